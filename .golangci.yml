@@ -1,0 +1,23 @@
+version: "2"
+linters:
+  default: standard
+  enable:
+    - copyloopvar
+    - errorlint
+    - misspell
+    - nilerr
+    - unconvert
+    - wastedassign
+  exclusions:
+    presets:
+      - std-error-handling
+  settings:
+    errcheck:
+      # Reports are built in memory or written through a writer that keeps its first error.
+      exclude-functions:
+        - fmt.Fprint
+        - fmt.Fprintf
+        - fmt.Fprintln
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
