@@ -1,0 +1,133 @@
+//go:build mpfr
+
+// Package mpfr gives correctly rounded results from MPFR 4.2 or later, to test the oracle against. It needs cgo and the
+// build tag mpfr, and the product never imports it.
+package mpfr
+
+/*
+#cgo LDFLAGS: -lmpfr -lgmp
+#include <stdlib.h>
+#include <string.h>
+#include <mpfr.h>
+
+typedef int (*unary)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t);
+
+static int mpfr_log_abs_gamma(mpfr_ptr y, mpfr_srcptr x, mpfr_rnd_t mode) {
+	int sign;
+	return mpfr_lgamma(y, &sign, x, mode);
+}
+
+// MPFR gives +Inf at -0, where IEEE 754 asks for -Inf.
+static int mpfr_ieee_rsqrt(mpfr_ptr y, mpfr_srcptr x, mpfr_rnd_t mode) {
+	return mpfr_zero_p(x) ? mpfr_ui_div(y, 1, x, mode) : mpfr_rec_sqrt(y, x, mode);
+}
+
+static unary find(const char *name) {
+#define AS(f, g) if (!strcmp(name, #f)) return mpfr_##g;
+#define F(f) AS(f, f)
+	F(asin) F(acos) F(atan) F(sin) F(cos) F(tan) F(sinh) F(cosh) F(tanh) F(asinh) F(acosh) F(atanh)
+	F(exp) F(exp2) F(exp10) F(expm1) F(exp2m1) F(exp10m1) F(log) F(log2) F(log10) F(log1p) F(log2p1) F(log10p1)
+	F(sqrt) F(cbrt) F(erf) F(erfc) F(sinpi) F(cospi) F(tanpi) F(asinpi) F(acospi) F(atanpi)
+	AS(rsqrt, ieee_rsqrt) AS(lgamma, log_abs_gamma) AS(tgamma, gamma)
+	return NULL;
+}
+
+// to_odd makes a truncated y round like the true value at any lower precision, by one more bit if it was inexact.
+static void to_odd(mpfr_ptr y, int ternary) {
+	mpfr_prec_round(y, mpfr_get_prec(y) + 1, MPFR_RNDZ);
+	if (ternary < 0) mpfr_nextabove(y);
+	if (ternary > 0) mpfr_nextbelow(y);
+}
+
+typedef struct { float rounded[4]; double residual; } result;
+
+// narrow overwrites y.
+static result narrow(mpfr_ptr y) {
+	result r = {{mpfr_get_flt(y, MPFR_RNDN), mpfr_get_flt(y, MPFR_RNDZ), mpfr_get_flt(y, MPFR_RNDU), mpfr_get_flt(y, MPFR_RNDD)}};
+	if (mpfr_regular_p(y) && mpfr_get_exp(y) <= 128) {
+		long ulp = mpfr_get_exp(y) - 24;
+		mpfr_abs(y, y, MPFR_RNDN);
+		mpfr_sub_d(y, y, __builtin_isinf(r.rounded[0]) ? 0x1p128 : __builtin_fabsf(r.rounded[0]), MPFR_RNDN);
+		mpfr_mul_2si(y, y, ulp < -149 ? 149 : -ulp, MPFR_RNDN);
+		r.residual = mpfr_get_d(y, MPFR_RNDA);
+	} else if (mpfr_regular_p(y)) {
+		r.residual = -0x1p-1000;
+	}
+	return r;
+}
+
+static result evaluate(unary f, float input) {
+	mpfr_t x, y;
+	mpfr_init2(x, 24);
+	mpfr_init2(y, 80);
+	mpfr_set_flt(x, input, MPFR_RNDN);
+	to_odd(y, f(y, x, MPFR_RNDZ));
+	result r = narrow(y);
+	mpfr_clears(x, y, (mpfr_ptr)0);
+	return r;
+}
+
+static void print(char *text, size_t size, unary f, double input, long prec) {
+	mpfr_t x, y;
+	mpfr_init2(x, 53);
+	mpfr_init2(y, prec);
+	mpfr_set_d(x, input, MPFR_RNDN);
+	f(y, x, MPFR_RNDN);
+	mpfr_snprintf(text, size, "%Ra", y);
+	mpfr_clears(x, y, (mpfr_ptr)0);
+}
+*/
+import "C"
+
+import (
+	"fmt"
+	"math"
+	"math/big"
+	"unsafe"
+)
+
+// Unary is one of MPFR's functions of one argument.
+type Unary struct{ f C.unary }
+
+// Result is a true value as float32 sees it.
+type Result struct {
+	// Rounded holds the bits in each ranges.Mode. A NaN is 7fc00000.
+	Rounded [4]uint32
+	// Residual is as the oracle defines it, without the clamp. From 2^128 on it is only negative.
+	Residual float64
+}
+
+// Find returns the function whose float64 version has the given name in C.
+func Find(name string) (Unary, error) {
+	text := C.CString(name)
+	defer C.free(unsafe.Pointer(text))
+	f := C.find(text)
+	if f == nil {
+		return Unary{}, fmt.Errorf("MPFR has no function %q", name)
+	}
+	return Unary{f}, nil
+}
+
+// At evaluates the function at the float32 with the given bits.
+func (u Unary) At(input uint32) Result {
+	return convert(C.evaluate(u.f, C.float(math.Float32frombits(input))))
+}
+
+func convert(r C.result) Result {
+	out := Result{Residual: float64(r.residual)}
+	for mode, y := range r.rounded {
+		out.Rounded[mode] = math.Float32bits(float32(y))
+		if math.IsNaN(float64(y)) {
+			out.Rounded[mode] = 0x7fc00000
+		}
+	}
+	return out
+}
+
+// Value evaluates the function to prec bits, and returns nil for NaN.
+func (u Unary) Value(x float64, prec uint) *big.Float {
+	text := make([]C.char, prec/4+64)
+	C.print(&text[0], C.size_t(len(text)), u.f, C.double(x), C.long(prec))
+	y, _ := new(big.Float).SetPrec(prec).SetString(C.GoString(&text[0]))
+	return y
+}

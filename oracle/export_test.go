@@ -1,0 +1,51 @@
+package oracle
+
+import "everyfloat.example/everyfloat/internal/ball"
+
+// Watched returns f, telling point of each input that it takes alone and precise of each use of math/big.
+func (f *Unary) Watched(point func(x float64), precise func()) *Unary {
+	g := *f
+	g.exact = func(x float64) (float64, bool) {
+		point(x)
+		return f.exact(x)
+	}
+	g.formula = func(x ball.Real) ball.Real {
+		if _, ok := x.Float(0); ok {
+			precise()
+		}
+		return f.formula(x)
+	}
+	return &g
+}
+
+// Skewed returns f with a planted fault: an error of the given relative size that its bounds know nothing of.
+func (f *Unary) Skewed(by float64) *Unary {
+	g := *f
+	g.formula = func(x ball.Real) ball.Real {
+		y := f.formula(x)
+		return y.Add(y.Times(by))
+	}
+	return &g
+}
+
+// Blurred returns f with radii so wide, outside math/big, that nothing else can decide an input.
+func (f *Unary) Blurred() *Unary {
+	g := *f
+	g.formula = func(x ball.Real) ball.Real {
+		y := f.formula(x)
+		if _, ok := x.Float(0); ok {
+			return y
+		}
+		return y.Widen(y)
+	}
+	return &g
+}
+
+// Edges returns the magnitudes at which f changes method.
+func (f *Unary) Edges() []float32 {
+	var edges []float32
+	for _, s := range f.stretches {
+		edges = append(edges, s.from, s.to)
+	}
+	return edges
+}
