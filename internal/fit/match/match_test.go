@@ -1,0 +1,218 @@
+package match
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"math"
+	"math/big"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"everyfloat.example/everyfloat/internal/fit"
+	"everyfloat.example/everyfloat/internal/fit/model"
+	"everyfloat.example/everyfloat/ranges"
+)
+
+var seeds = flag.Int("seeds", 0, "plant every size and order so many times, on wide ranges")
+
+// The planted functions are ordinary Go, so that they share nothing with the models that are tried.
+
+func mulAdd(a, b, c float32, fused bool) float32 {
+	if fused { // rounding twice differs about once in 2^29 sums, and an inner one seldom reaches the result
+		return float32(float64(a)*float64(b) + float64(c))
+	}
+	return float32(a*b) + c
+}
+
+func horner(c []float32, t float32, fused bool) float32 {
+	sum := c[len(c)-1]
+	for i := len(c) - 2; i >= 0; i-- {
+		sum = mulAdd(sum, t, c[i], fused)
+	}
+	return sum
+}
+
+func oddKernel(c []float32, x float32, fused bool) float32 {
+	t := x * x
+	return mulAdd(x, t*horner(c, t, fused), x, fused)
+}
+
+type plant struct {
+	name   string
+	f      func(float64) float64
+	form   fit.Form
+	top    float32
+	kernel func(c []float32, x float32, fused bool) float32
+}
+
+var plants = []plant{
+	{"asin", math.Asin, fit.XPlusX3R, 0.5, oddKernel},
+	{"tan", math.Tan, fit.XPlusX3R, 0.75, func(c []float32, x float32, fused bool) float32 {
+		t := x * x
+		return mulAdd(x*t, horner(c, t, fused), x, fused)
+	}},
+	{"exp", math.Exp, fit.OnePlusXR, 0.6875, func(c []float32, x float32, fused bool) float32 {
+		return 1 + mulAdd(x*x, horner(c, x, fused), x, fused)
+	}},
+	{"cos", math.Cos, fit.Even, 1.25, func(c []float32, x float32, fused bool) float32 { return horner(c, x*x, fused) }},
+}
+
+// coefficients returns a good fit with its low 8 bits made random.
+func (p plant) coefficients(t *testing.T, size int, seed uint64) []float32 {
+	t.Helper()
+	f := func(x float64, _ uint) *big.Float { return big.NewFloat(p.f(x)) }
+	problem, err := fit.NewProblem(fit.Spec{F: f, Lo: 0.01, Hi: float64(p.top), Form: p.form})
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, err := problem.Fit(fit.Recipe{Method: fit.Squares, Degree: fit.Degree{P: size - 1}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	random := rand.New(rand.NewPCG(seed, uint64(size)))
+	c := make([]float32, size)
+	for i := range c {
+		c[i] = math.Float32frombits(math.Float32bits(float32(r.P[i]))&^0xff | random.Uint32N(256))
+	}
+	return c
+}
+
+func outputsOf(f func(float32) float32) Outputs {
+	return func(first uint32, out []uint32) error {
+		for i := range out {
+			out[i] = math.Float32bits(f(math.Float32frombits(first + uint32(i))))
+		}
+		return nil
+	}
+}
+
+// find returns what was found, and on how many inputs it is wrong.
+func find(t *testing.T, read Outputs, o Options) (Result, int) {
+	t.Helper()
+	result, err := Find(t.Context(), read, o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var pieces []model.Piece
+	for _, p := range result.Pieces {
+		pieces = append(pieces, p.Piece)
+	}
+	m, err := model.New("f", "", pieces...)
+	if err != nil || !slices.Equal(m.Covers(), ranges.NewSet(o.Inputs...)) {
+		t.Fatalf("pieces %v do not tile the inputs: %v", pieces, err)
+	}
+	e, wrong := model.NewEvaluator(m), 0
+	got, want := make([]uint32, 4096), make([]uint32, 4096)
+	for _, v := range o.Inputs {
+		for lo := v.Lo; lo < v.Hi; lo += 4096 {
+			n := min(4096, v.Hi-lo)
+			e.Fill(uint32(lo), got[:n])
+			_ = read(uint32(lo), want[:n])
+			for i := range n {
+				if got[i] != want[i] {
+					wrong++
+				}
+			}
+		}
+	}
+	return result, wrong
+}
+
+func below(top float32, inputs uint64) []ranges.Interval {
+	hi := uint64(math.Float32bits(top))
+	return []ranges.Interval{{Lo: hi - inputs, Hi: hi}}
+}
+
+func TestPlantedPolynomials(t *testing.T) {
+	for seed := range max(*seeds, 1) {
+		for i, p := range plants {
+			for variant := range 6 {
+				size, fused, inputs := 3+variant/2, variant%2 == 1, uint64(4<<23)
+				if *seeds == 0 {
+					// By default each function gets one variant, on one binade's worth of inputs.
+					if inputs = 1 << 23; variant != []int{2, 5, 0, 3}[i] || testing.Short() && i > 0 {
+						continue
+					}
+				}
+				t.Run(fmt.Sprintf("%s/%d/fma=%v/seed=%d", p.name, size, fused, seed), func(t *testing.T) {
+					c := p.coefficients(t, size, uint64(seed))
+					read := outputsOf(func(x float32) float32 { return p.kernel(c, x, fused) })
+					result, wrong := find(t, read, Options{Inputs: below(p.top, inputs), Budget: time.Minute})
+					got := result.Pieces[0]
+					same := slices.EqualFunc(got.R.Free(), c, func(a float64, b float32) bool { return a == float64(b) })
+					if wrong > 0 || !same || got.Order.FMA != fused || len(result.Pieces) > 1 {
+						t.Errorf("%d mismatches; planted %x, found\n%s", wrong, c, got.Steps)
+					}
+				})
+			}
+		}
+	}
+}
+
+var quick = Options{Forms: []fit.Form{fit.XPlusX3R}, Degrees: []fit.Degree{{P: 2}}, Budget: time.Minute}
+
+func TestPiecesGrowToAHintedSplit(t *testing.T) {
+	const split = 0x3ef01234
+	low, high := []float32{0.1667, 0.0741, 0.0562}, []float32{0.1671, 0.0702, 0.0633}
+	read := outputsOf(func(x float32) float32 {
+		switch bits := math.Float32bits(x) &^ model.SignBit; {
+		case bits >= 0x7f800000:
+			return math.Float32frombits(0xffc00000)
+		case bits < split:
+			return oddKernel(low, x, false)
+		}
+		return oddKernel(high, x, false)
+	})
+	o := quick
+	o.Inputs = ranges.Values(0.375, 0.625).Union(ranges.Values(-0.625, -0.375)).Union(ranges.Span(0x7f800000, 0x7f800010))
+	o.Splits = []uint32{split + 50_000}
+	if testing.Short() {
+		o.Inputs = o.Inputs[:2]
+	}
+	result, wrong := find(t, read, o)
+	if p := result.Pieces; wrong > 0 || len(p) != 3 || p[0].Inputs.Hi != split || (p[0].Symmetry == model.Odd) == testing.Short() {
+		t.Errorf("%d mismatches, with pieces %+v", wrong, p)
+	}
+}
+
+func TestOneWrongOutputLeavesTheClosest(t *testing.T) {
+	c := []float32{0.1667, 0.0741, 0.0562}
+	read := outputsOf(func(x float32) float32 {
+		if math.Float32bits(x) == 0x3eed1234 {
+			return math.Nextafter32(oddKernel(c, x, false), 1)
+		}
+		return oddKernel(c, x, false)
+	})
+	o := quick
+	o.Inputs, o.Budget = below(0.5, 1<<22), 0
+	if result, wrong := find(t, read, o); wrong != 1 || !result.OutOfTime {
+		t.Errorf("%d mismatches, want 1; out of time: %v", wrong, result.OutOfTime)
+	}
+}
+
+func TestHopelessSourcesGetAReason(t *testing.T) {
+	read := outputsOf(func(x float32) float32 { return float32(math.Sqrt(float64(x) - 0.499)) })
+	for _, inputs := range []uint64{100, 1 << 16} {
+		result, wrong := find(t, read, Options{Inputs: below(0.5, inputs)})
+		if wrong == 0 || result.Pieces[0].Why == "" {
+			t.Errorf("%d inputs: %d mismatches, and pieces %+v", inputs, wrong, result.Pieces)
+		}
+	}
+}
+
+func TestErrorsEndTheSearch(t *testing.T) {
+	broken := errors.New("broken")
+	o := Options{Inputs: below(0.5, 1<<16), Budget: time.Minute}
+	if _, err := Find(t.Context(), func(uint32, []uint32) error { return broken }, o); !errors.Is(err, broken) {
+		t.Errorf("a failing source gave %v", err)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := Find(ctx, outputsOf(func(x float32) float32 { return x * x }), o); !errors.Is(err, context.Canceled) {
+		t.Errorf("cancelling gave %v", err)
+	}
+}
