@@ -60,23 +60,14 @@ var Tgamma = &Unary{
 func fillVanishingGamma(_ *Unary, r run) {
 	fractionBits := 150 - r.first&^signBit>>23
 	unit := uint32(1) << fractionBits
-	for i := 0; i < r.len(); {
+	nearest, residual := r.nearest, r.residual
+	for i := range nearest {
 		significand := (r.first+uint32(i))%leastNormal + leastNormal
-		fraction := significand & (unit - 1)
-		if fraction == 0 {
-			r.set(i, result{nearest: quietNaNBits})
-			i++
-			continue
+		if significand&(unit-1) == 0 {
+			nearest[i], residual[i] = quietNaNBits, 0
+		} else {
+			nearest[i], residual[i] = ^significand>>fractionBits<<31, leastResidual
 		}
-		zero := result{^significand >> fractionBits << 31, leastResidual}
-		if unit <= 16 {
-			r.set(i, zero)
-			i++
-			continue
-		}
-		end := min(r.len(), i+int(unit-fraction))
-		r.slice(i, end).setAll(zero)
-		i = end
 	}
 }
 

@@ -110,8 +110,14 @@ func cycle() method {
 		})
 		results := (*[cycleLength]result)(period.results)
 		stride := uint32(math.Abs(r.step()) * (cycleLength / 2))
-		for i := range r.nearest {
-			r.set(i, results[(r.first+uint32(i))*stride%cycleLength])
+		done := min(r.len(), int(cycleLength/stride))
+		for i := range done {
+			y := results[(r.first+uint32(i))*stride%cycleLength]
+			r.nearest[i], r.residual[i] = y.nearest, y.residual
+		}
+		for ; done < r.len(); done *= 2 {
+			copy(r.nearest[done:], r.nearest[:done])
+			copy(r.residual[done:], r.residual[:done])
 		}
 	}
 }
