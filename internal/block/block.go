@@ -1,0 +1,134 @@
+// Package block holds the buffers that pass between a suite, a source and the runner.
+package block
+
+import (
+	"iter"
+	"unsafe"
+
+	"everyfloat.example/everyfloat/ranges"
+)
+
+// Size is the most inputs in a block: enough to hide the cost of crossing into C, and few enough that both sides'
+// outputs in four modes stay in the second-level cache.
+const Size = 4096
+
+// Args is the bits of a function's arguments, each in the low end of a word. Unused ones are 0.
+type Args = [3]uint64
+
+// Block is from 1 to [Size] inputs, in rising order of index.
+type Block struct {
+	First   uint64
+	N       int
+	Indexes []uint64 // nil for a run of N indexes from First
+	Args    []Args   // nil for a run whose one argument is its index
+}
+
+// Index returns the index of the i'th input.
+func (b *Block) Index(i int) uint64 {
+	if b.Indexes != nil {
+		return b.Indexes[i]
+	}
+	return b.First + uint64(i)
+}
+
+// ArgsAt returns the arguments of the i'th input.
+func (b *Block) ArgsAt(i int) Args {
+	if b.Args != nil {
+		return b.Args[i]
+	}
+	return Args{b.First + uint64(i)}
+}
+
+// shortestRun is the length from which an interval is worth a block of its own.
+const shortestRun = 64
+
+// Cut yields the blocks that cover set, without their arguments. Runs end at multiples of [Size], and short intervals
+// are gathered into lists. A block is valid until the next is yielded.
+func Cut(set ranges.Set) iter.Seq[*Block] {
+	return func(yield func(*Block) bool) {
+		var b Block
+		var list []uint64
+		flush := func() bool {
+			if len(list) == 0 {
+				return true
+			}
+			b, list = Block{First: list[0], N: len(list), Indexes: list}, list[:0]
+			return yield(&b)
+		}
+		for _, v := range set {
+			if (v.Count() >= shortestRun || len(list)+shortestRun > Size) && !flush() {
+				return
+			}
+			for at := v.Lo; at < v.Hi; {
+				if v.Count() < shortestRun {
+					list = append(list, at)
+					at++
+					continue
+				}
+				n := min(v.Hi-at, Size-at%Size)
+				if b = (Block{First: at, N: int(n)}); !yield(&b) {
+					return
+				}
+				at += n
+			}
+		}
+		flush()
+	}
+}
+
+// Flags is what one call signalled. The five exceptions have Berkeley TestFloat's values.
+type Flags = uint8
+
+// The IEEE 754 exceptions, and the two values that C's math library gives errno.
+const (
+	Inexact Flags = 1 << iota
+	Underflow
+	Overflow
+	DivideByZero
+	Invalid
+	EDOM
+	ERANGE
+)
+
+// Outputs is what a source gives for a block. The caller owns the buffers, and each has the block's length.
+// The arrays are indexed by mode; a source fills only the modes asked for.
+type Outputs struct {
+	Bits [4][]uint32
+
+	// Residual is (|true value| - |Bits[Nearest]|) in ULP. A source that sets HasResidual has filled both, whichever
+	// modes were asked for.
+	Residual    []float32
+	HasResidual bool
+
+	// Moved is the answers with each input at another place in the slice or vector. Only sources that take many
+	// inputs at once set HasMoved.
+	Moved    [4][]uint32
+	HasMoved bool
+
+	Flags [4][]Flags // filled when the request asks for flags
+}
+
+// NewOutputs returns buffers for the largest block.
+func NewOutputs() *Outputs {
+	out := &Outputs{Residual: make([]float32, Size)}
+	for m := range out.Bits {
+		out.Bits[m] = make([]uint32, Size)
+		out.Moved[m] = make([]uint32, Size)
+		out.Flags[m] = make([]Flags, Size)
+	}
+	return out
+}
+
+// Reset readies the buffers for a block of n inputs.
+func (o *Outputs) Reset(n int) {
+	o.Residual, o.HasResidual, o.HasMoved = o.Residual[:n], false, false
+	for m := range o.Bits {
+		o.Bits[m], o.Moved[m], o.Flags[m] = o.Bits[m][:n], o.Moved[m][:n], o.Flags[m][:n]
+	}
+}
+
+// Bytes returns the memory of words, which is little-endian on every supported CPU.
+func Bytes[T uint32 | float32 | Args](words []T) []byte {
+	var one T
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), len(words)*int(unsafe.Sizeof(one)))
+}

@@ -1,0 +1,117 @@
+//go:build amd64 || arm64
+
+package fenv
+
+import (
+	"runtime"
+	"unsafe"
+
+	"everyfloat.example/everyfloat/internal/block"
+)
+
+// Addresses of assembly routines in the C calling convention.
+var loopEntry, multiplyEntry uintptr
+
+// job is the one argument of the assembly loop, which knows its fields through go_asm.h.
+type job struct {
+	function uintptr
+	n        uintptr
+	out      *uint32
+	first    uint64
+	args     *block.Args // nil: count up from first
+	lanes    uint64      // above 1: call on columns
+	columns  [3]*uint32
+	integer  uint64   // not 0: the result comes back in an integer register
+	signals  *signals // nil: leave flags and errno alone
+	errno    uintptr  // a function that returns the address of errno, or 0
+	control  uint64
+	after    uint64
+	saved    uint64
+	errnoAt  uintptr
+	noErrno  uint64 // stands in for errno
+}
+
+// signals is what one call raised, as the hardware and the C library give it.
+type signals struct{ status, errno uint32 }
+
+// Foreign calls a C function over a block, entering C once. The state is set and restored on the C side, so no Go code
+// runs in it. A Foreign serves one goroutine.
+type Foreign struct {
+	// Enter calls the C function at entry with one pointer argument.
+	Enter func(entry uintptr, arg unsafe.Pointer)
+
+	Function      uintptr
+	IntegerResult bool
+	Errno         uintptr // the library's function that returns the address of errno, or 0
+
+	job     job
+	signals []signals
+}
+
+// The values of errno are the same on Linux, macOS and Windows.
+const (
+	edom   = 33
+	erange = 34
+)
+
+// Call fills out with the function's results on b in the state s, and flags too unless it is nil.
+func (f *Foreign) Call(s State, b *block.Block, out []uint32, flags []block.Flags) error {
+	f.job = job{n: uintptr(b.N), out: &out[:b.N][0], first: b.First, errno: f.Errno}
+	if b.Args != nil {
+		f.job.args = &b.Args[:b.N][0]
+	}
+	if f.IntegerResult {
+		f.job.integer = 1
+	}
+	if flags != nil {
+		if f.signals == nil {
+			f.signals = make([]signals, block.Size)
+		}
+		f.job.signals = &f.signals[:b.N][0]
+	}
+	err := f.enter(s)
+	for i := range flags {
+		flags[i] = f.signals[i].flags()
+	}
+	return err
+}
+
+// CallVector is Call for a function of vectors with 4 or 8 lanes. Each argument has a column as long as out, whose
+// length is a multiple of lanes.
+func (f *Foreign) CallVector(s State, lanes int, columns [][]uint32, out []uint32) error {
+	f.job = job{n: uintptr(len(out) / lanes), out: &out[0], lanes: uint64(lanes)}
+	for i := range f.job.columns {
+		f.job.columns[i] = &columns[min(i, len(columns)-1)][:len(out)][0]
+	}
+	return f.enter(s)
+}
+
+func (f *Foreign) enter(s State) error {
+	f.job.function, f.job.control = f.Function, encode(s, get())
+	f.Enter(loopEntry, unsafe.Pointer(&f.job))
+	runtime.KeepAlive(f)
+	return changed(f.job.control, f.job.after)
+}
+
+func (s signals) flags() (flags block.Flags) {
+	for bit, exception := range exceptionAt {
+		flags |= exception * block.Flags(s.status>>bit&1)
+	}
+	switch s.errno {
+	case edom:
+		flags |= block.EDOM
+	case erange:
+		flags |= block.ERANGE
+	}
+	return flags
+}
+
+// Prove checks by arithmetic that Call puts C code in the state s, in each of [Modes].
+func (f *Foreign) Prove(s State) error {
+	multiply := &Foreign{Enter: f.Enter, Function: multiplyEntry}
+	return prove(s, func(s State, x, y uint32) (uint32, error) {
+		product := make([]uint32, 1)
+		err := multiply.Call(s, &block.Block{N: 1, Args: []block.Args{{uint64(x), uint64(y)}}}, product, nil)
+		return product[0], err
+	})
+}

@@ -1,0 +1,168 @@
+#include "textflag.h"
+#include "go_asm.h"
+
+// These routines follow the C calling convention and run on a system stack. One body serves System V and Windows: it
+// saves the registers that either preserves, leaves Windows' 32 bytes of shadow space, and passes an integer in both
+// DI and CX. Both pass floats in X0, X1 and X2.
+
+DATA  ·loopEntry(SB)/8, $loop<>(SB)
+GLOBL ·loopEntry(SB), NOPTR, $8
+DATA  ·multiplyEntry(SB)/8, $multiply<>(SB)
+GLOBL ·multiplyEntry(SB), NOPTR, $8
+
+TEXT multiply<>(SB), NOSPLIT|NOFRAME, $0
+	MULSS X1, X0
+	RET
+
+#define JOB R12
+#define FUNCTION R13
+#define OUT R14
+#define END R15
+#define SCRATCH 32(SP)
+#define FNCLEX BYTE $0xdb; BYTE $0xe2
+
+#define VECTORS(MOVE, V0, V1, V2, WIDTH, AGAIN) \
+	IMULQ $WIDTH, END                \
+	XORL  BX, BX                     \
+AGAIN:                               \
+	MOVQ  job_columns+0(JOB), AX     \
+	MOVE  (AX)(BX*1), V0             \
+	MOVQ  job_columns+8(JOB), AX     \
+	MOVE  (AX)(BX*1), V1             \
+	MOVQ  job_columns+16(JOB), AX    \
+	MOVE  (AX)(BX*1), V2             \
+	CALL  FUNCTION                   \
+	MOVE  V0, (OUT)(BX*1)            \
+	ADDQ  $WIDTH, BX                 \
+	CMPQ  BX, END                    \
+	JB    AGAIN
+
+// void loop(struct job *)
+TEXT loop<>(SB), NOSPLIT|NOFRAME, $0
+	PUSHQ BX
+	PUSHQ BP
+	PUSHQ DI
+	PUSHQ R12
+	PUSHQ R13
+	PUSHQ R14
+	PUSHQ R15
+	ADJSP $48
+
+#ifdef GOOS_windows
+	MOVQ CX, JOB
+#else
+	MOVQ DI, JOB
+#endif
+
+	LEAQ  job_noErrno(JOB), AX
+	MOVQ  job_errno(JOB), BX
+	TESTQ BX, BX
+	JZ    begin
+	CALL  BX
+
+begin:
+	MOVQ    AX, job_errnoAt(JOB)
+	STMXCSR job_saved(JOB)
+	FSTCW   job_saved+4(JOB)
+	LDMXCSR job_control(JOB)
+	FLDCW   job_control+4(JOB)
+	MOVQ    job_function(JOB), FUNCTION
+	MOVQ    job_out(JOB), OUT
+	MOVQ    job_n(JOB), END
+	CMPQ    job_lanes(JOB), $4
+	JEQ     four
+	JHI     eight
+	LEAQ    (OUT)(END*4), END
+	MOVQ    job_first(JOB), BX
+	MOVQ    job_args(JOB), BP
+	MOVQ    job_signals(JOB), AX
+	ORQ     job_integer(JOB), AX
+	ORQ     BP, AX
+	JNZ     general
+
+	PCALIGN $32
+
+run:
+	MOVL BX, X0
+	MOVL BX, DI
+	MOVL BX, CX
+	CALL FUNCTION
+	MOVL X0, (OUT)
+	INCL BX
+	ADDQ $4, OUT
+	CMPQ OUT, END
+	JB   run
+	JMP  done
+
+general:
+	CMPQ    job_signals(JOB), $0
+	JEQ     load
+	STMXCSR SCRATCH
+	ANDL    $~0x3f, SCRATCH
+	LDMXCSR SCRATCH
+	FNCLEX
+	MOVQ    job_errnoAt(JOB), AX
+	MOVL    $0, (AX)
+
+load:
+	MOVQ  BX, DI
+	INCQ  BX
+	TESTQ BP, BP
+	JZ    call
+	MOVQ  0(BP), DI
+	MOVQ  8(BP), X1
+	MOVQ  16(BP), X2
+	ADDQ  $24, BP
+
+call:
+	MOVQ DI, X0
+	MOVQ DI, CX
+	CALL FUNCTION
+	CMPQ job_integer(JOB), $0
+	JNE  store
+	MOVL X0, AX
+
+store:
+	MOVL    AX, (OUT)
+	MOVQ    job_signals(JOB), CX
+	TESTQ   CX, CX
+	JZ      next
+	MOVQ    OUT, AX
+	SUBQ    job_out(JOB), AX
+	LEAQ    (CX)(AX*2), CX
+	STMXCSR SCRATCH
+	FSTSW   AX
+	ORL     SCRATCH, AX
+	MOVL    AX, signals_status(CX)
+	MOVQ    job_errnoAt(JOB), AX
+	MOVL    (AX), AX
+	MOVL    AX, signals_errno(CX)
+
+next:
+	ADDQ $4, OUT
+	CMPQ OUT, END
+	JB   general
+	JMP  done
+
+four:
+	VECTORS(MOVUPS, X0, X1, X2, 16, nextFour)
+	JMP done
+
+eight:
+	VECTORS(VMOVUPS, Y0, Y1, Y2, 32, nextEight)
+	VZEROUPPER
+
+done:
+	STMXCSR job_after(JOB)
+	FSTCW   job_after+4(JOB)
+	LDMXCSR job_saved(JOB)
+	FLDCW   job_saved+4(JOB)
+	ADJSP   $-48
+	POPQ    R15
+	POPQ    R14
+	POPQ    R13
+	POPQ    R12
+	POPQ    DI
+	POPQ    BP
+	POPQ    BX
+	RET

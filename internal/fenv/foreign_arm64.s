@@ -1,0 +1,116 @@
+#include "textflag.h"
+#include "go_asm.h"
+
+// These routines follow the C calling convention (AAPCS64) and run on a system stack.
+
+DATA  ·loopEntry(SB)/8, $loop<>(SB)
+GLOBL ·loopEntry(SB), NOPTR, $8
+DATA  ·multiplyEntry(SB)/8, $multiply<>(SB)
+GLOBL ·multiplyEntry(SB), NOPTR, $8
+
+TEXT multiply<>(SB), NOSPLIT|NOFRAME, $0
+	FMULS F1, F0
+	RET
+
+#define JOB R19
+#define FUNCTION R20
+#define OUT R21
+#define LEFT R22
+#define INDEX R23
+#define ARGS R24
+#define SIGNALS R25
+#define ERRNO R26
+
+// void loop(struct job *)
+TEXT loop<>(SB), NOSPLIT|NOFRAME, $0
+	SUB $80, RSP
+	STP (R29, R30), 0(RSP)
+	STP (R19, R20), 16(RSP)
+	STP (R21, R22), 32(RSP)
+	STP (R23, R24), 48(RSP)
+	STP (R25, R26), 64(RSP)
+
+	MOVD R0, JOB
+	ADD  $job_noErrno, JOB, R0
+	MOVD job_errno(JOB), R1
+	CBZ  R1, begin
+	CALL (R1)
+
+begin:
+	MOVD R0, ERRNO
+	MRS  FPCR, R0
+	MOVD R0, job_saved(JOB)
+	MOVD job_control(JOB), R0
+	MSR  R0, FPCR
+	MOVD job_function(JOB), FUNCTION
+	MOVD job_out(JOB), OUT
+	MOVD job_n(JOB), LEFT
+	MOVD job_first(JOB), INDEX
+	MOVD job_args(JOB), ARGS
+	MOVD job_signals(JOB), SIGNALS
+	MOVD job_lanes(JOB), R0
+	CBNZ R0, four
+
+scalar:
+	CBZ  SIGNALS, load
+	MSR  ZR, FPSR
+	MOVW ZR, (ERRNO)
+
+load:
+	MOVD  INDEX, R0
+	ADD   $1, INDEX
+	CBZ   ARGS, call
+	MOVD  0(ARGS), R0
+	FMOVD 8(ARGS), F1
+	FMOVD 16(ARGS), F2
+	ADD   $24, ARGS
+
+call:
+	FMOVD R0, F0
+	CALL  (FUNCTION)
+	MOVD  job_integer(JOB), R1
+	CBNZ  R1, store
+	FMOVS F0, R0
+
+store:
+	MOVW.P R0, 4(OUT)
+	CBZ    SIGNALS, next
+	MRS    FPSR, R0
+	MOVW   R0, signals_status(SIGNALS)
+	MOVW   (ERRNO), R0
+	MOVW   R0, signals_errno(SIGNALS)
+	ADD    $signals__size, SIGNALS
+
+next:
+	SUB  $1, LEFT
+	CBNZ LEFT, scalar
+	B    done
+
+four:
+	MOVD   job_columns+0(JOB), R0
+	ADD    INDEX, R0
+	VLD1   (R0), [V0.S4]
+	MOVD   job_columns+8(JOB), R0
+	ADD    INDEX, R0
+	VLD1   (R0), [V1.S4]
+	MOVD   job_columns+16(JOB), R0
+	ADD    INDEX, R0
+	VLD1   (R0), [V2.S4]
+	CALL   (FUNCTION)
+	VST1.P [V0.S4], 16(OUT)
+	ADD    $16, INDEX
+	SUB    $1, LEFT
+	CBNZ   LEFT, four
+
+done:
+	MRS  FPCR, R0
+	MOVD R0, job_after(JOB)
+	MOVD job_saved(JOB), R0
+	MSR  R0, FPCR
+	LDP  64(RSP), (R25, R26)
+	LDP  48(RSP), (R23, R24)
+	LDP  32(RSP), (R21, R22)
+	LDP  16(RSP), (R19, R20)
+	LDP  0(RSP), (R29, R30)
+	ADD  $80, RSP
+	RET

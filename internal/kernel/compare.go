@@ -1,0 +1,97 @@
+package kernel
+
+import (
+	"math"
+
+	"everyfloat.example/everyfloat/internal/block"
+)
+
+const (
+	magnitudeBits = 0x7fffffff
+	binadeBits    = 0xff800000
+	infinityBits  = 0x7f800000
+	topBinade     = 0x7f000000
+	binadeLength  = 1 << 23
+)
+
+// Mask has a bit for each input of a block.
+type Mask [block.Size / 64]uint64
+
+// Rule says which differences [Compare] lets pass.
+type Rule struct {
+	Limit    float32 // the largest error that passes, in ULP; -1 lets none pass
+	AnyNaN   uint32  // all ones if any NaN equals any NaN
+	Faithful uint32  // all ones if an exact result allows no error
+}
+
+// Sorting is a block's outputs, sorted into the common cases and the rest.
+type Sorting struct {
+	Differ   Mask // unequal bits
+	High     Mask // one step above the wanted result, against the rule
+	Low      Mask // one step below
+	Other    Mask // neither measured nor judged: the caller must do both
+	Errors   [block.Size]float32
+	MaxError float32
+}
+
+// Compare sorts got against want. The true value is residual ULP beyond nearest; with no true value to hand, pass want
+// and zeros. An error is measured only where got lies in the true value's binade, and is 0 elsewhere.
+func Compare(s *Sorting, rule *Rule, got, want, nearest []uint32, residual []float32) {
+	s.Differ, s.High, s.Low, s.Other, s.MaxError = Mask{}, Mask{}, Mask{}, Mask{}, 0
+	n := len(got)
+	compareFrom(compareVectors(s, rule, got, want[:n], nearest[:n], residual[:n]), s, rule, got, want, nearest, residual)
+}
+
+func compareFrom(start int, s *Sorting, rule *Rule, got, want, nearest []uint32, residual []float32) {
+	want, nearest, residual = want[:len(got)], nearest[:len(got)], residual[:len(got)]
+	errors, largest := s.Errors[:len(got)], math.Float32bits(s.MaxError)
+	for i := start; i < len(got); i++ {
+		g, near, r := got[i], nearest[i], residual[i]
+		binade := (near - math.Float32bits(r)>>31) & binadeBits
+		measured := g-binade <= binadeLength && binade&magnitudeBits < topBinade
+		steps := float32(int32(g - near))
+		var size uint32 // the bits of floats of one sign are in order
+		if measured {
+			size = math.Float32bits(steps-r) & magnitudeBits
+		}
+		errors[i], largest = math.Float32frombits(size), max(largest, size)
+		if w := want[i]; g != w || !measured {
+			over := r < steps-rule.Limit || r > steps+rule.Limit || r == 0 && rule.Faithful != 0
+			s.sort(i, rule, g, w, near, measured, over)
+		}
+	}
+	s.MaxError = math.Float32frombits(largest)
+}
+
+func (s *Sorting) sort(i int, rule *Rule, got, want, nearest uint32, measured, over bool) {
+	word, bit := i/64, uint64(1)<<(i%64)
+	if got != want {
+		s.Differ[word] |= bit
+	}
+	above := int32(got - want)
+	if int32(want) < 0 {
+		above = -above
+	}
+	switch {
+	case got == want && nearest&magnitudeBits >= infinityBits, rule.AnyNaN != 0 && IsNaN(got) && IsNaN(want):
+	case measured && got&magnitudeBits != 0 && !over:
+	case measured && got&magnitudeBits != 0 && above == 1:
+		s.High[word] |= bit
+	case measured && got&magnitudeBits != 0 && above == -1:
+		s.Low[word] |= bit
+	default:
+		s.Other[word] |= bit
+	}
+}
+
+// IsNaN reports whether bits is a float32 NaN.
+func IsNaN(bits uint32) bool { return bits&magnitudeBits > infinityBits }
+
+// Find returns the first position of value in list, or len(list).
+func Find(list []float32, value float32) int {
+	i := findVectors(list, value)
+	for i < len(list) && list[i] != value {
+		i++
+	}
+	return i
+}

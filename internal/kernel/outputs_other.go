@@ -1,0 +1,23 @@
+//go:build !amd64 || purego
+
+package kernel
+
+// With no vector loops, the Go twins start at 0.
+
+func compareVectors(s *Sorting, rule *Rule, got, want, nearest []uint32, residual []float32) int {
+	return 0
+}
+
+func findVectors(list []float32, value float32) int { return 0 }
+
+func directVectors(dst, nearest []uint32, residual []float32, flip, either uint32) int { return 0 }
+
+func alikeVectors(list []uint32) int { return 0 }
+
+func unlikeVectors(m *Mask, a, b []uint32, flip uint32) int { return 0 }
+
+func rampVectors(dst []uint32, first, step uint32) int { return 0 }
+
+func accumulateVectors(list []uint32, carry uint32) int { return 0 }
+
+func widenVectors(dst []uint32, src []byte) int { return 0 }

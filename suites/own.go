@@ -1,0 +1,60 @@
+package suites
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+
+	"everyfloat.example/everyfloat/internal/suggest"
+	"everyfloat.example/everyfloat/ranges"
+)
+
+const maxOwnRanges, maxOwnIntervals = 64, 4096
+
+var (
+	functionName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]{0,127}$`)
+	rangeName    = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_-]{0,63}$`)
+)
+
+// Own returns the suite of a user's own function of one 32-bit argument. It has no oracle, so it is recorded, or
+// compared with another implementation. The declared ranges must not overlap; the inputs that they leave form the range
+// "rest", or "all" if none is declared.
+func Own(name string, arg, result Type, declared ...ranges.Range) (*Suite, error) {
+	if !functionName.MatchString(name) {
+		return nil, fmt.Errorf("%q cannot name a function: use letters, digits and _, as in C", name)
+	}
+	for _, t := range []Type{arg, result} {
+		if !slices.Contains(typeNames, string(t)) {
+			return nil, suggest.Unknown("type", string(t), typeNames)
+		}
+		if t == Float64 {
+			return nil, fmt.Errorf("%s: an own function takes and returns 32 bits, so not a float64", name)
+		}
+	}
+	if len(declared) > maxOwnRanges {
+		return nil, fmt.Errorf("%s declares %d ranges; the limit is %d", name, len(declared), maxOwnRanges)
+	}
+	s := &Suite{spec: bitsSpec(name, arg, result), about: "a user's own function"}
+	left := ranges.Span(0, s.Size())
+	for _, r := range declared {
+		r.Set = ranges.NewSet(r.Set...)
+		taken := slices.ContainsFunc(s.ranges, func(other ranges.Range) bool { return other.Name == r.Name })
+		switch outside := r.Set.Minus(left); {
+		case !rangeName.MatchString(r.Name) || taken || r.Name == "rest":
+			return nil, fmt.Errorf("%s: %q cannot name a range: use letters, digits, _ and -, once each, and not \"rest\"", name, r.Name)
+		case len(r.Set) == 0 || len(r.Set) > maxOwnIntervals:
+			return nil, fmt.Errorf("%s: range %s must have from 1 to %d intervals", name, r.Name, maxOwnIntervals)
+		case len(outside) > 0:
+			return nil, fmt.Errorf("%s: range %s overlaps another, or runs past 2^32, at %s", name, r.Name, outside)
+		}
+		s.ranges, left = append(s.ranges, r), left.Minus(r.Set)
+	}
+	s.spec.Own, s.spec.Ranges = true, slices.Clone(s.ranges)
+	switch {
+	case len(declared) == 0:
+		s.ranges = []ranges.Range{{Name: "all", Set: left}}
+	case len(left) > 0:
+		s.ranges = append(s.ranges, ranges.Range{Name: "rest", Set: left})
+	}
+	return s, nil
+}

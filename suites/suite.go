@@ -1,0 +1,123 @@
+// Package suites describes the functions that can be swept: their arguments, their classified ranges, their hard
+// inputs and their correct results.
+package suites
+
+import (
+	"math/big"
+	"slices"
+	"strings"
+
+	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/ranges"
+)
+
+// Symmetry is how f(-x) follows from f(x).
+type Symmetry string
+
+// The symmetries. Under Odd, rounding up mirrors rounding down.
+const (
+	Asymmetric Symmetry = ""
+	Odd        Symmetry = "odd"
+	Even       Symmetry = "even"
+)
+
+// Suite describes one function, and how an index becomes its arguments. It never changes, and is safe to share.
+type Suite struct {
+	spec     Spec
+	about    string         // the function in a few words
+	aliases  []string       // other names that Lookup takes
+	ranges   []ranges.Range // these tile the indexes
+	symmetry Symmetry       // for a function of one float32; its "sign" range mirrors others
+	hard     []uint64       // the indexes that are hardest to round
+	rising   ranges.Set     // intervals of indexes over which the result never falls as the argument rises
+	falling  ranges.Set     // and those over which it never rises
+	goFunc   any            // the function as Go's math package gives it, or nil
+
+	// args maps an index to arguments. It is nil when the one argument is the index.
+	args func(index uint64) block.Args
+	// sample replaces the usual choice of inputs at the depths short of Full.
+	sample func(Depth) ranges.Set
+	// truth fills in the correct results. It is nil for a user's own function.
+	truth func(b *block.Block, modes []ranges.Mode, out *block.Outputs)
+	// value gives the unrounded result, or nil where there is none to show.
+	value func(args block.Args, prec uint) *big.Float
+	// allows reports that a result other than truth's is correct too.
+	allows func(args block.Args, got uint32) bool
+}
+
+// Name returns the function's C name, such as "asinf".
+func (s *Suite) Name() string { return s.spec.Function }
+
+// About describes the function in a few words.
+func (s *Suite) About() string { return s.about }
+
+// Spec returns what identifies the suite in a stored file.
+func (s *Suite) Spec() Spec { return s.spec }
+
+// Size returns the number of indexes. They count from 0.
+func (s *Suite) Size() uint64 { return s.spec.Size }
+
+// Ranges returns the classes of input. Every index is in exactly one.
+func (s *Suite) Ranges() []ranges.Range { return slices.Clone(s.ranges) }
+
+// Symmetry returns how f(-x) follows from f(x).
+func (s *Suite) Symmetry() Symmetry { return s.symmetry }
+
+// Monotonic returns the intervals of indexes over each of which the function never falls, or never rises, as its
+// argument rises.
+func (s *Suite) Monotonic() (rising, falling ranges.Set) { return s.rising, s.falling }
+
+// HasOracle reports whether the correct results are known.
+func (s *Suite) HasOracle() bool { return s.truth != nil }
+
+// GoFunc returns the function as Go's math package gives it, rounded to float32, or nil if there is none.
+func (s *Suite) GoFunc() any { return s.goFunc }
+
+// Args returns the bits of the arguments that index stands for. Unused ones are 0.
+func (s *Suite) Args(index uint64) [3]uint64 {
+	if s.args == nil {
+		return block.Args{index}
+	}
+	return s.args(index)
+}
+
+// Input returns the arguments that index stands for, joined by commas, in hex and in decimal.
+func (s *Suite) Input(index uint64) (hex, decimal string) {
+	var hexes, decimals []string
+	args := s.Args(index)
+	for i, t := range s.spec.Args {
+		hexes, decimals = append(hexes, t.Hex(args[i])), append(decimals, t.Decimal(args[i]))
+	}
+	return strings.Join(hexes, ","), strings.Join(decimals, ", ")
+}
+
+// TrueValue returns the unrounded result for args to prec bits, or nil if it is NaN or unknown.
+func (s *Suite) TrueValue(args [3]uint64, prec uint) *big.Float {
+	if s.value == nil {
+		return nil
+	}
+	return s.value(args, prec)
+}
+
+// Allows reports whether got is correct for args although the oracle gives other bits, as where C leaves a choice.
+func (s *Suite) Allows(args [3]uint64, got uint32) bool {
+	return s.allows != nil && s.allows(args, got)
+}
+
+// Prepare gives b its arguments where it needs them, in buffer. It is for this module's own packages.
+func (s *Suite) Prepare(b *block.Block, buffer []block.Args) {
+	if s.args == nil && b.Indexes == nil {
+		b.Args = nil
+		return
+	}
+	b.Args = buffer[:b.N]
+	for i := range b.Args {
+		b.Args[i] = s.Args(b.Index(i))
+	}
+}
+
+// Truth fills out with the correct results for a prepared block. It is for this module's own packages; others use
+// package oracle.
+func (s *Suite) Truth(b *block.Block, modes []ranges.Mode, out *block.Outputs) {
+	s.truth(b, modes, out)
+}

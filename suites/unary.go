@@ -1,0 +1,59 @@
+package suites
+
+import (
+	"math"
+	"math/big"
+
+	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/kernel"
+	"everyfloat.example/everyfloat/oracle"
+	"everyfloat.example/everyfloat/ranges"
+)
+
+// unary completes and registers the suite of a function from float32 to float32.
+func unary(name string, f *oracle.Unary, s *Suite) *Suite {
+	s.spec = bitsSpec(name, Float32, Float32)
+	s.value = func(args block.Args, prec uint) *big.Float { return f.Value(Float32.Value(args[0]), prec) }
+	s.truth = func(b *block.Block, modes []ranges.Mode, out *block.Outputs) {
+		nearest := out.Bits[ranges.Nearest]
+		if b.Args == nil {
+			f.Fill(uint32(b.First), nearest, out.Residual)
+		}
+		for i := range b.Args {
+			f.Fill(uint32(b.Args[i][0]), nearest[i:i+1], out.Residual[i:i+1])
+		}
+		roundEachWay(modes, out)
+	}
+	return register(s)
+}
+
+// roundEachWay derives the directed results from the nearest ones and their residuals.
+func roundEachWay(modes []ranges.Mode, out *block.Outputs) {
+	out.HasResidual = true
+	for _, m := range modes {
+		if m != ranges.Nearest {
+			kernel.Direct(out.Bits[m], out.Bits[ranges.Nearest], out.Residual, m)
+		}
+	}
+}
+
+// narrowed is the usual way to get a float32 function from Go's math package.
+func narrowed(f func(float64) float64) func(float32) float32 {
+	return func(x float32) float32 { return float32(f(float64(x))) }
+}
+
+// Bit patterns at which ranges often end.
+const (
+	one      = 0x3f800000
+	infinity = 0x7f800000
+)
+
+// positive returns the bit patterns from lo up to hi, with hi left out.
+func positive(lo, hi uint64) ranges.Set { return ranges.Span(lo, hi) }
+
+// negative returns the same magnitudes with the sign bit set.
+func negative(lo, hi uint64) ranges.Set { return ranges.Span(signBit+lo, signBit+hi) }
+
+func eitherSign(lo, hi uint64) ranges.Set { return positive(lo, hi).Union(negative(lo, hi)) }
+
+var nanRange = ranges.Range{Name: "nan", About: "NaN, quiet or signalling", Set: eitherSign(infinity+1, math.MaxInt32+1)}
