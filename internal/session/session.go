@@ -1,0 +1,85 @@
+// Package session is the contract between a source of outputs and the runner.
+package session
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/fenv"
+	"everyfloat.example/everyfloat/internal/words"
+	"everyfloat.example/everyfloat/ranges"
+	"everyfloat.example/everyfloat/results"
+	"everyfloat.example/everyfloat/suites"
+)
+
+// ErrLacks marks the error of a source that works, but does not have the function asked for.
+var ErrLacks = errors.New("no such function")
+
+// Request is what a source is opened for.
+type Request struct {
+	Suite       *suites.Suite
+	Ranges      ranges.Set    // the inputs that may be asked for
+	Modes       []ranges.Mode // the modes that the user named, if any
+	Environment results.Environment
+	Flags       bool // fill Outputs.Flags, if the source can
+}
+
+// State returns the floating-point state to run a mode in.
+func (r *Request) State(mode ranges.Mode) fenv.State {
+	e := r.Environment
+	return fenv.State{Mode: mode, FlushToZero: e.FlushToZero, DenormalsAreZero: e.DenormalsAreZero, X87Precision: e.X87Precision}
+}
+
+// Session is an open source. It serves one goroutine; the runner opens one for each job.
+type Session interface {
+	Info() Info
+	// Fill gives the outputs of a prepared block in each of modes, in buffers that are reset to its length.
+	// A *results.Fault makes the runner look for the input that caused it, in new sessions.
+	Fill(b *block.Block, modes []ranges.Mode, out *block.Outputs) error
+	Close() error
+}
+
+// Info is what an open source can do, and what it is.
+type Info struct {
+	Side     results.Side
+	Modes    []ranges.Mode
+	Coverage ranges.Set // nil means every input
+	Notes    []string   // for the result, as sentences without their full stop
+
+	Exact bool // the oracle
+	Live  bool // it runs code that could answer differently a second time
+	Flags bool // it fills in exception flags
+	Errno bool // and errno
+
+	// Digests lists the blocks of a source that has only their digests. Its session is a Digester.
+	Digests   []ranges.Interval
+	NaNsAlike bool // every NaN was made 7fc00000 before hashing
+}
+
+// Digester is a session that knows the digests of blocks and not their outputs.
+type Digester interface {
+	// Digest returns the digest of exactly these inputs.
+	Digest(inputs ranges.Set, mode ranges.Mode) (uint64, error)
+}
+
+// Check returns an error unless the source has these inputs in these modes.
+func (i Info) Check(inputs ranges.Set, modes []ranges.Mode) error {
+	lacking := slices.DeleteFunc(slices.Clone(modes), func(m ranges.Mode) bool { return slices.Contains(i.Modes, m) })
+	if len(lacking) > 0 {
+		return fmt.Errorf("%s lacks the mode %s: it has only %s", i.Side.Source, words.List(lacking), words.List(i.Modes))
+	}
+	if missing := inputs.Minus(i.Coverage); i.Coverage != nil && len(missing) > 0 {
+		return fmt.Errorf("%s does not cover %s: it covers %s", i.Side.Source, missing, i.Coverage)
+	}
+	return nil
+}
+
+// ControlFault turns an error of package fenv into the fault that it stands for.
+func ControlFault(err error) error {
+	if err == nil {
+		return nil
+	}
+	return &results.Fault{Kind: results.ControlRegister, Detail: err.Error()}
+}

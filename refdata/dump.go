@@ -1,0 +1,24 @@
+package refdata
+
+import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+
+	"everyfloat.example/everyfloat/ranges"
+)
+
+var dumpName = regexp.MustCompile(`(?i)^([a-z_][a-z0-9_]*)-([0-9a-f]{8,9})-([0-9a-f]{8,9})(?:[-. ].*)?$`)
+
+// ParseDumpName reads the function and the inputs from the name of a raw dump, such as
+// asinf-38800000-3f800000-wine.dat. The function is empty if the name has another form.
+func ParseDumpName(path string) (function string, inputs ranges.Interval, err error) {
+	parts := dumpName.FindStringSubmatch(filepath.Base(path))
+	if parts == nil {
+		return "", inputs, nil
+	}
+	if err := inputs.UnmarshalText([]byte(parts[2] + ":" + parts[3])); err != nil {
+		return "", inputs, fmt.Errorf("the name of %s: %w", path, err)
+	}
+	return parts[1], inputs, nil
+}

@@ -1,0 +1,207 @@
+package results
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"everyfloat.example/everyfloat/internal/words"
+	"everyfloat.example/everyfloat/suites"
+)
+
+const shownExamples, shownIntervals = 2, 4
+
+// WriteText writes the result for a person: what ran, a table of mismatches, their kinds, and the verdict.
+func (r *Result) WriteText(w io.Writer) error {
+	var text bytes.Buffer
+	fmt.Fprintf(&text, "%s: %s against %s\n", r.Plan.Suite, r.Candidate.Source, r.Reference.Source)
+	facts := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(facts, "  candidate\t%s\n  reference\t%s\n  policy\t%s\n", r.Candidate.Origin, r.Reference.Origin, r.Plan.Policy)
+	if r.Plan.Environment != (Environment{}) {
+		fmt.Fprintf(facts, "  state\t%s\n", r.Plan.Environment)
+	}
+	if err := facts.Flush(); err != nil {
+		return err
+	}
+	fmt.Fprintf(&text, "\n%s", r.table())
+	for _, m := range r.Modes {
+		if len(m.Kinds) > 0 {
+			fmt.Fprintf(&text, "\n%s\n%s", m.Mode, r.Findings(m))
+		}
+	}
+	text.WriteString("\n")
+	for _, note := range r.Notes {
+		fmt.Fprintf(&text, "Note: %s.\n", note)
+	}
+	if r.Reproduce != "" {
+		fmt.Fprintf(&text, "Reproduce: %s\n", r.Reproduce)
+	}
+	fmt.Fprintln(&text, r.Verdict())
+	_, err := w.Write(text.Bytes())
+	return err
+}
+
+func (r *Result) table() string {
+	var rows [][]string
+	row := func(name, inputs string, cell func(Mode) string) {
+		cells := []string{name, inputs}
+		for _, m := range r.Modes {
+			cells = append(cells, cell(m))
+		}
+		rows = append(rows, cells)
+	}
+	countRow := func(name string, count func(Mode) uint64) {
+		if slices.ContainsFunc(r.Modes, func(m Mode) bool { return count(m) > 0 }) {
+			row(name, "", func(m Mode) string { return words.Count(count(m)) })
+		}
+	}
+	heading := "mismatches"
+	if r.Counted == "blocks" {
+		heading = "differing blocks"
+	}
+	row(heading, "inputs", func(m Mode) string { return m.Mode.String() })
+	for _, part := range r.Modes[0].Ranges {
+		row(part.Name, words.Count(part.Inputs), func(m Mode) string { return words.Count(m.Range(part.Name).Mismatches) })
+	}
+	if len(r.Modes[0].Ranges) > 1 {
+		row("total", words.Count(r.Modes[0].Inputs), func(m Mode) string { return words.Count(m.Mismatches) })
+	}
+	if len(r.Plan.Policy.Limits) > 0 {
+		countRow("misrounded", func(m Mode) uint64 { return m.Misrounded })
+	}
+	countRow("accepted as known", func(m Mode) uint64 { return m.Accepted })
+	countRow("not judged", func(m Mode) uint64 { return m.Unjudged })
+	if r.ErrorUnit == "ulp" || r.ErrorUnit == "steps" && r.Differences > 0 {
+		unit := map[string]string{"ulp": "ULP", "steps": "steps"}[r.ErrorUnit]
+		row("largest error, "+unit, "", func(m Mode) string { return r.LargestError(m.Counts) })
+		row("  at input", "", func(m Mode) string { return m.WorstInput })
+	}
+	countRow("non-finite errors", func(m Mode) uint64 { return m.NonFinite })
+	if slices.ContainsFunc(r.Modes, func(m Mode) bool { return m.Symmetry.Checked > 0 }) {
+		row("asymmetric (not judged)", "", func(m Mode) string {
+			if m.Symmetry.Checked == 0 {
+				return "-"
+			}
+			return words.Count(m.Symmetry.Asymmetric)
+		})
+	}
+	return words.Table(rows)
+}
+
+// LargestError formats the largest error of c, which is one of the result's tallies.
+func (r *Result) LargestError(c Counts) string {
+	switch {
+	case c.WorstInput == "":
+		return "-"
+	case r.ErrorUnit == "steps":
+		return words.Count(uint64(c.MaxError))
+	case c.MaxError >= 1e4:
+		return fmt.Sprintf("%.5g", c.MaxError)
+	}
+	return fmt.Sprintf("%.6f", c.MaxError)
+}
+
+// Findings lists the kinds of mismatch in m, which is one of the result's modes, with their places and examples.
+func (r *Result) Findings(m Mode) string {
+	var text strings.Builder
+	for _, f := range m.Kinds {
+		if f.Kind == OtherDigest {
+			fmt.Fprintf(&text, "  %s with another digest, in %s\n", words.Plural(f.Count, "block"), m.Blocks)
+			continue
+		}
+		fmt.Fprintf(&text, "  %s: %s in %s\n", f.Kind, words.Count(f.Count), r.places(f))
+		for _, e := range f.Examples[:min(len(f.Examples), shownExamples)] {
+			fmt.Fprintf(&text, "    %s\n", e)
+		}
+	}
+	return text.String()
+}
+
+// places joins the mismatches of neighbouring cells into intervals.
+func (r *Result) places(f Finding) string {
+	size := CellSize(r.Plan.Suite.Size)
+	var joined []Cell
+	for _, c := range f.Cells {
+		if last := len(joined) - 1; last >= 0 && uint64(joined[last].Last)/size+1 == uint64(c.First)/size {
+			joined[last].Last = c.Last
+		} else {
+			joined = append(joined, c)
+		}
+	}
+	var parts []string
+	for _, c := range joined[:min(len(joined), shownIntervals)] {
+		if c.First == c.Last {
+			parts = append(parts, c.First.String())
+		} else {
+			parts = append(parts, fmt.Sprintf("%s to %s", c.First, c.Last))
+		}
+	}
+	if len(joined) > shownIntervals {
+		parts = append(parts, fmt.Sprintf("and %d more", len(joined)-shownIntervals))
+	}
+	if !r.Plan.Suite.IndexIsArgument() {
+		return "indexes " + strings.Join(parts, ", ")
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (e Example) String() string {
+	text := fmt.Sprintf("%s (%s) gave %s (%s), want %s (%s)", e.Input, e.InputDecimal, e.Got, e.GotDecimal, e.Want, e.WantDecimal)
+	if e.Note != "" {
+		text += "; " + e.Note
+	}
+	return text
+}
+
+// Verdict says in one line whether the candidate conforms, and on exactly what.
+func (r *Result) Verdict() string {
+	found := words.Plural(r.Mismatches, "mismatch")
+	if r.Counted == "blocks" {
+		found = words.Plural(r.Mismatches, "differing block")
+	}
+	text := fmt.Sprintf("%s in %s (%s; %s", found, words.Plural(r.Inputs, "input"), r.coverage(), words.List(r.Plan.Modes))
+	if len(r.ModesNotRun) > 0 {
+		text += fmt.Sprintf("; %s not run", words.List(r.ModesNotRun))
+	}
+	var unjudged uint64
+	for _, m := range r.Modes {
+		unjudged += m.Unjudged
+	}
+	if unjudged > 0 {
+		text += fmt.Sprintf("; %s not judged", words.Count(unjudged))
+	}
+	switch text += ")"; {
+	case !r.Complete:
+		return fmt.Sprintf("INCOMPLETE: %s, of %s planned", text, words.Count(r.Planned))
+	case r.Mismatches > 0:
+		return "FAIL: " + text
+	}
+	return "PASS: " + text
+}
+
+func (r *Result) coverage() string {
+	var parts []string
+	if r.Shard.Count > 1 {
+		parts = append(parts, "shard "+r.Shard.String())
+	}
+	if r.Plan.Depth != suites.Full {
+		parts = append(parts, fmt.Sprintf("the %s sample", r.Plan.Depth))
+	} else if r.Plan.Suite.Sampled {
+		parts = append(parts, "a sample")
+	}
+	if r.Plan.Ranges.Count() != r.Plan.Suite.Size {
+		parts = append(parts, r.Plan.Ranges.String())
+	}
+	switch {
+	case len(parts) > 0:
+		return strings.Join(parts, " of ")
+	case !r.Complete:
+		return "stopped early"
+	case r.Plan.Suite.About != "":
+		return r.Plan.Suite.About
+	}
+	return "every input"
+}

@@ -1,0 +1,99 @@
+package source
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/session"
+	"everyfloat.example/everyfloat/ranges"
+	"everyfloat.example/everyfloat/results"
+	"everyfloat.example/everyfloat/suites"
+)
+
+// Exact returns the oracle: the correctly rounded result in every mode.
+//
+// Under denormals-are-zero a subnormal argument is a zero of the same sign. Under flush-to-zero so is a result that
+// rounds to a subnormal.
+func Exact() Source { return exact{} }
+
+type exact struct{}
+
+func (exact) String() string { return "exact" }
+
+func (exact) Open(_ context.Context, request *session.Request) (session.Session, error) {
+	if !request.Suite.HasOracle() {
+		return nil, fmt.Errorf("%s has no oracle: compare it with a recording or another implementation", request.Suite.Name())
+	}
+	return &exactSession{suite: request.Suite, environment: request.Environment}, nil
+}
+
+type exactSession struct {
+	suite       *suites.Suite
+	environment results.Environment
+	zeroed      []block.Args
+}
+
+func (s *exactSession) Info() session.Info {
+	side := results.Side{Source: "exact", Origin: results.Origin{Version: "the correctly rounded value"}}
+	return session.Info{Side: side, Modes: ranges.AllModes(), Exact: true}
+}
+
+func (s *exactSession) Close() error { return nil }
+
+func (s *exactSession) Fill(b *block.Block, modes []ranges.Mode, out *block.Outputs) error {
+	if s.environment.DenormalsAreZero {
+		b = s.withoutSubnormals(b)
+	}
+	s.suite.Truth(b, modes, out)
+	if s.environment.FlushToZero && s.suite.Spec().Result == suites.Float32 {
+		flush(modes, out)
+	}
+	return nil
+}
+
+const (
+	signBit      = 1 << 31
+	exponentBits = 0x7f800000
+)
+
+func (s *exactSession) withoutSubnormals(b *block.Block) *block.Block {
+	changed := false
+	s.zeroed = s.zeroed[:0]
+	types := s.suite.Spec().Args
+	for i := range b.N {
+		args := b.ArgsAt(i)
+		for j, t := range types {
+			if t == suites.Float32 && args[j]&exponentBits == 0 {
+				args[j], changed = args[j]&signBit, true
+			} else if t == suites.Float64 && args[j]>>52&0x7ff == 0 {
+				args[j], changed = args[j]&(1<<63), true
+			}
+		}
+		s.zeroed = append(s.zeroed, args)
+	}
+	if !changed {
+		return b
+	}
+	return &block.Block{First: b.First, N: b.N, Indexes: b.Indexes, Args: s.zeroed}
+}
+
+// flush makes subnormal results zero. Where the nearest result goes, the true value goes with it, so that a candidate
+// that flushes has no error.
+func flush(modes []ranges.Mode, out *block.Outputs) {
+	if out.HasResidual {
+		for i, bits := range out.Bits[ranges.Nearest] {
+			if bits&exponentBits == 0 && bits&math.MaxInt32 != 0 {
+				out.Bits[ranges.Nearest][i], out.Residual[i] = bits&signBit, 0
+			}
+		}
+	}
+	for _, m := range modes {
+		for i, bits := range out.Bits[m] {
+			if bits&exponentBits == 0 {
+				out.Bits[m][i] = bits & signBit
+			}
+		}
+	}
+}

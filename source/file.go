@@ -1,0 +1,105 @@
+package source
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/session"
+	"everyfloat.example/everyfloat/ranges"
+	"everyfloat.example/everyfloat/refdata"
+	"everyfloat.example/everyfloat/refdata/shipped"
+	"everyfloat.example/everyfloat/results"
+)
+
+// File returns a recording, a file of digests or a raw dump as a source.
+//
+// A raw dump is little-endian outputs and nothing else. Its name says what it covers, as in
+// asinf-38800000-3f800000-wine.dat; under any other name it must cover exactly the inputs asked for. It is in nearest
+// unless exactly one mode is asked for.
+func File(path string) Source { return file(path) }
+
+type file string
+
+func (f file) String() string { return "file:" + string(f) }
+
+func (f file) Open(_ context.Context, request *session.Request) (session.Session, error) {
+	r, err := refdata.Open(string(f))
+	if errors.Is(err, refdata.ErrNotRecording) {
+		return openDump(f, request)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return replay(f, r, request)
+}
+
+// Shipped returns one of the references that come with everyfloat: "exact", "glibc", "musl" and so on.
+func Shipped(name string) Source { return shippedFile(name) }
+
+type shippedFile string
+
+func (s shippedFile) String() string { return "shipped:" + string(s) }
+
+func (s shippedFile) Open(_ context.Context, request *session.Request) (session.Session, error) {
+	r, err := shipped.Open(string(s), request.Suite.Name())
+	if err != nil {
+		return nil, err
+	}
+	return replay(s, r, request)
+}
+
+type recorded struct {
+	*refdata.Recording
+	info session.Info
+}
+
+func replay(source Source, r *refdata.Recording, request *session.Request) (session.Session, error) {
+	h := r.Header()
+	if wanted := request.Suite.Spec(); !h.Suite.SameInputs(wanted) {
+		r.Close()
+		return nil, fmt.Errorf("%s is a recording of %s, not of %s", source, h.Suite, wanted)
+	}
+	if h.Environment != request.Environment {
+		r.Close()
+		return nil, fmt.Errorf("%s was recorded with %s, not with %s", source, h.Environment, request.Environment)
+	}
+	info := session.Info{
+		Side:  results.Side{Source: source.String(), Origin: h.Origin, Recording: r.Checksum()},
+		Modes: h.Modes, Coverage: r.Coverage(), NaNsAlike: h.NaNsAlike,
+	}
+	if len(info.Coverage) == 0 {
+		r.Close()
+		return nil, fmt.Errorf("%s holds no input", source)
+	}
+	if h.DigestsOnly {
+		info.Digests = r.Blocks()
+	}
+	return &recorded{r, info}, nil
+}
+
+func (r *recorded) Info() session.Info { return r.info }
+
+func (r *recorded) Fill(b *block.Block, modes []ranges.Mode, out *block.Outputs) error {
+	for _, m := range modes {
+		err := eachRun(b, out.Bits[m], func(dst []uint32, first uint64) error { return r.Read(dst, first, m) })
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// eachRun fills out by reading runs of consecutive indexes.
+func eachRun(b *block.Block, out []uint32, read func(dst []uint32, first uint64) error) error {
+	if b.Indexes == nil {
+		return read(out, b.First)
+	}
+	for i, index := range b.Indexes {
+		if err := read(out[i:i+1], index); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,100 @@
+package source
+
+import (
+	"math"
+
+	"everyfloat.example/everyfloat/internal/block"
+)
+
+const (
+	// unwritten fills dst before a call, so that a lane left alone cannot pass for a NaN, or for an earlier result.
+	unwritten = 0x5eadbeef
+	maxOffset = 16
+)
+
+// sliceLengths are taken in turn. They lie on both sides of the usual vector widths and unrollings.
+var sliceLengths = []int{1, 33, 2, 7, 3, 64, 4, 15, 5, 129, 8, 6, 9, 31, 16, 257, 17, 32, 63, 65}
+
+// sliceRunner runs each block through a slice function twice: whole and in order, then shuffled and in short pieces at
+// varied offsets. Most inputs meet both the vector body and the scalar tail that way.
+type sliceRunner struct {
+	call    func(dst []float32, args *[3][]float32)
+	arity   int
+	columns [3][]uint32
+	order   []int
+	turn    int
+
+	dst  []float32
+	args [3][]float32
+	cut  [3][]float32
+}
+
+func newSliceRunner(f any, arity int) *sliceRunner {
+	r := &sliceRunner{arity: arity, dst: make([]float32, block.Size+maxOffset)}
+	for j := range arity {
+		r.columns[j], r.args[j] = make([]uint32, block.Size), make([]float32, block.Size+maxOffset)
+	}
+	switch f := f.(type) {
+	case func(dst, x []float32):
+		r.call = func(dst []float32, a *[3][]float32) { f(dst, a[0]) }
+	case func(dst, x, y []float32):
+		r.call = func(dst []float32, a *[3][]float32) { f(dst, a[0], a[1]) }
+	case func(dst, x, y, z []float32):
+		r.call = func(dst []float32, a *[3][]float32) { f(dst, a[0], a[1], a[2]) }
+	}
+	return r
+}
+
+// load takes in a block. How it is cut depends on the block alone, so every run gives the same result.
+func (r *sliceRunner) load(b *block.Block) {
+	for i := range b.N {
+		args := b.ArgsAt(i)
+		for j := range r.arity {
+			r.columns[j][i] = uint32(args[j])
+		}
+	}
+	if len(r.order) != b.N {
+		r.order = r.order[:0]
+		for i := range b.N {
+			r.order = append(r.order, block.Shuffled(i, b.N))
+		}
+	}
+	r.turn = int(b.First / block.Size % 997)
+}
+
+func (r *sliceRunner) run(out, moved []uint32) {
+	// A short block is padded with copies of itself, or it would never meet the vector body.
+	whole := min(block.Size, (len(out)+63)&^63)
+	for j := range r.arity {
+		for at := 0; at < whole; at += len(out) {
+			copy(block.Bytes(r.args[j][at:whole]), block.Bytes(r.columns[j][:len(out)]))
+		}
+	}
+	copy(block.Bytes(out), block.Bytes(r.callOn(0, whole)))
+
+	for at, turn := 0, r.turn; at < len(out); turn++ {
+		places := r.order[at:min(len(out), at+sliceLengths[turn%len(sliceLengths)])]
+		offset := turn * 7 % maxOffset
+		for j := range r.arity {
+			for k, i := range places {
+				r.args[j][offset+k] = math.Float32frombits(r.columns[j][i])
+			}
+		}
+		for k, y := range r.callOn(offset, len(places)) {
+			moved[places[k]] = math.Float32bits(y)
+		}
+		at += len(places)
+	}
+}
+
+func (r *sliceRunner) callOn(offset, n int) []float32 {
+	dst := r.dst[offset : offset+n : offset+n]
+	for i := range dst {
+		dst[i] = math.Float32frombits(unwritten)
+	}
+	for j := range r.arity {
+		r.cut[j] = r.args[j][offset : offset+n : offset+n]
+	}
+	r.call(dst, &r.cut)
+	return dst
+}
