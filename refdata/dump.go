@@ -22,3 +22,12 @@ func ParseDumpName(path string) (function string, inputs ranges.Interval, err er
 	}
 	return parts[1], inputs, nil
 }
+
+// DumpHolds is [ParseDumpName] for a file of size bytes, whose length must fit its name.
+func DumpHolds(path string, size int64) (function string, inputs ranges.Interval, err error) {
+	function, inputs, err = ParseDumpName(path)
+	if want := 4 * inputs.Count(); function != "" && uint64(size) != want {
+		err = fmt.Errorf("%s has the wrong length: %d bytes, where a raw dump of %s has %d", path, size, inputs, want)
+	}
+	return function, inputs, err
+}

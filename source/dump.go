@@ -53,7 +53,7 @@ func openDump(source file, request *session.Request) (session.Session, error) {
 }
 
 func dumpCoverage(path string, size uint64, request *session.Request) (ranges.Set, error) {
-	function, inputs, err := refdata.ParseDumpName(path)
+	function, inputs, err := refdata.DumpHolds(path, int64(size))
 	if err != nil {
 		return nil, err
 	}
@@ -69,9 +69,6 @@ func dumpCoverage(path string, size uint64, request *session.Request) (ranges.Se
 	}
 	if !strings.EqualFold(function, request.Suite.Name()) {
 		return nil, fmt.Errorf("%s is a dump of %s, not of %s", path, function, request.Suite.Name())
-	}
-	if want := 4 * inputs.Count(); size != want {
-		return nil, fmt.Errorf("%s has the wrong length: %d bytes, where a raw dump of %s has %d", path, size, inputs, want)
 	}
 	return ranges.NewSet(inputs), nil
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/oracle"
 	"everyfloat.example/everyfloat/ranges"
 )
 
@@ -32,6 +33,8 @@ type Suite struct {
 	rising   ranges.Set     // intervals of indexes over which the result never falls as the argument rises
 	falling  ranges.Set     // and those over which it never rises
 	goFunc   any            // the function as Go's math package gives it, or nil
+
+	oracle *oracle.Unary // nil unless it is a function of one float32 that package oracle has
 
 	// args maps an index to arguments. It is nil when the one argument is the index.
 	args func(index uint64) block.Args
@@ -69,6 +72,9 @@ func (s *Suite) Monotonic() (rising, falling ranges.Set) { return s.rising, s.fa
 
 // HasOracle reports whether the correct results are known.
 func (s *Suite) HasOracle() bool { return s.truth != nil }
+
+// Unary returns the oracle of a function from float32 to float32, or nil if the suite is of another kind.
+func (s *Suite) Unary() *oracle.Unary { return s.oracle }
 
 // GoFunc returns the function as Go's math package gives it, rounded to float32, or nil if there is none.
 func (s *Suite) GoFunc() any { return s.goFunc }

@@ -90,7 +90,7 @@ func (d *Decoder) rewind() {
 // Read fills dst with the outputs from position at.
 func (d *Decoder) Read(dst []uint32, at int) error {
 	if d.part.Predictor == Ramp {
-		kernel.Ramp(dst, d.part.First+uint32(at)*d.part.Step, d.part.Step)
+		kernel.Steps(dst, d.part.First+uint32(at)*d.part.Step, d.part.Step)
 		return nil
 	}
 	for len(dst) > 0 {

@@ -67,7 +67,7 @@ func (e *Encoder) Encode(inputs ranges.Set, mode ranges.Mode, outputs []uint32) 
 func isRamp(outputs []uint32, step uint32, scratch []uint32) bool {
 	for at := 0; at < len(outputs); at += block.Size {
 		n := min(block.Size, len(outputs)-at)
-		kernel.Ramp(scratch[:n], outputs[0]+uint32(at)*step, step)
+		kernel.Steps(scratch[:n], outputs[0]+uint32(at)*step, step)
 		if !kernel.Equal(scratch[:n], outputs[at:at+n]) {
 			return false
 		}

@@ -14,9 +14,6 @@ const (
 	binadeLength  = 1 << 23
 )
 
-// Mask has a bit for each input of a block.
-type Mask [block.Size / 64]uint64
-
 // Rule says which differences [Compare] lets pass.
 type Rule struct {
 	Limit    float32 // the largest error that passes, in ULP; -1 lets none pass
@@ -27,6 +24,7 @@ type Rule struct {
 // Sorting is a block's outputs, sorted into the common cases and the rest.
 type Sorting struct {
 	Differ   Mask // unequal bits
+	NaNs     Mask // two NaNs that count as equal
 	High     Mask // one step above the wanted result, against the rule
 	Low      Mask // one step below
 	Other    Mask // neither measured nor judged: the caller must do both
@@ -37,7 +35,7 @@ type Sorting struct {
 // Compare sorts got against want. The true value is residual ULP beyond nearest; with no true value to hand, pass want
 // and zeros. An error is measured only where got lies in the true value's binade, and is 0 elsewhere.
 func Compare(s *Sorting, rule *Rule, got, want, nearest []uint32, residual []float32) {
-	s.Differ, s.High, s.Low, s.Other, s.MaxError = Mask{}, Mask{}, Mask{}, Mask{}, 0
+	s.Differ, s.NaNs, s.High, s.Low, s.Other, s.MaxError = Mask{}, Mask{}, Mask{}, Mask{}, Mask{}, 0
 	n := len(got)
 	compareFrom(compareVectors(s, rule, got, want[:n], nearest[:n], residual[:n]), s, rule, got, want, nearest, residual)
 }
@@ -73,7 +71,9 @@ func (s *Sorting) sort(i int, rule *Rule, got, want, nearest uint32, measured, o
 		above = -above
 	}
 	switch {
-	case got == want && nearest&magnitudeBits >= infinityBits, rule.AnyNaN != 0 && IsNaN(got) && IsNaN(want):
+	case rule.AnyNaN != 0 && IsNaN(got) && IsNaN(want):
+		s.NaNs[word] |= bit
+	case got == want && nearest&magnitudeBits >= infinityBits:
 	case measured && got&magnitudeBits != 0 && !over:
 	case measured && got&magnitudeBits != 0 && above == 1:
 		s.High[word] |= bit

@@ -3,7 +3,6 @@ package kernel
 import (
 	"bytes"
 	"math"
-	"math/bits"
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/ranges"
@@ -61,12 +60,12 @@ func unlikeFrom(start int, m *Mask, a, b []uint32, flip uint32) {
 	}
 }
 
-// Ramp fills dst with first, first+step, first+2·step and so on, modulo 2^32.
-func Ramp(dst []uint32, first, step uint32) {
-	rampFrom(rampVectors(dst, first, step), dst, first, step)
+// Steps fills dst with first, first+step, first+2·step and so on, modulo 2^32.
+func Steps(dst []uint32, first, step uint32) {
+	stepsFrom(stepsVectors(dst, first, step), dst, first, step)
 }
 
-func rampFrom(start int, dst []uint32, first, step uint32) {
+func stepsFrom(start int, dst []uint32, first, step uint32) {
 	first += uint32(start) * step
 	for i := start; i < len(dst); i++ {
 		dst[i] = first
@@ -106,55 +105,3 @@ func Equal[T uint32 | float32](a, b []T) bool { return bytes.Equal(block.Bytes(a
 
 // Uniform reports whether every word of a list that is not empty has the same bits.
 func Uniform[T uint32 | float32](list []T) bool { return Equal(list[1:], list[:len(list)-1]) }
-
-// Set marks input i.
-func (m *Mask) Set(i int) { m[i/64] |= 1 << (i % 64) }
-
-// Has reports whether input i is marked.
-func (m *Mask) Has(i int) bool { return m[i/64]>>(i%64)&1 != 0 }
-
-// SetFirst marks the first n inputs.
-func (m *Mask) SetFirst(n int) {
-	for word := range n / 64 {
-		m[word] = math.MaxUint64
-	}
-	if n%64 != 0 {
-		m[n/64] |= 1<<(n%64) - 1
-	}
-}
-
-// Add marks the inputs that other marks.
-func (m *Mask) Add(other *Mask) {
-	for word := range m {
-		m[word] |= other[word]
-	}
-}
-
-// Count returns how many inputs are marked.
-func (m *Mask) Count() (n uint64) {
-	for word := range m {
-		n += uint64(bits.OnesCount64(m[word]))
-	}
-	return n
-}
-
-// Each yields the marked inputs in rising order.
-func (m *Mask) Each(yield func(int) bool) {
-	for word := range m {
-		for left := m[word]; left != 0; left &= left - 1 {
-			if !yield(word*64 + bits.TrailingZeros64(left)) {
-				return
-			}
-		}
-	}
-}
-
-// Last returns the highest marked input, or -1.
-func (m *Mask) Last() int {
-	for word := len(m) - 1; word >= 0; word-- {
-		if m[word] != 0 {
-			return word*64 + bits.Len64(m[word]) - 1
-		}
-	}
-	return -1
-}

@@ -4,7 +4,7 @@ package kernel
 
 // Each loop here does the whole vectors at the start of its input, and returns where its Go twin must go on.
 
-func wholeVectors(n int) int {
+func wholeEights(n int) int {
 	if !useAVX2 {
 		return 0
 	}
@@ -12,7 +12,7 @@ func wholeVectors(n int) int {
 }
 
 func compareVectors(s *Sorting, rule *Rule, got, want, nearest []uint32, residual []float32) (n int) {
-	if n = wholeVectors(len(got)); n > 0 {
+	if n = wholeEights(len(got)); n > 0 {
 		compareAVX2(n, s, rule, got, want, nearest, residual)
 	}
 	return n
@@ -22,7 +22,7 @@ func compareVectors(s *Sorting, rule *Rule, got, want, nearest []uint32, residua
 func compareAVX2(n int, s *Sorting, rule *Rule, got, want, nearest []uint32, residual []float32)
 
 func findVectors(list []float32, value float32) (n int) {
-	if n = wholeVectors(len(list)); n > 0 {
+	if n = wholeEights(len(list)); n > 0 {
 		return findAVX2(n, list, value)
 	}
 	return 0
@@ -32,7 +32,7 @@ func findVectors(list []float32, value float32) (n int) {
 func findAVX2(n int, list []float32, value float32) int
 
 func directVectors(dst, nearest []uint32, residual []float32, flip, either uint32) (n int) {
-	if n = wholeVectors(len(dst)); n > 0 {
+	if n = wholeEights(len(dst)); n > 0 {
 		directAVX2(n, dst, nearest, residual, flip, either)
 	}
 	return n
@@ -42,7 +42,7 @@ func directVectors(dst, nearest []uint32, residual []float32, flip, either uint3
 func directAVX2(n int, dst, nearest []uint32, residual []float32, flip, either uint32)
 
 func alikeVectors(list []uint32) (n int) {
-	if n = wholeVectors(len(list)); n > 0 {
+	if n = wholeEights(len(list)); n > 0 {
 		alikeAVX2(n, list)
 	}
 	return n
@@ -52,7 +52,7 @@ func alikeVectors(list []uint32) (n int) {
 func alikeAVX2(n int, list []uint32)
 
 func unlikeVectors(m *Mask, a, b []uint32, flip uint32) (n int) {
-	if n = wholeVectors(len(a)); n > 0 {
+	if n = wholeEights(len(a)); n > 0 {
 		unlikeAVX2(n, m, a, b, flip)
 	}
 	return n
@@ -61,18 +61,18 @@ func unlikeVectors(m *Mask, a, b []uint32, flip uint32) (n int) {
 //go:noescape
 func unlikeAVX2(n int, m *Mask, a, b []uint32, flip uint32)
 
-func rampVectors(dst []uint32, first, step uint32) (n int) {
-	if n = wholeVectors(len(dst)); n > 0 {
-		rampAVX2(n, dst, first, step)
+func stepsVectors(dst []uint32, first, step uint32) (n int) {
+	if n = wholeEights(len(dst)); n > 0 {
+		stepsAVX2(n, dst, first, step)
 	}
 	return n
 }
 
 //go:noescape
-func rampAVX2(n int, dst []uint32, first, step uint32)
+func stepsAVX2(n int, dst []uint32, first, step uint32)
 
 func accumulateVectors(list []uint32, carry uint32) (n int) {
-	if n = wholeVectors(len(list)); n > 0 {
+	if n = wholeEights(len(list)); n > 0 {
 		accumulateAVX2(n, list, carry)
 	}
 	return n
@@ -82,7 +82,7 @@ func accumulateVectors(list []uint32, carry uint32) (n int) {
 func accumulateAVX2(n int, list []uint32, carry uint32)
 
 func widenVectors(dst []uint32, src []byte) (n int) {
-	if n = wholeVectors(len(dst)); n > 0 {
+	if n = wholeEights(len(dst)); n > 0 {
 		widenAVX2(n, dst, src)
 	}
 	return n

@@ -92,6 +92,7 @@ sort:
 	VPMINSD  Y8, Y9, Y9
 	VPCMPGTD Y11, Y9, Y9
 	VPAND    32(SP), Y9, Y9 // two NaNs, where any will do
+	STORE_MASK(Y9, Sorting_NaNs)
 	VPOR     Y9, Y6, Y6
 
 	VPXOR    Y9, Y9, Y9
@@ -226,8 +227,8 @@ loop:
 DATA  lanes<>+0(SB)/8, $0x0706050403020100
 GLOBL lanes<>(SB), RODATA|NOPTR, $8
 
-// func rampAVX2(n int, dst []uint32, first, step uint32)
-TEXT ·rampAVX2(SB), NOSPLIT, $0-40
+// func stepsAVX2(n int, dst []uint32, first, step uint32)
+TEXT ·stepsAVX2(SB), NOSPLIT, $0-40
 	MOVQ      n+0(FP), CX
 	MOVQ      dst_base+8(FP), DI
 	SPLAT(first+32(FP), X0, Y0)

@@ -16,7 +16,7 @@ func alikeVectors(list []uint32) int { return 0 }
 
 func unlikeVectors(m *Mask, a, b []uint32, flip uint32) int { return 0 }
 
-func rampVectors(dst []uint32, first, step uint32) int { return 0 }
+func stepsVectors(dst []uint32, first, step uint32) int { return 0 }
 
 func accumulateVectors(list []uint32, carry uint32) int { return 0 }
 

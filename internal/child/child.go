@@ -1,0 +1,94 @@
+// Package child starts processes that talk on their standard streams, explains their deaths, and lets none outlive
+// this one.
+package child
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"sync"
+	"time"
+)
+
+// grace is how long a process has to end by itself once its input is closed.
+const grace = 2 * time.Second
+
+// Process is a running child. Read and Write use its standard output and input.
+type Process struct {
+	io.Reader
+	io.Writer
+
+	command *exec.Cmd
+	input   io.Closer
+	output  io.Closer
+	stderr  digest
+	exited  chan struct{}
+	stop    sync.Once
+	release func() bool
+}
+
+// Start runs argv with env added to the environment. The process and its descendants are killed when ctx ends.
+func Start(ctx context.Context, argv, env []string) (*Process, error) {
+	if len(argv) == 0 {
+		return nil, errors.New("the command is empty")
+	}
+	p := &Process{command: exec.Command(argv[0], argv[1:]...), exited: make(chan struct{})}
+	p.command.Env = append(os.Environ(), env...)
+	p.command.Stderr, p.command.WaitDelay = &p.stderr, grace/4
+	isolate(p.command)
+	input, err := p.command.StdinPipe()
+	if err != nil {
+		return nil, err
+	}
+	// Unlike StdoutPipe's, this pipe can still be read after the process has ended.
+	output, theirs, err := os.Pipe()
+	if err != nil {
+		return nil, errors.Join(err, input.Close())
+	}
+	defer theirs.Close()
+	p.command.Stdout = theirs
+	if err := p.command.Start(); err != nil {
+		output.Close()
+		return nil, fmt.Errorf("cannot start %s: %w", argv[0], err)
+	}
+	p.Reader, p.Writer, p.input, p.output = output, input, input, output
+	go func() {
+		_ = p.command.Wait() // Explain reports the status
+		close(p.exited)
+	}()
+	p.release = context.AfterFunc(ctx, func() { p.end(0) })
+	return p, nil
+}
+
+func (p *Process) end(patience time.Duration) {
+	p.stop.Do(func() {
+		p.input.Close()
+		select {
+		case <-p.exited:
+		case <-time.After(patience):
+		}
+		killAll(p.command.Process)
+		<-p.exited
+		p.output.Close()
+	})
+}
+
+// Close ends the process, by force if closing its input is not enough.
+func (p *Process) Close() error {
+	p.release()
+	p.end(grace)
+	return nil
+}
+
+// Explain ends the process, and returns its status with the most telling lines of its standard error.
+func (p *Process) Explain() string {
+	p.release()
+	p.end(grace)
+	if said := p.stderr.String(); said != "" {
+		return fmt.Sprintf("%s; it said: %s", p.command.ProcessState, said)
+	}
+	return p.command.ProcessState.String()
+}

@@ -1,0 +1,52 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"everyfloat.example/everyfloat/ranges"
+	"everyfloat.example/everyfloat/refdata"
+	"everyfloat.example/everyfloat/runner"
+)
+
+func init() { register(newDump) }
+
+func newDump() *cobra.Command {
+	var flags planFlags
+	var output string
+	cmd := &cobra.Command{
+		Use:   "dump FUNC --impl SRC --mode M --range R -o FILE",
+		Short: "Write raw little-endian outputs, four bytes an input",
+		Long: `Dump writes a function's outputs in one mode (nearest by default), in order of input, with no header.
+Name the file FUNC-LO-HI-LABEL.dat, and file:FILE will know what it covers.
+
+` + sourcesHelp(),
+		Example: `  everyfloat dump asinf --impl libm --mode nearest --range core -o asinf-38800000-3f800000-glibc.dat
+  everyfloat dump asinf --impl libm --mode up --range 0.5..1 -o - | sha256sum`,
+		Args: needs(1, 1, "the name of one function"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			plan, err := flags.plan(cmd, args[0])
+			if err != nil {
+				return err
+			}
+			if plan.Modes == nil {
+				plan.Modes = []ranges.Mode{ranges.Nearest}
+			}
+			if plan.Ranges == nil {
+				plan.Ranges = ranges.Span(0, plan.Suite.Size())
+			}
+			if function, named, err := refdata.ParseDumpName(output); err != nil {
+				return err
+			} else if function != "" && !slices.Equal(plan.Ranges, ranges.NewSet(named)) {
+				return fmt.Errorf("the name %s says %s, but the dump would hold %s", output, named, plan.Ranges)
+			}
+			return writeOutput(cmd, output, plan, runner.Dump)
+		},
+	}
+	flags.addTo(cmd)
+	flags.addRangesTo(cmd)
+	cmd.Flags().StringVarP(&output, "output", "o", "", "the `FILE` to write; - is standard output")
+	return cmd
+}

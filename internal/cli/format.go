@@ -1,0 +1,41 @@
+package cli
+
+import (
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"everyfloat.example/everyfloat/internal/suggest"
+	"everyfloat.example/everyfloat/results"
+)
+
+// A format prints the result of one function, or those of several.
+type format struct {
+	one     func(*results.Result, io.Writer) error
+	several func(*results.Survey, io.Writer) error
+}
+
+var formats = map[string]format{
+	"text": {(*results.Result).WriteText, (*results.Survey).WriteText},
+	"json": {(*results.Result).WriteJSON, (*results.Survey).WriteJSON},
+}
+
+// formatFlag is --format.
+type formatFlag struct{ name string }
+
+func (f *formatFlag) addTo(cmd *cobra.Command) {
+	names := slices.Sorted(maps.Keys(formats))
+	cmd.Flags().StringVar(&f.name, "format", "text", "the output's `format`: "+strings.Join(names, ", "))
+	completeWith(cmd, "format", names...)
+}
+
+func (f *formatFlag) format() (format, error) {
+	chosen, ok := formats[f.name]
+	if !ok {
+		return chosen, suggest.Unknown("format", f.name, slices.Sorted(maps.Keys(formats)))
+	}
+	return chosen, nil
+}

@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"everyfloat.example/everyfloat/internal/words"
+	"everyfloat.example/everyfloat/ranges"
+	"everyfloat.example/everyfloat/refdata/shipped"
+	"everyfloat.example/everyfloat/suites"
+)
+
+func init() { register(newList) }
+
+type listedFunction struct {
+	suites.Spec
+	Description string          `json:"description"`
+	Symmetry    suites.Symmetry `json:"symmetry,omitempty"`
+	Ranges      []ranges.Range  `json:"ranges"`
+	Shipped     []string        `json:"shipped"`
+}
+
+func newList() *cobra.Command {
+	var format string
+	cmd := &cobra.Command{
+		Use:               "list [FUNC]",
+		Short:             "List the functions and their shipped references, or one function's ranges",
+		Example:           "  everyfloat list\n  everyfloat list asinf",
+		Args:              needs(0, 1, "at most the name of one function"),
+		ValidArgsFunction: completeFunctions,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 1 {
+				s, err := suites.Lookup(args[0])
+				if err != nil {
+					return err
+				}
+				f := describeFunction(s)
+				return printAs(cmd, format, f, f.writeText)
+			}
+			var all []listedFunction
+			for _, s := range suites.All() {
+				all = append(all, describeFunction(s))
+			}
+			return printAs(cmd, format, all, func(w io.Writer) error { return writeFunctions(w, all) })
+		},
+	}
+	addTextOrJSON(cmd, &format)
+	return cmd
+}
+
+func describeFunction(s *suites.Suite) listedFunction {
+	references := slices.DeleteFunc(shipped.Names(), func(name string) bool { return !slices.Contains(shipped.Functions(name), s.Name()) })
+	return listedFunction{s.Spec(), s.About(), s.Symmetry(), s.Ranges(), references}
+}
+
+func writeFunctions(w io.Writer, all []listedFunction) error {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "function\twhat\tranges\tshipped")
+	for _, f := range all {
+		var names []string
+		for _, r := range f.Ranges {
+			names = append(names, r.Name)
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", f.Function, f.Description, strings.Join(names, " "), strings.Join(f.Shipped, " "))
+	}
+	return table.Flush()
+}
+
+func (f listedFunction) writeText(w io.Writer) error {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(table, "%s: %s\n\nrange\tinputs\tindexes\twhat\n", f.Spec, f.Description)
+	for _, r := range f.Ranges {
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", r.Name, words.Count(r.Set.Count()), r.Set, r.About)
+	}
+	if len(f.Shipped) > 0 {
+		fmt.Fprintf(table, "\nShipped references: %s\n", strings.Join(f.Shipped, ", "))
+	}
+	return table.Flush()
+}

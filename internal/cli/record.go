@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"everyfloat.example/everyfloat/internal/atomicfile"
+	"everyfloat.example/everyfloat/results"
+	"everyfloat.example/everyfloat/runner"
+)
+
+func init() { register(newRecord) }
+
+type recordCommand struct {
+	planFlags
+	output, nan string
+	digestOnly  bool
+}
+
+func newRecord() *cobra.Command {
+	var c recordCommand
+	cmd := &cobra.Command{
+		Use:   "record FUNC --impl SRC -o FILE",
+		Short: "Record an implementation's outputs, to compare with later or elsewhere",
+		Long:  "Record stores a function's outputs, compressed, with their origin. Use the file as file:FILE.\n\n" + sourcesHelp(),
+		Example: `  everyfloat record asinf --impl libm -o asinf.efr
+  everyfloat record asinf --impl libm --digest-only -o asinf-digests.efr`,
+		Args: needs(1, 1, "the name of one function"),
+		RunE: c.run,
+	}
+	c.addTo(cmd)
+	c.addRangesTo(cmd)
+	c.addQuickTo(cmd)
+	cmd.Flags().StringVarP(&c.output, "output", "o", "", "the `FILE` to write; - is standard output")
+	cmd.Flags().BoolVar(&c.digestOnly, "digest-only", false, "keep only a digest of each block, in a file small enough to commit")
+	cmd.Flags().StringVar(&c.nan, "nan", "", "with --digest-only: hash `any` NaN alike, or its bits (default: any for exact, otherwise bits)")
+	completeWith(cmd, "nan", "any", "bits")
+	return cmd
+}
+
+func (c *recordCommand) run(cmd *cobra.Command, args []string) error {
+	plan, err := c.plan(cmd, args[0])
+	if err != nil {
+		return err
+	}
+	if plan.Policy.NaN = results.NaNPolicy(c.nan); c.digestOnly {
+		return writeOutput(cmd, c.output, plan, runner.RecordDigests)
+	}
+	if c.nan != "" {
+		return errors.New("--nan needs --digest-only: a full recording keeps every bit")
+	}
+	return writeOutput(cmd, c.output, plan, runner.Record)
+}
+
+// writeOutput runs a plan into the file that -o names.
+func writeOutput(cmd *cobra.Command, path string, plan runner.Plan, run func(context.Context, runner.Plan, io.Writer) error) error {
+	var wipe func()
+	plan.Progress, wipe = showProgress(cmd, plan.Suite.Name())
+	defer wipe()
+	fill := func(w io.Writer) error { return run(cmd.Context(), plan, w) }
+	switch path {
+	case "":
+		return errors.New("-o is required: name the file to write, or - for standard output")
+	case "-":
+		return fill(cmd.OutOrStdout())
+	}
+	err := atomicfile.Write(path, fill)
+	if errors.Is(err, errInterrupted) {
+		return fmt.Errorf("%w, so %s was not written", err, path)
+	}
+	return err
+}

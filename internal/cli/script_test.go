@@ -1,0 +1,59 @@
+package cli_test
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strconv"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"everyfloat.example/everyfloat/internal/cli"
+	"everyfloat.example/everyfloat/internal/testkit"
+	"everyfloat.example/everyfloat/source/library"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){
+		"everyfloat": func() { os.Exit(cli.Main(os.Args[1:], os.Stdout, os.Stderr)) },
+	})
+}
+
+// scriptCommands are what scripts can use besides testscript's own. A test file may add to them in init.
+var scriptCommands = map[string]func(ts *testscript.TestScript, neg bool, args []string){"status": status}
+
+// status N COMMAND... runs a command, and fails unless it exits with N.
+func status(ts *testscript.TestScript, _ bool, args []string) {
+	code := 0
+	err := ts.Exec(args[1], args[2:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		code = exit.ExitCode()
+	} else {
+		ts.Check(err)
+	}
+	if strconv.Itoa(code) != args[0] {
+		ts.Fatalf("exit status %d, want %s", code, args[0])
+	}
+}
+
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata/script", Cmds: scriptCommands, RequireExplicitExec: true,
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("MUSL", testkit.Musl)
+			env.Setenv("GORACE", "atexit_sleep_ms=0")
+			return nil
+		},
+		Condition: func(name string) (bool, error) {
+			switch name {
+			case "glibc2.36":
+				return testkit.Version(library.Host()) == "glibc 2.36 amd64", nil
+			case "musl1.2.3":
+				return testkit.Version(library.Open(testkit.Musl, "")) == "musl 1.2.3 amd64", nil
+			}
+			return false, fmt.Errorf("unknown condition %q", name)
+		},
+	})
+}

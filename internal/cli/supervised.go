@@ -1,0 +1,17 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"everyfloat.example/everyfloat/internal/sources"
+	"everyfloat.example/everyfloat/runner"
+)
+
+func init() {
+	register(func() *cobra.Command {
+		return &cobra.Command{
+			Use: "supervised", Short: "Run C libraries for another everyfloat process", Hidden: true, Args: cobra.NoArgs,
+			RunE: func(*cobra.Command, []string) error { return runner.Serve(sources.Parse) },
+		}
+	})
+}

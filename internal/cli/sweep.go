@@ -1,0 +1,182 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"everyfloat.example/everyfloat/internal/session"
+	"everyfloat.example/everyfloat/results"
+	"everyfloat.example/everyfloat/runner"
+	"everyfloat.example/everyfloat/suites"
+)
+
+func init() { register(newSweep) }
+
+type sweepCommand struct {
+	planFlags
+	policy policyFlags
+	output formatFlag
+}
+
+func newSweep() *cobra.Command {
+	var c sweepCommand
+	cmd := &cobra.Command{
+		Use:   "sweep FUNC... --impl SRC",
+		Short: "Compare an implementation with a reference on every input",
+		Long: `Sweep runs a function on every input in each rounding mode, and compares it with a reference.
+With several functions, or "all", it prints one table.
+
+` + sourcesHelp(),
+		Example: `  everyfloat sweep asinf --impl libm --range core --max-ulp 1
+  everyfloat sweep asinf --impl lib:./libmine.so#my_asinf --ref shipped:glibc
+  everyfloat sweep all --impl libm --mode nearest --quick`,
+		Args: needs(1, -1, "the names of functions, or all"),
+		RunE: c.run,
+	}
+	c.addTo(cmd)
+	c.addRangesTo(cmd)
+	c.addQuickTo(cmd)
+	c.addReferenceTo(cmd, "exact")
+	c.policy.addTo(cmd)
+	c.output.addTo(cmd)
+	return cmd
+}
+
+func (c *sweepCommand) run(cmd *cobra.Command, args []string) error {
+	format, err := c.output.format()
+	if err != nil {
+		return err
+	}
+	names := strings.Split(strings.Join(args, ","), ",")
+	if all := slices.Equal(names, []string{"all"}) && c.own == ""; all || len(names) > 1 {
+		return c.survey(cmd, names, all, format)
+	}
+	plan, err := c.sweepPlan(cmd, names[0])
+	if err != nil {
+		return err
+	}
+	result, err := c.sweep(cmd, plan)
+	if result == nil {
+		return err
+	}
+	if err := errors.Join(format.one(result, cmd.OutOrStdout()), err); err != nil {
+		return err
+	}
+	return verdictError(result.Complete, result.Mismatches)
+}
+
+// verdictError returns the error that gives a printed result its exit status.
+func verdictError(complete bool, mismatches uint64) error {
+	switch {
+	case !complete:
+		return errors.New("the run is incomplete")
+	case mismatches > 0:
+		return errMismatch
+	}
+	return nil
+}
+
+func (c *sweepCommand) sweepPlan(cmd *cobra.Command, function string) (runner.Plan, error) {
+	plan, err := c.plan(cmd, function)
+	if err != nil {
+		return plan, err
+	}
+	plan.Symmetry = true
+	return plan, c.policy.apply(cmd, &plan)
+}
+
+func (c *sweepCommand) sweep(cmd *cobra.Command, plan runner.Plan) (*results.Result, error) {
+	var wipe func()
+	plan.Progress, wipe = showProgress(cmd, plan.Suite.Name())
+	result, err := runner.Sweep(cmd.Context(), plan)
+	wipe()
+	if result != nil {
+		result.Command = commandLine(cmd, plan.Suite.Name())
+		result.Add(nil)
+	}
+	return result, err
+}
+
+// notForReproducing are the flags that choose a part of a sweep, or how it is run and shown.
+var notForReproducing = []string{"mode", "range", "jobs", "shard", "format", "checkpoint", "for", "timeout"}
+
+// commandLine returns the sweep as it was typed, with only the flags that can change a result.
+func commandLine(cmd *cobra.Command, function string) []string {
+	line := []string{"everyfloat", "sweep", function}
+	cmd.Flags().Visit(func(f *pflag.Flag) {
+		values := []string{f.Value.String()}
+		if list, ok := f.Value.(pflag.SliceValue); ok {
+			values = list.GetSlice()
+		}
+		for _, value := range values {
+			switch {
+			case slices.Contains(notForReproducing, f.Name):
+			case f.NoOptDefVal == "":
+				line = append(line, "--"+f.Name, value)
+			case f.NoOptDefVal == value:
+				line = append(line, "--"+f.Name)
+			default:
+				line = append(line, "--"+f.Name+"="+value)
+			}
+		}
+	})
+	return line
+}
+
+// survey sweeps several functions. One that a source lacks is an error only if it was asked for by name.
+func (c *sweepCommand) survey(cmd *cobra.Command, names []string, all bool, format format) error {
+	if all {
+		names = nil
+		for _, s := range suites.All() {
+			names = append(names, s.Name())
+		}
+	}
+	var survey results.Survey
+	var plans []runner.Plan
+	var firstRefusal error
+	for _, name := range names {
+		plan, err := c.sweepPlan(cmd, name)
+		switch {
+		case err == nil:
+			plans = append(plans, plan)
+		case all && errors.Is(err, errNotApplicable):
+			survey.Skipped = append(survey.Skipped, name)
+			firstRefusal = cmp.Or(firstRefusal, err)
+		default:
+			return err
+		}
+	}
+	if len(plans) == 0 {
+		return firstRefusal
+	}
+	for _, plan := range plans {
+		result, err := c.sweep(cmd, plan)
+		if lacks := errors.Is(err, session.ErrLacks); lacks {
+			if survey.Missing = append(survey.Missing, plan.Suite.Name()); all {
+				continue
+			}
+		} else if result == nil && len(survey.Results) == 0 && cmd.Context().Err() == nil {
+			return err
+		}
+		if err != nil {
+			err = fmt.Errorf("%s: %w", plan.Suite.Name(), err)
+		}
+		if survey.Add(result, err); cmd.Context().Err() != nil {
+			survey.Add(nil, errors.New("the remaining functions were not run"))
+			break
+		}
+	}
+	if err := format.several(&survey, cmd.OutOrStdout()); err != nil {
+		return err
+	}
+	if len(survey.Errors) > 0 {
+		return errors.New(strings.Join(survey.Errors, "; "))
+	}
+	return verdictError(survey.Complete, survey.Mismatches)
+}

@@ -1,0 +1,159 @@
+package results
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"everyfloat.example/everyfloat/internal/words"
+	"everyfloat.example/everyfloat/ranges"
+)
+
+// Survey is the results of one candidate on several functions.
+type Survey struct {
+	Complete   bool      `json:"complete"`
+	Inputs     uint64    `json:"inputs"`
+	Mismatches uint64    `json:"mismatches"`
+	Results    []*Result `json:"results"`
+	Missing    []string  `json:"missing,omitempty"` // functions that a source lacks
+	Skipped    []string  `json:"skipped,omitempty"` // functions that were not asked of it, each with the reason
+	Errors     []string  `json:"errors,omitempty"`  // why some could not be run to their end
+}
+
+// Add takes in a function's result, which may be nil, and the error that cut it short, which may be too.
+func (s *Survey) Add(r *Result, err error) {
+	if err != nil {
+		s.Errors = append(s.Errors, err.Error())
+	}
+	if r != nil {
+		s.Results, s.Inputs, s.Mismatches = append(s.Results, r), s.Inputs+r.Inputs, s.Mismatches+r.Mismatches
+	}
+	s.Complete = len(s.Errors) == 0 && len(s.Results) > 0 && !slices.ContainsFunc(s.Results, func(r *Result) bool { return !r.Complete })
+}
+
+// WriteJSON writes the survey as indented JSON.
+func (s *Survey) WriteJSON(w io.Writer) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", " ")
+	return encoder.Encode(s)
+}
+
+// Table returns a heading and a row for each function: the largest error and the share misrounded in each mode.
+func (s *Survey) Table() [][]string {
+	modes := slices.DeleteFunc(ranges.AllModes(), func(m ranges.Mode) bool {
+		return !slices.ContainsFunc(s.Results, func(r *Result) bool { return slices.Contains(r.Plan.Modes, m) })
+	})
+	heading := []string{"function", "inputs"}
+	for _, m := range modes {
+		heading = append(heading, m.String()+": error", "misrounded")
+	}
+	rows := [][]string{append(heading, "verdict")}
+	for _, r := range s.Results {
+		row := []string{r.Function, words.Count(r.Modes[0].Inputs)}
+		if r.Exhaustive {
+			row[1] = "all"
+		}
+		for _, m := range modes {
+			if at := slices.Index(r.Plan.Modes, m); at < 0 {
+				row = append(row, "not run", "")
+			} else {
+				row = append(row, r.errorCell(r.Modes[at].Counts), r.shareCell(r.Modes[at].Counts))
+			}
+		}
+		verdict, _, _ := strings.Cut(r.Verdict(), ":")
+		rows = append(rows, append(row, verdict))
+	}
+	return rows
+}
+
+func (r *Result) errorCell(c Counts) string {
+	if c.NonFinite > 0 {
+		return r.LargestError(c) + "+"
+	}
+	return r.LargestError(c)
+}
+
+func (r *Result) shareCell(c Counts) string {
+	switch {
+	case r.Counted == "blocks":
+		return words.Plural(c.Mismatches, "block")
+	case c.Misrounded == 0:
+		return "0"
+	case c.Misrounded*100_000 < c.Inputs:
+		return words.Plural(c.Misrounded, "input")
+	}
+	return fmt.Sprintf("%.3f%%", 100*float64(c.Misrounded)/float64(c.Inputs))
+}
+
+// Footnotes returns what a reader of the table must also know, as sentences.
+func (s *Survey) Footnotes() (notes []string) {
+	var sampled []string
+	for _, r := range s.Results {
+		if r.Plan.Suite.Sampled {
+			sampled = append(sampled, r.Function)
+		}
+		if slices.ContainsFunc(r.Modes, func(m Mode) bool { return m.NonFinite > 0 }) && len(notes) == 0 {
+			notes = append(notes, "+ marks further errors that are infinite or NaN.")
+		}
+	}
+	for _, r := range s.Results {
+		for _, note := range r.Notes {
+			if note = "Note: " + note + "."; !slices.Contains(notes, note) {
+				notes = append(notes, note)
+			}
+		}
+	}
+	for _, list := range []struct {
+		label string
+		items []string
+	}{{"Only a sample", sampled}, {"Missing", s.Missing}, {"Skipped", s.Skipped}} {
+		if len(list.items) > 0 {
+			notes = append(notes, fmt.Sprintf("%s: %s.", list.label, strings.Join(list.items, ", ")))
+		}
+	}
+	for _, err := range s.Errors {
+		notes = append(notes, "Error: "+err)
+	}
+	return notes
+}
+
+// Verdict says in one line how many functions conform.
+func (s *Survey) Verdict() string {
+	var conforming uint64
+	for _, r := range s.Results {
+		if r.Conforms() {
+			conforming++
+		}
+	}
+	text := fmt.Sprintf("%d of %s conform, on %s", conforming, words.Plural(uint64(len(s.Results)), "function"), words.Plural(s.Inputs, "input"))
+	if left := len(s.Missing) + len(s.Skipped); left > 0 {
+		text += fmt.Sprintf("; %d not run", left)
+	}
+	switch {
+	case !s.Complete:
+		return "INCOMPLETE: " + text
+	case s.Mismatches > 0:
+		return "FAIL: " + text
+	}
+	return "PASS: " + text
+}
+
+// WriteText writes one table of function by mode.
+func (s *Survey) WriteText(w io.Writer) error {
+	var text strings.Builder
+	if len(s.Results) > 0 {
+		first := s.Results[0]
+		origin := first.Candidate.Origin
+		origin.Symbol = ""
+		fmt.Fprintf(&text, "%s against %s, errors in %s\n  candidate  %s\n\n%s\n",
+			first.Candidate.Source, first.Reference.Source, first.ErrorUnit, origin, words.Table(s.Table()))
+	}
+	for _, note := range s.Footnotes() {
+		fmt.Fprintln(&text, note)
+	}
+	fmt.Fprintln(&text, s.Verdict())
+	_, err := io.WriteString(w, text.String())
+	return err
+}

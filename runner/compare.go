@@ -1,0 +1,219 @@
+package runner
+
+import (
+	"slices"
+
+	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/kernel"
+	"everyfloat.example/everyfloat/ranges"
+	"everyfloat.example/everyfloat/results"
+	"everyfloat.example/everyfloat/suites"
+)
+
+// comparer takes a task's blocks through both sources and every check. A block never crosses an edge or a cell, so one
+// range, one limit and one cell hold for all of it.
+type comparer struct {
+	*engine
+	classes  []ranges.Range
+	edges    []uint64
+	cellSize uint64
+	spec     suites.Spec
+
+	tallies [4]results.Mode
+	judge   judge
+	bad     [4]kernel.Mask // the mismatches of the block in hand
+
+	negative    block.Block
+	negatives   []uint64
+	mirror      *block.Outputs // the candidate's outputs for the negative block
+	spare       *block.Outputs
+	secondLooks secondLooks
+	previous    [2]lastOutput // for each sign
+}
+
+func newComparer(e *engine) *comparer {
+	c := &comparer{
+		engine: e, classes: e.suite.Ranges(), spec: e.suite.Spec(), cellSize: results.CellSize(e.suite.Size()),
+		mirror: block.NewOutputs(), spare: block.NewOutputs(),
+	}
+	c.judge.comparer = c
+	sets := rangeSets(e.suite)
+	for _, l := range e.Plan.Policy.Limits {
+		sets = append(sets, l.Inputs)
+	}
+	for _, k := range e.Plan.Policy.Known {
+		sets = append(sets, k.Inputs)
+	}
+	if e.Plan.Policy.Monotonic {
+		rising, falling := e.suite.Monotonic()
+		sets = append(sets, rising, falling)
+	}
+	if c.edges = edgesOf(sets...); e.Plan.Symmetry {
+		c.edges = magnitudes(c.edges)
+	}
+	return c
+}
+
+// partners returns the inputs that are run only so that the planned ones in the range "sign" can be checked for
+// symmetry.
+func (s *setup) partners(suite *suites.Suite, inputs ranges.Set) ranges.Set {
+	classes := suite.Ranges()
+	at := slices.IndexFunc(classes, func(r ranges.Range) bool { return r.Name == "sign" })
+	if !s.Plan.Symmetry || at < 0 {
+		return nil
+	}
+	_, partners := bySign(inputs.Intersect(classes[at].Set))
+	if coverage := s.Infos[0].Coverage; coverage != nil {
+		partners = coverage.Intersect(partners)
+	}
+	return partners.Minus(inputs)
+}
+
+func (c *comparer) compare(t task) (o outcome, err error) {
+	for _, m := range t.Modes {
+		c.tallies[m] = results.Mode{Mode: m}
+	}
+	c.secondLooks.reset()
+	c.previous = [2]lastOutput{}
+	if c.Plan.Symmetry {
+		err = c.compareBothSigns(t)
+	} else {
+		err = c.forBlocks(t.Inputs, func(b *block.Block) error { return c.compareBlock(b, c.out[0]) })
+	}
+	if err == nil {
+		err = c.lookAgain()
+	}
+	for _, m := range t.Modes {
+		tally := c.tallies[m]
+		for i := range tally.Ranges {
+			if r := &tally.Ranges[i]; r.WorstInput != "" {
+				r.WorstInput, _ = c.suite.Input(uint64(r.WorstIndex))
+			}
+			tally.Counts.Add(tally.Ranges[i].Counts)
+		}
+		o.Tallies = append(o.Tallies, tally)
+	}
+	return o, err
+}
+
+func (c *comparer) forBlocks(set ranges.Set, use func(*block.Block) error) error {
+	for piece := range split(set, c.edges, c.cellSize) {
+		for b := range block.Cut(piece) {
+			if err := use(b); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (c *comparer) compareBothSigns(t task) error {
+	positives, negatives := bySign(t.Inputs)
+	partners := c.partners(c.suite, t.Inputs)
+	comparePositive := func(b *block.Block) error { return c.compareBlock(b, c.out[0]) }
+	compareNegative := func(b *block.Block) error { return c.compareBlock(c.negate(b), c.mirror) }
+	fillPositive := func(b *block.Block) error {
+		c.suite.Prepare(b, c.args)
+		return c.fill(0, b, t.Modes, c.out[0])
+	}
+	checkSymmetry := func(*block.Block) error {
+		c.tallySymmetry()
+		return nil
+	}
+	type step = func(*block.Block) error
+	for _, part := range []struct {
+		magnitudes ranges.Set
+		steps      []step
+	}{
+		{positives.Intersect(negatives), []step{comparePositive, compareNegative, checkSymmetry}},
+		{partners, []step{fillPositive, compareNegative, checkSymmetry}},
+		{positives.Minus(negatives), []step{comparePositive}},
+		{negatives.Minus(positives).Minus(partners), []step{compareNegative}},
+	} {
+		err := c.forBlocks(part.magnitudes, func(b *block.Block) (err error) {
+			for i := 0; i < len(part.steps) && err == nil; i++ {
+				err = part.steps[i](b)
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *comparer) negate(b *block.Block) *block.Block {
+	c.negative = block.Block{First: b.First + signBit, N: b.N}
+	if b.Indexes != nil {
+		c.negatives = c.negatives[:0]
+		for _, index := range b.Indexes {
+			c.negatives = append(c.negatives, index+signBit)
+		}
+		c.negative.Indexes = c.negatives
+	}
+	return &c.negative
+}
+
+func (c *comparer) tallySymmetry() {
+	odd := c.suite.Symmetry() == suites.Odd
+	for _, m := range c.Plan.Modes {
+		mirrored, flip := m, uint32(0)
+		if odd {
+			mirrored, flip = m.Mirror(), signBit
+		}
+		if !slices.Contains(c.Plan.Modes, mirrored) {
+			continue
+		}
+		var unlike kernel.Mask
+		kernel.Unlike(&unlike, c.mirror.Bits[m], c.out[0].Bits[mirrored], flip)
+		found := results.Symmetry{Checked: uint64(c.negative.N)}
+		if unlike != (kernel.Mask{}) {
+			found.Asymmetric, found.First = unlike.Count(), results.Index(c.negative.Index(unlike.First()))
+		}
+		c.tallies[m].Symmetry.Add(found)
+	}
+}
+
+func (c *comparer) rangeOf(index uint64) string {
+	return c.classes[slices.IndexFunc(c.classes, func(r ranges.Range) bool { return r.Set.Contains(index) })].Name
+}
+
+// compareBlock fills got from the candidate, and tallies it against the reference.
+func (c *comparer) compareBlock(b *block.Block, got *block.Outputs) error {
+	modes, want := c.Plan.Modes, c.out[1]
+	c.suite.Prepare(b, c.args)
+	if err := c.fill(0, b, modes, got); err != nil {
+		return err
+	}
+	if err := c.fill(1, b, modes, want); err != nil {
+		return err
+	}
+	if err := c.steady(1, b, modes, want); err != nil {
+		return err
+	}
+	before, err := c.outputBefore(b)
+	if err != nil {
+		return err
+	}
+	differs := false
+	for _, m := range modes {
+		j := c.judge.begin(b, m, got.Bits[m], want.Bits[m])
+		differs = j.values(want) || differs
+		if got.HasMoved {
+			j.secondAnswers(results.Position, got.Moved[m], "at another place in the slice or vector")
+		}
+		if c.Plan.Policy.Monotonic {
+			j.order(before)
+		}
+		if c.Plan.Policy.Flags {
+			j.flags(got.Flags[m], want)
+		}
+		j.end()
+	}
+	c.rememberLast(b, got)
+	if c.Infos[0].Live {
+		c.secondLooks.consider(b, differs, got, want, &c.bad)
+	}
+	return nil
+}

@@ -1,0 +1,130 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+
+	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/chunk"
+	"everyfloat.example/everyfloat/internal/session"
+	"everyfloat.example/everyfloat/ranges"
+	"everyfloat.example/everyfloat/results"
+	"everyfloat.example/everyfloat/source"
+	"everyfloat.example/everyfloat/suites"
+)
+
+// outcome is what a task gives. Which field is set depends on the operation.
+type outcome struct {
+	Tallies []results.Mode
+	Chunk   chunk.Chunk
+	Raw     []byte
+}
+
+// A worker does tasks, one at a time: an engine in this process, or a child that has one.
+type worker interface {
+	do(task) (outcome, error)
+	Close() error
+}
+
+// engine holds one job's sessions and buffers.
+type engine struct {
+	setup
+	ctx       context.Context
+	operation operation
+	suite     *suites.Suite
+	sessions  []session.Session
+	pulse     *atomic.Uint64 // counts blocks, to show that no source hangs
+
+	args []block.Args
+	out  [2]*block.Outputs
+
+	comparer *comparer
+	encoder  *chunk.Encoder
+	whole    [4][]uint32 // a task's outputs in each mode
+	visitor  Visitor
+}
+
+func openEngine(ctx context.Context, o order, suite *suites.Suite, sources []source.Source, pulse *atomic.Uint64) (*engine, error) {
+	e := &engine{
+		ctx: ctx, operation: o.Operation, suite: suite, pulse: pulse,
+		args: make([]block.Args, block.Size), out: [2]*block.Outputs{block.NewOutputs(), block.NewOutputs()},
+	}
+	var infos []session.Info
+	for side, from := range sources {
+		s, err := from.Open(ctx, &session.Request{
+			Suite: suite, Ranges: o.Plan.Ranges, Modes: o.Plan.Modes, Environment: o.Plan.Environment,
+			Flags: o.Plan.Policy.Flags && side == 0,
+		})
+		if err != nil {
+			return nil, errors.Join(err, e.Close())
+		}
+		e.sessions, infos = append(e.sessions, s), append(infos, s.Info())
+		pulse.Add(1)
+	}
+	var err error
+	if e.setup, err = settle(o, suite, infos); err != nil {
+		return nil, errors.Join(err, e.Close())
+	}
+	return e, nil
+}
+
+func (e *engine) Close() (err error) {
+	for _, s := range e.sessions {
+		err = errors.Join(err, s.Close())
+	}
+	return err
+}
+
+func (e *engine) do(t task) (outcome, error) {
+	switch {
+	case t.Probe:
+		return outcome{}, e.probe(t)
+	case e.operation == compare && e.digests() != nil:
+		return e.compareDigests(t)
+	case e.operation == compare:
+		if e.comparer == nil {
+			e.comparer = newComparer(e)
+		}
+		return e.comparer.compare(t)
+	case e.operation == record:
+		return e.encode(t)
+	case e.operation == digest:
+		return e.hash(t)
+	case e.operation == dump:
+		return e.raw(t)
+	case e.operation == visit:
+		return outcome{}, e.visit(t)
+	}
+	return outcome{}, fmt.Errorf("unknown operation %d", e.operation)
+}
+
+// fill asks one side for the outputs of a prepared block.
+func (e *engine) fill(side int, b *block.Block, modes []ranges.Mode, out *block.Outputs) error {
+	if err := e.ctx.Err(); err != nil {
+		return err
+	}
+	out.Reset(b.N)
+	err := e.sessions[side].Fill(b, modes, out)
+	e.pulse.Add(1)
+	return err
+}
+
+// eachBlock fills one side for each block of a task in turn.
+func (e *engine) eachBlock(side int, t task, use func(*block.Block, *block.Outputs) error) error {
+	for b := range block.Cut(t.Inputs) {
+		e.suite.Prepare(b, e.args)
+		if err := e.fill(side, b, t.Modes, e.out[side]); err != nil {
+			return err
+		}
+		if err := use(b, e.out[side]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e *engine) probe(t task) error {
+	return e.eachBlock(t.Side, t, func(*block.Block, *block.Outputs) error { return nil })
+}

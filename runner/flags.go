@@ -1,0 +1,100 @@
+package runner
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/ranges"
+	"everyfloat.example/everyfloat/results"
+	"everyfloat.example/everyfloat/suites"
+)
+
+const (
+	errnoFlags = block.EDOM | block.ERANGE
+	// Annex F leaves open when inexact is raised, and allows an underflow that is not deserved.
+	alwaysAllowed = block.Inexact | block.Underflow
+	quietBit      = 1 << 22
+)
+
+var flagNames = []string{"inexact", "underflow", "overflow", "divide-by-zero", "invalid", "EDOM", "ERANGE"}
+
+func describeFlags(flags block.Flags) string {
+	var names []string
+	for bit, name := range flagNames {
+		if flags>>bit&1 != 0 {
+			names = append(names, name)
+		}
+	}
+	if names == nil {
+		return "nothing"
+	}
+	return strings.Join(names, ", ")
+}
+
+// annexF returns what C requires the i'th call to signal, and what more it allows.
+func (j *judge) annexF(i int, truth *block.Outputs) (required, allowed block.Flags) {
+	var anyNaN, anyInfinite, signalling bool
+	args := j.b.ArgsAt(i)
+	for k, t := range j.spec.Args {
+		x := t.Value(args[k])
+		anyNaN, anyInfinite = anyNaN || math.IsNaN(x), anyInfinite || math.IsInf(x, 0)
+		signalling = signalling || math.IsNaN(x) && (t != suites.Float32 || args[k]&quietBit == 0)
+	}
+	want, got := j.want[i]&magnitudeBits, j.got[i]&magnitudeBits
+	inexact := truth.HasResidual && truth.Residual[i] != 0
+	switch {
+	case signalling, anyNaN && anyInfinite:
+		// Support for signalling NaNs is optional, and so is invalid for fma(0, Inf, NaN).
+		return 0, block.Invalid | block.EDOM
+	case anyNaN:
+		return 0, 0
+	case want > infinityBits:
+		return block.Invalid | block.EDOM, 0
+	case want == infinityBits && !inexact && anyInfinite:
+		return 0, 0
+	case want == infinityBits && !inexact:
+		return block.DivideByZero | block.ERANGE, 0
+	case want == infinityBits && j.mode == ranges.Nearest:
+		return block.Overflow | block.ERANGE, 0
+	case want == infinityBits:
+		return block.Overflow, block.ERANGE
+	case want == infinityBits-1 || got == infinityBits:
+		return 0, block.Overflow | block.ERANGE
+	case want < leastNormal && inexact:
+		return block.Underflow, block.ERANGE
+	case want <= leastNormal:
+		return 0, block.ERANGE
+	}
+	return 0, 0
+}
+
+// flags marks the calls whose exceptions or errno break Annex F.
+func (j *judge) flags(signalled []block.Flags, truth *block.Outputs) {
+	note := func(i int) string {
+		required, _ := j.annexF(i, truth)
+		if !j.Infos[0].Errno {
+			required &^= errnoFlags
+		}
+		return fmt.Sprintf("it signalled %s, and must signal %s", describeFlags(signalled[i]&^block.Inexact), describeFlags(required))
+	}
+	mark := func(kind results.Kind, i int) {
+		f := j.of(kind)
+		f.note = note
+		f.mask.Set(i)
+	}
+	for i, flags := range signalled {
+		required, allowed := j.annexF(i, truth)
+		missing, spurious := required&^flags, flags&^(required|allowed|alwaysAllowed)
+		if missing&^errnoFlags != 0 {
+			mark(results.MissingFlag, i)
+		}
+		if spurious&^errnoFlags != 0 {
+			mark(results.SpuriousFlag, i)
+		}
+		if (missing|spurious)&errnoFlags != 0 && j.Infos[0].Errno {
+			mark(results.WrongErrno, i)
+		}
+	}
+}

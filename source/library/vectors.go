@@ -1,0 +1,119 @@
+//go:build (linux || darwin || windows) && (amd64 || arm64)
+
+package library
+
+import (
+	"fmt"
+	"regexp"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/klauspost/cpuid/v2"
+
+	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/fenv"
+	"everyfloat.example/everyfloat/internal/session"
+	"everyfloat.example/everyfloat/ranges"
+	"everyfloat.example/everyfloat/suites"
+)
+
+var (
+	// _ZGVdN8v_asinf: the instruction set, masked or not, the lanes, and a letter for each argument.
+	vectorABIName = regexp.MustCompile(`^_ZGV([a-z])([NM])(\d+|x)([a-zA-Z0-9]*)_`)
+	// Sleef_asinf8_u10avx2: the lanes, then the accuracy and the instruction set.
+	sleefName = regexp.MustCompile(`^Sleef_\w+?f(1|4|8|16|x)(?:_(?:u\d+)?(\w*))?$`)
+
+	instructionSets = map[string][]cpuid.FeatureID{
+		"c": {cpuid.AVX}, "d": {cpuid.AVX2}, "sse4": {cpuid.SSE4}, "avx": {cpuid.AVX}, "fma4": {cpuid.FMA4},
+		"avx2": {cpuid.AVX2, cpuid.FMA3}, "avx2128": {cpuid.AVX2, cpuid.FMA3},
+	}
+	// cpuHas is a variable so that a test can take features away.
+	cpuHas = cpuid.CPU.Supports
+)
+
+// vectorShape reads from a symbol's name how many lanes it takes, and refuses what this CPU cannot call.
+func vectorShape(name string, spec suites.Spec) (symbol string, lanes int, err error) {
+	symbol, count, stated := strings.Cut(name, "/")
+	var instructions string
+	if m := vectorABIName.FindStringSubmatch(symbol); m != nil {
+		if m[2] == "M" || m[4] != strings.Repeat("v", len(spec.Args)) {
+			return "", 0, fmt.Errorf("%s does not take %d plain vector(s), as %s needs", symbol, len(spec.Args), spec.Function)
+		}
+		instructions, count = m[1], m[3]
+	} else if m := sleefName.FindStringSubmatch(symbol); m != nil {
+		count, instructions = m[1], m[2]
+	} else if !stated {
+		return symbol, 1, nil
+	}
+	needs := instructionSets[instructions]
+	switch lanes, _ = strconv.Atoi(count); {
+	case lanes == 1:
+		return symbol, 1, nil
+	case lanes != 4 && lanes != 8:
+		return "", 0, fmt.Errorf("%s takes %q lanes; only vectors of 4 and 8 can be called", symbol, count)
+	case spec.Result != suites.Float32 || spec.Args[0] != suites.Float32:
+		return "", 0, fmt.Errorf("%s takes vectors, and %s is not a function of float32 alone", symbol, spec.Function)
+	case runtime.GOOS == "windows" && runtime.GOARCH == "amd64":
+		return "", 0, fmt.Errorf("%s takes vectors, which Windows passes in a way that is not supported", symbol)
+	case lanes == 8:
+		needs = append(slices.Clone(needs), cpuid.AVX)
+	}
+	for _, feature := range needs {
+		if !cpuHas(feature) {
+			return "", 0, fmt.Errorf("%s needs %s, which this CPU lacks", symbol, feature)
+		}
+	}
+	return symbol, lanes, nil
+}
+
+// vectors runs each block twice: in order, and shuffled so that the lanes of a vector hold unlike values.
+type vectors struct {
+	lanes             int
+	ordered, shuffled [][]uint32
+	order             []int
+	results           []uint32
+}
+
+func newVectors(lanes, arity int) *vectors {
+	v := &vectors{lanes: lanes, results: make([]uint32, block.Size)}
+	for range arity {
+		v.ordered, v.shuffled = append(v.ordered, make([]uint32, block.Size)), append(v.shuffled, make([]uint32, block.Size))
+	}
+	return v
+}
+
+func (v *vectors) fill(f *fenv.Foreign, request *session.Request, b *block.Block, modes []ranges.Mode, out *block.Outputs) error {
+	padded := (b.N + v.lanes - 1) / v.lanes * v.lanes
+	if len(v.order) != padded {
+		v.order = v.order[:0]
+		for i := range padded {
+			v.order = append(v.order, block.Shuffled(i, padded))
+		}
+	}
+	for j, column := range v.ordered {
+		for i := range padded {
+			column[i] = uint32(b.ArgsAt(min(i, b.N-1))[j])
+		}
+		for place, i := range v.order {
+			v.shuffled[j][place] = column[i]
+		}
+	}
+	results := v.results[:padded]
+	for _, m := range modes {
+		if err := f.CallVector(request.State(m), v.lanes, v.ordered, results); err != nil {
+			return err
+		}
+		copy(out.Bits[m], results)
+		if err := f.CallVector(request.State(m), v.lanes, v.shuffled, results); err != nil {
+			return err
+		}
+		moved := out.Moved[m][:padded]
+		for place, i := range v.order {
+			moved[i] = results[place]
+		}
+	}
+	out.HasMoved = true
+	return nil
+}
