@@ -1,0 +1,53 @@
+package suites
+
+import (
+	"math"
+
+	"everyfloat.example/everyfloat/ranges"
+)
+
+// classify tiles the inputs of a function of one float32. After the NaNs, each of special takes what those before it
+// left. The rest is the infinities and "core", whose negatives are "sign" if the function has a symmetry.
+func classify(symmetry Symmetry, core string, special ...ranges.Range) []ranges.Range {
+	var tiles []ranges.Range
+	left := ranges.Span(0, 1<<32)
+	take := func(r ranges.Range) {
+		if r.Set = r.Set.Intersect(left); len(r.Set) > 0 {
+			tiles, left = append(tiles, r), left.Minus(r.Set)
+		}
+	}
+	take(nanRange)
+	for _, r := range special {
+		take(r)
+	}
+	take(class("infinite", "an infinity", eitherSign(infinity, infinity+1)))
+	if symmetry == Asymmetric {
+		take(class("core", core, left))
+	}
+	take(class("core", core, positive(0, signBit)))
+	take(class("sign", "the negatives of core", left))
+	return tiles
+}
+
+func class(name, about string, set ranges.Set) ranges.Range {
+	return ranges.Range{Name: name, About: about, Set: set}
+}
+
+// at returns the bit pattern of x.
+func at(x float32) uint64 { return uint64(math.Float32bits(x)) }
+
+// under returns the inputs of either sign with a magnitude less than limit.
+func under(limit float32) ranges.Set { return eitherSign(0, at(limit)) }
+
+var (
+	zeros       = eitherSign(0, 1)
+	everyNumber = eitherSign(0, infinity+1)
+	notNegative = positive(0, infinity+1)
+
+	beyondOne = class("domain", "|x| > 1, a domain error", eitherSign(one+1, infinity+1))
+	belowZero = class("domain", "x < 0, a domain error", negative(1, infinity+1))
+	eitherOne = class("one", "±1", eitherSign(one, one+1))
+	subnormal = class("subnormal", "a subnormal x", eitherSign(1, at(0x1p-126)))
+	tinyIsX   = class("tiny", "|x| < 2^-12, where the nearest result is x", under(0x1p-12))
+	tinyIsOne = class("tiny", "|x| < 2^-12, where the nearest result is 1", under(0x1p-12))
+)
