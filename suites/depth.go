@@ -1,6 +1,11 @@
 package suites
 
-import "everyfloat.example/everyfloat/ranges"
+import (
+	"slices"
+	"sync/atomic"
+
+	"everyfloat.example/everyfloat/ranges"
+)
 
 // Depth is how much of a suite is run.
 type Depth string
@@ -22,11 +27,27 @@ const (
 
 // Inputs returns the indexes that are run at a depth.
 func (s *Suite) Inputs(depth Depth) ranges.Set {
-	all := ranges.Span(0, s.Size())
-	switch {
-	case depth != Quick && depth != Short:
-		return all
-	case s.sample != nil:
+	if depth != Quick && depth != Short {
+		return ranges.Span(0, s.Size())
+	}
+	// A test asks for the same sample in each of its subtests.
+	type cached struct {
+		suite *Suite
+		depth Depth
+		set   ranges.Set
+	}
+	last, _ := lastSample.Load().(cached)
+	if last.suite != s || last.depth != depth {
+		last = cached{s, depth, s.choose(depth)}
+		lastSample.Store(last)
+	}
+	return slices.Clone(last.set)
+}
+
+var lastSample atomic.Value
+
+func (s *Suite) choose(depth Depth) ranges.Set {
+	if s.sample != nil {
 		return s.sample(depth)
 	}
 	var chosen []ranges.Interval
@@ -56,5 +77,5 @@ func (s *Suite) Inputs(depth Depth) ranges.Set {
 			chosen = append(chosen, ranges.Interval{Lo: index, Hi: index + 1})
 		}
 	}
-	return ranges.NewSet(chosen...).Intersect(all)
+	return ranges.NewSet(chosen...).Intersect(ranges.Span(0, s.Size()))
 }

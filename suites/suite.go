@@ -3,6 +3,7 @@
 package suites
 
 import (
+	"fmt"
 	"math/big"
 	"slices"
 	"strings"
@@ -62,6 +63,14 @@ func (s *Suite) Size() uint64 { return s.spec.Size }
 
 // Ranges returns the classes of input. Every index is in exactly one.
 func (s *Suite) Ranges() []ranges.Range { return slices.Clone(s.ranges) }
+
+// ParseRange reads inputs in any form that [ranges.Parse] does. Values make sense only where an index is a float32.
+func (s *Suite) ParseRange(text string) (ranges.Set, error) {
+	if strings.Contains(text, "..") && (s.spec.Args[0] != Float32 || s.spec.Size != 1<<32 || s.spec.Sampled) {
+		return nil, fmt.Errorf("range %q: the inputs of %s are not indexed by a float32, so give LO:HI in hex or a range's name", text, s.spec)
+	}
+	return ranges.Parse(text, s.ranges)
+}
 
 // Symmetry returns how f(-x) follows from f(x).
 func (s *Suite) Symmetry() Symmetry { return s.symmetry }

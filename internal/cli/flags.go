@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -84,7 +83,7 @@ func (f *planFlags) planFor(cmd *cobra.Command, suite *suites.Suite) (plan runne
 		}
 	}
 	for _, text := range f.ranges {
-		set, err := parseRange(text, suite)
+		set, err := suite.ParseRange(text)
 		if err != nil {
 			return plan, notApplicable{err}
 		}
@@ -95,13 +94,6 @@ func (f *planFlags) planFor(cmd *cobra.Command, suite *suites.Suite) (plan runne
 	}
 	plan.Supervisor, err = ownCommand("supervised")
 	return plan, err
-}
-
-func parseRange(text string, suite *suites.Suite) (ranges.Set, error) {
-	if spec := suite.Spec(); strings.Contains(text, "..") && (spec.Args[0] != suites.Float32 || spec.Size != 1<<32 || spec.Sampled) {
-		return nil, fmt.Errorf("range %q: the inputs of %s are not indexed by a float32, so give LO:HI in hex or a range's name", text, spec)
-	}
-	return ranges.Parse(text, suite.Ranges())
 }
 
 // ownCommand returns the command line that runs this program with args.

@@ -54,7 +54,7 @@ func (f *suiteFlags) ownSuite(name string) (*suites.Suite, error) {
 		if !ok {
 			return nil, fmt.Errorf("--define-range %q must be NAME=R", definition)
 		}
-		set, err := parseRange(text, plain)
+		set, err := plain.ParseRange(text)
 		if err != nil {
 			return nil, err
 		}

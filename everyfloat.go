@@ -1,0 +1,154 @@
+// Package everyfloat tests a float32 function from go test, on every input if you like.
+//
+//	func TestAsin(t *testing.T) {
+//		everyfloat.Test(t, suites.Asin, mymath.Asin, everyfloat.MaxULP(1))
+//	}
+//
+// With -short it runs the edges of the function's ranges, powers of two and their neighbours, and the inputs that are
+// hardest to round. By default it adds a fixed sample, and takes well under a second. With EVERYFLOAT=full in the
+// environment it runs everything.
+package everyfloat
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"everyfloat.example/everyfloat/internal/words"
+	"everyfloat.example/everyfloat/ranges"
+	"everyfloat.example/everyfloat/results"
+	"everyfloat.example/everyfloat/runner"
+	"everyfloat.example/everyfloat/source"
+	"everyfloat.example/everyfloat/suites"
+)
+
+const depthVariable = "EVERYFLOAT"
+
+// Test compares candidate with the correctly rounded result, bit for bit and in nearest, unless options say otherwise.
+// The candidate is a Go function, as [source.Func] describes, or any [source.Source]. There is a subtest for each mode
+// and range, such as TestAsin/nearest/core.
+func Test(t *testing.T, suite *suites.Suite, candidate any, options ...Option) {
+	t.Helper()
+	c, err := configure(suite, candidate, options)
+	if err != nil {
+		t.Fatal("everyfloat:", err)
+	}
+	ctx, cancel := beforeDeadline(t)
+	defer cancel()
+	blocks, err := c.prepareReference(ctx, t)
+	if err != nil {
+		t.Fatal("everyfloat:", err)
+	}
+	var covered uint64
+	defer func() {
+		t.Helper()
+		t.Log(c.coverage(covered))
+	}()
+	for _, mode := range c.plan.Modes {
+		t.Run(mode.String(), func(t *testing.T) {
+			t.Helper()
+			for _, class := range suite.Ranges() {
+				plan, ok := c.part(mode, class, blocks)
+				if !ok {
+					continue
+				}
+				t.Run(class.Name, func(t *testing.T) {
+					t.Helper()
+					result, err := runner.Sweep(ctx, plan)
+					if result != nil {
+						covered += result.Inputs
+					}
+					if err != nil || !result.Conforms() {
+						t.Errorf("%s\nrerun: %s", failure(result, err), rerun(t.Name(), c.plan.Depth))
+					}
+				})
+			}
+		})
+	}
+}
+
+// part returns the plan of one subtest, unless it has no inputs. Digests can only judge whole blocks, so a few of those
+// stand in for a sample.
+func (c *config) part(mode ranges.Mode, class ranges.Range, blocks []ranges.Interval) (runner.Plan, bool) {
+	plan := c.plan
+	plan.Modes, plan.Ranges = []ranges.Mode{mode}, class.Set.Intersect(c.plan.Ranges)
+	if len(plan.Suite.Inputs(plan.Depth).Intersect(plan.Ranges)) == 0 {
+		return plan, false
+	}
+	if few := fewBlocks(blocks, plan.Ranges, plan.Depth); len(few) > 0 {
+		plan.Ranges, plan.Depth = few, suites.Full
+	}
+	return plan, true
+}
+
+// chosenDepth is read inside the test, where go test's cache notices the variable.
+func chosenDepth() (suites.Depth, error) {
+	switch depth := suites.Depth(strings.ToLower(os.Getenv(depthVariable))); {
+	case depth == suites.Full || depth == suites.Quick || depth == suites.Short:
+		return depth, nil
+	case depth != "":
+		return "", fmt.Errorf("%s is %q; it may be full, quick or short", depthVariable, depth)
+	case testing.Short():
+		return suites.Short, nil
+	}
+	return suites.Quick, nil
+}
+
+// beforeDeadline ends a little before go test would kill the process, so that what was covered is still reported.
+func beforeDeadline(t *testing.T) (context.Context, context.CancelFunc) {
+	deadline, ok := t.Deadline()
+	if !ok {
+		return context.WithCancel(t.Context())
+	}
+	margin := min(time.Until(deadline)/2, 5*time.Second)
+	return context.WithDeadlineCause(t.Context(), deadline.Add(-margin),
+		errors.New("stopped before go test's timeout; give it longer, as with -timeout 0"))
+}
+
+func (c *config) coverage(covered uint64) string {
+	spec := c.plan.Suite.Spec()
+	all := spec.Size * uint64(len(c.plan.Modes))
+	text := fmt.Sprintf("everyfloat: %s: ran %s of %s inputs (%.3g%%) in %s",
+		spec, words.Count(covered), words.Count(all), 100*float64(covered)/float64(all), words.List(c.plan.Modes))
+	if c.plan.Depth != suites.Full {
+		text += fmt.Sprintf(" at depth %s; %s=full runs them all", c.plan.Depth, depthVariable)
+	}
+	return text
+}
+
+func failure(result *results.Result, err error) string {
+	var text strings.Builder
+	if err != nil {
+		fmt.Fprintf(&text, "%v\n", err)
+	}
+	if result != nil {
+		fmt.Fprintf(&text, "%s: %s against %s, %s\n%s\n",
+			result.Function, result.Candidate.Source, result.Reference.Source, result.Plan.Policy, result.Verdict())
+		mode := result.Modes[0]
+		text.WriteString(result.Findings(mode))
+		if mode.MaxError > 0 {
+			fmt.Fprintf(&text, "  largest error: %s %s at %s\n", result.LargestError(mode.Counts), result.ErrorUnit, mode.WorstInput)
+		}
+	}
+	return strings.TrimSpace(text.String())
+}
+
+func rerun(test string, depth suites.Depth) string {
+	parts := strings.Split(test, "/")
+	for i, part := range parts {
+		parts[i] = "^" + regexp.QuoteMeta(part) + "$"
+	}
+	return fmt.Sprintf("%s=%s go test -run '%s'", depthVariable, depth, strings.ReplaceAll(strings.Join(parts, "/"), "'", `'\''`))
+}
+
+func asSource(f any) source.Source {
+	if s, ok := f.(source.Source); ok {
+		return s
+	}
+	return source.Func(f)
+}
