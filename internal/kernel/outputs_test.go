@@ -1,0 +1,102 @@
+package kernel
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"everyfloat.example/everyfloat/ranges"
+)
+
+// awkwardBits favours the patterns at which the kernels change course.
+func awkwardBits(r *rand.Rand) uint32 {
+	edges := []uint32{0, 0x00800000, 0x3f800000, 0x7f000000, 0x7f800000, 0x7fc00000, r.Uint32()}
+	return edges[r.IntN(len(edges))] + uint32(r.IntN(5)-2) ^ r.Uint32()&(1<<31)
+}
+
+func awkwardBlock(r *rand.Rand) (got, want, nearest []uint32, residual []float32) {
+	for range 1 + r.IntN(200) {
+		near := awkwardBits(r)
+		nearest = append(nearest, near)
+		residual = append(residual, []float32{0, 0x1p-40, -0x1p-40, 0.5, -0.5, r.Float32() - 0.5}[r.IntN(6)])
+		want = append(want, near+uint32(r.IntN(3)-1))
+		got = append(got, []uint32{want[len(want)-1], near + uint32(r.IntN(7)-3), awkwardBits(r)}[r.IntN(3)])
+	}
+	return got, want, nearest, residual
+}
+
+func TestCompareMatchesItsTwin(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	var fast, slow Sorting
+	for range 3000 {
+		got, want, nearest, residual := awkwardBlock(r)
+		rule := Rule{Limit: []float32{-1, 0, 0.5, 1, 2.3}[r.IntN(5)], AnyNaN: -r.Uint32N(2), Faithful: -r.Uint32N(2)}
+		fast.Errors, slow = [len(fast.Errors)]float32{}, Sorting{}
+		Compare(&fast, &rule, got, want, nearest, residual)
+		compareFrom(0, &slow, &rule, got, want, nearest, residual)
+		if fast != slow {
+			t.Fatalf("rule %+v\ngot %08x\nwant %08x\nnearest %08x\nresidual %v", rule, got, want, nearest, residual)
+		}
+		if at := Find(fast.Errors[:len(got)], fast.MaxError); at != slices.Index(slow.Errors[:], slices.Max(slow.Errors[:])) {
+			t.Fatalf("the largest error is not at %d of %v", at, slow.Errors[:len(got)])
+		}
+	}
+}
+
+func TestDirectRoundsEachWay(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 4))
+	for range 300 {
+		_, _, nearest, residual := awkwardBlock(r)
+		got := make([]uint32, len(nearest))
+		for _, mode := range ranges.AllModes()[1:] {
+			Direct(got, nearest, residual, mode)
+			for i, want := range nearest {
+				away := mode == ranges.Up && want < 1<<31 || mode == ranges.Down && want >= 1<<31
+				if away && residual[i] > 0 {
+					want++
+				} else if !away && residual[i] < 0 {
+					want--
+				}
+				if got[i] != want {
+					t.Fatalf("%08x with residual %g, %s: got %08x, want %08x", nearest[i], residual[i], mode, got[i], want)
+				}
+			}
+		}
+	}
+}
+
+func TestListKernelsDoWhatTheySay(t *testing.T) {
+	r := rand.New(rand.NewPCG(5, 6))
+	isNaN := func(bits uint32) bool { return math.IsNaN(float64(math.Float32frombits(bits))) }
+	for range 500 {
+		a, b, _, _ := awkwardBlock(r)
+		first, step, flip := r.Uint32(), r.Uint32(), r.Uint32()&(1<<31)
+		small := make([]byte, len(a))
+		for i := range small {
+			small[i] = byte(r.Uint32())
+		}
+		alike, steps, sums, wide := slices.Clone(a), slices.Clone(a), slices.Clone(a), slices.Clone(a)
+		var unlike Mask
+		MakeNaNsAlike(alike)
+		Steps(steps, first, step)
+		total := Accumulate(sums, first)
+		Widen(wide, small)
+		Unlike(&unlike, a, b, flip)
+		sum := first
+		for i := range a {
+			sum += a[i]
+			for name, ok := range map[string]bool{
+				"MakeNaNsAlike": isNaN(a[i]) && alike[i] == QuietNaN || !isNaN(a[i]) && alike[i] == a[i],
+				"Steps":         steps[i] == first+uint32(i)*step,
+				"Accumulate":    sums[i] == sum && total == sums[len(a)-1],
+				"Widen":         int32(wide[i]) == int32(int8(small[i])),
+				"Unlike":        unlike.Has(i) == (a[i] != b[i]^flip && (!isNaN(a[i]) || !isNaN(b[i]))),
+			} {
+				if !ok {
+					t.Fatalf("%s is wrong at %d of %d", name, i, len(a))
+				}
+			}
+		}
+	}
+}
