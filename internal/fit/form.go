@@ -80,6 +80,9 @@ func (f Form) Terms(x float64) (lead, factor, t float64) {
 	return lead, factor, t
 }
 
+// IsOdd reports whether y changes sign with x, whatever R is.
+func (f Form) IsOdd() bool { return f.squared && f.power%2 == 1 && f.Centre == 0 }
+
 // Value returns y, with r for R.
 func (f Form) Value(r Rational, x float64) float64 {
 	lead, factor, t := f.Terms(x)

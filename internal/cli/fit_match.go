@@ -1,0 +1,70 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"everyfloat.example/everyfloat/internal/fit"
+	"everyfloat.example/everyfloat/internal/fit/match"
+)
+
+func (c *fitCommand) recover(cmd *cobra.Command, function string) error {
+	switch {
+	case c.impl == "":
+		return errors.New("--match needs a source, as in --match libm")
+	case c.budget < 0:
+		return errors.New("--budget cannot be negative")
+	}
+	plan, err := c.plan(cmd, function)
+	if err != nil {
+		return err
+	}
+	options := match.Options{Budget: c.budget}
+	if options.Degrees, err = parseDegrees(c.degrees); err != nil {
+		return err
+	}
+	if options.Forms, err = c.formsToMatch(); err != nil {
+		return err
+	}
+	var wipe func()
+	plan.Progress, wipe = showProgress(cmd, plan.Suite.Name())
+	const every = 3 * time.Second
+	began, shown := time.Now(), time.Now()
+	options.Progress = func(line string) {
+		if time.Since(shown) >= every {
+			wipe()
+			shown = time.Now()
+			fmt.Fprintf(cmd.ErrOrStderr(), "%v: %s\n", time.Since(began).Round(time.Second), line)
+		}
+	}
+	report, err := match.Recover(cmd.Context(), plan, options)
+	if wipe(); err != nil {
+		return err
+	}
+	if err := c.finish(cmd, report, report.Model); err != nil {
+		return err
+	}
+	return verdictError(report.Complete, report.Mismatches)
+}
+
+// formsToMatch returns nil if the flags leave the choice open.
+func (c *fitCommand) formsToMatch() ([]fit.Form, error) {
+	if c.form == "" && c.centre == 0 {
+		return nil, nil
+	}
+	forms := fit.Forms()
+	if c.form != "" {
+		form, err := fit.ParseForm(c.form)
+		if err != nil {
+			return nil, err
+		}
+		forms = []fit.Form{form}
+	}
+	for i := range forms {
+		forms[i].Centre = float64(c.centre)
+	}
+	return forms, nil
+}

@@ -1,0 +1,80 @@
+package model
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+
+	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/fenv"
+	"everyfloat.example/everyfloat/internal/session"
+	"everyfloat.example/everyfloat/ranges"
+	"everyfloat.example/everyfloat/results"
+	"everyfloat.example/everyfloat/source"
+	"everyfloat.example/everyfloat/suites"
+)
+
+// Source returns m as a source, whose operations round in the mode of the sweep. The path is only for show.
+func (m *Model) Source(path string) source.Source { return modelSource{m, path} }
+
+type modelSource struct {
+	model *Model
+	path  string
+}
+
+func (s modelSource) String() string { return "model:" + s.path }
+
+// Suits reports whether a model can stand for a suite's function.
+func Suits(suite *suites.Suite) bool {
+	spec := suite.Spec()
+	return len(spec.Args) == 1 && spec.Args[0] == suites.Float32 && spec.Result == suites.Float32
+}
+
+func (s modelSource) Open(_ context.Context, request *session.Request) (session.Session, error) {
+	switch name := request.Suite.Name(); {
+	case name != s.model.Function:
+		return nil, fmt.Errorf("%w: %s is a model of %s, not of %s", session.ErrLacks, s, s.model.Function, name)
+	case !Suits(request.Suite):
+		return nil, fmt.Errorf("%s: a model takes one float32 and gives one, and %s does not", s, name)
+	}
+	if err := fenv.Prove(request.State(ranges.Nearest)); err != nil {
+		return nil, err
+	}
+	text, err := s.model.Text()
+	if err != nil {
+		return nil, err
+	}
+	origin := session.Host()
+	origin.Library, origin.SHA256 = s.path, fmt.Sprintf("%x", sha256.Sum256(text))
+	info := session.Info{Side: results.Side{Source: s.String(), Origin: origin}, Modes: fenv.Modes(), Coverage: s.model.Covers()}
+	return &modelSession{request, info, NewEvaluator(s.model)}, nil
+}
+
+type modelSession struct {
+	request   *session.Request
+	info      session.Info
+	evaluator *Evaluator
+}
+
+func (s *modelSession) Info() session.Info { return s.info }
+func (s *modelSession) Close() error       { return nil }
+
+func (s *modelSession) Fill(b *block.Block, modes []ranges.Mode, out *block.Outputs) error {
+	for _, mode := range modes {
+		bits := out.Bits[mode]
+		err := fenv.Run(s.request.State(mode), func() {
+			if b.Args == nil {
+				s.evaluator.Fill(uint32(b.First), bits)
+				return
+			}
+			for i := range bits {
+				bits[i] = uint32(b.Args[i][0])
+			}
+			s.evaluator.Run(bits, bits)
+		})
+		if err != nil {
+			return session.ControlFault(err)
+		}
+	}
+	return nil
+}
