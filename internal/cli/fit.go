@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"math"
@@ -14,7 +13,6 @@ import (
 	"everyfloat.example/everyfloat/internal/atomicfile"
 	"everyfloat.example/everyfloat/internal/fit/model"
 	"everyfloat.example/everyfloat/internal/sources"
-	"everyfloat.example/everyfloat/internal/suggest"
 	"everyfloat.example/everyfloat/source"
 )
 
@@ -91,8 +89,7 @@ x+x2R x + x^2*R(x), 1+x+x2R 1 + x + x^2*R(x).
 	flags.DurationVar(&c.budget, "budget", time.Minute, "how long --match may search")
 	flags.DurationVar(&c.timeout, "timeout", 20*time.Second, "how long a source may take over 4096 inputs before it counts as hung")
 	flags.StringVarP(&c.output, "output", "o", "", "write the best model to `FILE`")
-	flags.StringVar(&c.format, "format", "text", "the output's `format`: json, text")
-	completeWith(cmd, "format", "json", "text")
+	addTextOrJSON(cmd, &c.format)
 	completeWith(cmd, "form", "plain", "even", "odd", "x+xR", "x+x3R", "x+x2R", "1+x+x2R")
 	completeWith(cmd, "method", "taylor", "pade", "chebyshev", "least-squares", "remez")
 	completeWith(cmd, "reduction", "float64", "compensated", "split", "float32")
@@ -102,9 +99,6 @@ x+x2R x + x^2*R(x), 1+x+x2R 1 + x + x^2*R(x).
 }
 
 func (c *fitCommand) run(cmd *cobra.Command, args []string) error {
-	if c.format != "text" && c.format != "json" {
-		return suggest.Unknown("format", c.format, []string{"json", "text"})
-	}
 	if centre := float64(c.centre); math.IsNaN(centre) || math.IsInf(centre, 0) {
 		return fmt.Errorf("--centre must be finite, not %v", centre)
 	}
@@ -146,14 +140,11 @@ func checkFolders(paths ...string) error {
 }
 
 // finish prints the report, and then writes the model if asked to.
-func (c *fitCommand) finish(cmd *cobra.Command, report interface{ Text() string }, m *model.Model) (err error) {
-	if c.format == "json" {
-		encoder := json.NewEncoder(cmd.OutOrStdout())
-		encoder.SetIndent("", " ")
-		err = encoder.Encode(report)
-	} else {
-		_, err = io.WriteString(cmd.OutOrStdout(), report.Text())
-	}
+func (c *fitCommand) finish(cmd *cobra.Command, report interface{ Text() string }, m *model.Model) error {
+	err := printAs(cmd, c.format, report, func(w io.Writer) error {
+		_, err := io.WriteString(w, report.Text())
+		return err
+	})
 	if err != nil || c.output == "" {
 		return err
 	}

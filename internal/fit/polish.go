@@ -9,12 +9,12 @@ import (
 	"everyfloat.example/everyfloat/internal/fit/lattice"
 )
 
-// Polish returns float32 coefficients near r's, chosen together so that their rounding errors cancel. Its largest
-// error is never above that of rounding each alone. A coefficient that is zero stays zero.
+// Polish returns float32 coefficients near r's, chosen together so that their rounding errors cancel. Unless that
+// lowers the largest error by 1%, each is simply rounded. A coefficient that is zero stays zero.
 func (p *Problem) Polish(r Rational) (Rational, error) {
 	const tries = 300
 	best := r.Rounded()
-	least := p.largestError(best, math.Inf(1))
+	least := 0.99 * p.largestError(best, math.Inf(1))
 	if grid, moving := p.gridAbout(r); grid != nil {
 		free, tried := r.Free(), 0
 		for point := range grid.Nearest() {
