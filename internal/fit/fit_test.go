@@ -137,8 +137,16 @@ func TestEveryOrderComputesItsForm(t *testing.T) {
 }
 
 // logOfDistance has the mildest kind of pole, as lgamma does.
-func logOfDistance(x float64, _ uint) *big.Float {
-	return big.NewFloat(math.Log(math.Abs(x - 0.30001)))
+func logOfDistance(x float64) float64 { return math.Log(math.Abs(x - 0.30001)) }
+
+// roughly is much quicker than the oracle, where float64 will do.
+func roughly(f func(float64) float64) Function {
+	return func(x float64, _ uint) *big.Float {
+		if y := f(x); !math.IsNaN(y) {
+			return big.NewFloat(y)
+		}
+		return nil
+	}
 }
 
 func TestRefusals(t *testing.T) {
@@ -147,21 +155,21 @@ func TestRefusals(t *testing.T) {
 		recipe Recipe
 		want   string
 	}{
-		{Spec{F: oracle.Tan.Value, Lo: 1, Hi: 2}, Recipe{}, "pole at 1.5707963"},
-		{Spec{F: oracle.Log.Value, Lo: 0, Hi: 2}, Recipe{}, "no finite value at 0"},
-		{Spec{F: oracle.Asin.Value, Lo: 0.5, Hi: 2}, Recipe{}, "no finite value at 2"},
+		{Spec{F: roughly(math.Tan), Lo: 1, Hi: 2}, Recipe{}, "pole at 1.5707963"},
+		{Spec{F: roughly(math.Log), Lo: 0, Hi: 2}, Recipe{}, "no finite value at 0"},
+		{Spec{F: roughly(math.Asin), Lo: 0.5, Hi: 2}, Recipe{}, "no finite value at 2"},
 		{Spec{F: oracle.Exp.Value, Lo: 1, Hi: 1}, Recipe{}, "is none"},
-		{Spec{F: oracle.Sin.Value, Lo: 3, Hi: 4}, Recipe{}, "zero near 3.14"},
-		{Spec{F: oracle.Sin.Value, Lo: 0, Hi: 1}, Recipe{}, "is zero near"},
+		{Spec{F: roughly(math.Sin), Lo: 3, Hi: 4}, Recipe{}, "zero near 3.14"},
+		{Spec{F: roughly(math.Sin), Lo: 0, Hi: 1}, Recipe{}, "is zero near"},
 		{Spec{F: oracle.Exp.Value, Lo: -1, Hi: 1, Form: Even}, Recipe{}, "lacks the symmetry"},
 		{Spec{F: oracle.Cos.Value, Lo: 0, Hi: 1, Form: XPlusX3R}, Recipe{}, "R would have a pole"},
 		{Spec{F: oracle.Sqrt.Value, Lo: 1, Hi: 2}, Recipe{Taylor, Degree{2, 0}, 0}, "no Taylor series"},
 		{Spec{F: oracle.Exp.Value, Lo: 0, Hi: 3}, Recipe{Pade, Degree{1, 1}, 0}, "root at t = 2"},
-		{Spec{F: oracle.Exp.Value, Lo: 0, Hi: 1}, Recipe{Remez, Degree{17, 0}, 0}, "outside the limits"},
+		{Spec{F: roughly(math.Exp), Lo: 0, Hi: 1}, Recipe{Remez, Degree{17, 0}, 0}, "outside the limits"},
 		{Spec{F: oracle.Cos.Value, Lo: -1, Hi: 1}, Recipe{Pade, Degree{1, 1}, 0}, "singular"},
-		{Spec{F: oracle.Sin.Value, Lo: 0, Hi: 30, Absolute: true}, Recipe{Remez, Degree{3, 3}, 0}, "denominator has a root"},
-		{Spec{F: oracle.Asin.Value, Lo: 0, Hi: 1, Form: XPlusX3R}, Recipe{Remez, Degree{6, 6}, 0}, "did not converge"},
-		{Spec{F: logOfDistance, Lo: 0, Hi: 1, Absolute: true}, Recipe{}, "pole at 0.3"},
+		{Spec{F: roughly(math.Sin), Lo: 0, Hi: 30, Absolute: true}, Recipe{Remez, Degree{3, 3}, 0}, "denominator has a root"},
+		{Spec{F: roughly(math.Sin), Lo: 0, Hi: 30, Absolute: true}, Recipe{Remez, Degree{2, 1}, 0}, "did not converge"},
+		{Spec{F: roughly(logOfDistance), Lo: 0, Hi: 1, Absolute: true}, Recipe{}, "pole at 0.3"},
 	} {
 		if testing.Short() && c.recipe.Method != "" {
 			continue

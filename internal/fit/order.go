@@ -34,6 +34,7 @@ const (
 	PowerFirst                 // (u*t)*R
 	InputFirst                 // t*(u*R)
 	OneFirst                   // (1 + u) + (u*u)*R, for OnePlusXR
+	Spread                     // u*(t*even + t²*odd), for EvenOdd
 )
 
 // Reduction is a way to compute π/2 - 2·(s + s·w) in [AsinReduced].
@@ -66,7 +67,7 @@ func (f Form) Orders(d Degree) []Order {
 		}
 	}
 	for scheme := range EvenOdd + 1 {
-		for grouping := range OneFirst + 1 {
+		for grouping := range Spread + 1 {
 			for _, reduction := range f.reductions() {
 				for flags := range 8 {
 					add(Order{scheme, flags&1 != 0, flags&2 != 0, grouping, flags&4 != 0, false, reduction})

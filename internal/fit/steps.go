@@ -3,6 +3,7 @@ package fit
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -58,6 +59,11 @@ func (f Form) Steps(r Rational, o Order) string {
 	case f.squared && (len(names) > 1 || f.power == 3):
 		t = s.let("t", u+"*"+u)
 	}
+	if f.power == 3 && o.Scheme == EvenOdd && o.Grouping == Spread && len(r.Q) == 1 && len(r.P) > 2 && !o.Wide {
+		square, even, odd := s.halves(names, t)
+		s.let("y", mulAdd(u, s.let("w", mulAdd(t, even, square+"*"+group(odd), o.FMA)), u, o.FusedLast))
+		return s.String()
+	}
 	p, q := s.let("p", s.polynomial(names[:len(r.P)], t)), ""
 	if len(r.Q) > 1 {
 		q = s.let("q", s.polynomial(append([]string{"1"}, names[len(r.P):]...), t))
@@ -77,19 +83,33 @@ func (s *script) polynomial(terms []string, t string) string {
 	if s.Scheme == Horner || len(terms) == 2 {
 		return nest(terms, t, s.FMA)
 	}
-	square := t + "2"
-	if !s.squares[square] {
-		s.squares[s.let(square, t+"*"+t)] = true
+	if s.Scheme == EvenOdd {
+		_, even, odd := s.halves(terms, t)
+		return mulAdd(t, odd, even, s.FMA)
 	}
-	var pairs, even, odd []string
-	for i := 0; i < len(terms); i += 2 {
-		pair := terms[i:min(i+2, len(terms))]
-		pairs, even, odd = append(pairs, nest(pair, t, s.FMA)), append(even, pair[0]), append(odd, pair[1:]...)
+	var pairs []string
+	for pair := range slices.Chunk(terms, 2) {
+		pairs = append(pairs, nest(pair, t, s.FMA))
 	}
-	if s.Scheme == Estrin {
-		return s.polynomial(pairs, square)
+	return s.polynomial(pairs, s.square(t))
+}
+
+func (s *script) square(t string) string {
+	if !s.squares[t] {
+		s.squares[t] = true
+		s.let(t+"2", t+"*"+t)
 	}
-	return mulAdd(t, nest(odd, square, s.FMA), nest(even, square, s.FMA), s.FMA)
+	return t + "2"
+}
+
+// halves returns t², and the polynomials in it of the even terms and of the odd ones.
+func (s *script) halves(terms []string, t string) (square, even, odd string) {
+	var parts [2][]string
+	for i, term := range terms {
+		parts[i%2] = append(parts[i%2], term)
+	}
+	square = s.square(t)
+	return square, nest(parts[0], square, s.FMA), nest(parts[1], square, s.FMA)
 }
 
 func nest(terms []string, t string, fused bool) string {
@@ -185,6 +205,10 @@ func (s *script) reduce(t, w string) string {
 	s.constant("quarter_pi", float64(head)/2)
 	s.let("s_head", fmt.Sprintf("chop(s, %d)", s.Reduction.Kept))
 	s.let("s_tail", "("+t+" - s_head*s_head)/(s + s_head)")
-	s.let("small", mulAdd("2*s", w, "2*s_tail - half_pi_tail", s.FusedLast))
+	if s.FusedLast {
+		s.let("small", mulAdd("2*s", w, "-(half_pi_tail - 2*s_tail)", true))
+	} else {
+		s.let("small", "2*s*"+w+" - (half_pi_tail - 2*s_tail)")
+	}
 	return "quarter_pi - (small - (quarter_pi - 2*s_head))"
 }

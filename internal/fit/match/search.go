@@ -102,9 +102,7 @@ func (s *search) screen(sh shape, place int, thin evidence) error {
 		t.climb(thin, 2, 2)
 		t.screened, t.best = t.best.misses, score{}
 		trials = append(trials, t)
-		if s.Tried++; s.budget.Err() != nil {
-			break
-		}
+		s.Tried++
 	}
 	// Misses do not compare shapes: a wrong one with small rounding errors beats the right one with wrong low bits.
 	slices.SortStableFunc(trials, func(a, b *trial) int { return cmp.Compare(a.screened, b.screened) })

@@ -24,10 +24,11 @@ var errNoShape = errors.New("no polynomial or ratio can be fitted to its outputs
 
 // shape is a form and a degree, with the real coefficients that best fit some samples.
 type shape struct {
-	form   fit.Form
-	r      fit.Rational
-	points []fit.Point
-	misfit float64 // chi-square
+	form    fit.Form
+	r       fit.Rational
+	points  []fit.Point
+	misfit  float64 // chi-square
+	cancels float64 // how many bits its evaluation loses
 }
 
 func (s shape) at(x float64) float64 { return s.form.Value(s.r, x) }
@@ -69,7 +70,7 @@ func rankShapes(samples []sample, forms []fit.Form, degrees []fit.Degree) ([]sha
 			if err != nil {
 				continue
 			}
-			s := shape{form, r, points, fit.SumOfSquares(points, r)}
+			s := shape{form, r, points, fit.SumOfSquares(points, r), cancellation(form, r, samples)}
 			if _, pole := r.Pole(slices.Min(ends), slices.Max(ends)); !pole && s.misfit < math.Inf(1) && fitsFloat32(r) {
 				shapes, least = append(shapes, s), min(least, s.misfit)
 			}
@@ -80,7 +81,9 @@ func rankShapes(samples []sample, forms []fit.Form, degrees []fit.Degree) ([]sha
 	}
 	// If even the best misses by more than the standard errors allow, they were too small.
 	excess := max(1, least/float64(len(samples)))
-	cost := func(s shape) float64 { return s.misfit/excess + coefficientCost*float64(s.r.Degree().Size()) }
+	cost := func(s shape) float64 {
+		return s.misfit/excess + coefficientCost*(float64(s.r.Degree().Size())+s.cancels)
+	}
 	slices.SortStableFunc(shapes, func(a, b shape) int { return cmp.Compare(cost(a), cost(b)) })
 	kept := shapes[:1]
 	for _, s := range shapes[1:] {
@@ -89,6 +92,27 @@ func rankShapes(samples []sample, forms []fit.Form, degrees []fit.Degree) ([]sha
 		}
 	}
 	return kept, nil
+}
+
+// cancellation returns how many bits, past the first, the sums in a shape lose at the ends of the samples. On a narrow
+// range many shapes fit, and no library would use one that cancels.
+func cancellation(form fit.Form, r fit.Rational, samples []sample) float64 {
+	worst := 2.0
+	for _, s := range []sample{samples[0], samples[len(samples)-1]} {
+		_, factor, t := form.Terms(s.x)
+		size := func(c []float64) (sum, magnitudes float64) {
+			for _, v := range slices.Backward(c) {
+				sum, magnitudes = sum*t+v, magnitudes*math.Abs(t)+math.Abs(v)
+			}
+			return sum, magnitudes
+		}
+		p, pSize := size(r.P)
+		q, qSize := size(r.Q)
+		if loss := math.Abs(factor/(q*s.y)) * (pSize + math.Abs(p)*(qSize/math.Abs(q)-1)); loss > worst && s.y != 0 {
+			worst = loss
+		}
+	}
+	return math.Log2(worst) - 1
 }
 
 func fitsFloat32(r fit.Rational) bool {

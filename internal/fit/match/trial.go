@@ -111,13 +111,10 @@ func (t *trial) nearby(e evidence) iter.Seq[[]float64] {
 		if err != nil {
 			return
 		}
-		// With honest standard errors, the truth is beyond this chi-square less than once in a million.
-		limit, first := 30+3*float64(len(t.nodes)), true
+		// With honest standard errors, the truth is beyond half this chi-square about once in 10,000 times.
+		limit, first := 40+4*float64(len(t.nodes)), true
 		for point, distance := range grid.Nearest() {
-			if !first && distance > 2*limit {
-				return
-			}
-			if (first || distance <= limit) && !yield(point) {
+			if distance > limit && !first || !yield(point) {
 				return
 			}
 			first = false

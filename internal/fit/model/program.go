@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"go/ast"
@@ -147,7 +148,7 @@ func (c *compiler) step(line string) (name string, err error) {
 		return "", fmt.Errorf("a piece may have at most %d operations and constants", maxNodes)
 	}
 	if v.number != "" {
-		v.name = name
+		v.name = cmp.Or(v.name, name)
 	} else if c.Nodes[v.node].Name == "" {
 		c.Nodes[v.node].Name = name
 	}
