@@ -37,7 +37,7 @@ func remez(points []Point, d Degree) (Rational, error) {
 			return r, nil
 		}
 		if _, pole := r.Pole(-1, 1); pole && len(peaks) <= d.Size() {
-			return r, nil // the caller names the root
+			break
 		}
 		if r, err = level(padded(peaks, points, d.Size()+1), r); err != nil {
 			return Rational{}, fmt.Errorf("the Remez exchange did not converge: %w", err)

@@ -2,12 +2,12 @@ package emit
 
 import (
 	"context"
-	"encoding/binary"
 	"hash/crc32"
 	"runtime"
 
 	"golang.org/x/sync/errgroup"
 
+	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/fit/model"
 	"everyfloat.example/everyfloat/ranges"
 )
@@ -45,13 +45,10 @@ func GoTest(ctx context.Context, m *model.Model, pkg, name string) ([]byte, erro
 
 func (d *digest) compute(ctx context.Context, e *model.Evaluator) error {
 	out := make([]uint32, 1<<13)
-	raw := make([]byte, 4*len(out))
+	raw := block.Bytes(out)
 	for lo, next := d.Lo, d.Lo; lo < d.Hi && ctx.Err() == nil; lo += uint64(len(out)) {
 		out = out[:min(uint64(len(out)), d.Hi-lo)]
 		e.Fill(uint32(lo), out)
-		for i, y := range out {
-			binary.LittleEndian.PutUint32(raw[4*i:], y)
-		}
 		d.All = crc32.Update(d.All, crc32.IEEETable, raw[:4*len(out)])
 		for ; next < lo+uint64(len(out)); next += d.Stride {
 			d.Sample = crc32.Update(d.Sample, crc32.IEEETable, raw[4*(next-lo):][:4])
