@@ -109,10 +109,21 @@ func TestValueAgainstMPFR(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 6))
 	for _, f := range verify.Functions() {
 		truth := findInMPFR(t, f.Name)
-		for range 24 {
-			x, prec := math.Ldexp(rng.NormFloat64(), rng.IntN(14)-8), uint(2+rng.IntN(300))
+		inputs := []float64{5e-324, -1e-300, 1 + 0x1p-52, -1 + 0x1p-53, 2 - 0x1p-52, 200.5, -4000.25, -1e15 - 0.5, 1e300, -math.MaxFloat64}
+		for range 20 {
+			inputs = append(inputs, math.Ldexp(rng.NormFloat64(), rng.IntN(14)-8))
+		}
+		for _, x := range inputs {
+			prec := uint(2 + rng.IntN(300))
 			got, want := f.Oracle.Value(x, prec), truth.Value(x, prec+64)
-			if got == nil || want == nil {
+			if want != nil && max(want.MantExp(nil), -want.MantExp(nil)) > 65000 {
+				limit, _ := want.Float64()
+				want = big.NewFloat(limit)
+			}
+			if got != nil && want != nil && got.Cmp(want) == 0 {
+				continue
+			}
+			if got == nil || want == nil || want.IsInf() || got.IsInf() {
 				if got != want {
 					t.Errorf("%s(%x): got %x, want %x", f.Name, x, got, want)
 				}

@@ -14,6 +14,7 @@ const (
 	infinityBits  = 0x7f800000
 	quietNaNBits  = 0x7fc00000
 	leastResidual = 0x1p-40
+	mostBits      = 1 << 14
 )
 
 // result is a true value as [Unary.Fill] describes it.
@@ -65,7 +66,7 @@ func settle(formula func(operand func(float64) ball.Real) ball.Real) result {
 
 // giveUpBeyond stops a search that can only be endless: a function's exact cases are incomplete.
 func giveUpBeyond(prec, allowance uint) {
-	if prec > 1<<14+allowance {
+	if prec > mostBits+allowance {
 		panic("oracle: no precision decides this result")
 	}
 }

@@ -53,8 +53,12 @@ func (f *Unary) Fill(first uint32, nearest []uint32, residual []float32) {
 }
 
 // Value returns f(x) with prec bits, off by less than one unit in the last of them. It returns nil where f(x) is NaN,
-// and an infinity at a pole. Magnitudes beyond about 2^±65000 come back as an infinity or a zero.
+// and an infinity at a pole. Magnitudes beyond about 2^±65000 come back as an infinity or a zero. It panics if
+// prec is over 16384.
 func (f *Unary) Value(x float64, prec uint) *big.Float {
+	if prec > mostBits {
+		panic("oracle: the precision is over 16384 bits")
+	}
 	prec = max(prec, 1)
 	if y, ok := f.special(x); ok {
 		if math.IsNaN(y) {
