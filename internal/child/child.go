@@ -22,6 +22,7 @@ type Process struct {
 	io.Writer
 
 	command *exec.Cmd
+	family  *family
 	input   io.Closer
 	output  io.Closer
 	stderr  digest
@@ -38,7 +39,6 @@ func Start(ctx context.Context, argv, env []string) (*Process, error) {
 	p := &Process{command: exec.Command(argv[0], argv[1:]...), exited: make(chan struct{})}
 	p.command.Env = append(os.Environ(), env...)
 	p.command.Stderr, p.command.WaitDelay = &p.stderr, grace/4
-	isolate(p.command)
 	input, err := p.command.StdinPipe()
 	if err != nil {
 		return nil, err
@@ -50,13 +50,17 @@ func Start(ctx context.Context, argv, env []string) (*Process, error) {
 	}
 	defer theirs.Close()
 	p.command.Stdout = theirs
-	if err := p.command.Start(); err != nil {
+	widen(theirs)
+	if p.family, err = startFamily(p.command); err != nil {
+		input.Close()
 		output.Close()
 		return nil, fmt.Errorf("cannot start %s: %w", argv[0], err)
 	}
 	p.Reader, p.Writer, p.input, p.output = output, input, input, output
 	go func() {
 		_ = p.command.Wait() // Explain reports the status
+		// What it left behind may hold its output open, and would hide its death from a reader.
+		p.family.kill()
 		close(p.exited)
 	}()
 	p.release = context.AfterFunc(ctx, func() { p.end(0) })
@@ -70,7 +74,7 @@ func (p *Process) end(patience time.Duration) {
 		case <-p.exited:
 		case <-time.After(patience):
 		}
-		killAll(p.command.Process)
+		p.family.kill()
 		<-p.exited
 		p.output.Close()
 	})

@@ -3,21 +3,58 @@
 package child
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
+	"sync"
 	"syscall"
 
+	"github.com/kballard/go-shellquote"
 	"golang.org/x/sys/unix"
 )
 
-// isolate gives the child a process group of its own, so that Ctrl-C reaches only the parent and one kill reaches all
-// that the child started.
-func isolate(command *exec.Cmd) {
-	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+// guardScript kills its process group when its input ends, which happens however this process dies.
+const guardScript = "read _; kill -s KILL 0"
+
+// family is a child and all that it starts: a process group of their own, so that Ctrl-C reaches only the parent and one
+// kill reaches them all.
+type family struct{ kill func() }
+
+func startFamily(command *exec.Cmd) (*family, error) {
+	group, dismissGuard := startGuard()
+	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: group}
 	dieWithParent(command.SysProcAttr)
+	if err := command.Start(); err != nil {
+		dismissGuard()
+		return nil, err
+	}
+	return &family{sync.OnceFunc(func() {
+		_ = syscall.Kill(-cmp.Or(group, command.Process.Pid), syscall.SIGKILL) // the group may be gone already
+		_ = command.Process.Kill()                                             // or the child may have left it
+		dismissGuard()
+	})}, nil
 }
 
-func killAll(p *os.Process) { _ = syscall.Kill(-p.Pid, syscall.SIGKILL) } // the group may be gone already
+// startGuard starts a new process group with a shell that ends it if this process is killed. The group is 0 on a system
+// with no shell.
+func startGuard() (group int, dismiss func()) {
+	guard := exec.Command("/bin/sh", "-c", guardScript)
+	guard.Env, guard.SysProcAttr = []string{}, &syscall.SysProcAttr{Setpgid: true}
+	lifeline, err := guard.StdinPipe()
+	if err != nil || guard.Start() != nil {
+		return 0, func() {}
+	}
+	return guard.Process.Pid, func() {
+		lifeline.Close()
+		_ = guard.Wait() // it always dies by a kill
+	}
+}
+
+// Split cuts a command line into words as a POSIX shell does, with no expansion.
+func Split(line string) ([]string, error) { return shellquote.Split(line) }
+
+// Join is the reverse of [Split].
+func Join(argv []string) string { return shellquote.Join(argv...) }
 
 // PrivateStreams returns this process's standard input and output, and takes them from all other code. What a library
 // prints then goes to standard error, and cannot be mistaken for a message.

@@ -2,27 +2,37 @@ package cli
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"everyfloat.example/everyfloat/internal/features"
 	"everyfloat.example/everyfloat/internal/sources"
 	"everyfloat.example/everyfloat/source"
 )
 
 // sourceFlags name the two sides.
 type sourceFlags struct {
-	impl, ref string
+	impl, ref               string
+	implWithout, refWithout []string
 }
 
 func (f *sourceFlags) addTo(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.impl, "impl", f.impl, "the candidate, a `SRC`")
 	mustRegister(cmd.RegisterFlagCompletionFunc("impl", completeSources))
+	addWithoutTo(cmd, &f.implWithout, "impl-without", "candidate")
 }
 
 // addReferenceTo adds --ref, with the given default.
 func (f *sourceFlags) addReferenceTo(cmd *cobra.Command, fallback string) {
 	cmd.Flags().StringVar(&f.ref, "ref", fallback, "the reference, a `SRC`")
 	mustRegister(cmd.RegisterFlagCompletionFunc("ref", completeSources))
+	addWithoutTo(cmd, &f.refWithout, "ref-without", "reference")
+}
+
+func addWithoutTo(cmd *cobra.Command, names *[]string, flag, side string) {
+	cmd.Flags().StringSliceVar(names, flag, nil, "run the "+side+" with these CPU `features` switched off: "+strings.Join(features.Names(), ", "))
+	completeWith(cmd, flag, features.Names()...)
 }
 
 // sources returns the candidate, and the reference if there is one.
@@ -30,8 +40,19 @@ func (f *sourceFlags) sources() (candidate, reference source.Source, err error) 
 	if f.impl == "" {
 		return nil, nil, errors.New("--impl is required: name the implementation, as in --impl libm")
 	}
-	if candidate, err = sources.Parse(f.impl); err == nil && f.ref != "" {
-		reference, err = sources.Parse(f.ref)
+	if f.ref == "" && len(f.refWithout) > 0 {
+		return nil, nil, errors.New("--ref-without needs --ref")
+	}
+	if candidate, err = parseSide(f.impl, f.implWithout); err == nil && f.ref != "" {
+		reference, err = parseSide(f.ref, f.refWithout)
 	}
 	return candidate, reference, err
+}
+
+func parseSide(name string, without []string) (source.Source, error) {
+	s, err := sources.Parse(name)
+	if err != nil {
+		return nil, err
+	}
+	return sources.Without(s, without)
 }

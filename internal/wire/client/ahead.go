@@ -1,0 +1,75 @@
+package client
+
+import (
+	"sort"
+	"time"
+
+	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/session"
+	"everyfloat.example/everyfloat/internal/wire"
+	"everyfloat.example/everyfloat/ranges"
+)
+
+// briskly is the round trip under which requests grow. It is far below any timeout, so a slow function never comes to
+// look hung for being asked more at once.
+const briskly = 100 * time.Millisecond
+
+// ahead asks for several blocks at once while they are wanted in order, since a round trip through a pipe costs as much
+// as a block of a fast function.
+type ahead struct {
+	// planned is the planned inputs, cut where the suite's ranges end. The runner's tasks end there and on a coarser grid
+	// than MaxCount, so no request leaves its task, and a fault is met in the task that holds its input.
+	planned []ranges.Interval
+	reach   int
+	streams [2]stream // a check of symmetry takes positive and negative blocks in turn
+}
+
+// A stream holds answers that have not been given out yet. Each is given once, so asking again really runs it again.
+type stream struct {
+	wire.Answer
+	used    int
+	next    uint64 // the input after the last one given out
+	flowing bool   // the last block was a whole run
+}
+
+func newAhead(request *session.Request) ahead {
+	a := ahead{reach: block.Size}
+	for _, r := range request.Suite.Ranges() {
+		a.planned = append(a.planned, r.Set.Intersect(request.Ranges)...)
+	}
+	sort.Slice(a.planned, func(i, j int) bool { return a.planned[i].Lo < a.planned[j].Lo })
+	return a
+}
+
+// extend returns how many inputs to ask for, given that b is wanted now.
+func (a *ahead) extend(b *block.Block) int {
+	i := sort.Search(len(a.planned), func(i int) bool { return a.planned[i].Hi > b.First })
+	if i == len(a.planned) || a.planned[i].Lo > b.First {
+		return b.N
+	}
+	return max(b.N, int(min(uint64(a.reach), a.planned[i].Hi-b.First, wire.MaxCount-b.First%wire.MaxCount)))
+}
+
+func (w *worker) Fill(b *block.Block, list []ranges.Mode, out *block.Outputs) error {
+	modes, s := wire.ModesOf(list), &w.streams[b.First>>31&1]
+	follows, whole := b.Args == nil && b.First == s.next && modes == s.Modes, b.Args == nil && b.N == block.Size
+	if !follows || s.used+b.N > s.Count {
+		asked := *b
+		if follows && whole && s.flowing {
+			asked.N = w.extend(b)
+		}
+		began := time.Now()
+		if err := w.fetch(&asked, modes, &s.Answer); err != nil {
+			*s = stream{}
+			return err
+		}
+		if s.used = 0; time.Since(began) > briskly {
+			w.reach = max(w.reach/2, block.Size)
+		} else if asked.N == w.reach {
+			w.reach = min(w.reach*2, wire.MaxCount)
+		}
+	}
+	s.Take(s.used, out)
+	s.used, s.next, s.flowing = s.used+b.N, b.First+uint64(b.N), whole
+	return nil
+}

@@ -1,0 +1,166 @@
+// Package client is everyfloat's end of the protocol: a session on a worker process.
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/child"
+	"everyfloat.example/everyfloat/internal/features"
+	"everyfloat.example/everyfloat/internal/session"
+	"everyfloat.example/everyfloat/internal/wire"
+	"everyfloat.example/everyfloat/results"
+	"everyfloat.example/everyfloat/suites"
+)
+
+type worker struct {
+	name    string
+	process *child.Process
+	frames  *wire.Reader
+	silence *silence
+	offer   wire.Offer
+	types   []suites.Type
+	request []byte
+	ahead
+}
+
+// Open starts a worker, and returns it as the session of the source called name.
+func Open(ctx context.Context, name string, argv []string, order wire.Order) (session.Session, error) {
+	off, err := features.Lookup(order.Without)
+	if err != nil {
+		return nil, err
+	}
+	opening, err := order.Frame()
+	if err != nil {
+		return nil, err
+	}
+	p, err := child.Start(ctx, argv, features.Environment(off))
+	if err != nil {
+		return nil, err
+	}
+	w := &worker{name: name, process: p, silence: watchSilence(p), types: order.Suite.Spec().Args, ahead: newAhead(order.Request)}
+	w.frames = wire.NewReader(w.silence)
+	if err := w.shakeHands(order, opening); err != nil {
+		return nil, errors.Join(err, w.Close())
+	}
+	w.offer.Side.Source = name
+	if origin := &w.offer.Side.Origin; origin.SHA256 == "" && origin.GoVersion == "" && !w.offer.Indexes {
+		noteProgram(origin, argv)
+	}
+	return w, nil
+}
+
+func (w *worker) shakeHands(order wire.Order, opening []byte) error {
+	if err := w.frames.Greeting(); err != nil {
+		if _, broken := errors.AsType[wire.ViolationError](err); !broken {
+			return fmt.Errorf("%s ended before it greeted as a worker: %s", w.name, w.process.Explain())
+		}
+		return w.explain(err)
+	}
+	length, _, err := w.ask(opening, wire.Info)
+	if err != nil {
+		return err
+	}
+	text, err := w.frames.Bytes(wire.Info, length)
+	if w.silence.allow(); err != nil {
+		return w.explain(err)
+	}
+	if w.offer, err = order.Accept(text); err != nil {
+		return fmt.Errorf("%s: %w", w.name, err)
+	}
+	return nil
+}
+
+// noteProgram hashes the last file that a command names, which is the script in "node worker.js". Without it, a run
+// could be resumed or merged across an edit of a worker that does not say what code it runs.
+func noteProgram(origin *results.Origin, argv []string) {
+	words := slices.Clone(argv)
+	words[0], _ = exec.LookPath(words[0]) // it was found a moment ago
+	for _, word := range slices.Backward(words) {
+		if file, err := os.Stat(word); err != nil || !file.Mode().IsRegular() {
+			continue
+		}
+		if hash, err := session.HashFile(word); err == nil {
+			origin.Details["worker sha256"] = hash[:16]
+			return
+		}
+	}
+}
+
+// ask sends a frame, and reads the header of the answer. A complaint in its place becomes an error.
+func (w *worker) ask(frame []byte, wanted ...wire.Tag) (int64, wire.Tag, error) {
+	// A worker that is gone may have said why, so the answer is read even if the question could not be sent.
+	_, _ = w.process.Write(frame)
+	tag, length, err := w.frames.Header(append(wanted, wire.Lacks, wire.Failed, wire.Control, wire.Aborted)...)
+	if err != nil {
+		return 0, "", w.explain(err)
+	}
+	if w.silence.forbid(); slices.Contains(wanted, tag) {
+		return length, tag, nil
+	}
+	said, err := w.frames.Bytes(tag, length)
+	if err != nil {
+		return 0, "", w.explain(err)
+	}
+	text := strings.TrimSpace(strings.ToValidUTF8(string(said[:min(len(said), 2000)]), "?"))
+	switch tag {
+	case wire.Lacks:
+		err = fmt.Errorf("%w: %s", session.ErrLacks, text)
+	case wire.Control:
+		err = &results.Fault{Kind: results.ControlRegister, Detail: text}
+	case wire.Aborted:
+		err = &results.Fault{Kind: results.Panic, Detail: text}
+	default:
+		err = fmt.Errorf("%s: %s", w.name, text)
+	}
+	return 0, "", err
+}
+
+// explain ends a worker that could not be read, and adds its status and standard error to the reason.
+func (w *worker) explain(err error) error {
+	violation, broken := errors.AsType[wire.ViolationError](err)
+	if w.silence.broken.Load() {
+		violation, broken = "it answered short: a frame stopped before the length that it gave", true
+	}
+	if broken {
+		return fmt.Errorf("%s broke the protocol: %w (%s)", w.name, violation, w.process.Explain())
+	}
+	detail := w.process.Explain()
+	if w.silence.forbidden.Load() {
+		detail = "it answered short; " + detail
+	}
+	return &results.Fault{Kind: results.Crash, Detail: detail}
+}
+
+// fetch asks for a block, which may be longer than [block.Size].
+func (w *worker) fetch(b *block.Block, modes wire.Modes, a *wire.Answer) error {
+	w.request = wire.AppendRequest(w.request[:0], b, modes, w.types, w.offer.Indexes)
+	length, tag, err := w.ask(w.request, wire.Outputs, wire.Twins)
+	if err != nil {
+		return err
+	}
+	*a = wire.Answer{Modes: modes, Count: b.N, Flags: w.offer.Flags, Twins: tag == wire.Twins, Payload: a.Payload}
+	if size := int64(a.Size()); length != size {
+		how := map[bool]string{true: "short", false: "long"}[length < size]
+		return w.explain(wire.Violation("it answered %s, with %d bytes where %d were due", how, length, size))
+	}
+	a.Payload = slices.Grow(a.Payload[:0], a.Size())[:length]
+	if err := w.frames.Payload(tag, a.Payload); err != nil {
+		return w.explain(err)
+	}
+	w.silence.allow()
+	return nil
+}
+
+func (w *worker) Info() session.Info { return w.offer.Info }
+
+func (w *worker) Close() error {
+	w.silence.stop()
+	return w.process.Close()
+}

@@ -1,0 +1,55 @@
+/* ---- The functions that are linked in. ---- */
+
+#ifdef OWN
+/* The alias gets round any prototype in math.h. The types are those that everyfloat gives. */
+#define QUOTED(text) #text
+#define LABEL(prefix, symbol) QUOTED(prefix) #symbol
+#define SERVE(name, symbol) void own_##name(void) __asm__(LABEL(__USER_LABEL_PREFIX__, symbol));
+OWN
+#undef SERVE
+#define SERVE(name, symbol) {#name, #symbol, own_##name},
+#endif
+#define STANDARD(name) {#name, #name, (function)name},
+
+static const struct { const char *name, *symbol; function address; } linked[] = {
+#ifdef OWN
+    OWN
+#elif !defined _WIN32
+    STANDARD(acosf) STANDARD(acoshf) STANDARD(asinf) STANDARD(asinhf) STANDARD(atan2f) STANDARD(atanf) STANDARD(atanhf)
+    STANDARD(cbrtf) STANDARD(ceilf) STANDARD(copysignf) STANDARD(cosf) STANDARD(coshf) STANDARD(erfcf) STANDARD(erff)
+    STANDARD(exp2f) STANDARD(expf) STANDARD(expm1f) STANDARD(fabsf) STANDARD(fdimf) STANDARD(floorf) STANDARD(fmaf)
+    STANDARD(fmaxf) STANDARD(fminf) STANDARD(fmodf) STANDARD(hypotf) STANDARD(ilogbf) STANDARD(lgammaf) STANDARD(log10f)
+    STANDARD(log1pf) STANDARD(log2f) STANDARD(logbf) STANDARD(logf) STANDARD(nearbyintf) STANDARD(nextafterf) STANDARD(powf)
+    STANDARD(remainderf) STANDARD(rintf) STANDARD(roundf) STANDARD(sinf) STANDARD(sinhf) STANDARD(sqrtf) STANDARD(tanf)
+    STANDARD(tanhf) STANDARD(tgammaf) STANDARD(truncf)
+#if defined __linux__ && !defined __ANDROID__
+    STANDARD(exp10f)
+#endif
+#if __GLIBC__ == 2 && __GLIBC_MINOR__ >= 25
+    STANDARD(roundevenf)
+#endif
+#if __GLIBC__ == 2 && __GLIBC_MINOR__ >= 35
+    STANDARD(fmaximumf) STANDARD(fminimumf)
+#endif
+#if __GLIBC__ == 2 && __GLIBC_MINOR__ >= 40
+    STANDARD(exp10m1f) STANDARD(exp2m1f) STANDARD(log10p1f) STANDARD(log2p1f)
+#endif
+#if __GLIBC__ == 2 && __GLIBC_MINOR__ >= 41
+    STANDARD(acospif) STANDARD(asinpif) STANDARD(atan2pif) STANDARD(atanpif) STANDARD(cospif) STANDARD(sinpif) STANDARD(tanpif)
+#endif
+#if __GLIBC__ == 2 && __GLIBC_MINOR__ >= 42
+    STANDARD(rsqrtf)
+#endif
+#endif
+    {NULL, NULL, NULL},
+};
+
+static void find_linked(const char *name) {
+    for (int i = 0; linked[i].name; i++)
+        if (strcmp(linked[i].name, name) == 0) {
+            target = linked[i].address, target_errno = &errno;
+            say("symbol", linked[i].symbol);
+            return;
+        }
+    quit("LACK", "the worker has no %s linked in", name);
+}

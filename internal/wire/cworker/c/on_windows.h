@@ -1,0 +1,103 @@
+/* ---- Windows and Wine. ---- */
+
+#ifdef _WIN32
+#include <windows.h>
+#define OS "windows"
+
+static HMODULE module;
+
+static function exported(HMODULE from, const char *name) { return (function)GetProcAddress(from, name); }
+
+/* Without this a crash waits on a dialog, or on Wine's debugger. */
+static LONG WINAPI crashed(EXCEPTION_POINTERS *exception) {
+    fprintf(stderr, "exception %08lx\n", exception->ExceptionRecord->ExceptionCode);
+    fflush(stderr);
+    TerminateProcess(GetCurrentProcess(), 3);
+    return EXCEPTION_EXECUTE_HANDLER;
+}
+
+static void prepare_process(void) {
+    SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
+    SetUnhandledExceptionFilter(crashed);
+    SetStdHandle(STD_OUTPUT_HANDLE, GetStdHandle(STD_ERROR_HANDLE));
+}
+
+/* Wine reports the path that was asked for whatever it loaded, but marks its own DLLs just after the DOS header. */
+static int is_wine_builtin(HMODULE loaded) { return memcmp((char *)loaded + 64, "Wine builtin", 12) == 0; }
+
+static void say_file_version(const wchar_t *path) {
+    HMODULE versions = LoadLibraryA("version.dll"); /* loaded here so that the worker needs no -lversion */
+    BOOL (WINAPI *get)(LPCWSTR, DWORD, DWORD, void *) = (BOOL (WINAPI *)(LPCWSTR, DWORD, DWORD, void *))exported(versions, "GetFileVersionInfoW");
+    BOOL (WINAPI *query)(void *, LPCWSTR, void *, UINT *) = (BOOL (WINAPI *)(void *, LPCWSTR, void *, UINT *))exported(versions, "VerQueryValueW");
+    static DWORD resource[16384];
+    VS_FIXEDFILEINFO *fixed;
+    UINT size;
+    char text[32];
+    if (!get || !query || !get(path, 0, sizeof resource, resource) || !query(resource, L"\\", &fixed, &size) || !size)
+        return;
+    snprintf(text, sizeof text, "%u.%u.%u.%u", HIWORD(fixed->dwFileVersionMS), LOWORD(fixed->dwFileVersionMS),
+             HIWORD(fixed->dwFileVersionLS), LOWORD(fixed->dwFileVersionLS));
+    say("version", text);
+}
+
+static void load(const char *library, const char *symbol) {
+    char full[4096], start[80] = "";
+    FILE *file = library && GetFullPathNameA(library, sizeof full, full, NULL) < sizeof full ? fopen(full, "rb") : NULL;
+    library = library ? library : "ucrtbase.dll";
+    module = file ? LoadLibraryExA(full, NULL, LOAD_WITH_ALTERED_SEARCH_PATH) : LoadLibraryExA(library, NULL, LOAD_LIBRARY_SEARCH_SYSTEM32);
+    if (!module)
+        quit("FAIL", "cannot load %s: error %lu", library, GetLastError());
+    if (file && fread(start, 1, sizeof start, file) && is_wine_builtin(module) && memcmp(start + 64, "Wine ", 5) != 0)
+        quit("FAIL", "cannot load %s: in its place Wine loaded its own built-in; rename the file, or set WINEDLLOVERRIDES=NAME=n,b", library);
+    if (file)
+        fclose(file);
+    if (!(target = exported(module, symbol)))
+        quit("LACK", "%s has no symbol %s", library, symbol);
+    MEMORY_BASIC_INFORMATION region;
+    if (VirtualQuery((void *)target, &region, sizeof region) && region.AllocationBase != module)
+        quit("LACK", "%s has no symbol %s of its own; it only forwards to another DLL", library, symbol);
+    /* Each C runtime has an errno of its own. */
+    int *(*locate_errno)(void) = (int *(*)(void))exported(module, "_errno");
+    target_errno = locate_errno ? locate_errno() : NULL;
+    say("symbol", symbol);
+}
+
+static void find_function(const char *library, const char *symbol) {
+    if (!library && linked[0].name)
+        find_linked(symbol), module = GetModuleHandleA(NULL);
+    else
+        load(library, symbol);
+    static wchar_t path[4096];
+    static char text[3 * 4096];
+    GetModuleFileNameW(module, path, 4096);
+    WideCharToMultiByte(CP_UTF8, 0, path, -1, text, sizeof text, NULL, NULL);
+    say("library", text);
+    say_hash(_wfopen(path, L"rb"));
+    const char *(*wine)(void) = (const char *(*)(void))exported(GetModuleHandleA("ntdll.dll"), "wine_get_version");
+    if (wine && is_wine_builtin(module)) {
+        snprintf(text, sizeof text, "Wine %s built-in", wine());
+        say("version", text);
+        return;
+    }
+    say_file_version(path);
+    say("detail.under Wine", wine ? wine() : "");
+}
+
+static const char *fma3(void) {
+    int (*get)(void) = (int (*)(void))exported(module, "_get_FMA3_enable");
+    return !get ? "" : get() ? "on" : "off";
+}
+
+static void switch_off(const char *feature) {
+    int (*set)(int) = (int (*)(int))exported(module, "_set_FMA3_enable");
+    if (strcmp(feature, "fma") != 0)
+        quit("FAIL", "cannot switch off %s: the only switch in Windows' C runtime is fma", feature);
+    if (!set || strcmp(fma3(), "on") != 0)
+        quit("FAIL", "cannot switch off fma: the library does not say that it uses FMA3, so nothing would change");
+    set(0);
+    if (strcmp(fma3(), "off") != 0)
+        quit("FAIL", "cannot switch off fma: the library still uses FMA3 after _set_FMA3_enable(0)");
+}
+
+static void describe_switches(void) { say("detail.FMA3", fma3()); }
+#endif

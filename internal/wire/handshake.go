@@ -1,0 +1,196 @@
+package wire
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"everyfloat.example/everyfloat/internal/session"
+	"everyfloat.example/everyfloat/ranges"
+	"everyfloat.example/everyfloat/results"
+	"everyfloat.example/everyfloat/suites"
+)
+
+// fields is the key=value lines of a handshake. An empty value is the same as none.
+type fields map[string]string
+
+func parseFields(text []byte) fields {
+	f := fields{}
+	for line := range strings.Lines(strings.ToValidUTF8(string(text), "?")) {
+		if key, value, ok := strings.Cut(strings.TrimRight(line, "\r\n"), "="); ok {
+			f[key] = value
+		}
+	}
+	return f
+}
+
+func (f fields) frame(tag Tag) []byte {
+	var text strings.Builder
+	for _, key := range slices.Sorted(maps.Keys(f)) {
+		if f[key] != "" {
+			fmt.Fprintf(&text, "%s=%s\n", key, strings.ReplaceAll(f[key], "\n", " "))
+		}
+	}
+	return TextFrame(tag, text.String())
+}
+
+func (f fields) list(key string) []string {
+	return strings.FieldsFunc(f[key], func(c rune) bool { return c == ',' })
+}
+
+func flag(on bool) string {
+	if on {
+		return "1"
+	}
+	return ""
+}
+
+func commas[T any](items []T) string {
+	words := make([]string, len(items))
+	for i, item := range items {
+		words[i] = fmt.Sprint(item)
+	}
+	return strings.Join(words, ",")
+}
+
+// Order is what a worker is opened for.
+type Order struct {
+	*session.Request
+	Without []string // CPU features to switch off
+}
+
+// terms are the parts of an order that a worker must repeat, to show that it has not passed over any.
+func (o Order) terms() fields {
+	spec, e := o.Suite.Spec(), o.Environment
+	f := fields{
+		"function": spec.Function, "args": commas(spec.Args), "result": string(spec.Result),
+		"ftz": flag(e.FlushToZero), "daz": flag(e.DenormalsAreZero), "x87": "", "without": commas(o.Without),
+	}
+	if e.X87Precision != 0 {
+		f["x87"] = strconv.Itoa(e.X87Precision)
+	}
+	return f
+}
+
+// plan is what only everyfloat's own sources need of an order.
+type plan struct {
+	Suite  suites.Spec   `json:"suite"`
+	Ranges ranges.Set    `json:"ranges,omitempty"`
+	Modes  []ranges.Mode `json:"modes,omitempty"`
+}
+
+// Frame returns the order as an [Open] frame.
+func (o Order) Frame() ([]byte, error) {
+	text, err := json.Marshal(plan{o.Suite.Spec(), o.Ranges, o.Modes})
+	f := o.terms()
+	f["flags"], f["plan"] = flag(o.Flags), string(text)
+	return f.frame(Open), err
+}
+
+func parseOrder(text []byte) (o Order, err error) {
+	f := parseFields(text)
+	var p plan
+	if err := json.Unmarshal([]byte(f["plan"]), &p); err != nil {
+		return o, fmt.Errorf("cannot read the plan: %w", err)
+	}
+	o = Order{&session.Request{Ranges: p.Ranges, Modes: p.Modes, Flags: f["flags"] == "1"}, f.list("without")}
+	o.Environment = results.Environment{FlushToZero: f["ftz"] == "1", DenormalsAreZero: f["daz"] == "1"}
+	if f["x87"] != "" {
+		if o.Environment.X87Precision, err = strconv.Atoi(f["x87"]); err != nil {
+			return o, err
+		}
+	}
+	o.Suite, err = suites.FromSpec(p.Suite)
+	return o, err
+}
+
+// Offer is what a worker says that it opened.
+type Offer struct {
+	session.Info
+	Indexes bool // it wants each input's index along with its arguments
+}
+
+const detailPrefix, buildPrefix, notePrefix = "detail.", "build.", "note."
+
+func (offer *Offer) plainFields() map[string]*string {
+	o := &offer.Side.Origin
+	return map[string]*string{
+		"library": &o.Library, "symbol": &o.Symbol, "version": &o.Version, "sha256": &o.SHA256, "os": &o.OS,
+		"arch": &o.Arch, "cpu": &o.CPU, "go": &o.GoVersion, "recording": &offer.Side.Recording,
+	}
+}
+
+func (offer Offer) frame(order Order) []byte {
+	f, origin := order.terms(), offer.Side.Origin
+	f["modes"], f["covers"] = commas(offer.Modes), commas(offer.Coverage)
+	f["flags"], f["errno"], f["indexes"] = flag(offer.Flags), flag(offer.Errno), flag(offer.Indexes)
+	f["features"], f["disabled"] = commas(origin.Features), commas(origin.Disabled)
+	for key, value := range offer.plainFields() {
+		f[key] = *value
+	}
+	for key, value := range origin.Details {
+		f[detailPrefix+key] = value
+	}
+	for key, value := range origin.Build {
+		f[buildPrefix+key] = value
+	}
+	for i, note := range offer.Notes {
+		f[fmt.Sprint(notePrefix, i)] = note
+	}
+	return f.frame(Info)
+}
+
+// Accept reads a worker's [Info] frame, and refuses it unless it confirms all of the order.
+func (o Order) Accept(text []byte) (offer Offer, err error) {
+	f, terms := parseFields(text), o.terms()
+	for _, key := range slices.Sorted(maps.Keys(terms)) {
+		if got, want := f[key], terms[key]; got == "" && want != "" {
+			return offer, fmt.Errorf("the worker was asked for %s=%s, and did not confirm it", key, want)
+		} else if got != want {
+			return offer, fmt.Errorf("the worker has %s=%s, and was asked for %q", key, got, want)
+		}
+	}
+	if offer.Modes, err = ranges.ParseModes(f["modes"]); err != nil {
+		return offer, fmt.Errorf("the worker's line modes=%s: %w", f["modes"], err)
+	}
+	for _, word := range f.list("covers") {
+		var v ranges.Interval
+		if err := v.UnmarshalText([]byte(word)); err != nil {
+			return offer, fmt.Errorf("the worker's line covers=: %w", err)
+		}
+		offer.Coverage = append(offer.Coverage, v)
+	}
+	if offer.Coverage != nil {
+		offer.Coverage = append(ranges.Set{}, ranges.NewSet(offer.Coverage...)...)
+	}
+	offer.Live, offer.Indexes = true, f["indexes"] == "1"
+	offer.Flags = o.Flags && f["flags"] == "1"
+	offer.Errno = offer.Flags && f["errno"] == "1"
+	for key, value := range offer.plainFields() {
+		*value = f[key]
+	}
+	origin := &offer.Side.Origin
+	origin.Features, origin.Disabled = f.list("features"), f.list("disabled")
+	if len(o.Without) > 0 {
+		origin.Disabled = o.Without
+	}
+	origin.Details, origin.Build = f.under(detailPrefix), f.under(buildPrefix)
+	notes := f.under(notePrefix)
+	for _, key := range slices.Sorted(maps.Keys(notes)) {
+		offer.Notes = append(offer.Notes, notes[key])
+	}
+	return offer, nil
+}
+
+func (f fields) under(prefix string) map[string]string {
+	found := map[string]string{}
+	for key, value := range f {
+		if name, ok := strings.CutPrefix(key, prefix); ok && value != "" {
+			found[name] = value
+		}
+	}
+	return found
+}

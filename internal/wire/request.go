@@ -1,0 +1,183 @@
+package wire
+
+import (
+	"encoding/binary"
+	"math/bits"
+
+	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/ranges"
+	"everyfloat.example/everyfloat/suites"
+)
+
+var le = binary.LittleEndian
+
+// requestHead is the bytes of a request's modes, count and first index.
+const requestHead = 16
+
+// Modes is a set of rounding modes, a bit for each.
+type Modes uint32
+
+// ModesOf returns the set of the listed modes.
+func ModesOf(list []ranges.Mode) (set Modes) {
+	for _, m := range list {
+		set |= 1 << m
+	}
+	return set
+}
+
+func (set Modes) list() (list []ranges.Mode) {
+	for _, m := range ranges.AllModes() {
+		if set>>m&1 != 0 {
+			list = append(list, m)
+		}
+	}
+	return list
+}
+
+// AppendRequest appends the frame that asks for a prepared block, which may be as long as [MaxCount].
+func AppendRequest(dst []byte, b *block.Block, modes Modes, types []suites.Type, indexes bool) []byte {
+	tag := List
+	if b.Args == nil {
+		tag = Span
+	}
+	return AppendFrame(dst, tag, func(dst []byte) []byte {
+		dst = le.AppendUint64(le.AppendUint32(le.AppendUint32(dst, uint32(modes)), uint32(b.N)), b.First)
+		for i := range b.Args {
+			for j, t := range types {
+				if t == suites.Float64 {
+					dst = le.AppendUint64(dst, b.Args[i][j])
+				} else {
+					dst = le.AppendUint32(dst, uint32(b.Args[i][j]))
+				}
+			}
+		}
+		for i := 0; indexes && i < len(b.Args); i++ {
+			dst = le.AppendUint64(dst, b.Index(i))
+		}
+		return dst
+	})
+}
+
+// request is a [Span] or [List] frame as a worker reads it.
+type request struct {
+	block.Block
+	modes Modes
+
+	args    []block.Args
+	indexes []uint64
+}
+
+func (r *request) parse(tag Tag, payload []byte, spec suites.Spec, indexes bool) error {
+	if len(payload) < requestHead {
+		return Violation("a request has only %d bytes", len(payload))
+	}
+	count := le.Uint32(payload[4:])
+	r.modes, r.Block = Modes(le.Uint32(payload)), block.Block{N: int(count), First: le.Uint64(payload[8:])}
+	if payload = payload[requestHead:]; count < 1 || count > MaxCount || r.modes < 1 || r.modes > 15 || r.First >= spec.Size {
+		return Violation("a request's modes, count or first input is out of range")
+	}
+	if tag == Span {
+		if !spec.IndexIsArgument() || r.First+uint64(count) > spec.Size {
+			return Violation("%s has no such run of inputs", spec)
+		}
+		return nil
+	}
+	each := 0
+	for _, t := range spec.Args {
+		each += width(t)
+	}
+	if indexes {
+		each += 8
+	}
+	if len(payload) != each*r.N {
+		return Violation("a list of %d inputs has %d bytes, not %d", r.N, len(payload), each*r.N)
+	}
+	r.args, r.indexes = r.args[:0], r.indexes[:0]
+	for range r.N {
+		var args block.Args
+		for j, t := range spec.Args {
+			if args[j] = uint64(le.Uint32(payload)); t == suites.Float64 {
+				args[j] = le.Uint64(payload)
+			}
+			payload = payload[width(t):]
+		}
+		r.args = append(r.args, args)
+	}
+	for r.Args = r.args; len(payload) > 0; payload = payload[8:] {
+		r.indexes = append(r.indexes, le.Uint64(payload))
+	}
+	if n := len(r.indexes); n > 0 && r.indexes[n-1]-r.First != uint64(n-1) {
+		r.Indexes = r.indexes
+	}
+	return nil
+}
+
+func width(t suites.Type) int {
+	if t == suites.Float64 {
+		return 8
+	}
+	return 4
+}
+
+// part returns the block of up to [block.Size] inputs that starts at the request's at'th.
+func (r *request) part(at int) *block.Block {
+	b := &block.Block{First: r.Index(at), N: min(block.Size, r.N-at)}
+	if r.Args != nil {
+		b.Args = r.Args[at : at+b.N]
+	}
+	if r.Indexes != nil {
+		b.Indexes = r.Indexes[at : at+b.N]
+	}
+	return b
+}
+
+// Answer is the payload of an [Outputs] or [Twins] frame.
+type Answer struct {
+	Modes        Modes
+	Count        int
+	Flags, Twins bool
+	Payload      []byte
+}
+
+func (a *Answer) bytesPerMode() int {
+	each := 4
+	if a.Flags {
+		each++
+	}
+	if a.Twins {
+		each += 4
+	}
+	return each * a.Count
+}
+
+// Size returns the length that the payload must have.
+func (a *Answer) Size() int { return a.bytesPerMode() * bits.OnesCount32(uint32(a.Modes)) }
+
+// Take copies into out the answers from the at'th on, as many as out holds.
+func (a *Answer) Take(at int, out *block.Outputs) {
+	a.eachColumn(at, out, func(payload, column []byte) { copy(column, payload) })
+	out.HasMoved = a.Twins
+}
+
+func (a *Answer) put(at int, out *block.Outputs) {
+	a.eachColumn(at, out, func(payload, column []byte) { copy(payload, column) })
+}
+
+func (a *Answer) eachColumn(at int, out *block.Outputs, move func(payload, column []byte)) {
+	rest := a.Payload
+	next := func(size int, column []byte) {
+		move(rest[size*at:size*a.Count], column)
+		rest = rest[size*a.Count:]
+	}
+	for m := range out.Bits {
+		if a.Modes>>m&1 == 0 {
+			continue
+		}
+		if next(4, block.Bytes(out.Bits[m])); a.Flags {
+			next(1, out.Flags[m])
+		}
+		if a.Twins {
+			next(4, block.Bytes(out.Moved[m]))
+		}
+	}
+}

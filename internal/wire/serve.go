@@ -1,0 +1,172 @@
+package wire
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/features"
+	"everyfloat.example/everyfloat/internal/session"
+	"everyfloat.example/everyfloat/results"
+	"everyfloat.example/everyfloat/source"
+)
+
+// lastWords is how long the work may go on once the input has ended.
+const lastWords = 500 * time.Millisecond
+
+type frame struct {
+	tag     Tag
+	payload []byte
+}
+
+// Serve is a worker for the source that pick gives for a function. It returns once in ends, even if the source hangs,
+// and the program should then exit. What goes wrong with the source is told to the other end, and not returned.
+func Serve(in io.Reader, out io.Writer, pick func(function string) (source.Source, error)) error {
+	if err := Greet(out); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	frames, read, worked := make(chan frame), make(chan error, 1), make(chan error, 1)
+	go func() { read <- readFrames(ctx, NewReader(in), frames) }()
+	go func() {
+		s := &server{out: out, outputs: block.NewOutputs()}
+		err := errors.New("the function ended its goroutine")
+		defer func() { worked <- err }()
+		if err = s.work(ctx, frames, pick); err != nil {
+			_, err = out.Write(complaint(err))
+		}
+	}()
+	select {
+	case err := <-worked:
+		if cancel(); err != nil {
+			return err
+		}
+		select {
+		case err = <-read:
+		default:
+		}
+		return err
+	case err := <-read:
+		select {
+		case <-worked:
+		case <-time.After(lastWords):
+		}
+		return err
+	}
+}
+
+// readFrames closes frames only at a clean end, so that the error of any other is what Serve sees first.
+func readFrames(ctx context.Context, r *Reader, frames chan<- frame) error {
+	for allowed := []Tag{Open}; ; allowed = []Tag{Span, List} {
+		tag, length, err := r.Header(allowed...)
+		if errors.Is(err, io.EOF) {
+			close(frames)
+			return nil
+		}
+		var payload []byte
+		if err == nil {
+			payload, err = r.Bytes(tag, length)
+		}
+		if err != nil {
+			return errors.New("standard input is not everyfloat's protocol; a worker is run by everyfloat, as --impl 'exec:COMMAND'")
+		}
+		select {
+		case frames <- frame{tag, payload}:
+		case <-ctx.Done():
+			return nil
+		}
+	}
+}
+
+// complaint returns the frame that stands for an error.
+func complaint(err error) []byte {
+	fault, isFault := errors.AsType[*results.Fault](err)
+	switch {
+	case isFault && fault.Kind == results.ControlRegister:
+		return TextFrame(Control, fault.Detail)
+	case isFault:
+		return TextFrame(Aborted, fault.Detail)
+	case errors.Is(err, session.ErrLacks):
+		return TextFrame(Lacks, strings.TrimPrefix(err.Error(), session.ErrLacks.Error()+": "))
+	}
+	return TextFrame(Failed, err.Error())
+}
+
+type server struct {
+	out     io.Writer
+	session session.Session
+	offer   Offer
+	outputs *block.Outputs
+	reply   []byte
+}
+
+func (s *server) work(ctx context.Context, frames <-chan frame, pick func(string) (source.Source, error)) error {
+	opening, ok := <-frames
+	if !ok {
+		return nil
+	}
+	order, err := parseOrder(opening.payload)
+	if err != nil {
+		return err
+	}
+	from, err := pick(order.Suite.Name())
+	if err != nil {
+		return err
+	}
+	if s.session, err = from.Open(ctx, order.Request); err != nil {
+		return err
+	}
+	defer s.session.Close()
+	if err := features.SwitchOff(s.session, order.Without); err != nil {
+		return err
+	}
+	info := s.session.Info()
+	if info.Digests != nil {
+		return fmt.Errorf("%s holds only digests, not outputs", from)
+	}
+	s.offer = Offer{Info: info, Indexes: !info.Live}
+	if _, err := s.out.Write(s.offer.frame(order)); err != nil {
+		return err
+	}
+	var r request
+	for f := range frames {
+		if err := r.parse(f.tag, f.payload, order.Suite.Spec(), s.offer.Indexes); err != nil {
+			return err
+		}
+		if err := s.answer(&r); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *server) answer(r *request) error {
+	const header = 8
+	a, modes, tag := Answer{Modes: r.modes, Count: r.N, Flags: s.offer.Flags}, r.modes.list(), Outputs
+	if err := s.offer.Check(nil, modes); err != nil {
+		return err
+	}
+	for at := 0; at < r.N; at += block.Size {
+		b := r.part(at)
+		s.outputs.Reset(b.N)
+		if err := s.session.Fill(b, modes, s.outputs); err != nil {
+			return err
+		}
+		if at == 0 {
+			if a.Twins = s.outputs.HasMoved; a.Twins {
+				tag = Twins
+			}
+			s.reply = AppendFrame(s.reply[:0], tag, func(dst []byte) []byte { return slices.Grow(dst, a.Size())[:header+a.Size()] })
+			a.Payload = s.reply[header : header+a.Size()]
+		}
+		a.put(at, s.outputs)
+	}
+	_, err := s.out.Write(s.reply)
+	return err
+}
