@@ -1,0 +1,49 @@
+//go:build linux
+
+package main
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"everyfloat.example/everyfloat/internal/session"
+	"everyfloat.example/everyfloat/ranges"
+	"everyfloat.example/everyfloat/source/library"
+	"everyfloat.example/everyfloat/suites"
+)
+
+func libmHas(s *suites.Suite) bool {
+	opened, err := library.Host().Open(context.Background(), &session.Request{Suite: s})
+	return err == nil && opened.Close() == nil
+}
+
+// library measures the named functions, or all, over the whole domain.
+func (b *bench) library(names []string) {
+	inputs := thinned(ranges.Span(0, 1<<32), *thin)
+	var ratios []float64
+	var logSum float64
+	fmt.Printf("%-12s %14s %14s\n", "function", "bare ns a call", "sweep ÷ bare")
+	for _, s := range suites.All() {
+		if !s.Spec().IndexIsArgument() || !libmHas(s) || len(names) > 0 && !slices.Contains(names, s.Name()) {
+			continue
+		}
+		var times, measured []float64
+		for range *rounds {
+			bare := b.base("bare", s.Name(), 1, inputs)
+			sweep := b.everyfloat(inputs, "sweep", s.Name(), "--impl", "libm", "--jobs", "1")
+			times, measured = append(times, bare.cpu*1e9/float64(4*inputs.Count())), append(measured, sweep.cpu/bare.cpu)
+		}
+		if b.err != nil {
+			return
+		}
+		ratios, logSum = append(ratios, median(measured)), logSum+math.Log(median(measured))
+		fmt.Printf("%-12s %14.2f %14.2f\n", s.Name(), median(times), median(measured))
+	}
+	if len(ratios) == 0 {
+		b.err = fmt.Errorf("libm has none of %v", names)
+		return
+	}
+	fmt.Printf("geometric mean %.2f, largest %.2f, of %d functions\n", math.Exp(logSum/float64(len(ratios))), slices.Max(ratios), len(ratios))
+}
