@@ -6,8 +6,10 @@ import (
 	"os"
 	"os/exec"
 	"strconv"
+	"strings"
 	"testing"
 
+	"github.com/klauspost/cpuid/v2"
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"everyfloat.example/everyfloat/internal/cli"
@@ -47,7 +49,13 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Condition: func(name string) (bool, error) {
+			if path, ok := strings.CutPrefix(name, "exists:"); ok {
+				_, err := os.Stat(path)
+				return err == nil, nil
+			}
 			switch name {
+			case "avx2":
+				return cpuid.CPU.Supports(cpuid.AVX2, cpuid.FMA3), nil
 			case "glibc2.36":
 				return testkit.Version(library.Host()) == "glibc 2.36 amd64", nil
 			case "musl1.2.3":
