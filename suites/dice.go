@@ -1,0 +1,122 @@
+package suites
+
+import "math"
+
+// dice draw one input of a stream. Families use only integer arithmetic and single correctly rounded operations, with
+// every product converted so that none is fused, and never compute a NaN: so they draw the same on every architecture.
+type dice struct{ state uint64 }
+
+// goldenStep is 2^64 divided by the golden ratio.
+const goldenStep = 0x9e3779b97f4a7c15
+
+// scramble is the output function of SplitMix64.
+func scramble(x uint64) uint64 {
+	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
+	x = (x ^ x>>27) * 0x94d049bb133111eb
+	return x ^ x>>31
+}
+
+// word steps a linear congruential generator, with Knuth's multiplier, and returns its high half.
+func (d *dice) word() uint32 {
+	d.state = d.state*6364136223846793005 + 1
+	return uint32(d.state >> 32)
+}
+
+// between includes both ends.
+func (d *dice) between(lo, hi int) int { return lo + int(uint64(d.word())*uint64(hi-lo+1)>>32) }
+
+func (d *dice) oneIn(n int) bool { return d.between(1, n) == 1 }
+
+func (d *dice) anyBits() float32 { return math.Float32frombits(d.word()) }
+
+func (d *dice) oftenSpecial() float32 {
+	if d.oneIn(2) {
+		return d.anyBits()
+	}
+	return float32At(special(uint64(d.between(0, 2*len(specials)-1))))
+}
+
+// sign returns ±1.
+func (d *dice) sign() float64 { return math.Float64frombits(uint64(d.word()>>31)<<63 | 1023<<52) }
+
+// significand returns a float32 value in [1, 2). One in four is runs of ones and zeros, which make long carries.
+func (d *dice) significand() float64 {
+	bits := d.word()
+	runs := (uint32(1)<<(bits>>2&31) - 1) ^ (uint32(1)<<(bits>>7&31) - 1) ^ -(bits >> 12 & 1)
+	fraction := bits >> 9
+	if bits&3 == 0 {
+		fraction = runs & (1<<23 - 1)
+	}
+	return math.Float64frombits(1023<<52 | uint64(fraction)<<29)
+}
+
+// magnitude returns a positive number whose exponent is from lo to hi.
+func (d *dice) magnitude(lo, hi int) float32 { return scaled(d.significand(), d.between(lo, hi)) }
+
+// number is magnitude with either sign.
+func (d *dice) number(lo, hi int) float32 { return d.flip(d.magnitude(lo, hi)) }
+
+func (d *dice) flip(x float32) float32 {
+	return math.Float32frombits(math.Float32bits(x) ^ d.word()&signBit)
+}
+
+// odd returns an odd integer of exactly width bits.
+func (d *dice) odd(width int) uint32 { return (d.word()|signBit)>>(32-width) | 1 }
+
+// nudges leaves half of all values alone.
+var nudges = [8]int32{0, 0, 0, 0, 1, -1, 2, -2}
+
+// nudge moves x by up to two steps, no further than zero and infinity.
+func (d *dice) nudge(x float32) float32 {
+	bits := math.Float32bits(x)
+	size := min(max(int32(bits&^signBit)+nudges[d.word()>>29], 0), infinity)
+	return math.Float32frombits(bits&signBit | uint32(size))
+}
+
+// nearMultiple returns an odd a of 24 bits, and a b under 2^width such that ab is within 4 of a multiple of 2^width.
+func (d *dice) nearMultiple(width int) (a, b uint32) {
+	a = d.odd(24)
+	inverse := a // right in 3 bits, which each step of Newton's method doubles
+	for range 4 {
+		inverse *= 2 - a*inverse
+	}
+	return a, inverse * uint32(d.between(-4, 4)) & (1<<width - 1)
+}
+
+// shortFactors returns two odd integers whose product has from 23 to 26 bits: it is often exact, or a tie.
+func (d *dice) shortFactors() (a, b float64) {
+	width := d.between(2, 23)
+	return float64(d.odd(width)), float64(d.odd(d.between(24, 26) - width))
+}
+
+// edge returns a value at which results start to overflow, or with under set, at which they change near zero.
+func (d *dice) edge(under bool) float64 {
+	switch {
+	case !under:
+		return 0x1p128 - float64(float64(d.between(0, 2))*0x1p103)
+	case d.oneIn(3):
+		return 0x1p-126 - float64(float64(d.between(0, 2))*0x1p-150)
+	}
+	return float64(float64(d.odd(d.between(1, 24))+uint32(d.between(0, 1))) * 0x1p-150)
+}
+
+func powerOfTwo(n int) float64 { return math.Float64frombits(uint64(n+1023) << 52) }
+
+// scaled returns x × 2^n, rounded.
+func scaled(x float64, n int) float32 { return narrow(x * powerOfTwo(n)) }
+
+// narrow rounds x, but never to an infinity: Go leaves a conversion that overflows to the implementation.
+func narrow(x float64) float32 {
+	if math.Abs(x) > math.MaxFloat32 {
+		x = math.Copysign(math.MaxFloat32, x)
+	}
+	return float32(x)
+}
+
+// exponentOf is floor(log2 |x|), or -1023 for zero.
+func exponentOf[T float32 | float64](x T) int {
+	return int(math.Float64bits(float64(x))>>52&0x7ff) - 1023
+}
+
+// halfULP is the distance from x to the next midpoint away from zero.
+func halfULP(x float32) float64 { return powerOfTwo(max(exponentOf(x), -126) - 24) }

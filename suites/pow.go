@@ -1,0 +1,94 @@
+package suites
+
+import (
+	"math"
+
+	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/oracle"
+)
+
+// Pow is powf.
+var Pow = several("powf", &operation{
+	about: "x to the power y", binary: oracle.Pow, goFunc: narrowedBinary(math.Pow),
+	turns: func(args block.Args, varied int) bool { return varied == 1 && args[0] >= signBit },
+	families: []family{
+		{"wide", "any positive x, with a result in range", func(d dice) (x, y, _ float32) {
+			x = d.magnitude(-149, 127)
+			return x, exponentFor(x, float64(d.between(-150<<16, 128<<16))/(1<<16)), 0
+		}},
+		{"one", "x near 1, with a huge y or a short one", func(d dice) (x, y, _ float32) {
+			x = narrow(1 + float64(d.sign()*float64(d.magnitude(-24, -8))))
+			if d.oneIn(4) {
+				return x, d.flip(scaled(float64(d.between(1, 16)), -d.between(0, 3))), 0
+			}
+			return x, exponentFor(x, float64(d.number(-4, 6))), 0
+		}},
+		{"exact", "exact powers, ties and their neighbours", exactPower},
+		{"negative", "negative x, with y at or beside an integer", func(d dice) (x, y, _ float32) {
+			width := d.between(1, 26)
+			x = narrow(-1 - float64(d.sign()*float64(d.magnitude(-width, 6-width))))
+			y = float32(d.odd(width) + uint32(d.between(0, 1)))
+			return -float32(math.Abs(float64(x))), d.flip(d.nudge(y)), 0
+		}},
+		{"overflow", "results around the largest float32", func(d dice) (x, y, _ float32) { return powerAtEdge(&d, false) }},
+		{"underflow", "results at boundaries among the subnormals", func(d dice) (x, y, _ float32) { return powerAtEdge(&d, true) }},
+	},
+})
+
+func narrowedBinary(f func(a, b float64) float64) func(a, b float32) float32 {
+	return func(a, b float32) float32 { return float32(f(float64(a), float64(b))) }
+}
+
+// roughLog2 is good to 2^-28, and unlike math.Log2 has the same bits everywhere. It sums the series of 2 atanh z.
+func roughLog2(x float64) float64 {
+	e := exponentOf(x * math.Sqrt2)
+	m := float64(x * powerOfTwo(-e))
+	z := (m - 1) / (m + 1)
+	square, sum := float64(z*z), 0.0
+	for _, c := range [...]float64{1.0 / 9, 1.0 / 7, 1.0 / 5, 1.0 / 3, 1} {
+		sum = c + float64(sum*square)
+	}
+	return float64(e) + float64(float64(z*sum)*(2/math.Ln2))
+}
+
+// exponentFor returns the y for which x^y is about 2^log.
+func exponentFor(x float32, log float64) float32 {
+	if x == 1 {
+		return float32(log)
+	}
+	return narrow(log / roughLog2(float64(x)))
+}
+
+func powerAtEdge(d *dice, under bool) (x, y, _ float32) {
+	if x = shortOrAny(d, -149, 127); d.oneIn(2) {
+		x = shortOrAny(d, -2, 1)
+	}
+	return x, d.nudge(exponentFor(x, roughLog2(d.edge(under)))), 0
+}
+
+// exactPower draws x = root^(2^k) and y = n/2^k, where root^n has up to about 26 bits.
+func exactPower(d dice) (x, y, _ float32) {
+	k, n := d.between(0, 3), d.between(1, 15)
+	widest := min(24>>k, (25+n-1)/n)
+	root := float64(d.odd(d.between(max(1, widest-2), widest)))
+	if d.oneIn(8) { // any power of a power of two
+		root, n = 1, d.between(-150, 150)
+	}
+	// Aim at any binade, and often at the subnormal ones, where more results are ties.
+	aim := d.between(-150, 127)
+	if d.oneIn(4) {
+		aim = d.between(-151, -126)
+	}
+	limit := 120 >> k
+	root *= powerOfTwo(min(max(aim/(n|1), -limit), limit) - exponentOf(root))
+	for range k {
+		root *= root
+	}
+	if x, y = narrow(root), scaled(float64(n), -k); d.oneIn(4) {
+		x = d.nudge(x)
+	}
+	if k == 0 {
+		x = d.flip(x)
+	}
+	return x, y, 0
+}

@@ -1,0 +1,42 @@
+package suites
+
+import (
+	"math"
+
+	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/oracle"
+)
+
+// Fmod is fmodf.
+var Fmod = several("fmodf", &operation{
+	about: "remainder of a truncated division", binary: oracle.Fmod, goFunc: narrowedBinary(math.Mod),
+	families: remainders, turns: sawtooth,
+})
+
+// Remainder is remainderf.
+var Remainder = several("remainderf", &operation{
+	about: "remainder of a division rounded to nearest", aliases: []string{"f32_rem"}, binary: oracle.Remainder,
+	goFunc: narrowedBinary(math.Remainder), families: remainders, turns: sawtooth,
+})
+
+func sawtooth(block.Args, int) bool { return true }
+
+var remainders = []family{
+	{"aligned", "magnitudes within 2^32 of each other", func(d dice) (x, y, _ float32) { return aligned(&d, 32) }},
+	{"exact", "x at or beside a multiple of y", func(d dice) (x, y, _ float32) { return multiple(&d, d.between(0, 8)) }},
+	{"tie", "x at or beside an odd multiple of y/2", func(d dice) (x, y, _ float32) { return multiple(&d, -1) }},
+	{"underflow", "y among the subnormals and just above", func(d dice) (x, y, _ float32) {
+		if x = d.number(-149, -120); d.oneIn(2) {
+			x = d.number(-149, 127)
+		}
+		return x, d.number(-149, -125), 0
+	}},
+}
+
+// multiple returns x and y with x/y at or beside an odd multiple of 2^shift.
+func multiple(d *dice, shift int) (x, y, _ float32) {
+	width := d.between(1, 23)
+	divisor, quotient := float64(d.odd(width)), float64(d.odd(d.between(1, 24-width)))
+	e := d.between(-148, 128-width)
+	return d.flip(d.nudge(scaled(divisor*quotient, e+shift))), d.flip(scaled(divisor, e)), 0
+}

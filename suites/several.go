@@ -1,0 +1,142 @@
+package suites
+
+import (
+	"fmt"
+	"math"
+	"math/big"
+	"slices"
+
+	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/kernel"
+	"everyfloat.example/everyfloat/oracle"
+	"everyfloat.example/everyfloat/ranges"
+)
+
+// operation is a function of two or three float32 arguments. It has too many inputs to run, so its suites are plans
+// over them: [Suite.Sample] and [Suite.Fix].
+type operation struct {
+	about   string
+	aliases []string
+	names   []string // of the arguments, as C has them
+	goFunc  any
+	binary  *oracle.Binary // nil if ternary is set
+	ternary *oracle.Ternary
+
+	families []family // of the stream, besides the common ones; never changed once released
+	// sum says that terms may cancel, to a zero whose sign depends on the mode.
+	sum bool
+	// eitherZero says that C allows either result for -0 and +0.
+	eitherZero bool
+	// turns reports that the function is not monotonic in args[varied] on each side of zero. nil means that it always is.
+	turns func(args block.Args, varied int) bool
+
+	base *Suite // what all its plans share
+}
+
+// operations is keyed by the function's name.
+var operations = map[string]*operation{}
+
+// several registers a function, with the default sample as its suite.
+func several(name string, op *operation) *Suite {
+	if op.names == nil {
+		op.names = []string{"x", "y"}
+	}
+	op.base = &Suite{
+		spec:  Spec{Function: name, Args: slices.Repeat([]Type{Float32}, len(op.names)), Result: Float32},
+		about: op.about, goFunc: op.goFunc, truth: op.truth, value: op.value, allows: op.allows,
+	}
+	operations[name] = op
+	s := op.stream(DefaultSamples, 0)
+	s.aliases = op.aliases
+	return register(s)
+}
+
+func (s *Suite) operation() (*operation, error) {
+	if op := operations[s.Name()]; op != nil && !s.spec.Own {
+		return op, nil
+	}
+	return nil, argumentsError{fmt.Errorf("%s takes one argument, so there is none to fix and no need to sample", s.Name())}
+}
+
+func floatsOf(args *block.Args) (a, b, c float32) {
+	return float32At(args[0]), float32At(args[1]), float32At(args[2])
+}
+
+func (op *operation) round(args block.Args, mode ranges.Mode) float32 {
+	a, b, c := floatsOf(&args)
+	if op.binary != nil {
+		return op.binary.Round(a, b, mode)
+	}
+	return op.ternary.Round(a, b, c, mode)
+}
+
+func (op *operation) value(args block.Args, prec uint) *big.Float {
+	a, b, c := floatsOf(&args)
+	if op.binary != nil {
+		return op.binary.Value(a, b, prec)
+	}
+	return op.ternary.Value(a, b, c, prec)
+}
+
+func (op *operation) truth(b *block.Block, modes []ranges.Mode, out *block.Outputs) {
+	op.nearest(b.Args, out.Bits[ranges.Nearest], out.Residual)
+	roundEachWay(modes, out)
+	if !op.sum || !slices.Contains(modes, ranges.Down) {
+		return
+	}
+	down := out.Bits[ranges.Down]
+	for i, bits := range down {
+		if bits == 0 && out.Residual[i] == 0 {
+			down[i] = math.Float32bits(op.round(b.Args[i], ranges.Down))
+		}
+	}
+}
+
+func (op *operation) nearest(list []block.Args, nearest []uint32, residual []float32) {
+	a, b, c := floatsOf(&list[0])
+	switch varied, isRun := countingArgument(list); {
+	case isRun && op.binary != nil:
+		op.binary.Fill([2]float32{a, b}, varied, nearest, residual)
+	case isRun:
+		op.ternary.Fill([3]float32{a, b, c}, varied, nearest, residual)
+	case op.binary != nil:
+		for i := range list {
+			nearest[i], residual[i] = op.binary.Nearest(float32At(list[i][0]), float32At(list[i][1]))
+		}
+	default:
+		for i := range list {
+			nearest[i], residual[i] = op.ternary.Nearest(floatsOf(&list[i]))
+		}
+	}
+}
+
+// countingArgument finds whether one argument counts up while the others stay. It looks at the arguments and not at the
+// plan, since denormals-are-zero changes them on the way here.
+func countingArgument(list []block.Args) (varied int, ok bool) {
+	if len(list) < 2 {
+		return 0, false
+	}
+	var step block.Args
+	for varied < 2 && list[1][varied] == list[0][varied] {
+		varied++
+	}
+	step[varied] = 1
+	a, b, c := list[0][0], list[0][1], list[0][2]
+	stepA, stepB, stepC := step[0], step[1], step[2]
+	for i := range list {
+		if args := &list[i]; (args[0]^a)|(args[1]^b)|(args[2]^c) != 0 {
+			return 0, false
+		}
+		a, b, c = a+stepA, b+stepB, c+stepC
+	}
+	return varied, true
+}
+
+// allows lets a signalling NaN give NaN where a quiet one gives a number, since C leaves that open and IEEE 754 has
+// had it both ways.
+func (op *operation) allows(args block.Args, got uint32) bool {
+	if kernel.IsNaN(got) {
+		return slices.ContainsFunc(args[:], func(arg uint64) bool { return kernel.IsNaN(uint32(arg)) && arg&(1<<22) == 0 })
+	}
+	return op.eitherZero && args[0]^args[1] == signBit && (args[0]|uint64(got))&^signBit == 0
+}

@@ -1,0 +1,166 @@
+package suites
+
+import (
+	"fmt"
+	"slices"
+
+	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/words"
+	"everyfloat.example/everyfloat/ranges"
+)
+
+// Recordings hold only indexes, so what an index of a stream stands for must never change. That takes in the grid, the
+// dice and every family. A test pins them.
+
+const (
+	// DefaultSamples is the length of the stream in the suite of a function of several arguments. Its seed is 0.
+	DefaultSamples = 1 << 26
+
+	mappingStream = "stream"
+	maxSamples    = 1 << 40
+
+	// How many inputs of each family the shallow depths take, besides the whole grid.
+	shortSamples, quickSamples = 1 << 8, 1 << 13
+)
+
+func init() {
+	remappers[mappingStream] = func(base *Suite, spec Spec) (*Suite, error) {
+		return base.Sample(spec.Size-min(spec.Size, gridSize(len(spec.Args))), spec.Seed)
+	}
+}
+
+// Sample returns the suite of a function of several arguments that runs every combination of some special values, and
+// then a stream of n inputs, from 1 to 2^40, aimed at the function's hard places. The stream depends only on n and the
+// seed. A longer one holds all the inputs of a shorter one, at other indexes.
+func (s *Suite) Sample(n, seed uint64) (*Suite, error) {
+	if n < 1 || n > maxSamples {
+		return nil, fmt.Errorf("a stream has from 1 to 2^40 samples, not %s", words.Count(n))
+	}
+	op, err := s.operation()
+	if err != nil {
+		return nil, err
+	}
+	return op.stream(n, seed), nil
+}
+
+// family is one kind of input. It draws all three arguments, and those that the function lacks are dropped.
+type family struct {
+	name, about string
+	draw        func(d dice) (a, b, c float32)
+}
+
+var commonFamilies = []family{
+	{"random", "any bit patterns", func(d dice) (a, b, c float32) { return d.anyBits(), d.anyBits(), d.anyBits() }},
+	{"special", "special values among others", func(d dice) (a, b, c float32) { return d.oftenSpecial(), d.oftenSpecial(), d.oftenSpecial() }},
+	{"core", "magnitudes from 2^-8 to 2^8", func(d dice) (a, b, c float32) { return d.number(-8, 7), d.number(-8, 7), d.number(-8, 7) }},
+}
+
+// specials are the magnitudes of the grid. A function of three arguments has only the first ternarySpecials.
+var specials = []uint32{
+	0, infinity, 0x7fc00000, 0x7fa00000, // zero, infinity, and a quiet and a signalling NaN
+	1, 2, 0x007fffff, 0x00800000, 0x00800001, 0x7f000000, 0x7f7fffff, // the ends of the subnormal and normal ranges
+	0x3f000000, 0x3f7fffff, one, 0x3f800001, 0x3fc00000, 0x40000000, 0x40400000, // 0.5, around 1, 1.5, 2, 3
+	0x33800000, 0x4b800000, // 2^-24, 2^24
+
+	3, 0x00400000, 0x00ffffff, 0x01000000, 0x7e800000, 0x7effffff, 0x7f7ffffe, 0x7f800001, 0x7fffffff,
+	0x1a000000, 0x1f800000, 0x20000000, 0x5f000000, 0x5f7fffff, 0x5f800000, // whose squares are at the ends
+	0x33000000, 0x34000000, 0x39800000, 0x3dcccccd, 0x3e800000, 0x3eaaaaab, 0x3effffff, 0x3f000001, 0x3f400000,
+	0x3fb504f3, 0x3fffffff, 0x40000001, 0x40200000, 0x402df854, 0x40490fdb, // √2, around 2, 2.5, e, π
+	0x40800000, 0x40a00000, 0x40e00000, 0x41100000, 0x41200000, // 4, 5, 7, 9, 10
+	0x42fc0000, 0x42fe0000, 0x43000000, 0x43150000, 0x43160000, // 126, 127, 128, 149, 150
+	0x4affffff, 0x4b000000, 0x4b000001, 0x4b7fffff, 0x4b800001, // the last fraction, and the last odd integers
+	0x4f000000, 0x4f800000, // 2^31, 2^32
+}
+
+const ternarySpecials = 20
+
+// gridSide is the number of values that each argument takes: every magnitude with both signs.
+func gridSide(arity int) uint64 {
+	if arity == 3 {
+		return 2 * ternarySpecials
+	}
+	return 2 * uint64(len(specials))
+}
+
+func gridSize(arity int) uint64 {
+	side := gridSide(arity)
+	if arity == 3 {
+		return side * side * side
+	}
+	return side * side
+}
+
+func special(n uint64) uint64 { return uint64(specials[n/2]) | n%2*signBit }
+
+// stream lays out the grid and then each family in turn.
+type stream struct {
+	arity    int
+	families []family
+	starts   []uint64 // of each family, and then the end
+	seed     uint64
+}
+
+func (op *operation) stream(n, seed uint64) *Suite {
+	t := &stream{arity: len(op.names), families: slices.Concat(commonFamilies, op.families), seed: seed}
+	end := gridSize(t.arity)
+	s := op.base.remapped(mappingStream, end+n, t.args)
+	s.spec.Sampled, s.spec.Seed = true, seed
+	s.spec.About = fmt.Sprintf("a grid of %s special inputs and %s from seed %d", words.Count(end), words.Plural(n, "sample"), seed)
+	s.ranges = []ranges.Range{class("grid", "every combination of special values", ranges.Span(0, end))}
+	count := uint64(len(t.families))
+	for i, f := range t.families {
+		start := end
+		if end += (n + count - 1 - uint64(i)) / count; end > start {
+			s.ranges = append(s.ranges, class(f.name, f.about, ranges.Span(start, end)))
+		}
+		t.starts = append(t.starts, start)
+	}
+	t.starts = append(t.starts, end)
+	s.sample, s.fillArgs = t.shallow, t.fillArgs
+	return s
+}
+
+func (t *stream) shallow(depth Depth) ranges.Set {
+	each := uint64(shortSamples)
+	if depth == Quick {
+		each = quickSamples
+	}
+	chosen := []ranges.Interval{{Hi: t.starts[0]}}
+	for i, start := range t.starts[:len(t.families)] {
+		chosen = append(chosen, ranges.Interval{Lo: start, Hi: min(start+each, t.starts[i+1])})
+	}
+	return ranges.NewSet(chosen...)
+}
+
+func (t *stream) args(index uint64) block.Args {
+	var list [1]block.Args
+	t.fill(index, list[:])
+	return list[0]
+}
+
+func (t *stream) fillArgs(b *block.Block) { t.fill(b.First, b.Args) }
+
+func (t *stream) fill(index uint64, list []block.Args) {
+	for side := gridSide(t.arity); len(list) > 0 && index < t.starts[0]; index, list = index+1, list[1:] {
+		list[0] = block.Args{}
+		for i, rest := t.arity-1, index; i >= 0; i, rest = i-1, rest/side {
+			list[0][i] = special(rest % side)
+		}
+	}
+	for number, f := range t.families {
+		if len(list) == 0 || index >= t.starts[number+1] {
+			continue
+		}
+		n := min(uint64(len(list)), t.starts[number+1]-index)
+		key, first := scramble(scramble(t.seed)+uint64(number)+1), index-t.starts[number]
+		for i := range list[:n] {
+			a, b, c := f.draw(dice{scramble(key + (first+uint64(i))*goldenStep)})
+			if t.arity < 3 {
+				c = 0
+			}
+			args := &list[i]
+			args[0], args[1], args[2] = at(a), at(b), at(c)
+		}
+		index, list = index+n, list[n:]
+	}
+}
