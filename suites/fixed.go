@@ -94,9 +94,8 @@ func (c section) args(index uint64) block.Args {
 	return args
 }
 
-func (c section) fillArgs(b *block.Block) {
-	x, y, z, varied, first := c.held[0], c.held[1], c.held[2], c.varied%3, b.First
-	list := b.Args
+func (c section) fillArgs(first uint64, list []block.Args) {
+	x, y, z, varied := c.held[0], c.held[1], c.held[2], c.varied%3
 	for i := range list {
 		args := &list[i]
 		args[0], args[1], args[2] = x, y, z

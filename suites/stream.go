@@ -116,7 +116,7 @@ func (op *operation) stream(n, seed uint64) *Suite {
 		t.starts = append(t.starts, start)
 	}
 	t.starts = append(t.starts, end)
-	s.sample, s.fillArgs = t.shallow, t.fillArgs
+	s.sample, s.fillArgs = t.shallow, t.fill
 	return s
 }
 
@@ -137,8 +137,6 @@ func (t *stream) args(index uint64) block.Args {
 	t.fill(index, list[:])
 	return list[0]
 }
-
-func (t *stream) fillArgs(b *block.Block) { t.fill(b.First, b.Args) }
 
 func (t *stream) fill(index uint64, list []block.Args) {
 	for side := gridSide(t.arity); len(list) > 0 && index < t.starts[0]; index, list = index+1, list[1:] {

@@ -39,6 +39,8 @@ type Suite struct {
 
 	// args maps an index to arguments. It is nil when the one argument is the index.
 	args func(index uint64) block.Args
+	// fillArgs, if set, is args for a whole run of indexes, and quicker.
+	fillArgs func(first uint64, list []block.Args)
 	// sample replaces the usual choice of inputs at the depths short of Full.
 	sample func(Depth) ranges.Set
 	// truth fills in the correct results. It is nil for a user's own function.
@@ -126,6 +128,10 @@ func (s *Suite) Prepare(b *block.Block, buffer []block.Args) {
 		return
 	}
 	b.Args = buffer[:b.N]
+	if s.fillArgs != nil && b.Indexes == nil {
+		s.fillArgs(b.First, b.Args)
+		return
+	}
 	for i := range b.Args {
 		b.Args[i] = s.Args(b.Index(i))
 	}
