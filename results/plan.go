@@ -100,6 +100,7 @@ type Limit struct {
 	Absolute float64 `json:"absolute,omitempty"`
 	Faithful bool    `json:"faithful,omitempty"` // instead: either float32 next to the true value passes
 	Unjudged bool    `json:"unjudged,omitempty"` // instead: nothing is required
+	Where    string  `json:"where,omitempty"`    // the scope in words, as in "on special values"
 }
 
 func (l Limit) String() string {
@@ -132,7 +133,7 @@ func (p Policy) String() string {
 	if len(p.Limits) > 0 {
 		var limits []string
 		for _, l := range p.Limits {
-			limits = append(limits, l.String())
+			limits = append(limits, strings.TrimSpace(l.String()+" "+l.Where))
 		}
 		text = strings.Join(slices.Compact(limits), "; elsewhere ")
 	}

@@ -28,7 +28,7 @@ type Result struct {
 	Function string `json:"function"`
 	// Complete says that every planned input was run.
 	Complete bool `json:"complete"`
-	// Exhaustive says that those were all the inputs that the function has, in the modes run.
+	// Exhaustive says that those were all the inputs that the function has, in the modes run, and that all were judged.
 	Exhaustive bool `json:"exhaustive"`
 
 	Planned     uint64 `json:"planned_inputs"` // like Inputs, one for each input and mode
@@ -116,7 +116,7 @@ func (r *Result) Add(tallies []Mode) {
 	}
 	r.Complete = r.Inputs == r.Planned && r.Fault == nil
 	r.Exhaustive = r.Complete && !r.Plan.Suite.Sampled && r.Plan.Depth == suites.Full &&
-		r.Inputs == r.Plan.Suite.Size*uint64(len(r.Modes))
+		r.Inputs == r.Plan.Suite.Size*uint64(len(r.Modes)) && !slices.ContainsFunc(r.Modes, func(m Mode) bool { return m.Unjudged > 0 })
 	if r.Complete {
 		r.TasksDone = 0
 	}

@@ -20,6 +20,7 @@ type outcome struct {
 	Tallies []results.Mode
 	Chunk   chunk.Chunk
 	Raw     []byte
+	Outputs *block.Outputs
 }
 
 // A worker does tasks, one at a time: an engine in this process, or a child that has one.
@@ -94,6 +95,8 @@ func (e *engine) do(t task) (outcome, error) {
 		return e.hash(t)
 	case e.operation == dump:
 		return e.raw(t)
+	case e.operation == observe:
+		return e.observe(t)
 	case e.operation == visit:
 		return outcome{}, e.visit(t)
 	}

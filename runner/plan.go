@@ -37,6 +37,7 @@ type Plan struct {
 	Policy      results.Policy
 	Symmetry    bool // also compare the candidate's f(-x) with its f(x)
 	Shard       results.Shard
+	Notes       []string // for the result, as sentences without their full stop
 
 	Jobs int // 0 means one for each core
 	// Patience is how long a source may take over one block of 4096 inputs before it counts as hung. 0 means 20 seconds.
@@ -56,6 +57,7 @@ const (
 	digest
 	dump
 	visit
+	observe
 )
 
 // order is a plan in a form that can be sent to a child.
@@ -180,7 +182,7 @@ func (s *setup) settlePolicy() error {
 		return nil
 	}
 	switch {
-	case !reference.Exact || s.Plan.Suite.Result != suites.Float32:
+	case !reference.Exact && !reference.Rules || s.Plan.Suite.Result != suites.Float32:
 		return errors.New("exception flags are checked against Annex F, which needs exact as the reference and a float32 result")
 	case !candidate.Flags:
 		return fmt.Errorf("%s cannot report exception flags", candidate.Side.Source)

@@ -63,7 +63,7 @@ func SweepFrom(ctx context.Context, plan Plan, earlier *results.Result, save fun
 func (r *run) emptyResult() *results.Result {
 	result := &results.Result{
 		Plan: r.Plan, Shard: r.plan.Shard, Planned: r.planned, Candidate: r.Infos[0].Side, Reference: r.Infos[1].Side,
-		Notes: r.Notes, Counted: "inputs", ErrorUnit: "steps",
+		Notes: slices.Concat(r.plan.Notes, r.Notes), Counted: "inputs", ErrorUnit: "steps",
 	}
 	if r.digests() != nil {
 		result.Counted, result.ErrorUnit = "blocks", "none"

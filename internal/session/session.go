@@ -49,6 +49,7 @@ type Info struct {
 	Notes    []string   // for the result, as sentences without their full stop
 
 	Exact bool // the oracle
+	Rules bool // it states what is right, so exception flags can be judged by it as by the oracle
 	Live  bool // it runs code that could answer differently a second time
 	Flags bool // it fills in exception flags
 	Errno bool // and errno
