@@ -1,0 +1,101 @@
+package profile
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"everyfloat.example/everyfloat/ranges"
+	"everyfloat.example/everyfloat/results"
+	"everyfloat.example/everyfloat/runner"
+)
+
+// wgslRule is WGSL's accuracy for one f32 function.
+type wgslRule struct {
+	limit  results.Limit
+	near   results.Limit // holds instead on its own inputs, if it has any
+	domain ranges.Set    // outside it nothing is required
+	// inherits is the expression whose accuracy WGSL gives the function. No limit can state that, so the limits are
+	// then the error that the expression is allowed at every input, from the steps that the comment names.
+	inherits string
+}
+
+var (
+	finite = upTo(math.MaxFloat32)
+	// A subnormal argument may be taken for zero, which gives these functions a result far from the true one.
+	normalOrZero = finite.Minus(upTo(0x1p-126 - 0x1p-149)).Union(zeros)
+	positives    = ranges.Values(0x1p-126, math.MaxFloat32)
+	halfTurn     = upTo(0x1.921fb4p1) // the last float32 below π
+
+	eitherWay = results.Limit{Faithful: true} // which is what WGSL calls correctly rounded
+	likeExp   = results.Limit{ULP: 3, ULPPerX: 2}
+	likeLog   = results.Limit{ULP: 3}
+)
+
+func upTo(magnitude float32) ranges.Set { return ranges.Values(-magnitude, magnitude) }
+
+func absoluteOn(bound float64, lo, hi float32) results.Limit {
+	return results.Limit{Scope: results.Scope{Inputs: ranges.Values(lo, hi)}, Absolute: bound, Where: fmt.Sprintf("on %g..%g", lo, hi)}
+}
+
+var wgslRules = map[string]wgslRule{
+	"add sub mul fmin fmax": {limit: eitherWay},
+	"fabs trunc roundeven":  {limit: eitherWay, domain: finite},
+	"ceil floor":            {limit: eitherWay, domain: normalOrZero},
+	"div":                   {limit: results.Limit{ULP: 2.5}},
+	"recip":                 {limit: results.Limit{ULP: 2.5}, domain: upTo(0x1p126).Intersect(normalOrZero).Minus(zeros)},
+	"rsqrt":                 {limit: results.Limit{ULP: 2}, domain: positives},
+	"atan atan2":            {limit: results.Limit{ULP: 4096}, domain: finite},
+	"sin cos":               {limit: results.Limit{Absolute: 0x1p-11}, domain: halfTurn},
+	"log log2":              {limit: likeLog, near: absoluteOn(0x1p-21, 0.5, 2), domain: positives},
+	// Left out are the few inputs at which an allowed result overflows, or is flushed although the true one is normal.
+	"exp":  {limit: likeExp, domain: ranges.Values(-math.MaxFloat32, 88.7228).Minus(ranges.Values(-87.33655, -87.3365))},
+	"exp2": {limit: likeExp, domain: ranges.Values(-math.MaxFloat32, 127.9999).Minus(ranges.Values(-126, -125.9999))},
+
+	// atan2's limit, and the absolute one that WGSL adds.
+	"asin": {limit: results.Limit{ULP: 4096, Absolute: 6.81e-5}, domain: upTo(1), inherits: "atan2(x, sqrt(1 - x*x))"},
+	"acos": {limit: results.Limit{ULP: 4096, Absolute: 6.77e-5}, domain: upTo(1), inherits: "atan2(sqrt(1 - x*x), x)"},
+	"tanh": {limit: results.Limit{Absolute: 1e-5}, domain: upTo(88.7228), inherits: "sinh(x) / cosh(x)"},
+	// The division's 2.5 ULP, and inverseSqrt's 2, which are at least 1 of the quotient.
+	"sqrt": {limit: results.Limit{ULP: 3.5}, domain: positives, inherits: "1 / inverseSqrt(x)"},
+	// 2^-11 in the sine is at least that in the quotient, and in the cosine it is at least a 2049th of it.
+	"tan": {limit: results.Limit{ULP: 4094, Absolute: 0x1p-11}, domain: halfTurn, inherits: "sin(x) / cos(x)"},
+	// The larger exponential's error, halved. Its ULP is at least twice that of sinh, and at least that of cosh.
+	"sinh": {limit: results.Limit{ULP: 3, ULPPerX: 2, Absolute: 0x3p-24}, domain: upTo(88.7228), inherits: "(exp(x) - exp(-x)) / 2"},
+	"cosh": {limit: results.Limit{ULP: 1.5, ULPPerX: 1}, domain: upTo(88.7228), inherits: "(exp(x) + exp(-x)) / 2"},
+	// The logarithm's error.
+	"asinh": {limit: likeLog, near: absoluteOn(0x1p-21, -0.75, 0.75), domain: upTo(0x1p64 - 0x1p40), inherits: "log(x + sqrt(x*x + 1))"},
+	"acosh": {limit: likeLog, near: absoluteOn(0x1p-21, 1, 1.25), domain: ranges.Values(1, 0x1p64-0x1p40), inherits: "log(x + sqrt(x*x - 1))"},
+	"atanh": {limit: likeLog, near: absoluteOn(0x1p-22, -0.3333333, 0.3333333), domain: upTo(1 - 0x1p-24), inherits: "log((1 + x) / (1 - x)) / 2"},
+}
+
+func wgsl(plan *runner.Plan) error {
+	s, policy := plan.Suite, &plan.Policy
+	rule, ok := lookup(wgslRules, s)
+	if !ok {
+		return uncovered("WGSL gives no limit on the error of %s", s.Name())
+	}
+	allowed := results.KnownFault{
+		Kinds: []results.Kind{results.ZeroSign, results.Flushed}, Reason: "WGSL may drop the sign of zero, and flush subnormal results",
+	}
+	switch {
+	case indexedByFloat(s):
+		outside := results.Scope{Inputs: ranges.Span(0, s.Size()).Minus(rule.domain)}
+		policy.Limits = []results.Limit{{Scope: outside, Unjudged: true, Where: "where WGSL requires nothing"}}
+		if rule.near.Inputs != nil {
+			policy.Limits = append(policy.Limits, rule.near)
+		}
+	case len(s.Spec().Args) == 1:
+		return uncovered("its limits need inputs that are indexed by their bits, and those of %s are not", s.Spec())
+	default:
+		allowed.Kinds = slices.Concat(allowed.Kinds, []results.Kind{results.NumberForNaN, results.NumberForInfinity})
+		allowed.Reason += ", and may give anything for NaN or an infinity"
+		plan.Notes = append(plan.Notes, "the limit was also applied to subnormal, huge and infinite arguments, of which WGSL requires less")
+	}
+	policy.Limits, policy.Known = append(policy.Limits, rule.limit), append(policy.Known, allowed)
+	if rule.inherits != "" {
+		plan.Notes = append(plan.Notes, fmt.Sprintf(
+			"WGSL allows any error that %s could have, which is more than this limit at some inputs: a pass conforms, and a mismatch may too", rule.inherits))
+	}
+	return nil
+}

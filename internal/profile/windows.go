@@ -1,0 +1,249 @@
+package profile
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/session"
+	"everyfloat.example/everyfloat/internal/sources"
+	"everyfloat.example/everyfloat/internal/words"
+	"everyfloat.example/everyfloat/ranges"
+	"everyfloat.example/everyfloat/results"
+	"everyfloat.example/everyfloat/runner"
+	"everyfloat.example/everyfloat/source"
+	"everyfloat.example/everyfloat/suites"
+)
+
+const mirrorPrefix = "mirror:"
+
+func init() {
+	sources.Register(sources.Kind{
+		Form: "windows:SRC", About: "Windows' rules for asinf, with SRC where they give no value; --profile windows sets it up",
+		Parse: func(rest string) (source.Source, error) {
+			rest, mirror := strings.CutPrefix(rest, mirrorPrefix)
+			inner, err := sources.Parse(rest)
+			return windowsRules{inner, mirror}, err
+		},
+	})
+}
+
+var (
+	asinCore, asinSign = classes(suites.Asin, "core"), classes(suites.Asin, "sign")
+	directed           = []ranges.Mode{ranges.Zero, ranges.Up, ranges.Down}
+)
+
+// windowsResults is what ucrtbase.dll is known to return in each range of asinf: the input's bits under keep, with set.
+// Only the rule for "one" is established outside nearest.
+var windowsResults = map[string]struct{ keep, set uint32 }{
+	"nan":    {keep: 0xffffffff, set: quietBit},
+	"domain": {set: 0xffc00000},
+	"tiny":   {keep: 0xffffffff},
+	"one":    {keep: signBit, set: 0x3fc90fdb},
+}
+
+func windows(ctx context.Context, plan *runner.Plan) error {
+	if !plan.Suite.Spec().SameInputs(suites.Asin.Spec()) {
+		return uncovered("its rules are known only for asinf, not for %s", plan.Suite.Spec())
+	}
+	if plan.Environment.FlushToZero || plan.Environment.DenormalsAreZero {
+		return fmt.Errorf("its rules are not established with %s", plan.Environment)
+	}
+	plan.Policy.NaN = cmp.Or(plan.Policy.NaN, results.NaNBits)
+	asked := inputsOr(plan.Ranges, plan.Suite)
+	leave := func(modes []ranges.Mode, why string, names ...string) {
+		modes = slices.DeleteFunc(slices.Clone(modes), func(m ranges.Mode) bool { return !slices.Contains(modesOr(plan.Modes), m) })
+		if len(modes) == 0 {
+			return
+		}
+		// The limit does not depend on the inputs asked for, so that a part of a sweep has the policy of the whole.
+		plan.Policy.Limits = append(plan.Policy.Limits, results.Limit{
+			Scope: results.Scope{Inputs: classes(plan.Suite, names...), Modes: modes}, Unjudged: true, Where: "where Windows' result is not known",
+		})
+		names = slices.DeleteFunc(names, func(name string) bool { return len(asked.Intersect(classes(plan.Suite, name))) == 0 })
+		if len(names) > 0 {
+			plan.Notes = append(plan.Notes, fmt.Sprintf("not judged: %s in %s, since %s", words.List(names), words.List(modes), why))
+		}
+	}
+	const unestablished = "outside nearest only the rule for ±1 is established"
+	if plan.Reference == nil {
+		plan.Reference = windowsRules{plan.Candidate, true}
+		leave(ranges.AllModes(), "only a recording can say what Windows returns there (give one with --ref)", "core")
+		leave(directed, unestablished, "nan", "domain", "tiny", "sign")
+	} else {
+		rules := windowsRules{inner: plan.Reference}
+		plan.Reference = rules
+		modes, mirrored, err := rules.probe(ctx, &session.Request{Suite: plan.Suite, Ranges: asked, Modes: plan.Modes, Environment: plan.Environment})
+		if err != nil {
+			return err
+		}
+		lacking := slices.DeleteFunc(ranges.AllModes(), func(m ranges.Mode) bool { return slices.Contains(modes, m) })
+		leave(lacking, "the reference lacks the mode", "core", "sign")
+		if mirrored {
+			leave(directed, unestablished, "nan", "domain", "tiny", "sign")
+		} else {
+			leave(directed, unestablished, "nan", "domain", "tiny")
+		}
+	}
+	plan.Policy.Limits = append(plan.Policy.Limits, results.Limit{}) // so that the policy's text ends with what is required
+	if !plan.Policy.Flags && len(asked.Intersect(classes(plan.Suite, "domain"))) > 0 {
+		plan.Notes = append(plan.Notes, "not judged: errno, which Windows sets in domain (--flags checks it)")
+	}
+	return nil
+}
+
+// windowsRules is Windows' asinf as a reference. It takes core and sign from inner, and makes sign from core where inner
+// lacks it.
+type windowsRules struct {
+	inner  source.Source
+	mirror bool // inner is the candidate itself, so sign is always made from core
+}
+
+func (w windowsRules) String() string {
+	if w.mirror {
+		return "windows:" + mirrorPrefix + w.inner.String()
+	}
+	return "windows:" + w.inner.String()
+}
+
+// MayCrash tells the runner whether to use a child process.
+func (w windowsRules) MayCrash() bool {
+	foreign, ok := w.inner.(interface{ MayCrash() bool })
+	return ok && foreign.MayCrash()
+}
+
+// probe returns the modes that inner has, and whether sign will be made from core.
+func (w windowsRules) probe(ctx context.Context, request *session.Request) (modes []ranges.Mode, mirrored bool, err error) {
+	if w.MayCrash() { // it must not be loaded here, and a library has every input in every mode
+		return ranges.AllModes(), false, nil
+	}
+	s, err := w.open(ctx, request)
+	if err != nil {
+		return nil, false, err
+	}
+	return s.modes, s.mirrored, s.Close()
+}
+
+func (w windowsRules) Open(ctx context.Context, request *session.Request) (session.Session, error) {
+	s, err := w.open(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+func (w windowsRules) open(ctx context.Context, request *session.Request) (*windowsSession, error) {
+	if !request.Suite.Spec().SameInputs(suites.Asin.Spec()) {
+		return nil, fmt.Errorf("%w: Windows' rules are known only for asinf", session.ErrLacks)
+	}
+	inner, err := w.inner.Open(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	info := inner.Info()
+	if info.Digests != nil {
+		return nil, errors.Join(fmt.Errorf("%s holds only digests, and Windows' rules need outputs", w.inner), inner.Close())
+	}
+	has := inputsOr(info.Coverage, request.Suite)
+	s := &windowsSession{
+		Session: inner, classes: request.Suite.Ranges(), modes: info.Modes, out: block.NewOutputs(),
+		mirrored: w.mirror || len(inputsOr(request.Ranges, request.Suite).Intersect(asinSign).Minus(has)) > 0,
+		info:     session.Info{Side: info.Side, Modes: ranges.AllModes(), Notes: info.Notes, Rules: true, Live: info.Live},
+	}
+	s.info.Side.Source = w.String()
+	core, sign := has.Intersect(asinCore), has.Intersect(asinSign)
+	if s.mirrored {
+		sign = nil
+		for _, v := range core {
+			sign = append(sign, ranges.Interval{Lo: v.Lo + signBit, Hi: v.Hi + signBit})
+		}
+	}
+	s.info.Coverage = ranges.Span(0, request.Suite.Size()).Minus(asinCore.Minus(core)).Minus(asinSign.Minus(sign))
+	if w.mirror {
+		s.info.Side.Origin, s.info.Notes = results.Origin{Version: "Windows' rules, with minus the candidate's own result for -x in sign"}, nil
+	}
+	return s, nil
+}
+
+type windowsSession struct {
+	session.Session
+	info     session.Info
+	classes  []ranges.Range
+	modes    []ranges.Mode // those of the inner source
+	mirrored bool
+
+	out     *block.Outputs
+	indexes []uint64
+	args    [block.Size]block.Args
+}
+
+func (s *windowsSession) Info() session.Info { return s.info }
+
+func (s *windowsSession) Fill(b *block.Block, modes []ranges.Mode, out *block.Outputs) error {
+	for from, to := 0, 0; from < b.N; from = to {
+		first := b.Index(from)
+		class := s.classes[slices.IndexFunc(s.classes, func(r ranges.Range) bool { return r.Set.Contains(first) })]
+		end := class.Set.Intersect(ranges.Span(first, 2*signBit))[0].Hi
+		for to = b.N; b.Index(to-1) >= end; {
+			to--
+		}
+		rule, known := windowsResults[class.Name]
+		if !known {
+			if err := s.borrow(b, from, to, modes, out); err != nil {
+				return err
+			}
+			continue
+		}
+		bits := out.Bits[modes[0]][from:to]
+		for i := range bits {
+			bits[i] = uint32(b.Index(from+i))&rule.keep | rule.set
+		}
+		for _, m := range modes[1:] {
+			copy(out.Bits[m][from:to], bits)
+		}
+	}
+	return nil
+}
+
+// borrow fills a part of a block that lies in core or in sign from the inner source. A mode that it lacks is not judged,
+// and gets a copy of one that it has.
+func (s *windowsSession) borrow(b *block.Block, from, to int, modes []ranges.Mode, out *block.Outputs) error {
+	var flip uint64
+	if s.mirrored {
+		flip = b.Index(from) & signBit
+	}
+	part := block.Block{First: b.Index(from) - flip, N: to - from}
+	if b.Indexes != nil {
+		s.indexes = s.indexes[:0]
+		for _, index := range b.Indexes[from:to] {
+			s.indexes = append(s.indexes, index-flip)
+		}
+		part.Indexes = s.indexes
+	}
+	suites.Asin.Prepare(&part, s.args[:])
+	standIn := func(m ranges.Mode) ranges.Mode {
+		if slices.Contains(s.modes, m) {
+			return m
+		}
+		return s.modes[0]
+	}
+	var asked []ranges.Mode
+	for _, m := range modes {
+		asked = append(asked, standIn(m))
+	}
+	slices.Sort(asked)
+	s.out.Reset(part.N)
+	if err := s.Session.Fill(&part, slices.Compact(asked), s.out); err != nil {
+		return err
+	}
+	for _, m := range modes {
+		for i, bits := range s.out.Bits[standIn(m)] {
+			out.Bits[m][from+i] = bits ^ uint32(flip)
+		}
+	}
+	return nil
+}
