@@ -151,10 +151,7 @@ func (f *file) parseSelector(t table) selector {
 }
 
 func parseRange(text string, suite *suites.Suite) (ranges.Set, error) {
-	if spec := suite.Spec(); strings.Contains(text, "..") && (spec.Args[0] != suites.Float32 || spec.Size != 1<<32 || spec.Sampled) {
-		return nil, fmt.Errorf("range %q: the inputs of %s are not indexed by a float32", text, spec)
-	}
-	set, err := ranges.Parse(text, suite.Ranges())
+	set, err := suite.ParseRange(text)
 	if err == nil && set.Bounds().Hi > suite.Size() {
 		err = fmt.Errorf("range %q runs past the last input of %s", text, suite.Name())
 	}
@@ -226,6 +223,11 @@ func (f *file) adjust(ctx context.Context, plan *runner.Plan) error {
 		}
 	}
 	var limits []results.Limit
+	if f.extends == "windows" {
+		// Where Windows' result is not known the reference is a stand-in, which no limit may pass.
+		judged := max(0, slices.IndexFunc(plan.Policy.Limits, func(l results.Limit) bool { return !l.Unjudged }))
+		limits, plan.Policy.Limits = slices.Clone(plan.Policy.Limits[:judged]), plan.Policy.Limits[judged:]
+	}
 	for _, r := range f.limits {
 		scope, holds, err := r.scope(plan.Suite)
 		if err != nil {

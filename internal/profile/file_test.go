@@ -1,0 +1,114 @@
+package profile
+
+import (
+	"errors"
+	"os"
+	"strings"
+	"testing"
+
+	"everyfloat.example/everyfloat/ranges"
+	"everyfloat.example/everyfloat/runner"
+	"everyfloat.example/everyfloat/source"
+	"everyfloat.example/everyfloat/suites"
+)
+
+const fixture = "testdata/format1.toml"
+
+func TestFileGivesEachInputItsLimit(t *testing.T) {
+	for _, c := range []struct {
+		suite *suites.Suite
+		x     float32
+		most  int32
+	}{
+		{suites.Exp2, 10, 6}, {suites.Cos, 0, 8}, {suites.Log2, 8, 1}, {suites.Log2, 0x1p-140, 5}, {suites.Cbrt, 27, 2}, {suites.Sqrt, 4, 0},
+	} {
+		for _, steps := range []int32{c.most, c.most + 1} {
+			plan := runner.Plan{Suite: c.suite, Candidate: stepped(c.suite.Unary(), steps), Ranges: point(c.x), Modes: nearest}
+			if got := sweep(t, fixture, plan).Conforms(); got != (steps == c.most) {
+				t.Errorf("%s(%g), %d steps off: conforms is %t", c.suite.Name(), c.x, steps, got)
+			}
+		}
+	}
+	if err := apply(t, fixture, &runner.Plan{Suite: suites.Exp2m1, Candidate: source.Exact()}); !errors.Is(err, ErrNotCovered) {
+		t.Errorf("a function with no rule gave %v", err)
+	}
+}
+
+func TestKnownFaultsAcceptOnlyTheirKind(t *testing.T) {
+	for output, accepted := range map[float32]uint64{0: 1, 1: 0} {
+		constant := source.Func(func(float32) float32 { return output })
+		result := sweep(t, fixture, runner.Plan{Suite: suites.Exp2, Candidate: constant, Ranges: point(-130), Modes: nearest})
+		if result.Modes[0].Accepted != accepted || result.Mismatches != 1-accepted {
+			t.Errorf("output %g: %s, with %d accepted", output, result.Verdict(), result.Modes[0].Accepted)
+		}
+	}
+}
+
+func TestALimitCannotJudgeWindowsCoreAgainstItself(t *testing.T) {
+	f, err := parseFile("p.toml", "extends = 'windows'\n[[limit]]\nulp = 1")
+	if err != nil {
+		t.Fatal(err)
+	}
+	plan := runner.Plan{Suite: suites.Asin, Candidate: source.Go(), Ranges: ranges.Values(0.5, 0.6)}
+	if err := (&Profile{f.name, f.adjust}).Apply(t.Context(), &plan); !errors.Is(err, ErrNotCovered) {
+		t.Errorf("got %v", err)
+	}
+}
+
+var badFiles = map[string]string{
+	"\nlimits = 1": `line 2: unknown key "limits"; did you mean "limit"?`,
+	"[[limit]]\nulp = 1\n\n[[limit]]\nulps = 2":                   `line 5: unknown key "ulps"`,
+	"[[limit]]\nfunction = [\n'sin',\n'sinn',\n]\nulp = 1":        `line 4: unknown function "sinn"`,
+	"[[limit]]\nfunction = 'sin'\nrange = 'pole'\nulp = 1":        `line 3: sinf: unknown range "pole"`,
+	"[[limit]]\nulp = 1\nrange = 'kore'":                          `line 3: unknown range "kore"`,
+	"[[limit]]\nulp = 1\nrange = '0:100000001'\nfunction = 'sin'": "line 3: sinf: range \"0:100000001\" runs past",
+	"[[limit]]\nulp = 1\nmode = ['up', 'sideways']":               `line 3: unknown mode "sideways"`,
+	"[[limit]]\nulp = 1\nfunction = []":                           "line 3: function is an empty list",
+	"[[limit]]\nulp = -1":                                         "line 2: ulp must be finite and not negative",
+	"[[limit]]\nabsolute = nan":                                   "line 2: absolute must be finite",
+	"[[limit]]\nulp = '1'":                                        "line 2: ulp must be a number",
+	"\n[[limit]]\nfunction = 'sin'":                               "line 2: a limit needs",
+	"[[limit]]\nulp = 1\nfaithful = true":                         "line 1: faithful and unjudged each stand alone",
+	"[[limit]]\nulp = 4\n[[limit]]\nfunction='sin'\nulp=1":        "line 3: this limit never applies",
+	"# a\n[limit]\nulp = 1":                                       "line 2: limit must be written [[limit]]",
+	"# a\nlimit = [{ulps = 1}]":                                   `line 2: unknown key "ulps"`,
+	"[[known]]\nkind = 'flushed'":                                 `line 2: unknown kind of mismatch "flushed"`,
+	"[[known]]\nreason = 'all'":                                   "line 1: a known fault needs",
+	"format = 2\nnew = 1":                                         "line 1: the format is 2",
+	"name = 'opencl'\n[[limit]]\nulp = 99":                        "line 1: \"opencl\" is the name of a built-in",
+	"extends = 'opengl'":                                          `did you mean "opencl"`,
+	"\n\nulp = = 1":                                               "line 3: toml:",
+	"":                                                            "it requires nothing",
+}
+
+func TestBadFilesNameTheLine(t *testing.T) {
+	for text, want := range badFiles {
+		if _, err := parseFile("p.toml", text); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %s", text, err, want)
+		}
+	}
+}
+
+func FuzzFile(f *testing.F) {
+	for text := range badFiles {
+		f.Add(text)
+	}
+	good, err := os.ReadFile(fixture)
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Add(string(good))
+	f.Fuzz(func(t *testing.T, text string) {
+		parsed, err := parseFile("p.toml", text)
+		if err != nil {
+			if !strings.HasPrefix(err.Error(), "p.toml") {
+				t.Errorf("the error does not name the file: %v", err)
+			}
+			return
+		}
+		plan := runner.Plan{Suite: suites.Asin, Candidate: source.Exact()}
+		if err := parsed.adjust(t.Context(), &plan); err != nil && !errors.Is(err, ErrNotCovered) {
+			t.Errorf("a file that was accepted fails for asinf: %v", err)
+		}
+	})
+}
