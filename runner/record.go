@@ -19,32 +19,31 @@ import (
 const maxHeldOutputs = 1 << 28
 
 // Record writes a recording of the candidate's outputs to w.
-func Record(ctx context.Context, plan Plan, w io.Writer) error { return write(ctx, plan, record, w) }
+func Record(ctx context.Context, plan Plan, w io.Writer) error { return write(ctx, plan, false, w) }
 
 // RecordDigests writes only a digest of each block. NaNs are made alike first if the policy accepts any NaN, as it does
 // by default for the oracle.
 func RecordDigests(ctx context.Context, plan Plan, w io.Writer) error {
-	return write(ctx, plan, digest, w)
+	return write(ctx, plan, true, w)
 }
 
-func write(ctx context.Context, plan Plan, op operation, w io.Writer) error {
-	plan.Reference = nil
-	r, err := start(ctx, plan, op, nil)
-	if err != nil {
+func write(ctx context.Context, plan Plan, digestsOnly bool, w io.Writer) error {
+	file := &straightToFile{to: w}
+	if err := RecordChunks(ctx, plan, digestsOnly, file); err != nil {
 		return err
 	}
-	defer r.close()
-	if err := refdata.Fits(r.planned / uint64(len(r.Plan.Modes))); err != nil {
-		return err
-	}
-	writer, err := refdata.NewWriter(w, r.header())
-	if err != nil {
-		return err
-	}
-	if err := r.each(ctx, 0, func(_ task, o outcome) error { return writer.Add(o.Chunk) }); err != nil {
-		return err
-	}
-	return writer.Close()
+	return file.Close()
+}
+
+// straightToFile is the journal of a run that will not resume.
+type straightToFile struct {
+	*refdata.Writer
+	to io.Writer
+}
+
+func (f *straightToFile) Begin(h refdata.Header, _ results.Side) (chunks int, inputs uint64, err error) {
+	f.Writer, err = refdata.NewWriter(f.to, h)
+	return 0, 0, err
 }
 
 func (r *run) header() refdata.Header {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"everyfloat.example/everyfloat/internal/cireport"
 	"everyfloat.example/everyfloat/internal/suggest"
 	"everyfloat.example/everyfloat/results"
 )
@@ -19,8 +20,10 @@ type format struct {
 }
 
 var formats = map[string]format{
-	"text": {(*results.Result).WriteText, (*results.Survey).WriteText},
-	"json": {(*results.Result).WriteJSON, (*results.Survey).WriteJSON},
+	"text":     {(*results.Result).WriteText, (*results.Survey).WriteText},
+	"json":     {(*results.Result).WriteJSON, (*results.Survey).WriteJSON},
+	"junit":    {cireport.ResultJUnit, cireport.SurveyJUnit},
+	"markdown": {cireport.ResultMarkdown, cireport.SurveyMarkdown},
 }
 
 // formatFlag is --format.

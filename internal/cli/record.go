@@ -5,10 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"everyfloat.example/everyfloat/internal/atomicfile"
+	"everyfloat.example/everyfloat/internal/checkpoint"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/runner"
 )
@@ -17,6 +20,7 @@ func init() { register(newRecord) }
 
 type recordCommand struct {
 	planFlags
+	resume      resumeFlags
 	output, nan string
 	digestOnly  bool
 }
@@ -35,6 +39,7 @@ func newRecord() *cobra.Command {
 	c.addTo(cmd)
 	c.addRangesTo(cmd)
 	c.addQuickTo(cmd)
+	c.resume.addTo(cmd)
 	cmd.Flags().StringVarP(&c.output, "output", "o", "", "the `FILE` to write; - is standard output")
 	cmd.Flags().BoolVar(&c.digestOnly, "digest-only", false, "keep only a digest of each block, in a file small enough to commit")
 	cmd.Flags().StringVar(&c.nan, "nan", "", "with --digest-only: hash `any` NaN alike, or its bits (default: any for exact, otherwise bits)")
@@ -47,13 +52,39 @@ func (c *recordCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if plan.Policy.NaN = results.NaNPolicy(c.nan); c.digestOnly {
-		return writeOutput(cmd, c.output, plan, runner.RecordDigests)
-	}
-	if c.nan != "" {
+	if c.nan != "" && !c.digestOnly {
 		return errors.New("--nan needs --digest-only: a full recording keeps every bit")
 	}
+	plan.Policy.NaN, plan.Shard = results.NaNPolicy(c.nan), c.resume.shard
+	release, err := c.resume.begin(cmd)
+	if err != nil {
+		return err
+	}
+	defer release()
+	switch {
+	case c.resume.folder != "" && c.output != "":
+		return c.resume.end(c.throughJournal(cmd, plan))
+	case c.digestOnly:
+		return writeOutput(cmd, c.output, plan, runner.RecordDigests)
+	}
 	return writeOutput(cmd, c.output, plan, runner.Record)
+}
+
+// throughJournal starts the output only when the journal is whole, so that a kill leaves no partial file.
+func (c *recordCommand) throughJournal(cmd *cobra.Command, plan runner.Plan) error {
+	if _, err := os.Stat(filepath.Dir(c.output)); err != nil {
+		return fmt.Errorf("cannot write %s: %w", c.output, err)
+	}
+	journal := c.resume.file(plan, ".record")
+	var wipe func()
+	plan.Progress, wipe = showProgress(cmd, plan.Suite.Name())
+	err := checkpoint.Record(cmd.Context(), plan, c.digestOnly, journal, c.resume.budget)
+	if wipe(); err != nil {
+		return err
+	}
+	return writeOutput(cmd, c.output, plan, func(_ context.Context, _ runner.Plan, w io.Writer) error {
+		return checkpoint.Export(journal, w)
+	})
 }
 
 // writeOutput runs a plan into the file that -o names.

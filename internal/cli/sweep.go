@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"everyfloat.example/everyfloat/internal/checkpoint"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/runner"
@@ -21,11 +23,13 @@ func init() { register(newSweep) }
 type sweepCommand struct {
 	planFlags
 	policy policyFlags
+	resume resumeFlags
 	output formatFlag
 }
 
-func newSweep() *cobra.Command {
-	var c sweepCommand
+func newSweep() *cobra.Command { return new(sweepCommand).command() }
+
+func (c *sweepCommand) command() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "sweep FUNC... --impl SRC",
 		Short: "Compare an implementation with a reference on every input",
@@ -44,6 +48,7 @@ With several functions, or "all", it prints one table.
 	c.addQuickTo(cmd)
 	c.addReferenceTo(cmd, "exact")
 	c.policy.addTo(cmd)
+	c.resume.addTo(cmd)
 	c.output.addTo(cmd)
 	return cmd
 }
@@ -53,6 +58,11 @@ func (c *sweepCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	release, err := c.resume.begin(cmd)
+	if err != nil {
+		return err
+	}
+	defer release()
 	names := strings.Split(strings.Join(args, ","), ",")
 	if all := slices.Equal(names, []string{"all"}) && c.own == ""; all || len(names) > 1 {
 		return c.survey(cmd, names, all, format)
@@ -62,10 +72,10 @@ func (c *sweepCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	result, err := c.sweep(cmd, plan)
-	if result == nil {
-		return err
+	if result != nil {
+		err = errors.Join(format.one(result, cmd.OutOrStdout()), err)
 	}
-	if err := errors.Join(format.one(result, cmd.OutOrStdout()), err); err != nil {
+	if err := c.resume.end(err); err != nil {
 		return err
 	}
 	return verdictError(result.Complete, result.Mismatches)
@@ -87,14 +97,14 @@ func (c *sweepCommand) sweepPlan(cmd *cobra.Command, function string) (runner.Pl
 	if err != nil {
 		return plan, err
 	}
-	plan.Symmetry = true
+	plan.Symmetry, plan.Shard = true, c.resume.shard
 	return plan, c.policy.apply(cmd, &plan)
 }
 
 func (c *sweepCommand) sweep(cmd *cobra.Command, plan runner.Plan) (*results.Result, error) {
 	var wipe func()
 	plan.Progress, wipe = showProgress(cmd, plan.Suite.Name())
-	result, err := runner.Sweep(cmd.Context(), plan)
+	result, err := c.resume.sweep(cmd.Context(), plan)
 	wipe()
 	if result != nil {
 		result.Command = commandLine(cmd, plan.Suite.Name())
@@ -140,6 +150,7 @@ func (c *sweepCommand) survey(cmd *cobra.Command, names []string, all bool, form
 	var survey results.Survey
 	var plans []runner.Plan
 	var firstRefusal error
+	var failures []error
 	for _, name := range names {
 		plan, err := c.sweepPlan(cmd, name)
 		switch {
@@ -162,12 +173,13 @@ func (c *sweepCommand) survey(cmd *cobra.Command, names []string, all bool, form
 				continue
 			}
 		} else if result == nil && len(survey.Results) == 0 && cmd.Context().Err() == nil {
-			return err
+			return c.resume.end(err)
 		}
 		if err != nil {
 			err = fmt.Errorf("%s: %w", plan.Suite.Name(), err)
 		}
-		if survey.Add(result, err); cmd.Context().Err() != nil {
+		failures = append(failures, err)
+		if survey.Add(result, err); cmd.Context().Err() != nil || errors.Is(err, checkpoint.ErrOutOfTime) {
 			survey.Add(nil, errors.New("the remaining functions were not run"))
 			break
 		}
@@ -175,8 +187,8 @@ func (c *sweepCommand) survey(cmd *cobra.Command, names []string, all bool, form
 	if err := format.several(&survey, cmd.OutOrStdout()); err != nil {
 		return err
 	}
-	if len(survey.Errors) > 0 {
-		return errors.New(strings.Join(survey.Errors, "; "))
+	if err := c.resume.end(cmp.Or(errors.Join(failures...), context.Cause(cmd.Context()))); err != nil {
+		return err
 	}
 	return verdictError(survey.Complete, survey.Mismatches)
 }

@@ -1,0 +1,90 @@
+package results
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"everyfloat.example/everyfloat/internal/shards"
+	"everyfloat.example/everyfloat/suites"
+)
+
+// Merge joins the shards of one sweep, given in any order, into the result that one run would have given, Seconds
+// aside. It refuses a gap, an overlap, an unfinished shard, and shards of different plans or code. If their machines
+// differed in CPU features, it adds a note.
+func Merge(parts ...*Result) (*Result, error) {
+	named := make([]shards.Part, len(parts))
+	for i, p := range parts {
+		named[i] = shards.Part{Name: fmt.Sprintf("result %d", i+1), Index: p.Shard.Index, Count: p.Shard.Count}
+		if err := parts[0].SameSweep(p); err != nil {
+			return nil, fmt.Errorf("results 1 and %d are not of one sweep: %w", i+1, err)
+		}
+		if p.Fault != nil {
+			return nil, fmt.Errorf("result %d is unfinished: %w", i+1, p.Fault)
+		}
+		if !p.Complete {
+			return nil, fmt.Errorf("result %d is unfinished, which leaves a gap: it has %d of its %d inputs", i+1, p.Inputs, p.Planned)
+		}
+	}
+	order, err := shards.Order(named)
+	if err != nil {
+		return nil, err
+	}
+	whole := *parts[order[0]]
+	whole.Shard, whole.Modes, whole.Notes, whole.Seconds = Shard{}, nil, nil, 0
+	suite, err := suites.FromSpec(whole.Plan.Suite)
+	if err != nil {
+		return nil, err
+	}
+	whole.Planned = suite.Inputs(whole.Plan.Depth).Intersect(whole.Plan.Ranges).Count() * uint64(len(whole.Plan.Modes))
+	var candidates, references []shards.Machine
+	for _, at := range order {
+		p := parts[at]
+		whole.Add(p.Modes)
+		whole.Seconds = math.Round((whole.Seconds+p.Seconds)*1e3) / 1e3
+		whole.note(p.Notes...)
+		name := "shard " + p.Shard.String()
+		candidates = append(candidates, shards.Machine{Name: name, Features: p.Candidate.Origin.Features})
+		references = append(references, shards.Machine{Name: name, Features: p.Reference.Origin.Features})
+	}
+	whole.note(shards.MixedCPUs(candidates), shards.MixedCPUs(references))
+	if !whole.Complete {
+		return nil, fmt.Errorf("the shards overlap or leave a gap: they hold %d inputs, and their plan has %d", whole.Inputs, whole.Planned)
+	}
+	return &whole, nil
+}
+
+func (r *Result) note(notes ...string) {
+	for _, note := range notes {
+		if note != "" && !slices.Contains(r.Notes, note) {
+			r.Notes = append(r.Notes, note)
+		}
+	}
+}
+
+// MergeSurveys is [Merge] for each function of the shards of one survey.
+func MergeSurveys(parts ...*Survey) (*Survey, error) {
+	whole := new(Survey)
+	for i, p := range parts {
+		switch {
+		case !p.Complete:
+			return nil, fmt.Errorf("result %d is unfinished, which leaves a gap: %s", i+1, strings.Join(p.Errors, "; "))
+		case len(p.Results) != len(parts[0].Results) || !slices.Equal(p.Missing, parts[0].Missing) || !slices.Equal(p.Skipped, parts[0].Skipped):
+			return nil, fmt.Errorf("results 1 and %d are not of one sweep: they have different functions", i+1)
+		}
+		whole.Missing, whole.Skipped = p.Missing, p.Skipped
+	}
+	for at := 0; len(parts) > 0 && at < len(parts[0].Results); at++ {
+		var ofFunction []*Result
+		for _, p := range parts {
+			ofFunction = append(ofFunction, p.Results[at])
+		}
+		merged, err := Merge(ofFunction...)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", ofFunction[0].Function, err)
+		}
+		whole.Add(merged, nil)
+	}
+	return whole, nil
+}
