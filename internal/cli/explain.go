@@ -1,0 +1,44 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"everyfloat.example/everyfloat/internal/explain"
+)
+
+func init() { register(newExplain) }
+
+func newExplain() *cobra.Command {
+	var flags planFlags
+	var format string
+	cmd := &cobra.Command{
+		Use:   "explain FUNC --impl SRC",
+		Short: "Infer how a function is computed, from its outputs alone",
+		Long: `Explain says where an implementation changes method, which last operation fits it, what error its approximation
+has, how it treats the rounding mode, whether it is symmetric, and which shipped recording it equals. With --ref it also
+says where two sources differ. It gives the evidence for each, or says that it cannot tell.
+
+` + sourcesHelp(),
+		Example: `  everyfloat explain asinf --impl libm --range core
+  everyfloat explain asinf --impl file:asinf.efr --ref shipped:musl --range core --format json`,
+		Args: needs(1, 1, "the name of one function"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			plan, err := flags.plan(cmd, args[0])
+			if err != nil {
+				return err
+			}
+			var wipe func()
+			plan.Progress, wipe = showProgress(cmd, plan.Suite.Name())
+			explanation, err := explain.Explain(cmd.Context(), plan)
+			if wipe(); err != nil {
+				return err
+			}
+			return printAs(cmd, format, explanation, explanation.WriteText)
+		},
+	}
+	flags.addTo(cmd)
+	flags.addRangesTo(cmd)
+	flags.addReferenceTo(cmd, "")
+	addTextOrJSON(cmd, &format)
+	return cmd
+}

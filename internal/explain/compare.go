@@ -1,0 +1,130 @@
+package explain
+
+import (
+	"maps"
+	"slices"
+	"sync"
+
+	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/kernel"
+	"everyfloat.example/everyfloat/internal/truth"
+	"everyfloat.example/everyfloat/ranges"
+	"everyfloat.example/everyfloat/results"
+	"everyfloat.example/everyfloat/runner"
+	"everyfloat.example/everyfloat/source"
+)
+
+// Difference is where the candidate and a second source differ. Any NaN stands for any other.
+type Difference struct {
+	Reference results.Side     `json:"reference"`
+	Inputs    uint64           `json:"inputs"` // in each mode
+	Modes     []ModeDifference `json:"modes"`
+}
+
+// ModeDifference is the differences in one mode, in all and by stretch.
+type ModeDifference struct {
+	Mode ranges.Mode `json:"mode"`
+	Gap
+	// Stretches joins neighbouring binades in which the differences lean the same way.
+	Stretches []Gap `json:"stretches,omitempty"`
+}
+
+// Gap counts differences.
+type Gap struct {
+	Within    ranges.Interval `json:"within,omitzero"` // from the first to the last
+	Count     uint64          `json:"count"`
+	Higher    uint64          `json:"higher"` // the candidate's result is; the rest of Count have a NaN on one side
+	Lower     uint64          `json:"lower"`
+	MostSteps uint64          `json:"most_steps"`
+	// How many of the results that differ are correctly rounded.
+	CandidateCorrect uint64 `json:"candidate_correct"`
+	ReferenceCorrect uint64 `json:"reference_correct"`
+}
+
+func (g *Gap) add(other Gap) {
+	if g.Count == 0 {
+		g.Within = other.Within
+	}
+	g.Within = ranges.Interval{Lo: min(g.Within.Lo, other.Within.Lo), Hi: max(g.Within.Hi, other.Within.Hi)}
+	g.Count += other.Count
+	g.Higher += other.Higher
+	g.Lower += other.Lower
+	g.MostSteps = max(g.MostSteps, other.MostSteps)
+	g.CandidateCorrect += other.CandidateCorrect
+	g.ReferenceCorrect += other.ReferenceCorrect
+}
+
+// lean returns 1 if the candidate is mostly higher, -1 if it is mostly lower, and otherwise 0.
+func (g *Gap) lean() int64 { return count(g.Higher > 2*g.Lower) - count(g.Lower > 2*g.Higher) }
+
+func gapOf(s *stretch, unlike *kernel.Mask, got, other, correct []uint32) Gap {
+	g := Gap{Within: ranges.Interval{Lo: s.first + uint64(unlike.First()), Hi: s.first + uint64(unlike.Last()) + 1}}
+	for i := range unlike.Each {
+		g.Count++
+		g.CandidateCorrect += uint64(count(got[i] == correct[i] || kernel.IsNaN(got[i]) && kernel.IsNaN(correct[i])))
+		g.ReferenceCorrect += uint64(count(other[i] == correct[i] || kernel.IsNaN(other[i]) && kernel.IsNaN(correct[i])))
+		if kernel.IsNaN(got[i]) || kernel.IsNaN(other[i]) {
+			continue
+		}
+		steps := truth.Position(got[i]) - truth.Position(other[i])
+		higher := steps > 0 || steps == 0 && got[i] == 0
+		g.Higher, g.Lower = g.Higher+uint64(count(higher)), g.Lower+uint64(count(!higher))
+		g.MostSteps = max(g.MostSteps, uint64(max(steps, -steps)))
+	}
+	return g
+}
+
+// compareWith runs both sources in the modes asked for, or in all that they share.
+func (s *study) compareWith(reference source.Source, modes []ranges.Mode) error {
+	const binadeShift = 23
+	plan := s.plan
+	plan.Reference, plan.Modes = reference, modes
+	var mutex sync.Mutex
+	binades := [4]map[uint64]Gap{{}, {}, {}, {}}
+	modes, sides, err := runner.Visit(s.ctx, plan, func() runner.Visitor {
+		exact := block.NewOutputs()
+		return func(b *block.Block, modes []ranges.Mode, got, other *block.Outputs) error {
+			if !slices.ContainsFunc(modes, func(m ranges.Mode) bool { return !kernel.Equal(got.Bits[m], other.Bits[m]) }) {
+				return nil
+			}
+			exact.Reset(b.N)
+			plan.Suite.Truth(b, modes, exact)
+			at := 0
+			eachStretch(b, modes, got, other, s.Ranges.Bounds(), binadeShift, func(part *stretch) {
+				var unlike kernel.Mask
+				for _, m := range modes {
+					if kernel.Unlike(&unlike, part.got[m], part.want[m], 0); unlike.Count() == 0 {
+						continue
+					}
+					gap := gapOf(part, &unlike, part.got[m], part.want[m], exact.Bits[m][at:])
+					mutex.Lock()
+					sum := binades[m][part.first>>binadeShift]
+					sum.add(gap)
+					binades[m][part.first>>binadeShift] = sum
+					mutex.Unlock()
+				}
+				at += len(part.residual)
+			})
+			return nil
+		}
+	})
+	if err != nil {
+		return err
+	}
+	s.Difference = &Difference{Reference: sides[1], Inputs: s.Ranges.Count()}
+	for _, m := range modes {
+		d := ModeDifference{Mode: m}
+		for _, binade := range slices.Sorted(maps.Keys(binades[m])) {
+			gap, last := binades[m][binade], len(d.Stretches)-1
+			d.add(gap)
+			// A handful of differences has no lean to speak of.
+			if _, next := binades[m][binade-1]; next && (gap.lean() == d.Stretches[last].lean() || min(gap.Count, d.Stretches[last].Count) < 100) {
+				d.Stretches[last].add(gap)
+			} else {
+				d.Stretches = append(d.Stretches, gap)
+			}
+		}
+		s.Difference.Modes = append(s.Difference.Modes, d)
+	}
+	return nil
+}

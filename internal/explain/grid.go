@@ -1,0 +1,250 @@
+package explain
+
+import (
+	"math"
+	"math/bits"
+	"sync"
+
+	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/kernel"
+	"everyfloat.example/everyfloat/internal/truth"
+	"everyfloat.example/everyfloat/ranges"
+	"everyfloat.example/everyfloat/runner"
+)
+
+const (
+	// Sums are whole multiples of 1/fixedOne, so that the order in which jobs add to them cannot matter.
+	fixedOne = 1 << 16
+	// A result more than wildSteps from the correct one is wild.
+	wildSteps = 1 << 20
+	// What needs only a sample looks at one input in stride, a prime.
+	stride = 61
+
+	mostCellBits   = 17
+	leastCellShift = 12
+)
+
+// tally sums how far a mode's results are from the correctly rounded ones, in magnitude. That has the mean of the error
+// before the last rounding, with none of that rounding's noise. Its unit is 2^-23 of the result, from 1 to 2 ULP, which
+// does not jump at powers of two.
+type tally struct{ sum, size, misrounded int64 }
+
+// cell is what is known of a few thousand neighbouring inputs.
+type cell struct {
+	inputs, wild int64
+	modes        [4]tally
+
+	finite   bool  // some true value is
+	sampled  int64 // inputs whose true value is normal
+	abnormal int64 // and those whose true value is not
+	ulp      int64 // the sum of the sample's ULPs, in the unit of a tally
+	// turns is how many ULPs the true value travels across the float32 grid. Averages mean something only over many.
+	turns  int64
+	binade uint32 // the exponent of the last true value
+
+	modeEvidence
+}
+
+func (c *cell) add(other cell) {
+	c.inputs += other.inputs
+	c.wild += other.wild
+	for m, t := range other.modes {
+		c.modes[m].sum += t.sum
+		c.modes[m].size += t.size
+		c.modes[m].misrounded += t.misrounded
+	}
+	c.finite = c.finite || other.finite
+	c.sampled += other.sampled
+	c.abnormal += other.abnormal
+	c.ulp += other.ulp
+	c.turns += other.turns
+	c.binade = max(c.binade, other.binade)
+	c.modeEvidence.add(other.modeEvidence)
+}
+
+func (c *cell) usable() bool { return c.sampled > 0 && c.abnormal == 0 && c.wild == 0 }
+
+func (c *cell) mean(sum int64) float64 { return float64(sum) / fixedOne / float64(c.inputs) }
+
+// meanULP returns a ULP in the unit of a tally.
+func (c *cell) meanULP() float64 { return float64(c.ulp) / fixedOne / float64(c.sampled) }
+
+// grid is the cells of an interval, each aligned to its width of 2^shift inputs.
+type grid struct {
+	inputs ranges.Interval
+	shift  int
+	cells  []cell
+}
+
+func newGrid(inputs ranges.Interval, shift int) *grid {
+	return &grid{inputs, shift, make([]cell, (inputs.Hi-1)>>shift-inputs.Lo>>shift+1)}
+}
+
+func (g *grid) cellOf(index uint64) int { return int(index>>g.shift - g.inputs.Lo>>g.shift) }
+
+// span returns the inputs of the cells from first up to end.
+func (g *grid) span(first, end int) ranges.Interval {
+	base := g.inputs.Lo >> g.shift
+	return ranges.Interval{
+		Lo: max(g.inputs.Lo, (base+uint64(max(first, 0)))<<g.shift), Hi: min(g.inputs.Hi, (base+uint64(end))<<g.shift),
+	}
+}
+
+// within returns the first and the end of the cells that lie wholly in v.
+func (g *grid) within(v ranges.Interval) (first, end int) {
+	if v.Lo >= v.Hi {
+		return 0, 0
+	}
+	first, end = g.cellOf(v.Lo), g.cellOf(v.Hi-1)+1
+	if g.span(first, end).Lo < v.Lo {
+		first++
+	}
+	if g.span(first, end).Hi > v.Hi {
+		end--
+	}
+	return first, max(first, end)
+}
+
+func (g *grid) total(v ranges.Interval) (sum cell) {
+	first, end := g.within(v)
+	for _, c := range g.cells[first:end] {
+		sum.add(c)
+	}
+	return sum
+}
+
+// trim cuts off the ends of v in which no true value is normal.
+func (g *grid) trim(v ranges.Interval) ranges.Interval {
+	first, end := g.within(v)
+	for ; first < end && g.cells[first].sampled == 0; first++ {
+		v.Lo = g.span(first, first+1).Hi
+	}
+	for ; first < end && g.cells[end-1].sampled == 0; end-- {
+		v.Hi = g.span(end-1, end).Lo
+	}
+	if first == end {
+		return ranges.Interval{}
+	}
+	return v
+}
+
+// coarser returns the grid with four cells in each.
+func (g *grid) coarser() *grid {
+	coarse := newGrid(g.inputs, g.shift+2)
+	for i, c := range g.cells {
+		coarse.cells[coarse.cellOf(g.span(i, i+1).Lo)].add(c)
+	}
+	return coarse
+}
+
+// stretch is consecutive inputs, with the candidate's results and the oracle's.
+type stretch struct {
+	first     uint64
+	modes     []ranges.Mode
+	got, want [4][]uint32
+	residual  []float32
+}
+
+// eachStretch calls use on each part of a block that is in v and within one multiple of 2^shift.
+func eachStretch(b *block.Block, modes []ranges.Mode, got, want *block.Outputs, v ranges.Interval, shift int, use func(*stretch)) {
+	if b.Index(b.N-1) < v.Lo || b.First >= v.Hi {
+		return
+	}
+	s := stretch{modes: modes}
+	for i, n := 0, 0; i < b.N; i += n {
+		s.first, n = b.Index(i), 1
+		if b.Indexes == nil && s.first < v.Lo {
+			n = int(v.Lo - s.first)
+		}
+		if s.first < v.Lo || s.first >= v.Hi {
+			continue
+		}
+		if b.Indexes == nil {
+			n = int(min(uint64(b.N-i), min(v.Hi, (s.first>>shift+1)<<shift)-s.first))
+		}
+		for m := range s.got {
+			s.got[m], s.want[m] = got.Bits[m][i:i+n], want.Bits[m][i:i+n]
+		}
+		s.residual = want.Residual[i : i+n]
+		use(&s)
+	}
+}
+
+// relativeULP returns the ULP of a normal float32 in the unit of a tally.
+func relativeULP(bits uint32) float32 { return 1 / math.Float32frombits(bits&(1<<23-1)|127<<23) }
+
+func (s *stretch) measure() cell {
+	nearest := s.want[ranges.Nearest]
+	c := cell{inputs: int64(len(nearest))}
+	var misrounded kernel.Mask
+	for _, m := range s.modes {
+		got, want := s.got[m], s.want[m]
+		kernel.Unlike(&misrounded, got, want, 0)
+		var sum, size float64
+		for i := range misrounded.Each {
+			steps := int64(got[i]) - int64(want[i])
+			if steps < -wildSteps || steps > wildSteps || !truth.IsFinite(got[i]) || !truth.IsFinite(want[i]) {
+				c.wild++
+				continue
+			}
+			distance := float64(float32(steps) * relativeULP(want[i]))
+			sum, size = sum+distance, size+math.Abs(distance)
+		}
+		c.modes[m] = tally{int64(sum * fixedOne), int64(size * fixedOne), int64(misrounded.Count())}
+	}
+	for i := 0; i < len(nearest) && !c.finite; i++ {
+		if c.finite = truth.IsFinite(nearest[i]); i == 0 && kernel.Uniform(nearest) {
+			break
+		}
+	}
+	var ulp, turns float32
+	for i := 0; i < len(nearest); i += stride {
+		if !truth.IsNormal(nearest[i]) {
+			c.abnormal++
+			continue
+		}
+		c.sampled++
+		c.binade, ulp = nearest[i]&truth.Magnitude>>23, ulp+relativeULP(nearest[i])
+		if i > 0 {
+			moved := max(s.residual[i]-s.residual[i-stride], s.residual[i-stride]-s.residual[i])
+			turns += min(moved, 1-moved)
+		}
+	}
+	c.ulp, c.turns = int64(ulp*fixedOne), int64(turns*fixedOne)
+	c.modeEvidence = s.modeEvidence(turns >= 2)
+	return c
+}
+
+// fill returns the visitors that fill grids, and that show each stretch to also, if it is not nil.
+func fill(grids []*grid, also func(*grid, *stretch)) func() runner.Visitor {
+	var mutex sync.Mutex
+	visitor := func(b *block.Block, modes []ranges.Mode, got, want *block.Outputs) error {
+		for _, g := range grids {
+			eachStretch(b, modes, got, want, g.inputs, g.shift, func(s *stretch) {
+				c := s.measure()
+				if also != nil {
+					also(g, s)
+				}
+				mutex.Lock()
+				defer mutex.Unlock()
+				g.cells[g.cellOf(s.first)].add(c)
+			})
+		}
+		return nil
+	}
+	return func() runner.Visitor { return visitor }
+}
+
+// profile runs every input once. It returns a grid for each interval of one sign, and its shortcut by its first input.
+func (s *study) profile() ([]*grid, map[uint64]*shortcut, error) {
+	shift := max(leastCellShift, bits.Len64(s.Ranges.Count()-1)-mostCellBits)
+	var grids []*grid
+	shortcuts := map[uint64]*shortcut{}
+	for _, sign := range []uint64{0, truth.SignBit} {
+		for _, v := range s.Ranges.Intersect(ranges.Span(sign, sign+truth.SignBit)) {
+			grids, shortcuts[v.Lo] = append(grids, newGrid(v, shift)), newShortcut(s.plan.Suite, v)
+		}
+	}
+	_, _, err := runner.Visit(s.ctx, s.plan, fill(grids, func(g *grid, part *stretch) { shortcuts[g.inputs.Lo].see(part) }))
+	return grids, shortcuts, err
+}
