@@ -45,7 +45,7 @@ type window struct {
 func chooseWindows(g *grid, v ranges.Interval) (windows []*window) {
 	const width = 1 << windowShift
 	var starts []uint64
-	for at := (v.Lo + width - 1) &^ (width - 1); at+width <= v.Hi; at += max(width, 1<<g.shift) {
+	for at := (v.Lo + width - 1) &^ (width - 1); at+width <= v.Hi; at += max(width, uint64(1)<<g.shift) {
 		cells := g.cells[g.cellOf(at) : g.cellOf(at+width-1)+1]
 		if !slices.ContainsFunc(cells, func(c cell) bool { return !c.usable() || c.turns < c.inputs*fixedOne/512 }) {
 			starts = append(starts, at)
