@@ -127,9 +127,9 @@ func TestTableGivesACombAndNoSplits(t *testing.T) {
 }
 
 func TestSymmetry(t *testing.T) {
-	odd := mulAdd(asinSeries)
+	odd := wide(asinSeries)
 	for want, f := range map[string]function{
-		explain.Always: odd, explain.SameMode: signLast(odd),
+		explain.Always: odd, explain.SameMode: signLast(odd), explain.InNearest: mulAdd(asinSeries),
 		explain.Broken: func(x float32) float32 {
 			if x == -0.25 {
 				return x

@@ -134,6 +134,9 @@ type contest struct {
 	noise      map[lastop.Operation]float64 // in ULP
 	grain      float64                      // the spacing of a float32 correction, in ULP
 	trials     int
+	// otherSum is the log-likelihood of a sum whose operand has twice, or half, the correction's spacing. Any sum sends
+	// ties to even, and only the spacing shows that it is x that was added.
+	otherSum [2]float64
 }
 
 // contest scores the models. Each puts an input's threshold in its own place, a fraction of the correction's spacing
@@ -161,19 +164,25 @@ func (w *window) contest(modes [][2]ranges.Mode) contest {
 		all := w.crossings(pair[0], onMagnitudes)
 		calls, share := closeCalls(all)
 		result.trials += len(calls)
-		for _, op := range lastop.All() {
-			model := op
-			if !result.nearX {
-				model = lastop.Wide
-			}
+		fit := func(op lastop.Operation, scale float64) (likelihood float64, wrong int) {
 			trials := make([]trial, len(calls))
 			for i, c := range calls {
-				threshold := model.Threshold(c.x, c.boundary-c.x, c.tieRises, rounding)
-				trials[i] = trial{(c.expected - c.x - threshold) / c.ulp, c.place, c.rose}
+				gap, shift := c.boundary-c.x, 0.0
+				if result.nearX {
+					shift = scale * (op.Threshold(c.x, gap, c.tieRises, rounding) - gap)
+				}
+				trials[i] = trial{(c.expected - c.boundary - shift) / c.ulp, c.place, c.rose}
 			}
-			likelihood, wrong := fitLogistic(trials)
+			return fitLogistic(trials)
+		}
+		for _, op := range lastop.All() {
+			likelihood, wrong := fit(op, 1)
 			result.likelihood[op] += likelihood
 			result.noise[op] += float64(wrong) / max(share*float64(len(all)), 1) / float64(len(modes))
+		}
+		for i, scale := range []float64{0.5, 2} {
+			likelihood, _ := fit(lastop.Add, scale)
+			result.otherSum[i] += likelihood
 		}
 	}
 	return result
@@ -234,11 +243,12 @@ func judge(contests []contest) Last {
 		last.Scores[op] = math.Round(total[op] - total[best])
 	}
 	var grain, wideNoise float64
-	disputed := false
+	var disputed, otherSum bool
 	for _, c := range contests {
 		n := float64(len(contests))
 		last.Noise, wideNoise, grain = last.Noise+c.noise[best]/n, wideNoise+c.noise[lastop.Wide]/n, grain+min(c.grain, 1.0/16)/n
 		disputed = disputed || slices.ContainsFunc(ranked, func(op lastop.Operation) bool { return c.likelihood[op] > c.likelihood[best]+leastLead })
+		otherSum = otherSum || slices.Max(c.otherSum[:]) > c.likelihood[lastop.Add]+leastLead
 	}
 	last.Noise = threeDigits(last.Noise)
 	// Any float32 operand would leave a quarter of its spacing, on average.
@@ -250,6 +260,8 @@ func judge(contests []contest) Last {
 		last.Evidence = fmt.Sprintf("no model that adds to x fits, and the noise before it, %.2g ULP, is too much for a wider result", last.Noise)
 	case last.Scores[ranked[1]] > -leastLead:
 		last.Evidence = fmt.Sprintf("%s and %s fit about equally", best.Words(), ranked[1].Words())
+	case best == lastop.Add && otherSum:
+		last.Evidence = "ties go to even as in a sum of two float32s, but the spacing is not that of a correction to x"
 	case disputed:
 		last.Evidence = fmt.Sprintf("%s fits best, but not everywhere", best.Words())
 	default:

@@ -138,7 +138,9 @@ func jumpAt(g *grid, k int, modes []ranges.Mode) (j jump, found bool) {
 			byMean = g.cells[k-3].binade == g.cells[k+3].binade || math.Abs(math.Abs(mean.gap())-0.25) > 0.05
 		}
 		for i, s := range []step{size, mean} {
-			if s.score < leastScore || ![]bool{bySize, byMean}[i] {
+			// Lines that meet nearby are a corner, as there is wherever the spacing of the inputs doubles.
+			corner := math.Abs(s.gap()) < 3*math.Abs(s.above.slope-s.below.slope)
+			if s.score < leastScore || corner || ![]bool{bySize, byMean}[i] {
 				continue
 			}
 			// A bend or a brief resonance looks smaller from closer, and a true jump does not.
