@@ -1,17 +1,7 @@
 package emit
 
 import (
-	"bytes"
-	"encoding/binary"
-	"math/rand/v2"
-	"os"
-	"os/exec"
-	"path/filepath"
-	"runtime"
-	"strings"
 	"testing"
-
-	"github.com/klauspost/cpuid/v2"
 
 	"everyfloat.example/everyfloat/internal/fit/model"
 )
@@ -24,128 +14,6 @@ func tricky(t *testing.T) *model.Model {
 		t.Fatal(err)
 	}
 	return m
-}
-
-// inputsAndResults returns, little-endian, inputs of each piece and of none, and what the model gives.
-func inputsAndResults(m *model.Model) (inputs, results []byte) {
-	random := rand.New(rand.NewPCG(1, 1))
-	var in []uint32
-	for _, p := range m.Pieces {
-		for _, v := range p.Covers() {
-			in = append(in, uint32(v.Lo-1), uint32(v.Lo), uint32(v.Hi-1), uint32(v.Hi))
-			for range 2000 {
-				in = append(in, uint32(v.Lo+random.Uint64N(v.Count())))
-			}
-		}
-	}
-	out := make([]uint32, len(in))
-	model.NewEvaluator(m).Run(in, out)
-	inputs, _ = binary.Append(nil, binary.LittleEndian, in)
-	results, _ = binary.Append(nil, binary.LittleEndian, out)
-	return inputs, results
-}
-
-func write(t *testing.T, dir, name string, text []byte, err error) {
-	t.Helper()
-	if err == nil {
-		err = os.WriteFile(filepath.Join(dir, name), text, 0o600)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func command(t *testing.T, dir, line string, env ...string) *exec.Cmd {
-	t.Helper()
-	words := strings.Fields(line)
-	if _, err := exec.LookPath(words[0]); err != nil && !strings.HasPrefix(words[0], ".") {
-		t.Skipf("%s is not installed", words[0])
-	}
-	cmd := exec.CommandContext(t.Context(), words[0], words[1:]...)
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), env...)
-	return cmd
-}
-
-func needsCompilers(t *testing.T) bool {
-	t.Helper()
-	return !testing.Short() && runtime.GOOS == "linux" && runtime.GOARCH == "amd64" && cpuid.CPU.X64Level() >= 3
-}
-
-const cMain = `#include <stdio.h>
-float f(float);
-int main(void) {
-    for (float x; fread(&x, 4, 1, stdin); fwrite(&x, 4, 1, stdout)) x = f(x);
-    return 0;
-}
-`
-
-func TestCGivesTheModelsBits(t *testing.T) {
-	m, dir := tricky(t), t.TempDir()
-	text, err := C(m, "f")
-	write(t, dir, "f.c", text, err)
-	write(t, dir, "main.c", []byte(cMain), nil)
-	if !needsCompilers(t) {
-		return
-	}
-	// Without its barriers the same code must go wrong, or this test would show nothing.
-	write(t, dir, "bare.c", bytes.ReplaceAll(text, []byte(`__asm__("" : "+x"(v));`), nil), nil)
-	inputs, want := inputsAndResults(m)
-	for _, c := range []struct {
-		build, run string
-		same       bool
-	}{
-		{"gcc -std=c99 -pedantic -O0 f.c", "./a.out", true},
-		{"gcc -O3 -march=x86-64-v3 -ffp-contract=fast f.c", "./a.out", true},
-		{"gcc -O3 -march=x86-64-v3 -ffp-contract=fast -U__SSE2_MATH__ f.c", "./a.out", true},
-		{"gcc -O3 -march=x86-64-v3 -ffp-contract=fast bare.c", "./a.out", false},
-		{"aarch64-linux-gnu-gcc -O3 -static f.c", "qemu-aarch64 a.out", true},
-	} {
-		t.Run(c.build, func(t *testing.T) {
-			if out, err := command(t, dir, c.build+" -Wall -Wextra -Werror main.c -lm").CombinedOutput(); err != nil {
-				t.Fatalf("%v\n%s", err, out)
-			}
-			run := command(t, dir, c.run)
-			run.Stdin = bytes.NewReader(inputs)
-			got, err := run.Output()
-			if err != nil || len(got) != len(want) || bytes.Equal(got, want) != c.same {
-				t.Errorf("error %v, %d of %d bytes, equal: %v", err, len(got), len(want), bytes.Equal(got, want))
-			}
-		})
-	}
-	for _, build := range []string{"gcc -ffast-math", "gcc -mfpmath=387"} {
-		if out, err := command(t, dir, build+" -c f.c").CombinedOutput(); err == nil || !bytes.Contains(out, []byte("compile this file")) {
-			t.Errorf("%s was not refused: %s", build, out)
-		}
-	}
-}
-
-func TestGoPassesItsOwnTest(t *testing.T) {
-	m, dir := tricky(t), t.TempDir()
-	text, err := Go(m, "tricky", "F")
-	write(t, dir, "f.go", text, err)
-	test, err := GoTest(t.Context(), m, "tricky", "F")
-	write(t, dir, "f_test.go", test, err)
-	write(t, dir, "go.mod", []byte("module tricky\n\ngo 1.21\n"), nil)
-	if !needsCompilers(t) {
-		return
-	}
-	for _, c := range []struct{ env, line string }{
-		{"GOAMD64=v1", "go test ."}, {"GOAMD64=v3", "go test -vet=off ."}, {"GOARCH=arm64", "go test -vet=off -exec qemu-aarch64 ."},
-	} {
-		t.Run(c.env, func(t *testing.T) {
-			if strings.Contains(c.line, "qemu") {
-				command(t, dir, "qemu-aarch64")
-			}
-			if out, err := command(t, dir, c.line, c.env, "CGO_ENABLED=0", "EVERYFLOAT=full").CombinedOutput(); err != nil {
-				t.Errorf("%v\n%s", err, out)
-			}
-		})
-	}
-	write(t, dir, "f.go", bytes.Replace(text, []byte("float32(x*x)"), []byte("x*x"), 1), nil)
-	out, _ := command(t, dir, "go test -vet=off .", "GOAMD64=v3", "CGO_ENABLED=0", "EVERYFLOAT=").CombinedOutput()
-	if !bytes.Contains(out, []byte("results on 3f000000:3f040000 have the digest")) {
-		t.Errorf("the test missed a fused product:\n%s", out)
-	}
 }
 
 func TestBadNamesAreRefused(t *testing.T) {

@@ -27,25 +27,14 @@ type Outputs func(first uint32, out []uint32) error
 
 // Options says what to recover.
 type Options struct {
-	Inputs   []ranges.Interval // no piece crosses from one to another
-	Splits   []uint32          // near which the method seems to change
-	Last     LastStep          // what the last operation seems to be
-	Asin     bool              // try asin's reduction from 0.5 to 1
-	Forms    []fit.Form        // all, if empty
-	Degrees  []fit.Degree      // all, if empty
-	Budget   time.Duration     // after it, each search settles for its first round
-	Progress func(line string) // may be nil
+	Inputs   []ranges.Interval           // no piece crosses from one to another
+	Explain  func(ranges.Interval) Hints // may be nil
+	Asin     bool                        // try asin's reduction from 0.5 to 1
+	Forms    []fit.Form                  // all, if empty
+	Degrees  []fit.Degree                // all, if empty
+	Budget   time.Duration               // after it, each search settles for its first round
+	Progress func(line string)           // may be nil
 }
-
-// LastStep is a hint of which orders of evaluation to try first.
-type LastStep uint8
-
-// The hints.
-const (
-	Unknown LastStep = iota
-	Separate
-	Fused
-)
 
 // Piece is what was found for some inputs.
 type Piece struct {
@@ -68,7 +57,9 @@ type matcher struct {
 	Result
 	ctx, budget    context.Context
 	read           Outputs
-	known          []formula // that matched somewhere
+	hints          Hints
+	explained      ranges.Set // the inputs of which hints were sought
+	known          []formula  // that matched somewhere
 	block, scratch []uint32
 }
 
@@ -167,6 +158,10 @@ func (m *matcher) add(piece Piece) error {
 
 // formulaWithin returns a piece for part of v, or the fallback if no formula can be fitted.
 func (m *matcher) formulaWithin(v ranges.Interval, fallback Piece) (Piece, error) {
+	if m.Explain != nil && !m.explained.Contains(v.Lo) {
+		m.report("%v: explaining", v)
+		m.hints, m.explained = m.Explain(v), ranges.Set{v}
+	}
 	stretch, heart := m.widestStretch(v)
 	forms := m.formsFor(v)
 	f, exact, err := m.reuse(heart, forms)
@@ -199,12 +194,11 @@ func (m *matcher) formulaWithin(v ranges.Interval, fallback Piece) (Piece, error
 func (m *matcher) widestStretch(v ranges.Interval) (stretch, heart ranges.Interval) {
 	const doubt = 1 << 17 // of a split's place, in inputs
 	var splits []uint64
-	for _, at := range m.Splits {
-		if x := uint64(at); v.Lo+doubt < x && x+doubt < v.Hi {
+	for _, x := range m.hints.Splits {
+		if v.Lo+doubt < x && x+doubt < v.Hi {
 			splits = append(splits, x)
 		}
 	}
-	slices.Sort(splits)
 	stretch = slices.MaxFunc(cut(v, splits), func(a, b ranges.Interval) int { return cmp.Compare(a.Count(), b.Count()) })
 	heart = stretch
 	margin := min(doubt, stretch.Count()/4)
@@ -238,17 +232,4 @@ func (m *matcher) formsFor(v ranges.Interval) []fit.Form {
 		}
 	}
 	return forms
-}
-
-// orders puts first those whose last step is the one hinted at. The ranking of trials is stable, so they win ties.
-func (m *matcher) orders(form fit.Form, d fit.Degree) []fit.Order {
-	orders := form.Orders(d)
-	rank := func(o fit.Order) int {
-		if m.Last == Unknown || (m.Last == Fused) == (o.FusedLast || o.Wide) {
-			return 0
-		}
-		return 1
-	}
-	slices.SortStableFunc(orders, func(a, b fit.Order) int { return rank(a) - rank(b) })
-	return orders
 }

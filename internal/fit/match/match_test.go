@@ -169,7 +169,7 @@ func TestPiecesGrowToAHintedSplit(t *testing.T) {
 	})
 	o := quick
 	o.Inputs = ranges.Values(0.375, 0.625).Union(ranges.Values(-0.625, -0.375)).Union(ranges.Span(0x7f800000, 0x7f800010))
-	o.Splits = []uint32{split + 50_000}
+	o.Explain = func(ranges.Interval) Hints { return Hints{Splits: []uint64{split + 50_000}} }
 	if testing.Short() {
 		o.Inputs = o.Inputs[:2]
 	}

@@ -94,7 +94,7 @@ func (m *matcher) reuse(v ranges.Interval, forms []fit.Form) (f formula, exact b
 	}
 	for _, known := range slices.Backward(m.known) {
 		for _, form := range forms {
-			for _, order := range m.orders(form, known.r.Degree()) {
+			for _, order := range form.Orders(known.r.Degree()) {
 				f = formula{form, order, known.r}
 				machine, err := machineFor(f.steps())
 				if err != nil {

@@ -110,6 +110,7 @@ func findIn(ctx context.Context, plan *runner.Plan, o Options) (found Result, er
 		o.Inputs = append(o.Inputs, plan.Ranges.Intersect(r.Set)...)
 	}
 	o.Asin = plan.Suite == suites.Asin
+	o.Explain = func(v ranges.Interval) Hints { return hintsFrom(ctx, *plan, v) }
 	return Find(ctx, outputsOfSession(s), o)
 }
 

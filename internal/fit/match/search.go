@@ -93,7 +93,7 @@ func (s *search) screen(sh shape, place int, thin evidence) error {
 		}
 	}
 	var trials []*trial
-	for _, order := range s.orders(sh.form, start.Degree()) {
+	for _, order := range sh.form.Orders(start.Degree()) {
 		t, err := newTrial(formula{sh.form, order, start}, s.scratch)
 		if err != nil {
 			return fmt.Errorf("%v: %w", sh.form, err)
@@ -107,7 +107,9 @@ func (s *search) screen(sh shape, place int, thin evidence) error {
 	// Misses do not compare shapes: a wrong one with small rounding errors beats the right one with wrong low bits.
 	slices.SortStableFunc(trials, func(a, b *trial) int { return cmp.Compare(a.screened, b.screened) })
 	for i, t := range trials {
-		t.rank = (i + 1) * (2*place + 1)
+		if t.rank = (i + 1) * (2*place + 1); s.hints.doubts(t.order, s.inputs.Hi-1) {
+			t.rank *= 4
+		}
 	}
 	s.trials = append(s.trials, trials[:min(len(trials), mostHunted)]...)
 	slices.SortStableFunc(s.trials, func(a, b *trial) int { return cmp.Compare(a.rank, b.rank) })

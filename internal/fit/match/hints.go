@@ -1,0 +1,50 @@
+package match
+
+import (
+	"context"
+
+	"everyfloat.example/everyfloat/internal/explain"
+	"everyfloat.example/everyfloat/internal/explain/lastop"
+	"everyfloat.example/everyfloat/internal/fit"
+	"everyfloat.example/everyfloat/ranges"
+	"everyfloat.example/everyfloat/runner"
+)
+
+// Hints are where the search starts. A wrong one costs time, or an extra piece.
+type Hints struct {
+	Splits   []uint64   // rising inputs near which the method seems to change
+	Separate ranges.Set // where the last step seems to round a product and then a sum
+	Fused    ranges.Set // where it seems to round once
+}
+
+// doubts reports whether the hints speak against an order at an input.
+func (h Hints) doubts(o fit.Order, x uint64) bool {
+	if o.FusedLast || o.Wide {
+		return h.Separate.Contains(x)
+	}
+	return h.Fused.Contains(x)
+}
+
+// hintsFrom returns what explain makes of the plan's candidate on v.
+func hintsFrom(ctx context.Context, plan runner.Plan, v ranges.Interval) (h Hints) {
+	plan.Ranges, plan.Progress = ranges.Set{v}, nil
+	e, err := explain.Method(ctx, plan)
+	if err != nil {
+		// A function with no oracle or no finite result has no hints. The search meets any other error itself.
+		return h
+	}
+	for _, split := range e.Splits {
+		if split.Kind == explain.Jump {
+			h.Splits = append(h.Splits, uint64(split.At))
+		}
+	}
+	for _, piece := range e.Pieces {
+		switch inputs := (ranges.Set{piece.Inputs}); piece.Last.Operation {
+		case lastop.Add, lastop.MulAdd:
+			h.Separate = h.Separate.Union(inputs)
+		case lastop.Fused, lastop.Wide:
+			h.Fused = h.Fused.Union(inputs)
+		}
+	}
+	return h
+}
