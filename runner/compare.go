@@ -18,6 +18,7 @@ type comparer struct {
 	edges    []uint64
 	cellSize uint64
 	spec     suites.Spec
+	follows  bool // an earlier comparer has filled the reference for the block
 
 	tallies [4]results.Mode
 	judge   judge
@@ -69,21 +70,8 @@ func (s *setup) partners(suite *suites.Suite, inputs ranges.Set) ranges.Set {
 	return partners.Minus(inputs)
 }
 
-func (c *comparer) compare(t task) (o outcome, err error) {
-	for _, m := range t.Modes {
-		c.tallies[m] = results.Mode{Mode: m}
-	}
-	c.secondLooks.reset()
-	c.previous = [2]lastOutput{}
-	if c.Plan.Symmetry {
-		err = c.compareBothSigns(t)
-	} else {
-		err = c.forBlocks(t.Inputs, func(b *block.Block) error { return c.compareBlock(b, c.out[0]) })
-	}
-	if err == nil {
-		err = c.lookAgain()
-	}
-	for _, m := range t.Modes {
+func (c *comparer) totals(modes []ranges.Mode) (tallies []results.Mode) {
+	for _, m := range modes {
 		tally := c.tallies[m]
 		for i := range tally.Ranges {
 			if r := &tally.Ranges[i]; r.WorstInput != "" {
@@ -91,56 +79,17 @@ func (c *comparer) compare(t task) (o outcome, err error) {
 			}
 			tally.Counts.Add(tally.Ranges[i].Counts)
 		}
-		o.Tallies = append(o.Tallies, tally)
+		tallies = append(tallies, tally)
 	}
-	return o, err
+	return tallies
 }
 
-func (c *comparer) forBlocks(set ranges.Set, use func(*block.Block) error) error {
-	for piece := range split(set, c.edges, c.cellSize) {
-		for b := range block.Cut(piece) {
-			if err := use(b); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
+func (c *comparer) comparePlain(b *block.Block) error   { return c.compareBlock(b, c.out[0]) }
+func (c *comparer) compareNegated(b *block.Block) error { return c.compareBlock(c.negate(b), c.mirror) }
 
-func (c *comparer) compareBothSigns(t task) error {
-	positives, negatives := bySign(t.Inputs)
-	partners := c.partners(c.suite, t.Inputs)
-	comparePositive := func(b *block.Block) error { return c.compareBlock(b, c.out[0]) }
-	compareNegative := func(b *block.Block) error { return c.compareBlock(c.negate(b), c.mirror) }
-	fillPositive := func(b *block.Block) error {
-		c.suite.Prepare(b, c.args)
-		return c.fill(0, b, t.Modes, c.out[0])
-	}
-	checkSymmetry := func(*block.Block) error {
-		c.tallySymmetry()
-		return nil
-	}
-	type step = func(*block.Block) error
-	for _, part := range []struct {
-		magnitudes ranges.Set
-		steps      []step
-	}{
-		{positives.Intersect(negatives), []step{comparePositive, compareNegative, checkSymmetry}},
-		{partners, []step{fillPositive, compareNegative, checkSymmetry}},
-		{positives.Minus(negatives), []step{comparePositive}},
-		{negatives.Minus(positives).Minus(partners), []step{compareNegative}},
-	} {
-		err := c.forBlocks(part.magnitudes, func(b *block.Block) (err error) {
-			for i := 0; i < len(part.steps) && err == nil; i++ {
-				err = part.steps[i](b)
-			}
-			return err
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+func (c *comparer) fillPartner(b *block.Block) error {
+	c.suite.Prepare(b, c.args)
+	return c.fill(0, b, c.Plan.Modes, c.out[0])
 }
 
 func (c *comparer) negate(b *block.Block) *block.Block {
@@ -155,7 +104,7 @@ func (c *comparer) negate(b *block.Block) *block.Block {
 	return &c.negative
 }
 
-func (c *comparer) tallySymmetry() {
+func (c *comparer) tallySymmetry(*block.Block) error {
 	odd := c.suite.Symmetry() == suites.Odd
 	for _, m := range c.Plan.Modes {
 		mirrored, flip := m, uint32(0)
@@ -173,6 +122,7 @@ func (c *comparer) tallySymmetry() {
 		}
 		c.tallies[m].Symmetry.Add(found)
 	}
+	return nil
 }
 
 func (c *comparer) rangeOf(index uint64) string {
@@ -186,11 +136,13 @@ func (c *comparer) compareBlock(b *block.Block, got *block.Outputs) error {
 	if err := c.fill(0, b, modes, got); err != nil {
 		return err
 	}
-	if err := c.fill(1, b, modes, want); err != nil {
-		return err
-	}
-	if err := c.steady(1, b, modes, want); err != nil {
-		return err
+	if !c.follows {
+		if err := c.fill(1, b, modes, want); err != nil {
+			return err
+		}
+		if err := c.steady(1, b, modes, want); err != nil {
+			return err
+		}
 	}
 	before, err := c.outputBefore(b)
 	if err != nil {

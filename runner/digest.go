@@ -66,6 +66,7 @@ func (e *engine) compareDigests(t task) (o outcome, err error) {
 	}
 	bounds := t.Inputs.Bounds()
 	first := results.Index(bounds.Lo)
+	o.Tallies = make([][]results.Mode, 1)
 	for _, m := range t.Modes {
 		tally := results.Mode{Mode: m}
 		for _, class := range e.suite.Ranges() {
@@ -89,7 +90,7 @@ func (e *engine) compareDigests(t task) (o outcome, err error) {
 				}},
 			}}
 		}
-		o.Tallies = append(o.Tallies, tally)
+		o.Tallies[0] = append(o.Tallies[0], tally)
 	}
 	return o, nil
 }

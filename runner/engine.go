@@ -17,7 +17,7 @@ import (
 
 // outcome is what a task gives. Which field is set depends on the operation.
 type outcome struct {
-	Tallies []results.Mode
+	Tallies [][]results.Mode // for each candidate
 	Chunk   chunk.Chunk
 	Raw     []byte
 	Outputs *block.Outputs
@@ -41,10 +41,10 @@ type engine struct {
 	args []block.Args
 	out  [2]*block.Outputs
 
-	comparer *comparer
-	encoder  *chunk.Encoder
-	whole    [4][]uint32 // a task's outputs in each mode
-	visitor  Visitor
+	panel   panel
+	encoder *chunk.Encoder
+	whole   [4][]uint32 // a task's outputs in each mode
+	visitor Visitor
 }
 
 func openEngine(ctx context.Context, o order, suite *suites.Suite, sources []source.Source, pulse *atomic.Uint64) (*engine, error) {
@@ -56,7 +56,7 @@ func openEngine(ctx context.Context, o order, suite *suites.Suite, sources []sou
 	for side, from := range sources {
 		s, err := from.Open(ctx, &session.Request{
 			Suite: suite, Ranges: o.Plan.Ranges, Modes: o.Plan.Modes, Environment: o.Plan.Environment,
-			Flags: o.Plan.Policy.Flags && side == 0,
+			Flags: o.Plan.Policy.Flags && side != 1,
 		})
 		if err != nil {
 			return nil, errors.Join(err, e.Close())
@@ -85,10 +85,10 @@ func (e *engine) do(t task) (outcome, error) {
 	case e.operation == compare && e.digests() != nil:
 		return e.compareDigests(t)
 	case e.operation == compare:
-		if e.comparer == nil {
-			e.comparer = newComparer(e)
+		if e.panel == nil {
+			e.panel = newPanel(e)
 		}
-		return e.comparer.compare(t)
+		return e.panel.compare(t)
 	case e.operation == record:
 		return e.encode(t)
 	case e.operation == digest:

@@ -46,6 +46,8 @@ type Plan struct {
 	Progress func(done, total uint64)
 	// Supervisor is the command line of a program that calls [Serve]. If it is set, C libraries run there.
 	Supervisor []string
+
+	others []source.Source // further candidates, which share the reference's work
 }
 
 // An operation is what is done with the outputs.
@@ -64,7 +66,7 @@ const (
 type order struct {
 	Operation operation
 	Plan      results.Plan
-	Sources   []string // the candidate, and the reference if there is one
+	Sources   []string // the candidate, the reference if there is one, and further candidates
 }
 
 // setup is an order with all that was left to the sources settled.
@@ -78,7 +80,7 @@ func (p *Plan) sources() []source.Source {
 	if p.Reference == nil {
 		return []source.Source{p.Candidate}
 	}
-	return []source.Source{p.Candidate, p.Reference}
+	return append([]source.Source{p.Candidate, p.Reference}, p.others...)
 }
 
 func (p *Plan) order(op operation) (order, error) {

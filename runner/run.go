@@ -127,7 +127,7 @@ func (r *run) each(ctx context.Context, skip int, fold func(task, outcome) error
 		return nil
 	})
 	err := group.Wait()
-	if fault, ok := errors.AsType[*results.Fault](err); ok && failed != nil && fault.Source == "" {
+	if fault, ok := errors.AsType[*results.Fault](err); ok && failed != nil && fault.Source == "" && r.plan.others == nil {
 		return r.first.narrow(ctx, failed.task, fault)
 	}
 	if err != nil && ctx.Err() != nil {

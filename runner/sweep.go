@@ -40,16 +40,10 @@ func SweepFrom(ctx context.Context, plan Plan, earlier *results.Result, save fun
 	}
 	began, before := time.Now(), result.Seconds
 	err = r.each(ctx, result.TasksDone, func(t task, o outcome) error {
-		var counted uint64
-		for _, tally := range o.Tallies {
-			counted += tally.Inputs
+		if err := addTask(result, t, o.Tallies[0]); err != nil {
+			return err
 		}
-		if counted != t.size() {
-			return fmt.Errorf("internal error: %d inputs of %s were counted, not %d", counted, t.Inputs, t.size())
-		}
-		result.TasksDone++
-		result.Add(o.Tallies)
-		result.Seconds = before + time.Since(began).Round(time.Millisecond).Seconds()
+		result.Seconds = before + secondsSince(began)
 		if save == nil {
 			return nil
 		}
@@ -58,6 +52,23 @@ func SweepFrom(ctx context.Context, plan Plan, earlier *results.Result, save fun
 	result.Fault, _ = errors.AsType[*results.Fault](err)
 	result.Add(nil)
 	return result, err
+}
+
+func addTask(result *results.Result, t task, tallies []results.Mode) error {
+	var counted uint64
+	for _, tally := range tallies {
+		counted += tally.Inputs
+	}
+	if counted != t.size() {
+		return fmt.Errorf("internal error: %d inputs of %s were counted, not %d", counted, t.Inputs, t.size())
+	}
+	result.TasksDone++
+	result.Add(tallies)
+	return nil
+}
+
+func secondsSince(began time.Time) float64 {
+	return time.Since(began).Round(time.Millisecond).Seconds()
 }
 
 func (r *run) emptyResult() *results.Result {

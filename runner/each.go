@@ -1,0 +1,98 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"everyfloat.example/everyfloat/results"
+	"everyfloat.example/everyfloat/source"
+)
+
+// SweepEach returns what [Sweep] would for each of several candidates, in place of the plan's own. The reference is
+// computed once for all those that run in the same modes under the same policy. One that fails does not stop the others.
+func SweepEach(ctx context.Context, plan Plan, candidates ...source.Source) ([]*results.Result, []error) {
+	if plan.Reference == nil {
+		plan.Reference = source.Exact()
+	}
+	all, errs := make([]*results.Result, len(candidates)), make([]error, len(candidates))
+	var teams []team
+	for i, candidate := range candidates {
+		plan.Candidate = candidate
+		var r *run
+		if r, errs[i] = start(ctx, plan, compare, nil); errs[i] != nil {
+			continue
+		}
+		r.close()
+		if all[i] = r.emptyResult(); r.digests() != nil || r.Infos[0].Coverage != nil {
+			continue // what a file covers shapes its tasks
+		}
+		at := slices.IndexFunc(teams, func(t team) bool { return len(t.results[0].Plan.Changes(r.Plan)) == 0 })
+		if at < 0 {
+			at, teams = len(teams), append(teams, team{})
+		}
+		teams[at] = team{candidates: append(teams[at].candidates, candidate), results: append(teams[at].results, all[i])}
+	}
+	for i := range teams {
+		teams[i].fault, _ = errors.AsType[*results.Fault](teams[i].sweep(ctx, plan))
+	}
+	// Whatever is left goes on alone, which also finds the one to blame for a team's failure.
+	for i, candidate := range candidates {
+		if errs[i] != nil || all[i].Complete {
+			continue
+		}
+		plan.Candidate = candidate
+		var further *results.Result
+		if further, errs[i] = SweepFrom(ctx, plan, all[i], nil); further != nil {
+			*all[i] = *further
+		}
+	}
+	for _, t := range teams {
+		if t.fault == nil || slices.ContainsFunc(t.results, func(r *results.Result) bool { return r.Fault != nil }) {
+			continue
+		}
+		t.fault.Source = "while they ran together, one of the sources"
+		for _, result := range t.results {
+			result.Fault, errs[slices.Index(all, result)] = t.fault, t.fault
+			result.Add(nil)
+		}
+	}
+	return all, errs
+}
+
+// A team is candidates whose plans settled alike, and their results so far.
+type team struct {
+	candidates []source.Source
+	results    []*results.Result
+	fault      *results.Fault
+}
+
+func (t team) sweep(ctx context.Context, plan Plan) error {
+	if len(t.candidates) == 1 {
+		return nil
+	}
+	plan.Candidate, plan.others = t.candidates[0], t.candidates[1:]
+	r, err := start(ctx, plan, compare, nil)
+	if err != nil {
+		return err
+	}
+	defer r.close()
+	for i, info := range slices.Concat(r.Infos[:1], r.Infos[2:]) {
+		opened := results.Result{Plan: r.Plan, Candidate: info.Side, Reference: r.Infos[1].Side}
+		err = errors.Join(err, t.results[i].SameSweep(&opened))
+	}
+	if err != nil {
+		return err
+	}
+	began := time.Now()
+	return r.each(ctx, 0, func(done task, o outcome) error {
+		for i, result := range t.results {
+			if err := addTask(result, done, o.Tallies[i]); err != nil {
+				return err
+			}
+			result.Seconds = secondsSince(began)
+		}
+		return nil
+	})
+}
