@@ -29,6 +29,7 @@ var baselineSource string
 var (
 	rounds = flag.Int("rounds", 5, "how many times to measure; the median ratio is reported")
 	thin   = flag.Uint64("thin", 1, "run only one part in this many of each binade")
+	tags   = flag.String("tags", "", "build tags for the command; purego measures the plain Go path")
 )
 
 func main() {
@@ -53,7 +54,7 @@ func run() error {
 	defer os.RemoveAll(folder)
 	b := &bench{folder: folder, command: filepath.Join(folder, "everyfloat"), baseline: filepath.Join(folder, "baseline")}
 	b.err = os.WriteFile(b.baseline+".c", []byte(baselineSource), 0o666)
-	b.measure("go", "build", "-ldflags=-w", "-o", b.command, "everyfloat.example/everyfloat/cmd/everyfloat")
+	b.measure("go", "build", "-tags", *tags, "-ldflags=-w", "-o", b.command, "everyfloat.example/everyfloat/cmd/everyfloat")
 	b.measure("gcc", "-O2", "-frounding-math", "-pthread", "-o", b.baseline, b.baseline+".c", "-lmpfr", "-lm", "-ldl")
 	switch {
 	case *rounds < 1 || *thin < 1 || *thin > 1<<11:

@@ -1,0 +1,45 @@
+package main
+
+// A fault replaces the one occurrence of right in a file. The packages are tested in turn.
+type fault struct{ name, file, right, wrong, packages string }
+
+const (
+	kernel = "./internal/kernel ./runner"
+	runner = "./runner"
+	oracle = "./oracle"
+)
+
+var faults = []fault{
+	{"kernel: the vector loop overlooks a lane", "internal/kernel/outputs_amd64.s", "CMPB      AL, $0xff", "ORB $0x80, AL; CMPB AL, $0xff", kernel},
+	{"kernel: one NaN is enough for two", "internal/kernel/outputs_amd64.s", "VPMINSD  Y8, Y9, Y9", "VPMAXSD  Y8, Y9, Y9", kernel},
+	{"kernel: the plain loop skips an input", "internal/kernel/compare.go", "for i := start; i < len(got); i++", "for i := start + 1; i < len(got); i++", kernel},
+	{"kernel: high and low are swapped below zero", "internal/kernel/compare.go", "above = -above", "above = +above", kernel},
+	{"kernel: exact results take a step", "internal/kernel/outputs_amd64.s", "VPSIGND Y1, Y2, Y2", "VPOR Y2, Y2, Y2", kernel},
+	{"kernel: up and down are swapped", "internal/kernel/outputs.go", "if mode == ranges.Up {", "if mode == ranges.Down {", kernel},
+	{"kernel: a mask loses its last inputs", "internal/kernel/mask.go", "if n%64 != 0 {", "if n%64 > 64 {", kernel},
+	{"kernel: a block's last word is not compared", "internal/kernel/outputs.go", "block.Bytes(a), block.Bytes(b)", "block.Bytes(a[:max(len(a), 1)-1]), block.Bytes(b[:max(len(b), 1)-1])", kernel},
+
+	{"judge: the sign of zero passes", "runner/values.go", "v.kind = results.ZeroSign", "", runner},
+	{"judge: NaN bits never count", "runner/values.go", "v.kind = results.OtherNaN", "", runner},
+	{"judge: a limit is one-sided", "runner/values.go", "offset-allowed <= beyond && beyond", "beyond", runner},
+	{"judge: the ULP below a power of two is too large", "runner/values.go", "towardZero--", "towardZero += 0", runner},
+	{"judge: a limit applies in every mode", "runner/judge.go", "l.Applies(b.First, mode)", "l.Applies(b.First, mode) || true", "./runner ./internal/profile"},
+	{"judge: a second answer is ignored", "runner/again.go", "c.spare.Bits[m], \"when", "k.got[m], \"when", runner},
+	{"judge: digests always agree", "runner/digest.go", "want, err := e.digestsOf(1, t)", "want, err := e.digestsOf(0, t)", runner},
+	{"judge: later candidates meet the first's outputs", "runner/panel.go", "{e.sessions[side], e.sessions[1]}", "{e.sessions[0], e.sessions[1]}", runner},
+
+	{"tally: mismatches are replaced, not added", "results/tally.go", "c.Mismatches += other.Mismatches", "c.Mismatches = other.Mismatches", "./results ./runner"},
+	{"tally: counts wrap at 32 bits", "results/tally.go", "c.Inputs += other.Inputs", "c.Inputs = uint64(uint32(c.Inputs + other.Inputs))", "./results ./runner"},
+	{"tally: ties take the highest input", "results/tally.go", "cmp.Compare(c.WorstIndex, other.WorstIndex)", "cmp.Compare(other.WorstIndex, c.WorstIndex)", "./results ./runner"},
+	{"tally: an unfinished run is complete", "results/result.go", "r.Complete = r.Inputs == r.Planned && r.Fault == nil", "r.Complete = r.Fault == nil", "./results ./runner"},
+	{"tasks: the negatives are left out", "runner/tasks.go", ".Union(negated(negatives.Intersect(set)))", "", runner},
+	{"modes: the mode is never set", "source/func.go", "s.run(s.request.State(m), b", "s.run(s.request.State(0), b", runner},
+	{"recording: a page's checksum is ignored", "internal/chunk/decode.go", "checksum(d.page) != d.part.Checksums[page]", "false", "./refdata"},
+	{"recording: the file's checksum is ignored", "refdata/open.go", "!bytes.Equal(hash.Sum(nil), trailer[8:])", "false", "./refdata"},
+
+	{"oracle: a polynomial's error is ignored", "oracle/run.go", "rule.Margin = margin(err / least)", "rule.Margin = 0", oracle},
+	{"oracle: a poor polynomial is trusted", "oracle/run.go", "coefficients, err := y.Polynomial()", "coefficients, err := y.Polynomial(); err /= 4096", oracle},
+	{"oracle: a wave's error is ignored", "oracle/wave.go", "sineMargin    = 10", "sineMargin    = 0", oracle},
+	{"oracle: a value near a boundary is trusted", "oracle/result.go", "if rad > 0 && (rad > 0x1p-25 ||", "if rad > 1 && (rad > 0x1p-25 ||", oracle},
+	{"oracle: ties round away from zero", "oracle/result.go", "steps += steps % 2", "steps++", oracle},
+}
