@@ -61,6 +61,7 @@ func Start(ctx context.Context, argv, env []string) (*Process, error) {
 		_ = p.command.Wait() // Explain reports the status
 		// What it left behind may hold its output open, and would hide its death from a reader.
 		p.family.kill()
+		_ = output.SetReadDeadline(time.Now().Add(grace)) // a daemon escapes that kill; Windows has neither
 		close(p.exited)
 	}()
 	p.release = context.AfterFunc(ctx, func() { p.end(0) })

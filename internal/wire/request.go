@@ -106,6 +106,9 @@ func (r *request) parse(tag Tag, payload []byte, spec suites.Spec, indexes bool)
 	for r.Args = r.args; len(payload) > 0; payload = payload[8:] {
 		r.indexes = append(r.indexes, le.Uint64(payload))
 	}
+	for i := len(r.indexes); i < r.N && spec.IndexIsArgument(); i++ {
+		r.indexes = append(r.indexes, r.args[i][0])
+	}
 	if n := len(r.indexes); n > 0 && r.indexes[n-1]-r.First != uint64(n-1) {
 		r.Indexes = r.indexes
 	}

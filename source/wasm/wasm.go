@@ -123,8 +123,13 @@ func (s *instance) link(code []byte, export string, spec suites.Spec) error {
 	if _, err := wasi_snapshot_preview1.Instantiate(s.ctx, s.runtime); err != nil {
 		return err
 	}
-	// _start is a program's main, which would run it to its end. _initialize only readies a library.
-	config := wazero.NewModuleConfig().WithName(candidate).WithStartFunctions("_initialize").WithStdout(os.Stderr).WithStderr(os.Stderr)
+	// _start is a program's main, which would run it to its end. _initialize only readies a library, and calls the
+	// constructors that a bare module from wasm-ld leaves to its host.
+	start := "_initialize"
+	if compiled.ExportedFunctions()[start] == nil {
+		start = "__wasm_call_ctors"
+	}
+	config := wazero.NewModuleConfig().WithName(candidate).WithStartFunctions(start).WithStdout(os.Stderr).WithStderr(os.Stderr)
 	if _, err := s.runtime.InstantiateModule(s.ctx, compiled, config); err != nil {
 		return errors.New(firstLine(err))
 	}
@@ -151,7 +156,11 @@ func check(compiled wazero.CompiledModule, export string, spec suites.Spec) erro
 	if got != want {
 		return fmt.Errorf("%s is %s, and %s needs %s", export, got, spec.Function, want)
 	}
-	for _, imported := range compiled.ImportedFunctions() {
+	return cmp.Or(onlyWASI(compiled.ImportedFunctions()), onlyWASI(compiled.ImportedMemories()))
+}
+
+func onlyWASI[T interface{ Import() (string, string, bool) }](imports []T) error {
+	for _, imported := range imports {
 		if from, name, _ := imported.Import(); from != wasi_snapshot_preview1.ModuleName {
 			return fmt.Errorf("it imports %s.%s, and only WASI is provided; run it in its own host, through exec: and a worker", from, name)
 		}

@@ -16,6 +16,7 @@
 
 #ifdef __GLIBC__
 #include <gnu/libc-version.h>
+#include <sys/auxv.h>
 /* Weak, so that a static worker, and one for a glibc that keeps these in libdl, links without them. */
 #pragma weak dlopen
 #pragma weak dlsym
@@ -90,9 +91,10 @@ static void find_function(const char *library, const char *symbol) {
     if (!in_program)
         in_glibc = name && libc_path && strncmp(name, "/libm.", 6) == 0 && strncmp(file, libc_path, (size_t)(name - file) + 1) == 0;
 #ifndef OWN
-    in_glibc |= in_program;
+    else /* with no loader, the program is static */
+        in_glibc = getauxval(AT_BASE) == 0;
 #endif
-    snprintf(version, sizeof version, "glibc %s", gnu_get_libc_version());
+    snprintf(version, sizeof version, in_program ? "static, with glibc %s" : "glibc %s", gnu_get_libc_version());
     say("version", in_glibc ? version : "");
 #endif
 }
