@@ -49,3 +49,6 @@ func FromInt32(n int32, mode ranges.Mode) float32 { return exactResult(float64(n
 
 // FromUint32 returns n rounded in the given mode.
 func FromUint32(n uint32, mode ranges.Mode) float32 { return exactResult(float64(n)).round(mode) }
+
+// FromFloat64 returns x rounded in the given mode.
+func FromFloat64(x float64, mode ranges.Mode) float32 { return exactResult(x).round(mode) }

@@ -101,12 +101,10 @@ func (j *judge) report(f *found) {
 }
 
 func (j *judge) example(f *found, i int) results.Example {
-	index, t := j.b.Index(i), j.spec.Result
-	e := results.Example{
-		Index: results.Index(index), Rerun: ranges.Interval{Lo: index, Hi: index + 1},
-		Got: t.Hex(uint64(j.got[i])), GotDecimal: t.Decimal(uint64(j.got[i])),
-		Want: t.Hex(uint64(j.want[i])), WantDecimal: t.Decimal(uint64(j.want[i])),
-	}
+	index := j.b.Index(i)
+	e := results.Example{Index: results.Index(index), Rerun: ranges.Interval{Lo: index, Hi: index + 1}}
+	e.Got, e.GotDecimal = j.suite.Output(j.got[i])
+	e.Want, e.WantDecimal = j.suite.Output(j.want[i])
 	e.Input, e.InputDecimal = j.suite.Input(index)
 	if f.note != nil {
 		e.Note = f.note(i)

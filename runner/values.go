@@ -63,8 +63,10 @@ func (j *judge) values(reference *block.Outputs) bool {
 	case j.spec.Result == suites.Float32:
 		others = j.sort(nearest, residual)
 	default:
-		others = new(kernel.Mask)
-		others.SetFirst(n)
+		// Equal integers have no error, so the first input stands for them all.
+		others = &j.sorting.Other
+		kernel.Differ(others, j.got, j.want)
+		others.Set(0)
 	}
 	var last pair
 	var v verdict

@@ -38,6 +38,9 @@ func Go() Source {
 		if s.GoFunc() == nil {
 			return nil, fmt.Errorf("%w: Go's math package lacks %s", session.ErrLacks, s.Name())
 		}
+		if narrows(s) {
+			return loop(narrowOnCPU), nil
+		}
 		return s.GoFunc(), nil
 	}}
 }
@@ -128,6 +131,9 @@ var goTypes = map[suites.Type]reflect.Type{
 
 // bind checks f against the suite's types, and returns one of the two ways to run it.
 func bind(f any, spec suites.Spec) (loop, *sliceRunner, error) {
+	if l, ok := f.(loop); ok {
+		return l, nil, nil
+	}
 	var in []reflect.Type
 	for _, t := range spec.Args {
 		in = append(in, goTypes[t])
@@ -187,11 +193,14 @@ func loopFrom[A argument](f any) loop {
 	return nil
 }
 
+// Were this inlined, the compiler would copy the closure with valueOf and bitsOf left as calls.
+//
+//go:noinline
 func unaryLoop[A argument, R result](f func(A) R) loop {
 	return func(b *block.Block, out []uint32) {
-		if b.Args != nil {
+		if args := b.Args; args != nil {
 			for i := range out {
-				out[i] = bitsOf(f(valueOf[A](b.Args[i][0])))
+				out[i] = bitsOf(f(valueOf[A](args[i][0])))
 			}
 			return
 		}

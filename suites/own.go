@@ -34,7 +34,7 @@ func Own(name string, arg, result Type, declared ...ranges.Range) (*Suite, error
 	if len(declared) > maxOwnRanges {
 		return nil, fmt.Errorf("%s declares %d ranges; the limit is %d", name, len(declared), maxOwnRanges)
 	}
-	s := &Suite{spec: bitsSpec(name, arg, result), about: "a user's own function"}
+	s := &Suite{spec: bitsSpec(name, arg, result), about: "a user's own function", values: arg.rangeReader()}
 	left := ranges.Span(0, s.Size())
 	for _, r := range declared {
 		r.Set = ranges.NewSet(r.Set...)
@@ -57,4 +57,19 @@ func Own(name string, arg, result Type, declared ...ranges.Range) (*Suite, error
 		s.ranges = append(s.ranges, ranges.Range{Name: "rest", Set: left})
 	}
 	return s, nil
+}
+
+// PrintedAs returns the same suite, with its arguments and results printed in the user's own terms where they would be
+// decimals: as a time, a colour or an angle, say. Either function may be nil. Stored files do not keep them.
+func (s *Suite) PrintedAs(arg, result func(bits uint32) string) *Suite {
+	printed := *s
+	printed.showArg, printed.showResult = arg, result
+	return &printed
+}
+
+func show(own func(uint32) string, t Type, bits uint64) string {
+	if own == nil || t == Float64 {
+		return t.Decimal(bits)
+	}
+	return own(uint32(bits))
 }

@@ -130,5 +130,6 @@ func (s *Suite) remapped(mapping string, size uint64, args func(uint64) block.Ar
 			Mapping: mapping, Version: 1, Size: size, Own: s.spec.Own,
 		},
 		about: s.about, goFunc: s.goFunc, args: args, truth: s.truth, value: s.value, allows: s.allows,
+		showArg: s.showArg, showResult: s.showResult,
 	}
 }

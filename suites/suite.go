@@ -41,6 +41,10 @@ type Suite struct {
 	args func(index uint64) block.Args
 	// fillArgs, if set, is args for a whole run of indexes, and quicker.
 	fillArgs func(first uint64, list []block.Args)
+	// values, if set, reads a range of values A..B.
+	values func(text string) (ranges.Set, error)
+	// showArg and showResult, if set, print values in a user's own terms.
+	showArg, showResult func(bits uint32) string
 	// sample replaces the usual choice of inputs at the depths short of Full.
 	sample func(Depth) ranges.Set
 	// truth fills in the correct results. It is nil for a user's own function.
@@ -66,8 +70,12 @@ func (s *Suite) Size() uint64 { return s.spec.Size }
 // Ranges returns the classes of input. Every index is in exactly one.
 func (s *Suite) Ranges() []ranges.Range { return slices.Clone(s.ranges) }
 
-// ParseRange reads inputs in any form that [ranges.Parse] does. Values make sense only where an index is a float32.
+// ParseRange reads inputs in any form that [ranges.Parse] does. Values make sense only where an index follows one
+// argument.
 func (s *Suite) ParseRange(text string) (ranges.Set, error) {
+	if strings.Contains(text, "..") && s.values != nil {
+		return s.values(text)
+	}
 	if strings.Contains(text, "..") && (s.spec.Args[0] != Float32 || s.spec.Size != 1<<32 || s.spec.Sampled) {
 		return nil, fmt.Errorf("range %q: the inputs of %s are not indexed by a float32, so give LO:HI in hex or a range's name", text, s.spec)
 	}
@@ -103,9 +111,14 @@ func (s *Suite) Input(index uint64) (hex, decimal string) {
 	var hexes, decimals []string
 	args := s.Args(index)
 	for i, t := range s.spec.Args {
-		hexes, decimals = append(hexes, t.Hex(args[i])), append(decimals, t.Decimal(args[i]))
+		hexes, decimals = append(hexes, t.Hex(args[i])), append(decimals, show(s.showArg, t, args[i]))
 	}
 	return strings.Join(hexes, ","), strings.Join(decimals, ", ")
+}
+
+// Output returns a result in hex and in decimal.
+func (s *Suite) Output(bits uint32) (hex, decimal string) {
+	return s.spec.Result.Hex(uint64(bits)), show(s.showResult, s.spec.Result, uint64(bits))
 }
 
 // TrueValue returns the unrounded result for args to prec bits, or nil if it is NaN or unknown.

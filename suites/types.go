@@ -1,11 +1,14 @@
 package suites
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
 	"strconv"
 	"strings"
+
+	"everyfloat.example/everyfloat/ranges"
 )
 
 // Type is the type of an argument or a result.
@@ -48,7 +51,8 @@ func (t Type) Value(bits uint64) float64 {
 	}
 }
 
-// Decimal returns the shortest decimal that reads back as bits.
+// Decimal returns the shortest decimal that reads back as bits. A 16.16 value gets a float64's digits, which show the side
+// of a decimal boundary that it is on.
 func (t Type) Decimal(bits uint64) string {
 	switch t {
 	case Float32:
@@ -69,6 +73,10 @@ func (t Type) Parse(text string) (uint64, error) {
 			return bits, nil
 		}
 	}
+	return t.parseNumber(text)
+}
+
+func (t Type) parseNumber(text string) (uint64, error) {
 	width := 64
 	if t == Float32 {
 		width = 32
@@ -97,4 +105,28 @@ func (t Type) Parse(text string) (uint64, error) {
 		return 0, fmt.Errorf("%s is not a value of %s", text, t)
 	}
 	return bits, nil
+}
+
+// rangeReader returns what reads A..B, both ends included, for an integer or fixed-point type. It is nil for a float.
+func (t Type) rangeReader() func(text string) (ranges.Set, error) {
+	if t == Float32 || t == Float64 {
+		return nil
+	}
+	return func(text string) (ranges.Set, error) {
+		if strings.Contains(text, "...") {
+			return nil, fmt.Errorf("range %q: three dots are ambiguous; write 0..0.5 or 0..5", text)
+		}
+		from, to, _ := strings.Cut(text, "..")
+		lo, loErr := t.parseNumber(strings.TrimSpace(from))
+		hi, hiErr := t.parseNumber(strings.TrimSpace(to))
+		switch err := cmp.Or(loErr, hiErr); {
+		case err != nil:
+			return nil, fmt.Errorf("range %q: %w", text, err)
+		case t.Value(lo) > t.Value(hi):
+			return nil, fmt.Errorf("range %q is backward: the lower value comes first", text)
+		case lo > hi: // from below zero to above it
+			return ranges.Span(0, hi+1).Union(ranges.Span(lo, 1<<32)), nil
+		}
+		return ranges.Span(lo, hi+1), nil
+	}
 }

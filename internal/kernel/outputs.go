@@ -60,6 +60,22 @@ func unlikeFrom(start int, m *Mask, a, b []uint32, flip uint32) {
 	}
 }
 
+// Differ marks where the bits of a and b differ.
+func Differ(m *Mask, a, b []uint32) {
+	*m = Mask{}
+	for start := 0; start < len(a); start += 64 {
+		end := min(start+64, len(a))
+		if Equal(a[start:end], b[start:end]) {
+			continue
+		}
+		for i := start; i < end; i++ {
+			if a[i] != b[i] {
+				m.Set(i)
+			}
+		}
+	}
+}
+
 // Steps fills dst with first, first+step, first+2·step and so on, modulo 2^32.
 func Steps(dst []uint32, first, step uint32) {
 	stepsFrom(stepsVectors(dst, first, step), dst, first, step)

@@ -69,6 +69,7 @@ func init() {
 	}
 	add("exact", "the correctly rounded result", func(string) source.Source { return source.Exact() })
 	add("go", "Go's math package, as float32(math.Asin(float64(x)))", func(string) source.Source { return source.Go() })
+	add("truncate", "for f64_to_f32: drop the low bits in every mode, as the Wii's N64 emulator does", func(string) source.Source { return source.Truncation() })
 	add("libm", "this system's C math library", func(string) source.Source { return library.Host() })
 	add("lib:PATH[#SYMBOL]", "a function of a shared library", func(rest string) source.Source { return library.Open(CutSymbol(rest)) })
 	add("file:PATH", "a recording, a file of digests or a raw dump", source.File)
