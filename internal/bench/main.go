@@ -4,6 +4,7 @@
 // It needs gcc and MPFR. docs/performance.md has the figures.
 //
 //	go run ./internal/bench asinf     the targets for glibc's asinf on core
+//	go run ./internal/bench fit       recovering glibc's asinf, beside a sweep
 //	go run ./internal/bench library   every one-argument function that the C library has
 package main
 
@@ -63,8 +64,10 @@ func run() error {
 		b.asinf()
 	case flag.Arg(0) == "library":
 		b.library(flag.Args()[1:])
+	case flag.Arg(0) == "fit":
+		b.fit()
 	default:
-		return errors.New("usage: bench [-rounds N] [-thin N] asinf | library [FUNC...]")
+		return errors.New("usage: bench [-rounds N] [-thin N] asinf | fit | library [FUNC...]")
 	}
 	return b.err
 }

@@ -17,9 +17,12 @@ type Hints struct {
 	Fused    ranges.Set // where it seems to round once
 }
 
-// doubts reports whether the hints speak against an order at an input.
-func (h Hints) doubts(o fit.Order, x uint64) bool {
-	if o.FusedLast || o.Wide {
+// doubts reports whether the hints speak against a formula at an input. They know only of sums with x.
+func (h Hints) doubts(f formula, x uint64) bool {
+	switch {
+	case f.form != fit.XPlusXR && f.form != fit.XPlusX2R && f.form != fit.XPlusX3R:
+		return false
+	case f.order.FusedLast || f.order.Wide:
 		return h.Separate.Contains(x)
 	}
 	return h.Fused.Contains(x)

@@ -3,7 +3,6 @@ package match
 import (
 	"context"
 	"errors"
-	"flag"
 	"fmt"
 	"math"
 	"math/big"
@@ -15,9 +14,10 @@ import (
 	"everyfloat.example/everyfloat/internal/fit"
 	"everyfloat.example/everyfloat/internal/fit/model"
 	"everyfloat.example/everyfloat/ranges"
+	"everyfloat.example/everyfloat/runner"
+	"everyfloat.example/everyfloat/source"
+	"everyfloat.example/everyfloat/suites"
 )
-
-var seeds = flag.Int("seeds", 0, "plant every size and order so many times, on wide ranges")
 
 // The planted functions are ordinary Go, so that they share nothing with the models that are tried.
 
@@ -42,7 +42,7 @@ func oddKernel(c []float32, x float32, fused bool) float32 {
 }
 
 type plant struct {
-	name   string
+	suite  *suites.Suite
 	f      func(float64) float64
 	form   fit.Form
 	top    float32
@@ -50,15 +50,15 @@ type plant struct {
 }
 
 var plants = []plant{
-	{"asin", math.Asin, fit.XPlusX3R, 0.5, oddKernel},
-	{"tan", math.Tan, fit.XPlusX3R, 0.75, func(c []float32, x float32, fused bool) float32 {
+	{suites.Asin, math.Asin, fit.XPlusX3R, 0.5, oddKernel},
+	{suites.Tan, math.Tan, fit.XPlusX3R, 0.75, func(c []float32, x float32, fused bool) float32 {
 		t := x * x
 		return mulAdd(x*t, horner(c, t, fused), x, fused)
 	}},
-	{"exp", math.Exp, fit.OnePlusXR, 0.6875, func(c []float32, x float32, fused bool) float32 {
+	{suites.Exp, math.Exp, fit.OnePlusXR, 0.6875, func(c []float32, x float32, fused bool) float32 {
 		return 1 + mulAdd(x*x, horner(c, x, fused), x, fused)
 	}},
-	{"cos", math.Cos, fit.Even, 1.25, func(c []float32, x float32, fused bool) float32 { return horner(c, x*x, fused) }},
+	{suites.Cos, math.Cos, fit.Even, 1.25, func(c []float32, x float32, fused bool) float32 { return horner(c, x*x, fused) }},
 }
 
 // coefficients returns a good fit with its low 8 bits made random.
@@ -127,35 +127,50 @@ func below(top float32, inputs uint64) []ranges.Interval {
 	return []ranges.Interval{{Lo: hi - inputs, Hi: hi}}
 }
 
+// plan returns a plan of the kernel with those coefficients, on so many inputs below the top.
+func (p plant) plan(c []float32, fused bool, inputs uint64) runner.Plan {
+	kernel := source.Func(func(x float32) float32 { return p.kernel(c, x, fused) })
+	return runner.Plan{Suite: p.suite, Candidate: kernel, Ranges: below(p.top, inputs), Modes: nearest}
+}
+
+func (p plant) run(t *testing.T, size int, fused bool, seed, inputs uint64) {
+	t.Run(fmt.Sprintf("%s/%d/fma=%v/seed=%d", p.suite.Name(), size, fused, seed), func(t *testing.T) {
+		c := p.coefficients(t, size, seed)
+		report, err := Recover(t.Context(), p.plan(c, fused, inputs), Options{Budget: time.Minute})
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := report.Pieces[0]
+		same := got.Rational != nil && slices.EqualFunc(got.Free(), c, func(a float64, b float32) bool { return a == float64(b) })
+		if report.Mismatches > 0 || report.Inputs != inputs || !same || got.FMA != fused || len(report.Pieces) > 1 {
+			t.Errorf("planted %x, and found\n%s", c, report.Text())
+		}
+	})
+}
+
 func TestPlantedPolynomials(t *testing.T) {
-	for seed := range max(*seeds, 1) {
-		for i, p := range plants {
-			for variant := range 6 {
-				size, fused, inputs := 3+variant/2, variant%2 == 1, uint64(4<<23)
-				if *seeds == 0 {
-					// By default each function gets one variant, on one binade's worth of inputs.
-					if inputs = 1 << 23; variant != []int{2, 5, 0, 3}[i] || testing.Short() && i > 0 {
-						continue
-					}
-				}
-				t.Run(fmt.Sprintf("%s/%d/fma=%v/seed=%d", p.name, size, fused, seed), func(t *testing.T) {
-					c := p.coefficients(t, size, uint64(seed))
-					read := outputsOf(func(x float32) float32 { return p.kernel(c, x, fused) })
-					result, wrong := find(t, read, Options{Inputs: below(p.top, inputs), Budget: time.Minute})
-					got := result.Pieces[0]
-					same := slices.EqualFunc(got.R.Free(), c, func(a float64, b float32) bool { return a == float64(b) })
-					if wrong > 0 || !same || got.Order.FMA != fused || len(result.Pieces) > 1 {
-						t.Errorf("%d mismatches; planted %x, found\n%s", wrong, c, got.Steps)
-					}
-				})
-			}
+	plants[0].run(t, 4, true, 0, 1<<23)
+	if !testing.Short() {
+		plants[2].run(t, 3, false, 0, 1<<23)
+	}
+}
+
+func TestExplainHintsAtTheLastStep(t *testing.T) {
+	asin := plants[0]
+	c := asin.coefficients(t, 5, 0)
+	for _, fused := range []bool{false, true} {
+		plan := asin.plan(c, fused, 1<<22)
+		h, x := hintsFrom(t.Context(), plan, plan.Ranges[0]), plan.Ranges[0].Hi-1
+		right, wrong := formula{form: asin.form, order: fit.Order{FusedLast: fused}}, formula{form: asin.form, order: fit.Order{FusedLast: !fused}}
+		if h.doubts(right, x) || !h.doubts(wrong, x) {
+			t.Errorf("fused %v: the hints are %+v", fused, h)
 		}
 	}
 }
 
 var quick = Options{Forms: []fit.Form{fit.XPlusX3R}, Degrees: []fit.Degree{{P: 2}}, Budget: time.Minute}
 
-func TestPiecesGrowToAHintedSplit(t *testing.T) {
+func TestPiecesGrowDespitePoorHints(t *testing.T) {
 	const split = 0x3ef01234
 	low, high := []float32{0.1667, 0.0741, 0.0562}, []float32{0.1671, 0.0702, 0.0633}
 	read := outputsOf(func(x float32) float32 {
@@ -169,7 +184,8 @@ func TestPiecesGrowToAHintedSplit(t *testing.T) {
 	})
 	o := quick
 	o.Inputs = ranges.Values(0.375, 0.625).Union(ranges.Values(-0.625, -0.375)).Union(ranges.Span(0x7f800000, 0x7f800010))
-	o.Explain = func(ranges.Interval) Hints { return Hints{Splits: []uint64{split + 50_000}} }
+	// The split is out of place, and the last step is not fused.
+	o.Explain = func(v ranges.Interval) Hints { return Hints{Splits: []uint64{split + 50_000}, Fused: ranges.Set{v}} }
 	if testing.Short() {
 		o.Inputs = o.Inputs[:2]
 	}

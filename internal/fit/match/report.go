@@ -86,7 +86,7 @@ func (r *Report) Text() string {
 		why = "time ran out; a larger --budget may find one"
 	}
 	fmt.Fprintf(&b, "\nThe search tried %s, and %s.\n", words.Plural(uint64(r.Tried), "candidate"), why)
-	fmt.Fprintf(&b, "FAIL: no exact match; the closest has %s in %s, the largest of %g steps at %s\n",
-		words.Plural(r.Mismatches, "mismatch"), inputs, r.Modes[0].MaxError, r.Modes[0].WorstInput)
+	fmt.Fprintf(&b, "FAIL: no exact match; the closest has %s in %s, the largest of %s at %s\n",
+		words.Plural(r.Mismatches, "mismatch"), inputs, words.Plural(uint64(r.Modes[0].MaxError), "step"), r.Modes[0].WorstInput)
 	return b.String()
 }

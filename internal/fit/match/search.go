@@ -16,6 +16,7 @@ const (
 	glancePerBin = 1 << 12 // inputs read to find a guide
 	screenPerBin = 128     // close calls on which every order is tried
 	mostHunted   = 24      // trials that get the whole evidence
+	doubted      = 4       // how many times less effort an order gets if the hints are against it
 	firstHunt    = 2000    // grid points; each round allows three times as many
 )
 
@@ -107,8 +108,8 @@ func (s *search) screen(sh shape, place int, thin evidence) error {
 	// Misses do not compare shapes: a wrong one with small rounding errors beats the right one with wrong low bits.
 	slices.SortStableFunc(trials, func(a, b *trial) int { return cmp.Compare(a.screened, b.screened) })
 	for i, t := range trials {
-		if t.rank = (i + 1) * (2*place + 1); s.hints.doubts(t.order, s.inputs.Hi-1) {
-			t.rank *= 4
+		if t.rank = (i + 1) * (2*place + 1); s.hints.doubts(t.formula, s.inputs.Hi-1) {
+			t.rank *= doubted
 		}
 	}
 	s.trials = append(s.trials, trials[:min(len(trials), mostHunted)]...)
