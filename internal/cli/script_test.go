@@ -40,9 +40,11 @@ func status(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-func TestScripts(t *testing.T) {
-	testscript.Run(t, testscript.Params{
-		Dir: "testdata/script", Cmds: scriptCommands, RequireExplicitExec: true,
+func TestScripts(t *testing.T) { testscript.Run(t, scriptsIn("testdata/script")) }
+
+func scriptsIn(folder string) testscript.Params {
+	return testscript.Params{
+		Dir: folder, Cmds: scriptCommands, RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("MUSL", testkit.Musl)
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
@@ -63,5 +65,5 @@ func TestScripts(t *testing.T) {
 			}
 			return false, fmt.Errorf("unknown condition %q", name)
 		},
-	})
+	}
 }
