@@ -126,6 +126,8 @@ type KnownFault struct {
 	Scope
 	Kinds  []Kind `json:"kinds,omitempty"` // empty means all
 	Reason string `json:"reason,omitempty"`
+	// Outside, if set, holds bit patterns for each argument. Only calls with an argument outside its own are accepted.
+	Outside []ranges.Set `json:"outside,omitempty"`
 }
 
 func (p Policy) String() string {

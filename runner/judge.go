@@ -55,10 +55,30 @@ func (j *judge) of(kind results.Kind) *found {
 
 func (j *judge) unjudged() bool { return j.limit != nil && j.limit.Unjudged }
 
-func (j *judge) isKnown(kind results.Kind) bool {
-	return slices.ContainsFunc(j.Plan.Policy.Known, func(k results.KnownFault) bool {
-		return k.Applies(j.b.First, j.mode) && (len(k.Kinds) == 0 || slices.Contains(k.Kinds, kind))
-	})
+// accept moves the mismatches that are known faults from f to known.
+func (j *judge) accept(f *found, known *kernel.Mask) {
+	for _, k := range j.Plan.Policy.Known {
+		if !k.Applies(j.b.First, j.mode) || len(k.Kinds) > 0 && !slices.Contains(k.Kinds, f.kind) {
+			continue
+		}
+		accepted := f.mask
+		if len(k.Outside) > 0 {
+			accepted = j.outside(k.Outside, &f.mask)
+		}
+		known.Add(&accepted)
+		f.mask.Remove(&accepted)
+	}
+}
+
+func (j *judge) outside(domain []ranges.Set, among *kernel.Mask) (marked kernel.Mask) {
+	for i := range among.Each {
+		for n, arg := range j.b.ArgsAt(i) {
+			if n < len(domain) && !domain[n].Contains(arg) {
+				marked.Set(i)
+			}
+		}
+	}
+	return marked
 }
 
 // end tallies what was found. An input that is wrong in several ways is one mismatch.
@@ -70,9 +90,8 @@ func (j *judge) end() {
 	earlier := bad.Count()
 	var known kernel.Mask
 	for i := range j.found {
-		if f := &j.found[i]; j.isKnown(f.kind) {
-			known.Add(&f.mask)
-		} else if f.mask != (kernel.Mask{}) {
+		f := &j.found[i]
+		if j.accept(f, &known); f.mask != (kernel.Mask{}) {
 			bad.Add(&f.mask)
 			j.report(f)
 		}

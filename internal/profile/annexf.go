@@ -24,8 +24,9 @@ var (
 	inf        = float32(math.Inf(1))
 	zeros      = point(0)
 	infinities = point(inf).Union(point(-inf))
-	// Annex F says nothing of signalling NaNs.
-	quietNaNs = ranges.Span(infinity|quietBit, signBit).Union(ranges.Span(signBit|infinity|quietBit, 2*signBit))
+	quietNaNs  = ranges.Span(infinity|quietBit, signBit).Union(ranges.Span(signBit|infinity|quietBit, 2*signBit))
+	// Annex F says nothing of these.
+	signallingNaNs = ranges.Span(infinity+1, infinity|quietBit).Union(ranges.Span(signBit|infinity+1, signBit|infinity|quietBit))
 )
 
 func point(x float32) ranges.Set { return ranges.Values(x, x) }
@@ -59,10 +60,47 @@ var specialsOf = map[string]specials{
 
 var hugeIntegers = ranges.Values(-inf, -0x1p23).Union(ranges.Values(0x1p23, inf))
 
-// specialInputs returns the inputs of a function of one float32 whose results Annex F gives.
+// specialInputs returns the inputs whose results Annex F gives. Of a stream, those are the ones in its grid.
 func specialInputs(s *suites.Suite) ranges.Set {
-	own, _ := lookup(specialsOf, s)
-	return ranges.NewSet(slices.Concat(quietNaNs, zeros, infinities, classes(s, "domain", "pole"), own.more)...).Minus(own.less)
+	general := quietNaNs.Union(zeros).Union(infinities)
+	if indexedByFloat(s) {
+		own, _ := lookup(specialsOf, s)
+		return ranges.NewSet(slices.Concat(general, classes(s, "domain", "pole"), own.more)...).Minus(own.less)
+	}
+	isPow, arity := among(s, "pow"), len(s.Spec().Args)
+	isSpecial := func(index uint64) (special bool) {
+		args := s.Args(index)
+		for _, arg := range args[:arity] {
+			if signallingNaNs.Contains(arg) {
+				return false
+			}
+			special = special || general.Contains(arg)
+		}
+		x, y := suites.Float32.Value(args[0]), suites.Float32.Value(args[1])
+		return special || isPow && (x == 1 || x < 0 && y != math.Trunc(y))
+	}
+	where := func(inputs ranges.Set) ranges.Set {
+		var found []ranges.Interval
+		for _, v := range inputs {
+			for index := v.Lo; index < v.Hi; index++ {
+				if isSpecial(index) {
+					found = append(found, ranges.Interval{Lo: index, Hi: index + 1})
+				}
+			}
+		}
+		return ranges.NewSet(found...)
+	}
+	if s.Spec().Sampled {
+		return where(classes(s, "grid"))
+	}
+	// One argument varies, and the index is its bits. If an ordinary value makes a special call, a fixed argument does.
+	switch ordinary := point(3)[0].Lo; {
+	case isSpecial(ordinary):
+		return ranges.Span(0, s.Size()).Minus(signallingNaNs)
+	case !isSpecial(0): // a fixed argument is a signalling NaN
+		return nil
+	}
+	return general.Union(classes(s, "domain")).Union(where(point(1)))
 }
 
 // asPrescribed wants a special result exactly, or either neighbour where it is no float32, as π/2 is not.
@@ -70,61 +108,22 @@ func asPrescribed(inputs ranges.Set) results.Limit {
 	return results.Limit{Scope: results.Scope{Inputs: inputs}, Faithful: true, Where: "on special values"}
 }
 
-func annexF(plan *runner.Plan) (err error) {
+func annexF(plan *runner.Plan) error {
 	s := plan.Suite
 	spec := s.Spec()
 	if spec.Result != suites.Float32 || slices.ContainsFunc(spec.Args, func(t suites.Type) bool { return t != suites.Float32 }) {
 		return uncovered("it covers functions of float32 values, and %s is a conversion", s.Name())
 	}
-	plan.Policy.Limits, plan.Symmetry = []results.Limit{asPrescribed(nil)}, false
-	plan.Notes = append(plan.Notes, "only the special values of C's Annex F were run, which says nothing of accuracy elsewhere")
-	if !indexedByFloat(s) {
-		if whole, err := suites.Lookup(s.Name()); err != nil || !whole.Spec().SameInputs(spec) {
-			return fmt.Errorf("it chooses its own arguments, so it cannot run %s", spec)
-		}
-		plan.Depth = suites.Full
-		plan.Suite, err = s.List(specialCalls(s)...)
-		return err
+	if plan.Symmetry = false; !among(s, "add sub mul div fma") { // which Annex F wants correctly rounded
+		plan.Policy.Limits = []results.Limit{asPrescribed(nil)}
 	}
+	plan.Notes = append(plan.Notes, "only the special values of C's Annex F were run, which says nothing of accuracy elsewhere")
 	if own, _ := lookup(specialsOf, s); own.thinned {
-		plan.Notes = append(plan.Notes, fmt.Sprintf("its special integers and halves between %d and 2^23 in magnitude were not run", lastMultiple))
+		plan.Notes = append(plan.Notes, fmt.Sprintf(
+			"the special integers and halves of %s between %d and 2^23 in magnitude were not run", s.Name(), lastMultiple))
 	}
 	if plan.Ranges = inputsOr(plan.Ranges, s).Intersect(specialInputs(s)); len(plan.Ranges) == 0 {
 		return uncovered("no special value of %s is among the inputs asked for", s.Name())
 	}
 	return nil
-}
-
-// partners are the magnitudes that are combined with one another: the special ones, and one of each class that Annex F
-// tells apart, such as odd and even integers.
-var partners = []float32{
-	0, inf, float32(math.NaN()), 1, 0x1p-149, 0x1p-126, 0.5, 1 - 0x1p-24, 1 + 0x1p-23, 2, 2.5, 3, 0x1p24 - 1, 0x1p24, math.MaxFloat32,
-}
-
-// specialCalls lists the calls of a function of several arguments whose results Annex F gives.
-func specialCalls(s *suites.Suite) (calls []string) {
-	isPow, arity := among(s, "pow"), len(s.Spec().Args)
-	isSpecial := func(args []float64) bool {
-		if x := args[0]; isPow && (x == 1 || x < 0 && args[1] != math.Trunc(args[1])) {
-			return true
-		}
-		return slices.ContainsFunc(args, func(x float64) bool { return x == 0 || math.IsInf(x, 0) || math.IsNaN(x) })
-	}
-	var extend func(text string, args []float64)
-	extend = func(text string, args []float64) {
-		if len(args) == arity {
-			if isSpecial(args) {
-				calls = append(calls, text[1:])
-			}
-			return
-		}
-		for _, magnitude := range partners {
-			for _, sign := range []uint64{0, signBit} {
-				bits := uint64(math.Float32bits(magnitude))&^signBit | sign
-				extend(text+","+suites.Float32.Hex(bits), append(args, suites.Float32.Value(bits)))
-			}
-		}
-	}
-	extend("", nil)
-	return calls
 }

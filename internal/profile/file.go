@@ -166,6 +166,9 @@ func (s selector) scope(suite *suites.Suite) (scope results.Scope, holds bool, e
 	}
 	var intervals []ranges.Interval
 	for _, text := range s.ranges {
+		if len(s.functions) == 0 && suite.Spec().Sampled && strings.Contains(text, ":") {
+			continue // it means an argument's bits, and the indexes of a stream are not those
+		}
 		set, err := parseRange(text, suite)
 		if err != nil && len(s.functions) > 0 {
 			return scope, false, s.table.locate("range", text, fmt.Errorf("%s: %w", suite.Name(), err))
@@ -212,7 +215,7 @@ func (f *file) checkOrder() {
 
 func (f *file) adjust(ctx context.Context, plan *runner.Plan) error {
 	plan.Policy.NaN = cmp.Or(plan.Policy.NaN, f.nan)
-	covered := false
+	covered := len(f.limits) == 0 && f.extends == "" // known faults alone are exceptions to correct rounding
 	if f.extends != "" {
 		base := *plan
 		switch err := builtIn[f.extends](ctx, &base); {
@@ -251,7 +254,7 @@ func (f *file) adjust(ctx context.Context, plan *runner.Plan) error {
 		if holds {
 			r.value.Scope = scope
 			plan.Policy.Known = append(plan.Policy.Known, r.value)
-			covered = covered || len(r.functions) > 0 || len(f.limits) == 0 && f.extends == ""
+			covered = covered || len(r.functions) > 0
 		}
 	}
 	if !covered {

@@ -55,6 +55,19 @@ func TestALimitCannotJudgeWindowsCoreAgainstItself(t *testing.T) {
 	}
 }
 
+func TestBitsInARuleForAllPassOverStreams(t *testing.T) {
+	f, err := parseFile("p.toml", "[[known]]\nrange = '00000000:00800000'")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for suite, want := range map[*suites.Suite]int{suites.Sin: 1, suites.Pow: 0} {
+		plan := runner.Plan{Suite: suite}
+		if err := f.adjust(t.Context(), &plan); err != nil || len(plan.Policy.Known) != want {
+			t.Errorf("%s has the known faults %v: %v", suite.Name(), plan.Policy.Known, err)
+		}
+	}
+}
+
 var badFiles = map[string]string{
 	"\nlimits = 1": `line 2: unknown key "limits"; did you mean "limit"?`,
 	"[[limit]]\nulp = 1\n\n[[limit]]\nulps = 2":                   `line 5: unknown key "ulps"`,

@@ -9,6 +9,7 @@ import (
 var openCLLimits = map[string]float64{
 	"add sub mul fma fmod remainder fmin fmax": 0,
 	"ceil floor trunc round rint fabs logb":    0,
+	"i32_to_f32 u32_to_f32":                    0,
 	"cbrt rsqrt log1p":                         2,
 	"div recip":                                2.5,
 	"sqrt exp exp2 exp10 expm1 log log2 log10": 3,
@@ -27,11 +28,9 @@ func openCL(plan *runner.Plan) error {
 	if ulp == 0 {
 		return nil
 	}
-	if indexedByFloat(plan.Suite) {
-		// OpenCL takes over C's special values, so exp(0) may not be 3 ULP from 1.
-		plan.Policy.Limits = []results.Limit{asPrescribed(specialInputs(plan.Suite))}
-	} else {
-		plan.Notes = append(plan.Notes, "special values were held only to the same limit; --profile c-annex-f wants them exactly")
+	// OpenCL takes over C's special values, so exp(0) may not be 3 ULP from 1.
+	if special := specialInputs(plan.Suite); len(special) > 0 {
+		plan.Policy.Limits = []results.Limit{asPrescribed(special)}
 	}
 	plan.Policy.Limits = append(plan.Policy.Limits, results.Limit{ULP: ulp})
 	return nil

@@ -87,7 +87,7 @@ func TestTheOracleMeetsEveryStandard(t *testing.T) {
 	for _, name := range []string{"faithful", "opencl", "wgsl", "c-annex-f"} {
 		covered := 0
 		for _, suite := range suites.All() {
-			plan := runner.Plan{Suite: suite, Candidate: source.Exact(), Depth: suites.Short, Jobs: 1}
+			plan := runner.Plan{Suite: suite, Candidate: source.Exact(), Depth: suites.Short, Modes: []ranges.Mode{ranges.Down}, Jobs: 1}
 			if err := apply(t, name, &plan); errors.Is(err, ErrNotCovered) {
 				continue
 			} else if err != nil {

@@ -3,7 +3,6 @@ package profile
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
@@ -15,6 +14,7 @@ type wgslRule struct {
 	limit  results.Limit
 	near   results.Limit // holds instead on its own inputs, if it has any
 	domain ranges.Set    // outside it nothing is required
+	second ranges.Set    // the domain of a second argument
 	// inherits is the expression whose accuracy WGSL gives the function. No limit can state that, so the limits are
 	// then the error that the expression is allowed at every input, from the steps that the comment names.
 	inherits string
@@ -25,6 +25,7 @@ var (
 	// A subnormal argument may be taken for zero, which gives these functions a result far from the true one.
 	normalOrZero = finite.Minus(upTo(0x1p-126 - 0x1p-149)).Union(zeros)
 	positives    = ranges.Values(0x1p-126, math.MaxFloat32)
+	divisors     = upTo(0x1p126).Intersect(normalOrZero).Minus(zeros)
 	halfTurn     = upTo(0x1.921fb4p1) // the last float32 below π
 
 	eitherWay = results.Limit{Faithful: true} // which is what WGSL calls correctly rounded
@@ -39,13 +40,14 @@ func absoluteOn(bound float64, lo, hi float32) results.Limit {
 }
 
 var wgslRules = map[string]wgslRule{
-	"add sub mul fmin fmax": {limit: eitherWay},
+	"add sub mul fmin fmax": {limit: eitherWay, domain: normalOrZero, second: normalOrZero},
 	"fabs trunc roundeven":  {limit: eitherWay, domain: finite},
 	"ceil floor":            {limit: eitherWay, domain: normalOrZero},
-	"div":                   {limit: results.Limit{ULP: 2.5}},
-	"recip":                 {limit: results.Limit{ULP: 2.5}, domain: upTo(0x1p126).Intersect(normalOrZero).Minus(zeros)},
+	"div":                   {limit: results.Limit{ULP: 2.5}, domain: normalOrZero, second: divisors},
+	"recip":                 {limit: results.Limit{ULP: 2.5}, domain: divisors},
 	"rsqrt":                 {limit: results.Limit{ULP: 2}, domain: positives},
-	"atan atan2":            {limit: results.Limit{ULP: 4096}, domain: finite},
+	"atan":                  {limit: results.Limit{ULP: 4096}, domain: finite},
+	"atan2":                 {limit: results.Limit{ULP: 4096}, domain: normalOrZero.Minus(zeros), second: divisors},
 	"sin cos":               {limit: results.Limit{Absolute: 0x1p-11}, domain: halfTurn},
 	"log log2":              {limit: likeLog, near: absoluteOn(0x1p-21, 0.5, 2), domain: positives},
 	// Left out are the few inputs at which an allowed result overflows, or is flushed although the true one is normal.
@@ -75,27 +77,45 @@ func wgsl(plan *runner.Plan) error {
 	if !ok {
 		return uncovered("WGSL gives no limit on the error of %s", s.Name())
 	}
-	allowed := results.KnownFault{
+	policy.Known = append(policy.Known, results.KnownFault{
 		Kinds: []results.Kind{results.ZeroSign, results.Flushed}, Reason: "WGSL may drop the sign of zero, and flush subnormal results",
-	}
-	switch {
-	case indexedByFloat(s):
+	})
+	if indexedByFloat(s) {
 		outside := results.Scope{Inputs: ranges.Span(0, s.Size()).Minus(rule.domain)}
 		policy.Limits = []results.Limit{{Scope: outside, Unjudged: true, Where: "where WGSL requires nothing"}}
 		if rule.near.Inputs != nil {
 			policy.Limits = append(policy.Limits, rule.near)
 		}
-	case len(s.Spec().Args) == 1:
-		return uncovered("its limits need inputs that are indexed by their bits, and those of %s are not", s.Spec())
-	default:
-		allowed.Kinds = slices.Concat(allowed.Kinds, []results.Kind{results.NumberForNaN, results.NumberForInfinity})
-		allowed.Reason += ", and may give anything for NaN or an infinity"
-		plan.Notes = append(plan.Notes, "the limit was also applied to subnormal, huge and infinite arguments, of which WGSL requires less")
+	} else {
+		if err := checkSomeCallCounts(plan, rule); err != nil {
+			return err
+		}
+		policy.Known = append(policy.Known,
+			results.KnownFault{Outside: []ranges.Set{rule.domain, rule.second}, Reason: "WGSL requires nothing for these arguments"},
+			results.KnownFault{Kinds: []results.Kind{results.NumberForInfinity}, Reason: "WGSL may give anything for a result that overflows"})
 	}
-	policy.Limits, policy.Known = append(policy.Limits, rule.limit), append(policy.Known, allowed)
+	policy.Limits = append(policy.Limits, rule.limit)
 	if rule.inherits != "" {
 		plan.Notes = append(plan.Notes, fmt.Sprintf(
 			"WGSL allows any error that %s could have, which is more than this limit at some inputs: a pass conforms, and a mismatch may too", rule.inherits))
+	}
+	return nil
+}
+
+// checkSomeCallCounts refuses a sweep of one argument in which every call has an argument outside WGSL's domain.
+func checkSomeCallCounts(plan *runner.Plan, rule wgslRule) error {
+	s := plan.Suite
+	if s.Spec().Sampled {
+		return nil
+	}
+	for n, domain := range []ranges.Set{rule.domain, rule.second} {
+		values := inputsOr(plan.Ranges, s)
+		if held := s.Args(0)[n]; held == s.Args(1)[n] {
+			values = ranges.Span(held, held+1)
+		}
+		if len(values.Intersect(domain)) == 0 {
+			return uncovered("WGSL requires nothing of %s on the inputs asked for", s.Spec())
+		}
 	}
 	return nil
 }
