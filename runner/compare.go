@@ -163,6 +163,7 @@ func (c *comparer) compareBlock(b *block.Block, got *block.Outputs) error {
 		}
 		j.end()
 	}
+	c.keepBlock(modes, got)
 	c.rememberLast(b, got)
 	if c.Infos[0].Live {
 		c.secondLooks.consider(b, differs, got, want, &c.bad)

@@ -30,6 +30,9 @@ func (e *engine) digestsOf(side int, t task) (digests [4]uint64, err error) {
 		if err := e.steady(side, b, t.Modes, out); err != nil {
 			return err
 		}
+		if side == 0 {
+			e.keepBlock(t.Modes, out)
+		}
 		for _, m := range t.Modes {
 			if alike {
 				kernel.MakeNaNsAlike(out.Bits[m])

@@ -8,6 +8,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/chunk"
+	"everyfloat.example/everyfloat/internal/moved"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
@@ -21,6 +22,7 @@ type outcome struct {
 	Chunk   chunk.Chunk
 	Raw     []byte
 	Outputs *block.Outputs
+	Moved   []moved.Tally
 }
 
 // A worker does tasks, one at a time: an engine in this process, or a child that has one.
@@ -45,11 +47,12 @@ type engine struct {
 	encoder *chunk.Encoder
 	whole   [4][]uint32 // a task's outputs in each mode
 	visitor Visitor
+	keeper  keeper
 }
 
 func openEngine(ctx context.Context, o order, suite *suites.Suite, sources []source.Source, pulse *atomic.Uint64) (*engine, error) {
 	e := &engine{
-		ctx: ctx, operation: o.Operation, suite: suite, pulse: pulse,
+		ctx: ctx, operation: o.Operation, suite: suite, pulse: pulse, keeper: keeper{operation: o.Keep},
 		args: make([]block.Args, block.Size), out: [2]*block.Outputs{block.NewOutputs(), block.NewOutputs()},
 	}
 	var infos []session.Info
@@ -83,12 +86,17 @@ func (e *engine) do(t task) (outcome, error) {
 	case t.Probe:
 		return outcome{}, e.probe(t)
 	case e.operation == compare && e.digests() != nil:
-		return e.compareDigests(t)
+		return e.keeping(t, e.compareDigests)
 	case e.operation == compare:
 		if e.panel == nil {
 			e.panel = newPanel(e)
 		}
-		return e.panel.compare(t)
+		return e.keeping(t, e.panel.compare)
+	case e.operation == contrast:
+		if e.panel == nil {
+			e.panel = panel{newComparer(e)}
+		}
+		return e.panel.contrast(t)
 	case e.operation == record:
 		return e.encode(t)
 	case e.operation == digest:

@@ -48,6 +48,7 @@ type Plan struct {
 	Supervisor []string
 
 	others []source.Source // further candidates, which share the reference's work
+	keep   operation       // for SweepKeeping
 }
 
 // An operation is what is done with the outputs.
@@ -60,11 +61,13 @@ const (
 	dump
 	visit
 	observe
+	contrast
 )
 
 // order is a plan in a form that can be sent to a child.
 type order struct {
 	Operation operation
+	Keep      operation
 	Plan      results.Plan
 	Sources   []string // the candidate, the reference if there is one, and further candidates
 }
@@ -96,7 +99,7 @@ func (p *Plan) order(op operation) (order, error) {
 		plan.Ranges = ranges.Span(0, p.Suite.Size())
 	}
 	p.Jobs, p.Patience = cmp.Or(p.Jobs, runtime.GOMAXPROCS(0)), cmp.Or(p.Patience, defaultPatience)
-	o := order{Operation: op, Plan: plan}
+	o := order{Operation: op, Keep: p.keep, Plan: plan}
 	for _, s := range p.sources() {
 		o.Sources = append(o.Sources, s.String())
 	}

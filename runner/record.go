@@ -2,7 +2,6 @@ package runner
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -135,18 +134,24 @@ func (e *engine) collect(t task) error {
 }
 
 func (e *engine) encode(t task) (o outcome, err error) {
+	if err = e.collect(t); err == nil {
+		o.Chunk, err = e.encodeWhole(t)
+	}
+	return o, err
+}
+
+func (e *engine) encodeWhole(t task) (c chunk.Chunk, err error) {
 	if e.encoder == nil {
-		e.encoder, err = chunk.NewEncoder(e.suite)
+		if e.encoder, err = chunk.NewEncoder(e.suite); err != nil {
+			return c, err
+		}
 	}
-	if err := errors.Join(err, e.collect(t)); err != nil {
-		return o, err
-	}
-	o.Chunk.Inputs = t.Inputs
+	c.Inputs = t.Inputs
 	for _, m := range t.Modes {
-		o.Chunk.Parts = append(o.Chunk.Parts, e.encoder.Encode(t.Inputs, m, e.whole[m]))
+		c.Parts = append(c.Parts, e.encoder.Encode(t.Inputs, m, e.whole[m]))
 		e.pulse.Add(1)
 	}
-	return o, nil
+	return c, nil
 }
 
 // raw returns a task's outputs, one mode after another.

@@ -65,6 +65,8 @@ func (r *run) each(ctx context.Context, skip int, fold func(task, outcome) error
 	window := 64 * r.plan.Jobs
 	if r.order.Operation == dump || r.order.Operation == record {
 		window = 2 * r.plan.Jobs
+	} else if r.order.Keep == record {
+		window = 16 * r.plan.Jobs
 	}
 	inOrder, waiting := make(chan *slot, window), make(chan *slot, window)
 	group, working := errgroup.WithContext(ctx)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"everyfloat.example/everyfloat/internal/chunk"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/source"
@@ -21,6 +22,15 @@ func Sweep(ctx context.Context, plan Plan) (*results.Result, error) {
 // SweepFrom is [Sweep] going on from an earlier result of the same plan on the same code, if that is not nil. It passes
 // the result so far to save after each task, if that is not nil; save must not keep it.
 func SweepFrom(ctx context.Context, plan Plan, earlier *results.Result, save func(*results.Result) error) (*results.Result, error) {
+	return sweepFrom(ctx, plan, earlier, func(sofar *results.Result, _ chunk.Chunk) error {
+		if save == nil {
+			return nil
+		}
+		return save(sofar)
+	})
+}
+
+func sweepFrom(ctx context.Context, plan Plan, earlier *results.Result, save func(*results.Result, chunk.Chunk) error) (*results.Result, error) {
 	if plan.Reference == nil {
 		plan.Reference = source.Exact()
 	}
@@ -32,7 +42,7 @@ func SweepFrom(ctx context.Context, plan Plan, earlier *results.Result, save fun
 	result := r.emptyResult()
 	if earlier != nil {
 		if err := r.adopt(result, earlier); err != nil {
-			return nil, fmt.Errorf("cannot resume: %w", err)
+			return nil, fmt.Errorf("%w: %w", ErrCannotResume, err)
 		}
 		if result.Complete {
 			return result, nil
@@ -44,10 +54,7 @@ func SweepFrom(ctx context.Context, plan Plan, earlier *results.Result, save fun
 			return err
 		}
 		result.Seconds = before + secondsSince(began)
-		if save == nil {
-			return nil
-		}
-		return save(result)
+		return save(result, o.Chunk)
 	})
 	result.Fault, _ = errors.AsType[*results.Fault](err)
 	result.Add(nil)

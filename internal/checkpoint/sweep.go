@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 	"time"
 
 	"everyfloat.example/everyfloat/internal/atomicfile"
@@ -160,9 +159,6 @@ func sweep(ctx context.Context, plan runner.Plan, path string, budget *Budget) (
 		due = now.Add(max(shortestGap, min(now.Sub(began)/20, longestGap), min(restPerSave*time.Since(now), time.Minute)))
 		return err
 	})
-	if reason, refused := strings.CutPrefix(fmt.Sprint(err), runner.ErrCannotResume.Error()); refused {
-		return nil, fmt.Errorf("%w%s", runner.ErrCannotResume, reason)
-	}
 	if result == nil || errors.Is(err, ErrStorage) {
 		return result, err
 	}
