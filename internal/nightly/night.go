@@ -1,0 +1,221 @@
+// Package nightly runs a plan of many sweeps, keeps what each night found, and compares it with accepted baselines.
+package nightly
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"everyfloat.example/everyfloat/internal/moved"
+	"everyfloat.example/everyfloat/internal/textfile"
+	"everyfloat.example/everyfloat/internal/words"
+	"everyfloat.example/everyfloat/results"
+)
+
+const (
+	formatVersion = 1
+	maxNightMiB   = 1024
+)
+
+// Status is how a check, or a whole night, ended.
+type Status string
+
+// The statuses, which give exit statuses 0, 1 and 2.
+const (
+	Pass  Status = "pass"
+	Fail  Status = "fail"
+	Error Status = "error"
+)
+
+// Gate says what fails a check.
+type Gate string
+
+// The gates.
+const (
+	GateAll      Gate = "all"      // a broken policy or a changed bit
+	GateAccuracy Gate = "accuracy" // only a broken policy
+	GateBits     Gate = "bits"     // only a changed bit
+)
+
+// Night is the stored result of one run of a plan.
+type Night struct {
+	Version  int       `json:"night_format_version"`
+	Plan     string    `json:"plan"` // the file's name
+	Started  time.Time `json:"started"`
+	Finished time.Time `json:"finished"`
+	Status   Status    `json:"status"`
+	// Unfinished says why the run stopped before its end. Such a night has no checks, and is printed but not stored.
+	Unfinished string    `json:"unfinished,omitempty"`
+	Notes      []string  `json:"notes,omitempty"`
+	Checks     []Outcome `json:"checks"`
+}
+
+// Outcome is what a night found of one function of one entry of the plan.
+type Outcome struct {
+	Name     string `json:"name"` // the entry's
+	Function string `json:"function"`
+	Gate     Gate   `json:"gate"`
+	Status   Status `json:"status"`
+	Error    string `json:"error,omitempty"`
+
+	// Result is the sweep against the reference. It is nil if that could not start, and incomplete after a fault.
+	Result *results.Result `json:"result,omitempty"`
+	// Recording is the checksum of the night's outputs, if they were kept.
+	Recording string `json:"recording_sha256,omitempty"`
+	// Change is nil if there was no baseline to compare with.
+	Change *Change  `json:"change,omitempty"`
+	Notes  []string `json:"notes,omitempty"` // as sentences without their full stop
+}
+
+// Change is how a night's outputs differ from the baseline's.
+type Change struct {
+	Compared uint64 `json:"compared"` // one for each input and mode; fewer than the result's if the baseline lacks some
+	Changed  uint64 `json:"changed"`
+	// Counted is "inputs", or "blocks" if either side has only digests. It is the unit of Changed.
+	Counted string        `json:"changed_count"`
+	Modes   []moved.Tally `json:"modes,omitempty"` // only those with a change
+	Faults  *Faults       `json:"faults,omitempty"`
+	// Origin lists, in words, how the candidate's origin differs from the baseline's.
+	Origin []string `json:"origin_changes,omitempty"`
+}
+
+// Faults sorts mismatches by whether the baseline had them.
+type Faults struct {
+	New       uint64 `json:"new"`
+	Fixed     uint64 `json:"fixed"`
+	Unchanged uint64 `json:"unchanged"`
+	// ByInput is false if some come from comparing counts, where a new fault and a fixed one nearby cancel.
+	ByInput bool `json:"by_input"`
+}
+
+// ID names the check, as in "glibc/asinf".
+func (o Outcome) ID() string { return o.Name + "/" + o.Function }
+
+// Changed reports whether any bit differs from the baseline.
+func (o Outcome) Changed() bool { return o.Change != nil && o.Change.Changed > 0 }
+
+// Broken reports whether any result breaks the policy.
+func (o Outcome) Broken() bool { return o.Result != nil && o.Result.Mismatches > 0 }
+
+func (o Outcome) status() Status {
+	switch {
+	case o.Error != "" || o.Result == nil || !o.Result.Complete || o.Gate == GateBits && o.Change == nil:
+		return Error
+	case o.Broken() && o.Gate != GateBits, o.Changed() && o.Gate != GateAccuracy:
+		return Fail
+	}
+	return Pass
+}
+
+func (n *Night) status() Status {
+	worst := Pass
+	for _, o := range n.Checks {
+		if o.Status != Pass && worst != Error {
+			worst = o.Status
+		}
+	}
+	if n.Unfinished != "" || len(n.Checks) == 0 {
+		return Error
+	}
+	return worst
+}
+
+// Verdict says in one line how the night ended.
+func (n *Night) Verdict() string {
+	if n.Unfinished != "" {
+		return "INCOMPLETE: " + n.Unfinished
+	}
+	count := func(of func(Outcome) bool) (found uint64) {
+		for _, o := range n.Checks {
+			if of(o) {
+				found++
+			}
+		}
+		return found
+	}
+	passed := count(func(o Outcome) bool { return o.Status == Pass })
+	text := fmt.Sprintf("%s: %d of %s passed", strings.ToUpper(string(n.Status)), passed, words.Plural(uint64(len(n.Checks)), "check"))
+	for _, group := range []struct {
+		what string
+		of   func(Outcome) bool
+	}{
+		{"with an error", func(o Outcome) bool { return o.Status == Error }},
+		{"with changed bits", Outcome.Changed},
+		{"with a broken policy", Outcome.Broken},
+		{"with no baseline", func(o Outcome) bool { return o.Recording != "" && o.Change == nil }},
+		{"with a partial baseline", func(o Outcome) bool { return o.Change != nil && o.Change.Compared < o.Result.Inputs }},
+	} {
+		if found := count(group.of); found > 0 {
+			text += fmt.Sprintf("; %d %s", found, group.what)
+		}
+	}
+	return text
+}
+
+// WriteJSON writes the night as it is stored.
+func (n *Night) WriteJSON(w io.Writer) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", " ")
+	return encoder.Encode(n)
+}
+
+// ReadNight reads a stored night of at most 1 GiB.
+func ReadNight(path string) (*Night, error) {
+	text, err := textfile.Read(path, maxNightMiB)
+	if err != nil {
+		return nil, err
+	}
+	n, err := ParseNight([]byte(text))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return n, nil
+}
+
+// IsNight reports whether text is the JSON of a night, and not that of a sweep.
+func IsNight(text []byte) bool { return versionOf(text) > 0 }
+
+func versionOf(text []byte) int {
+	var head struct {
+		Version int `json:"night_format_version"`
+	}
+	if json.Unmarshal(text, &head) != nil {
+		return 0
+	}
+	return head.Version
+}
+
+// ParseNight reads a night's JSON. It refuses one whose statuses do not follow from its results.
+func ParseNight(text []byte) (*Night, error) {
+	switch version := versionOf(text); {
+	case version < 1:
+		return nil, errors.New("it is not the result of a night")
+	case version > formatVersion:
+		return nil, fmt.Errorf("the night has format %d, and this release reads up to %d; upgrade everyfloat", version, formatVersion)
+	}
+	n := new(Night)
+	var raw struct {
+		Checks []struct{ Result *json.RawMessage }
+	}
+	if err := errors.Join(json.Unmarshal(text, n), json.Unmarshal(text, &raw)); err != nil {
+		return nil, fmt.Errorf("the night is damaged: %w", err)
+	}
+	for i, o := range n.Checks {
+		if o.Result != nil {
+			if _, err := results.ReadJSON(bytes.NewReader(*raw.Checks[i].Result)); err != nil {
+				return nil, fmt.Errorf("%s: %w", o.ID(), err)
+			}
+		}
+		if o.Status != o.status() || o.Change != nil && o.Result == nil {
+			return nil, fmt.Errorf("the night is damaged: the status of %s does not follow from its result", o.ID())
+		}
+	}
+	if n.Status != n.status() {
+		return nil, errors.New("the night is damaged: its status does not follow from its checks")
+	}
+	return n, nil
+}
