@@ -107,9 +107,11 @@ func (s *Suite) Args(index uint64) [3]uint64 {
 }
 
 // Input returns the arguments that index stands for, joined by commas, in hex and in decimal.
-func (s *Suite) Input(index uint64) (hex, decimal string) {
+func (s *Suite) Input(index uint64) (hex, decimal string) { return s.Arguments(s.Args(index)) }
+
+// Arguments is [Suite.Input] for the bits of any arguments.
+func (s *Suite) Arguments(args [3]uint64) (hex, decimal string) {
 	var hexes, decimals []string
-	args := s.Args(index)
 	for i, t := range s.spec.Args {
 		hexes, decimals = append(hexes, t.Hex(args[i])), append(decimals, show(s.showArg, t, args[i]))
 	}

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"errors"
+
 	"github.com/spf13/cobra"
 
 	"everyfloat.example/everyfloat/internal/explain"
@@ -10,22 +12,33 @@ func init() { register(newExplain) }
 
 func newExplain() *cobra.Command {
 	var flags planFlags
+	var modes roundingFlags
 	var format string
 	cmd := &cobra.Command{
-		Use:   "explain FUNC --impl SRC",
+		Use:   "explain FUNC (--impl SRC | --observed FILE)",
 		Short: "Infer how a function is computed, from its outputs alone",
 		Long: `Explain says where an implementation changes method, which last operation fits it, what error its approximation
 has, how it treats the rounding mode, whether it is symmetric, and which shipped recording it equals. With --ref it also
 says where two sources differ. It gives the evidence for each, or says that it cannot tell.
 
-` + sourcesHelp(),
+` + roundingHelp + "\n\n" + sourcesHelp(),
 		Example: `  everyfloat explain asinf --impl libm --range core
-  everyfloat explain asinf --impl file:asinf.efr --ref shipped:musl --range core --format json`,
+  everyfloat explain asinf --impl file:asinf.efr --ref shipped:musl --range core --format json
+  everyfloat explain f64_to_f32 --impl truncate --quick
+  everyfloat explain f64_to_f32 --observed trace.csv --mode nearest`,
 		Args: needs(1, 1, "the name of one function"),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if modes.observed != "" && flags.impl == "" {
+				flags.impl = "exact"
+			}
 			plan, err := flags.plan(cmd, args[0])
-			if err != nil {
+			switch {
+			case err != nil:
 				return err
+			case modes.applies(plan):
+				return modes.explain(cmd, plan, format)
+			case flags.quick:
+				return errors.New("--quick needs --rounding: the method shows only in runs of neighbouring inputs")
 			}
 			var wipe func()
 			plan.Progress, wipe = showProgress(cmd, plan.Suite.Name())
@@ -38,6 +51,8 @@ says where two sources differ. It gives the evidence for each, or says that it c
 	}
 	flags.addTo(cmd)
 	flags.addRangesTo(cmd)
+	flags.addQuickTo(cmd)
+	modes.addTo(cmd)
 	flags.addReferenceTo(cmd, "")
 	addTextOrJSON(cmd, &format)
 	return cmd

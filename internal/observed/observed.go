@@ -1,0 +1,104 @@
+// Package observed reads files of inputs and the outputs that were seen for them.
+package observed
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"everyfloat.example/everyfloat/internal/textfile"
+	"everyfloat.example/everyfloat/internal/words"
+	"everyfloat.example/everyfloat/ranges"
+	"everyfloat.example/everyfloat/rounding"
+	"everyfloat.example/everyfloat/suites"
+)
+
+const maxMiB = 64
+
+// Read returns the observations of a function in the file at path. Their rows are its line numbers.
+func Read(path string, spec suites.Spec) ([]rounding.Observation, error) {
+	text, err := textfile.Read(path, maxMiB)
+	if err != nil {
+		return nil, err
+	}
+	seen, err := parse(text, spec)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return seen, nil
+}
+
+// parse reads rows of arguments, an output and perhaps an ambient mode. The first may be a heading.
+func parse(text string, spec suites.Spec) (seen []rounding.Observation, err error) {
+	row, first := 0, true
+	for line := range strings.Lines(text) {
+		row++
+		fields := split(line)
+		if len(fields) == 0 {
+			continue
+		}
+		mayBeHeading := first
+		if first = false; mayBeHeading && !slices.ContainsFunc(fields, looksLikeValue) {
+			continue
+		}
+		o, err := parseRow(fields, spec)
+		if err != nil {
+			return nil, fmt.Errorf("row %d: %w", row, err)
+		}
+		o.Row = row
+		seen = append(seen, o)
+	}
+	if len(seen) == 0 {
+		return nil, errors.New("it has no observations: write an input and its output on each line")
+	}
+	return seen, nil
+}
+
+func split(line string) []string {
+	line, _, _ = strings.Cut(line, "#")
+	if strings.HasPrefix(line, "sep=") { // a spreadsheet's hint
+		return nil
+	}
+	// Where semicolons part the columns, a comma is a decimal point.
+	if strings.Contains(line, ";") {
+		line = strings.ReplaceAll(line, ",", ".")
+	}
+	return strings.FieldsFunc(line, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,;"`, r) })
+}
+
+// looksLikeValue keeps a first row with a slip in it from being skipped as a heading.
+func looksLikeValue(field string) bool {
+	_, as32 := suites.Float32.Parse(field)
+	_, as64 := suites.Float64.Parse(field)
+	return as32 == nil || as64 == nil || strings.ContainsAny(field[:1], "0123456789")
+}
+
+func parseRow(fields []string, spec suites.Spec) (o rounding.Observation, err error) {
+	arity := len(spec.Args)
+	if len(fields) != arity+1 && len(fields) != arity+2 {
+		return o, fmt.Errorf("it has %s, but %s needs %s, the output and optionally the CPU's mode",
+			words.Plural(uint64(len(fields)), "column"), spec.Function, words.Plural(uint64(arity), "argument"))
+	}
+	for i, t := range spec.Args {
+		if o.Args[i], err = parseValue(t, fields[i]); err != nil {
+			return o, err
+		}
+	}
+	output, err := parseValue(spec.Result, fields[arity])
+	if o.Output = uint32(output); err == nil && len(fields) > arity+1 {
+		o.Ambient = new(ranges.Mode)
+		err = o.Ambient.UnmarshalText([]byte(fields[arity+1]))
+	}
+	return o, err
+}
+
+// parseValue refuses what would be misread in silence. Eight plain digits are bits everywhere else, but a column of
+// integers reaches eight digits without its writer meaning anything by it.
+func parseValue(t suites.Type, field string) (uint64, error) {
+	if (t == suites.Int32 || t == suites.Uint32) && len(field) == 8 && field[0] != '0' && strings.Trim(field, "0123456789") == "" {
+		return 0, fmt.Errorf("%s may be hex or decimal: write 0x%[1]s or %[1]s.0", field)
+	}
+	return t.Parse(field)
+}
