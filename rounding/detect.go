@@ -20,7 +20,8 @@ import (
 // Detect runs the plan's candidate with the CPU in each of the plan's modes, and reports how it rounds.
 //
 // The model is the plan's reference, which must have all four modes, or else the oracle. With neither, the candidate is
-// its own model: the verdict is then [Follows] if its outputs reveal the ambient mode, and [Hidden] if they cannot.
+// its own model, and runs in all four: the verdict is then [Follows] if its outputs depend on the ambient mode, and
+// [Hidden] if they cannot reveal it.
 func Detect(ctx context.Context, plan runner.Plan) (*Report, error) {
 	if plan.Suite == nil || plan.Candidate == nil {
 		return nil, errors.New("a plan needs a suite and a candidate")

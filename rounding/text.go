@@ -33,6 +33,9 @@ func (run Run) name() string {
 func (r *Report) Summary() string {
 	switch r.Verdict {
 	case Follows:
+		if r.Model == r.Source {
+			return fmt.Sprintf("Its outputs reveal the ambient mode: they change with it on %s.", words.Plural(r.Varying, "input"))
+		}
 		return "It follows the ambient mode, so its outputs reveal that mode."
 	case Forces:
 		var ignored []ranges.Mode

@@ -1,0 +1,182 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"everyfloat.example/everyfloat/drift"
+	"everyfloat.example/everyfloat/internal/atomicfile"
+	"everyfloat.example/everyfloat/internal/driftplot"
+	"everyfloat.example/everyfloat/internal/fit/curves"
+	"everyfloat.example/everyfloat/ranges"
+)
+
+func init() { register(newDrift) }
+
+// longestWait is how long a run looks for a value, unless the user says.
+const longestWait = "100d"
+
+type driftCommand struct {
+	plan                drift.Plan
+	impl, ref           string
+	mode, refMode       string
+	amplitude           float64
+	time                string
+	csv, output, format string
+}
+
+func newDrift() *cobra.Command {
+	var c driftCommand
+	cmd := &cobra.Command{
+		Use:   "drift",
+		Short: "Run a recurrence under two conversions, and see how far apart they drift",
+		Long: `Drift moves Super Mario 64's bobbing platform, y = narrow(float64(y) - float64(sine(t)) * amplitude), frame by frame
+under two conversions from float64 to float32. It gives the first step at which they part, the drift for each cycle and
+hour, where that rate changes, and the time to reach a value. It judges nothing. The Go package drift does the same for
+any recurrence.
+
+Each side is a source of f64_to_f32, run in a rounding mode; the arithmetic in float64 is always to nearest.
+
+` + sourcesHelp(),
+		Example: `  everyfloat drift --csv platform.csv -o platform.png
+  everyfloat drift --reach -2048 --reach -1024
+  everyfloat drift --impl lib:./libemu.so#narrow --time 1h`,
+		Args: needs(0, 0, "only flags"),
+		RunE: c.run,
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&c.impl, "impl", "truncate", "the candidate's conversion, a `SRC`")
+	flags.StringVar(&c.ref, "ref", "exact", "the reference's conversion, a `SRC`")
+	flags.StringVar(&c.mode, "mode", "nearest", "the rounding `mode` that the candidate's conversion runs in")
+	flags.StringVar(&c.refMode, "ref-mode", "nearest", "the rounding `mode` that the reference's conversion runs in")
+	flags.Float32Var(&c.plan.Start, "start", -3065, "the platform's first `height`")
+	flags.Float64Var(&c.amplitude, "amplitude", 0.58, "the farthest `distance` that it moves in one frame")
+	flags.Uint64Var(&c.plan.Period, "period", 256, "the `frames` in a cycle")
+	flags.Float64Var(&c.plan.StepsPerSecond, "frame-rate", 30, "the `frames` in a second")
+	flags.StringVar(&c.time, "time", "", "the game `time` to run, such as 90m, 12h or 30d (default: 8d; with --reach, until it is reached or "+longestWait+")")
+	flags.Uint64Var(&c.plan.Cycles, "cycles", 0, "run this `many` cycles, in place of --time")
+	flags.Float64SliceVar(&c.plan.Reach, "reach", nil, "give the time to reach this `height`; repeatable")
+	flags.Lookup("reach").DefValue = ""
+	flags.StringVar(&c.csv, "csv", "", "write a row for each cycle to this `FILE`")
+	flags.StringVarP(&c.output, "output", "o", "", "draw a plot in this `FILE`, ending in .png or .svg")
+	cmd.MarkFlagsMutuallyExclusive("time", "cycles")
+	for side, mode := range map[string]string{"impl": "mode", "ref": "ref-mode"} {
+		mustRegister(cmd.RegisterFlagCompletionFunc(side, completeSources))
+		completeWith(cmd, mode, "nearest", "zero", "up", "down")
+	}
+	addTextOrJSON(cmd, &c.format)
+	return cmd
+}
+
+func (c *driftCommand) run(cmd *cobra.Command, _ []string) (err error) {
+	var plotFormat string
+	if c.output != "" {
+		if plotFormat, err = curves.Format(c.output); err != nil {
+			return err
+		}
+	}
+	if c.output != "" && c.output == c.csv {
+		return fmt.Errorf("the plot and the CSV cannot both be %s", c.csv)
+	}
+	if c.plan.Recurrence, err = drift.Platform(c.amplitude, c.plan.Period); err != nil {
+		return err
+	}
+	if !cmd.Flags().Changed("cycles") {
+		if err := c.countCycles(); err != nil {
+			return err
+		}
+	}
+	result, stopped := c.simulate(cmd)
+	if result == nil {
+		return stopped
+	}
+	err = printAs(cmd, c.format, result, result.WriteText)
+	// An interrupted run must not replace the files of a whole one.
+	if _, ended := errors.AsType[*drift.NotFiniteError](stopped); stopped == nil || ended {
+		err = errors.Join(err, c.writeFiles(result, plotFormat))
+	}
+	return errors.Join(stopped, err)
+}
+
+// countCycles turns the time into whole cycles, rounding up.
+func (c *driftCommand) countCycles() error {
+	if c.time == "" && len(c.plan.Reach) > 0 {
+		c.time, c.plan.StopOnceReached = longestWait, true
+	}
+	seconds, err := parseGameTime(cmp.Or(c.time, "8d"))
+	if err != nil {
+		return err
+	}
+	if !(c.plan.StepsPerSecond > 0) || math.IsInf(c.plan.StepsPerSecond, 0) {
+		return fmt.Errorf("--frame-rate must be positive and finite, not %g", c.plan.StepsPerSecond)
+	}
+	most := float64(1 << 62)
+	if c.plan.StopOnceReached {
+		most = drift.MaxCycles
+	}
+	c.plan.Cycles = uint64(min(math.Ceil(seconds*c.plan.StepsPerSecond/float64(c.plan.Period)), most))
+	return nil
+}
+
+func parseGameTime(text string) (seconds float64, err error) {
+	if days, ok := strings.CutSuffix(text, "d"); ok {
+		seconds, err = strconv.ParseFloat(days, 64)
+		seconds *= 86400
+	} else {
+		var d time.Duration
+		d, err = time.ParseDuration(text)
+		seconds = d.Seconds()
+	}
+	if err != nil || !(seconds > 0) || math.IsInf(seconds, 0) {
+		return 0, fmt.Errorf("--time must be positive and have a unit, as in 90m, 12h or 30d, not %q", text)
+	}
+	return seconds, nil
+}
+
+func (c *driftCommand) simulate(cmd *cobra.Command) (*drift.Result, error) {
+	ctx, fail := context.WithCancelCause(cmd.Context())
+	defer fail(nil)
+	for _, side := range []struct {
+		source, mode string
+		arithmetic   *drift.Arithmetic
+	}{{c.impl, c.mode, &c.plan.Candidate}, {c.ref, c.refMode, &c.plan.Reference}} {
+		var mode ranges.Mode
+		if err := mode.UnmarshalText([]byte(side.mode)); err != nil {
+			return nil, err
+		}
+		conversion, err := openConversion(ctx, side.source, mode, fail)
+		if err != nil {
+			return nil, err
+		}
+		defer conversion.close()
+		*side.arithmetic = conversion.Arithmetic
+	}
+	var wipe func()
+	c.plan.Progress, wipe = showProgress(cmd, "drift")
+	defer wipe()
+	return drift.Run(ctx, c.plan)
+}
+
+func (c *driftCommand) writeFiles(result *drift.Result, plotFormat string) error {
+	if c.csv != "" {
+		if err := atomicfile.Write(c.csv, result.WriteCSV); err != nil {
+			return err
+		}
+	}
+	if c.output == "" {
+		return nil
+	}
+	picture, err := driftplot.Draw(result, plotFormat)
+	if err != nil {
+		return err
+	}
+	return atomicfile.WriteBytes(c.output, picture)
+}
