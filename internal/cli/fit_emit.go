@@ -32,6 +32,9 @@ Beside NAME.go it writes NAME_test.go, which pins the function to digests of the
 			if err := checkFolders(output); err != nil {
 				return err
 			}
+			if err := emit.CheckReplaceable(output); err != nil {
+				return err
+			}
 			switch extension := filepath.Ext(output); {
 			case extension == ".go" && !strings.HasSuffix(output, "_test.go"):
 				return emitGo(cmd.Context(), m, output, cmp.Or(pkg, "fitted"), cmp.Or(name, emit.GoName(m.Function)))

@@ -12,7 +12,10 @@ import (
 	"everyfloat.example/everyfloat/runner"
 )
 
-const formatVersion = 1
+const (
+	formatVersion = 1
+	binade        = 1 << 23
+)
 
 // Report is a recovered model and how it did in a sweep against its source. Its JSON keys are public.
 type Report struct {
@@ -86,6 +89,9 @@ func (r *Report) Text() string {
 		why = "time ran out; a larger --budget may find one"
 	}
 	fmt.Fprintf(&b, "\nThe search tried %s, and %s.\n", words.Plural(uint64(r.Tried), "candidate"), why)
+	if r.Inputs < binade {
+		b.WriteString("Less than a binade of inputs seldom settles the coefficients, so try a wider --range.\n")
+	}
 	fmt.Fprintf(&b, "FAIL: no exact match; the closest has %s in %s, the largest of %s at %s\n",
 		words.Plural(r.Mismatches, "mismatch"), inputs, words.Plural(uint64(r.Modes[0].MaxError), "step"), r.Modes[0].WorstInput)
 	return b.String()
