@@ -107,6 +107,9 @@ func begin(ctx context.Context, plan runner.Plan) (*study, error) {
 	if plan.Modes == nil {
 		plan.Modes = info.Modes
 	}
+	if err := truth.NeedFinite(plan.Suite, plan.Ranges); err != nil {
+		return nil, err
+	}
 	plan.Reference, plan.Modes = source.Exact(), slices.Compact(slices.Sorted(slices.Values(plan.Modes)))
 	e := &Explanation{
 		Version: formatVersion, Function: plan.Suite.Name(), Candidate: info.Side, Ranges: plan.Ranges, Modes: plan.Modes,
@@ -153,9 +156,6 @@ func (s *study) findMethod() error {
 	for _, g := range grids {
 		all.add(g.total(g.inputs))
 	}
-	if !all.finite {
-		return fmt.Errorf("%s has no finite result in %s, so there is no error to explain", s.Function, s.Ranges)
-	}
 	s.Inputs, s.Wild, s.Rounding = uint64(all.inputs)*uint64(len(s.Modes)), uint64(all.wild), roundingOf(all, s.Modes)
 	for _, t := range all.modes {
 		s.Misrounded += uint64(t.misrounded)
@@ -197,10 +197,10 @@ func (s *study) divide(g *grid, short *shortcut) error {
 			continue
 		}
 		piece := Piece{Inputs: inputs, Rounding: roundingOf(g.total(inputs), s.Modes)}
-		piece.Smooth = s.smoothError(g, piece)
-		if piece.Last, err = s.lastOperation(g, piece); err != nil {
+		if err := s.findLastOperation(g, &piece); err != nil {
 			return err
 		}
+		piece.Smooth = s.smoothError(g, piece)
 		s.Pieces = append(s.Pieces, piece)
 	}
 	return nil

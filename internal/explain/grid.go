@@ -34,7 +34,6 @@ type cell struct {
 	inputs, wild int64
 	modes        [4]tally
 
-	finite   bool  // some true value is
 	sampled  int64 // inputs whose true value is normal
 	abnormal int64 // and those whose true value is not
 	ulp      int64 // the sum of the sample's ULPs, in the unit of a tally
@@ -53,7 +52,6 @@ func (c *cell) add(other cell) {
 		c.modes[m].size += t.size
 		c.modes[m].misrounded += t.misrounded
 	}
-	c.finite = c.finite || other.finite
 	c.sampled += other.sampled
 	c.abnormal += other.abnormal
 	c.ulp += other.ulp
@@ -191,11 +189,6 @@ func (s *stretch) measure() cell {
 			sum, size = sum+distance, size+math.Abs(distance)
 		}
 		c.modes[m] = tally{int64(sum * fixedOne), int64(size * fixedOne), int64(misrounded.Count())}
-	}
-	for i := 0; i < len(nearest) && !c.finite; i++ {
-		if c.finite = truth.IsFinite(nearest[i]); i == 0 && kernel.Uniform(nearest) {
-			break
-		}
 	}
 	var ulp, turns float32
 	for i := 0; i < len(nearest); i += stride {

@@ -209,19 +209,34 @@ func closeCalls(all []crossing) (calls []crossing, share float64) {
 	return calls[:mostTrials], mostTrials / float64(len(calls))
 }
 
-func (s *study) lastOperation(g *grid, piece Piece) (Last, error) {
+func (s *study) findLastOperation(g *grid, piece *Piece) error {
 	windows := chooseWindows(g, piece.Inputs)
 	if len(windows) < leastWindows {
-		return Last{Evidence: "too few of these results come near a rounding boundary"}, nil
+		piece.Last.Evidence = "too few of these results come near a rounding boundary"
+		return nil
 	}
 	if err := s.read(windows); err != nil {
-		return Last{}, err
+		return err
 	}
-	var contests []contest
-	for _, w := range windows {
-		contests = append(contests, w.contest(piece.Rounding.effective(s.Modes)))
+	under := func(r Rounding) Last {
+		var contests []contest
+		for _, w := range windows {
+			contests = append(contests, w.contest(r.effective(s.Modes)))
+		}
+		return judge(contests)
 	}
-	return judge(contests), nil
+	piece.Last = under(piece.Rounding)
+	if like := piece.Rounding.Like; piece.Last.Operation != "" || len(like) == 0 || like[0] == ranges.Nearest {
+		return nil
+	}
+	// An approximation that is half a ULP off looks like a directed rounding, but for where its ties go.
+	biased := piece.Rounding.asNearest()
+	if last := under(biased); last.Operation != "" && last.Operation != lastop.Wide {
+		if piece.Last, piece.Rounding = last, biased; s.Rounding.Verdict == SetsOwn {
+			s.Rounding.Verdict, s.Rounding.Like = Fixed, nil
+		}
+	}
+	return nil
 }
 
 func judge(contests []contest) Last {

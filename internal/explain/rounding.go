@@ -145,6 +145,16 @@ func roundingOf(c cell, modes []ranges.Mode) Rounding {
 	return r
 }
 
+// asNearest returns the verdict for results that only resemble those of a directed mode.
+func (r Rounding) asNearest() Rounding {
+	if r.Verdict == SetsOwn {
+		r.Verdict = Ignores
+	}
+	r.Like = []ranges.Mode{ranges.Nearest}
+	r.Evidence += ", but that is the approximation's error, since the last operation fits only in nearest"
+	return r
+}
+
 // effective returns the modes whose outputs are worth modelling, each with the rounding that it really gets.
 func (r Rounding) effective(modes []ranges.Mode) (pairs [][2]ranges.Mode) {
 	switch {

@@ -157,6 +157,7 @@ func specimens() []specimen {
 		{"sets nearest", sinh, inMode{of(mulAdd(sinhSeries)), ranges.Nearest}, 0.46, 0.52, nil, nil, ops{lastop.MulAdd}, explain.Ignores},
 		// Rounding up twice is rounding up once, so nothing can tell this from muladd.
 		{"sets up", atan, inMode{of(fused(atanSeries)), ranges.Up}, 0.24, 0.27, nil, nil, ops{""}, explain.SetsOwn},
+		{"half a ULP low, in nearest", sin, inMode{of(mulAdd(sinSeries[:3])), ranges.Nearest}, 0.59, 0.615, upToo, nil, ops{lastop.MulAdd}, explain.Fixed},
 		{"truncates across a power of two", asin, of(truncated(asinSeries)), 0.235, 0.26, upToo, nil, ops{lastop.Wide}, explain.SetsOwn},
 		{"sign put back last", sin, of(signLast(mulAdd(sinSeries))), -0.5, -0.54, upToo, nil, ops{lastop.MulAdd}, explain.Reverses},
 		{"returns x for too long", sinh, of(splitAt(0.25, identity, add(sinhSeries))), 0.245, 0.28, nearest, at{0.25}, ops{lastop.Add}, ""},
