@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"everyfloat.example/everyfloat/internal/atomicfile"
+	"everyfloat.example/everyfloat/internal/plot"
+)
+
+func init() { register(newPlot) }
+
+type plotCommand struct {
+	planFlags
+	impls, labels []string
+	x, y, output  string
+}
+
+// repeatedImpl is --impl where it may be given several times.
+type repeatedImpl struct{ *plotCommand }
+
+func (r repeatedImpl) String() string { return strings.Join(r.impls, " ") }
+func (r repeatedImpl) Type() string   { return "SRC" }
+
+func (r repeatedImpl) Set(name string) error {
+	r.impl, r.impls = name, append(r.impls, name)
+	return nil
+}
+
+func newPlot() *cobra.Command {
+	c := new(plotCommand)
+	cmd := &cobra.Command{
+		Use:   "plot FUNC --impl SRC -o FILE",
+		Short: "Draw the error of every input, as PNG or SVG",
+		Long: `Plot draws an error signature: the density of every input's error from the true value, in ULP, against x.
+With --ref it draws the difference from that source instead. Each source and mode gets a panel, on shared axes.
+
+` + sourcesHelp(),
+		Example: `  everyfloat plot asinf --impl libm --range core --mode nearest -o asinf.png
+  everyfloat plot asinf --impl libm --impl last:muladd --range 0.4..0.5 --mode nearest -o last.svg
+  everyfloat plot asinf --impl libm --ref shipped:musl --range core -o difference.png`,
+		Args: needs(1, 1, "the name of one function"),
+		RunE: c.run,
+	}
+	c.addTo(cmd)
+	c.addRangesTo(cmd)
+	c.addReferenceTo(cmd, "exact")
+	flags := cmd.Flags()
+	impl := flags.Lookup("impl")
+	impl.Value, impl.Usage = repeatedImpl{c}, fmt.Sprintf("a candidate, a `SRC`; repeatable, up to %d", plot.MostSources)
+	flags.StringArrayVar(&c.labels, "label", nil, "the `TEXT` above a candidate's panels; give one for each --impl (default: its name and version)")
+	flags.StringVar(&c.x, "x", "", "the x `axis`: value or bits (default: value, unless the range runs to huge values or NaNs)")
+	flags.StringVar(&c.y, "y", "", "the ends of the y axis, as `LO..HI` in ULP (default: to fit all but outliers)")
+	flags.StringVarP(&c.output, "output", "o", "", "the `FILE` to write, ending in .png or .svg")
+	completeWith(cmd, "x", plot.Value, plot.Bits)
+	return cmd
+}
+
+func (c *plotCommand) request(cmd *cobra.Command, function string) (r plot.Request, err error) {
+	r = plot.Request{Labels: c.labels, X: c.x}
+	if r.Plan, err = c.plan(cmd, function); err != nil {
+		return r, err
+	}
+	for _, name := range c.impls {
+		s, err := parseSide(name, c.implWithout)
+		if err != nil {
+			return r, err
+		}
+		r.Sources = append(r.Sources, s)
+	}
+	if cmd.Flags().Changed("y") {
+		r.Y, err = plot.ParseLimits(c.y)
+	}
+	return r, err
+}
+
+func (c *plotCommand) run(cmd *cobra.Command, args []string) error {
+	request, err := c.request(cmd, args[0])
+	if err != nil {
+		return err
+	}
+	if c.output == "" {
+		return errors.New("-o is required: name a .png or .svg file to write")
+	}
+	format, err := plot.Format(c.output)
+	if err != nil {
+		return err
+	}
+	// The file is opened first, so that a bad path does not cost a sweep.
+	return atomicfile.Write(c.output, func(w io.Writer) error {
+		var wipe func()
+		request.Plan.Progress, wipe = showProgress(cmd, request.Plan.Suite.Name())
+		figure, err := plot.Measure(cmd.Context(), request)
+		if wipe(); err != nil {
+			return err
+		}
+		return figure.Write(w, format)
+	})
+}
