@@ -21,14 +21,20 @@ type policyFlags struct {
 }
 
 func (f *policyFlags) addTo(cmd *cobra.Command) {
+	f.addBasicsTo(cmd)
+	flags := cmd.Flags()
+	flags.StringVar(&f.profileName, "profile", "", "judge by a `profile`: "+strings.Join(profile.Names(), ", ")+", or a TOML file of limits")
+	flags.BoolVar(&f.monotonic, "monotonic", false, "also check that results keep the function's order")
+	mustRegister(cmd.RegisterFlagCompletionFunc("profile", cobra.FixedCompletions(profile.Names(), cobra.ShellCompDirectiveDefault)))
+}
+
+// addBasicsTo adds the flags that can judge one call alone.
+func (f *policyFlags) addBasicsTo(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.nan, "nan", "", "when NaNs are equal: `any` or bits (default: any against exact, otherwise bits)")
 	flags.Float64Var(&f.maxULP, "max-ulp", 0, "let a result pass if its error is at most this many `ULP` (default: bit for bit)")
-	flags.StringVar(&f.profileName, "profile", "", "judge by a `profile`: "+strings.Join(profile.Names(), ", ")+", or a TOML file of limits")
-	flags.BoolVar(&f.monotonic, "monotonic", false, "also check that results keep the function's order")
 	flags.BoolVar(&f.flags, "flags", false, "also check exception flags and errno against C's Annex F")
 	completeWith(cmd, "nan", "any", "bits")
-	mustRegister(cmd.RegisterFlagCompletionFunc("profile", cobra.FixedCompletions(profile.Names(), cobra.ShellCompDirectiveDefault)))
 }
 
 // apply sets the plan's policy. A profile may also change its inputs and its reference.

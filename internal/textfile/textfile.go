@@ -23,16 +23,21 @@ func Read(path string, limit int) (string, error) {
 		return "", err
 	}
 	defer f.Close()
-	data, err := io.ReadAll(io.LimitReader(f, int64(limit)<<20+1))
+	return ReadFrom(f, path, limit)
+}
+
+// ReadFrom is Read for a stream, which errors call by the given name.
+func ReadFrom(r io.Reader, name string, limit int) (string, error) {
+	data, err := io.ReadAll(io.LimitReader(r, int64(limit)<<20+1))
 	if err != nil {
 		return "", err
 	}
 	if len(data) > limit<<20 {
-		return "", fmt.Errorf("%s is larger than the limit of %d MiB", path, limit)
+		return "", fmt.Errorf("%s is larger than the limit of %d MiB", name, limit)
 	}
 	text, err := Decode(data)
 	if err != nil {
-		return "", fmt.Errorf("%s: %w", path, err)
+		return "", fmt.Errorf("%s: %w", name, err)
 	}
 	return text, nil
 }

@@ -1,0 +1,148 @@
+package vectors
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/suggest"
+	"everyfloat.example/everyfloat/suites"
+)
+
+// armFormat is the directed tests of Arm's optimized routines, which are all for nearest:
+//
+//	func=expf op1=3f800000 result=402df854.58a errno=0
+var armFormat = lineFormat{
+	name: "Arm .tst", starts: regexp.MustCompile(`^(\+\s*\w+=|(\w+=\S+\s+)*func=)`), read: (*parser).readArm,
+	other: func(line string) error {
+		if strings.HasPrefix(line, "random=") {
+			return nil
+		}
+		return errors.New("a line of an Arm .tst file needs func=")
+	},
+}
+
+var (
+	armOperands = []string{"op1", "op2", "op3"}
+	armIgnored  = []string{"errno_in", "wrongresult", "wrongstatus", "wrongerrno"}
+	armKeys     = slices.Concat([]string{"func", "result", "status", "maybestatus", "errno", "error", "maybeerror"}, armOperands, armIgnored)
+
+	armStatus = map[string]block.Flags{"i": block.Invalid, "z": block.DivideByZero, "o": block.Overflow, "u": block.Underflow, "x": 0}
+	armErrors = map[string]block.Flags{
+		"0": 0, "edom": block.EDOM, "erange": block.ERANGE,
+		"domain": block.Invalid | block.EDOM, "divbyzero": block.DivideByZero | block.ERANGE,
+		"overflow": block.Overflow | block.ERANGE, "underflow": block.Underflow | block.ERANGE,
+	}
+)
+
+func (p *parser) readArm(line string) (c testCase, err error) {
+	line, _, _ = strings.Cut(line, " ;")
+	keys := map[string]string{}
+	line, continues := strings.CutPrefix(line, "+")
+	if continues {
+		maps.Copy(keys, p.previous)
+	}
+	for _, word := range splitWords(line) {
+		key, text, ok := strings.Cut(word, "=")
+		if !ok {
+			return c, fmt.Errorf("%q is not KEY=VALUE", word)
+		}
+		keys[key] = text
+	}
+	p.previous = keys
+	if c.suite, err = p.named(keys["func"]); err != nil {
+		return c, err
+	}
+	if keys["func"]+"f" == c.suite.Name() { // here exp is the float64 function
+		return c, skipUnknown
+	}
+	for _, key := range slices.Sorted(maps.Keys(keys)) {
+		if !slices.Contains(armKeys, key) {
+			return c, suggest.Unknown("key", key, armKeys)
+		}
+	}
+	var operands []string
+	for i, key := range armOperands {
+		if text, ok := keys[key]; ok && len(operands) == i {
+			operands = append(operands, text)
+		}
+	}
+	if err := c.setArgs(operands, armValue); err != nil {
+		return c, err
+	}
+	c.hasMode = true
+	if result, ok := keys["result"]; ok {
+		if err := c.setArmResult(result); err != nil {
+			return c, err
+		}
+	}
+	return c, c.setArmSignals(keys)
+}
+
+// splitWords splits at spaces, and at the separators that a spreadsheet may have put in their place.
+func splitWords(line string) []string {
+	return strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t,;", r) })
+}
+
+func armValue(text string, t suites.Type) (uint64, error) {
+	if bits, ok := bitsOf(text, t); ok {
+		return bits, nil
+	}
+	if _, named := namedValues[strings.TrimLeft(text, "+-")]; named {
+		return value(text, t)
+	}
+	return 0, fmt.Errorf("%q is not 8 hex digits", text)
+}
+
+// setArmResult reads a result that may be cut short toward zero, with three more hex digits after a point.
+func (c *testCase) setArmResult(text string) error {
+	text, extra, hasExtra := strings.Cut(text, ".")
+	err := c.setWant(text, armValue)
+	if c.anyNaN = true; err != nil || !hasExtra {
+		return err
+	}
+	n, err := strconv.ParseUint(extra, 16, 32)
+	if err != nil {
+		return fmt.Errorf("the result's extra digits, %q, are not hex", extra)
+	}
+	if c.want&^signBit >= infinity {
+		return nil
+	}
+	unit := math.Ldexp(1, -4*len(extra))
+	beyond, below := float64(n)*unit, c.want
+	if beyond >= 0.5 {
+		c.want, c.also, c.residual = below+1, below, float32(beyond-1)
+	} else {
+		c.also, c.residual = below+1, float32(beyond)
+	}
+	// Digits of exactly one half cannot say which way the true value rounds.
+	c.near, c.measured, c.hasAlso = c.want, true, beyond == 0.5
+	return nil
+}
+
+func (c *testCase) setArmSignals(keys map[string]string) error {
+	c.hasSignals, c.optional = c.expected, block.Inexact
+	for _, key := range []string{"status", "maybestatus", "errno", "error", "maybeerror"} {
+		into, table, names := &c.required, armErrors, strings.Fields(keys[key])
+		if strings.HasPrefix(key, "maybe") {
+			into = &c.optional
+		}
+		if strings.HasSuffix(key, "status") {
+			table, names = armStatus, strings.Split(keys[key], "")
+		}
+		for _, name := range names {
+			flags, ok := table[name]
+			if !ok {
+				return suggest.Unknown(key, name, slices.Sorted(maps.Keys(table)))
+			}
+			*into |= flags
+		}
+	}
+	return nil
+}

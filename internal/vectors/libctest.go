@@ -1,0 +1,96 @@
+package vectors
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/suggest"
+	"everyfloat.example/everyfloat/ranges"
+	"everyfloat.example/everyfloat/suites"
+)
+
+// libcTestFormat is the headers of musl's libc-test:
+//
+//	T(RN, 0x1p+0, 0x1.921fb6p+0, 0x1.777a5cp-2, INEXACT)
+var libcTestFormat = lineFormat{
+	name: "libc-test", starts: regexp.MustCompile(`^t\s*\(\s*r\w\b`), read: (*parser).readLibcTest,
+	other: func(string) error { return errLibcTestShape },
+}
+
+var errLibcTestShape = errors.New("a case of libc-test is T(MODE, INPUTS, RESULT, ERROR, FLAGS), one to a line")
+
+var libcTestFlags = map[string]block.Flags{
+	"0": 0, "inexact": block.Inexact, "underflow": block.Underflow, "overflow": block.Overflow,
+	"divbyzero": block.DivideByZero, "invalid": block.Invalid,
+}
+
+func (p *parser) readLibcTest(line string) (c testCase, err error) {
+	_, line, _ = strings.Cut(line, "(")
+	line, after, closed := strings.Cut(line, ")")
+	if !closed || len(splitWords(after)) > 0 {
+		return c, errLibcTestShape
+	}
+	if c.suite, err = p.unnamed(); err != nil {
+		return c, err
+	}
+	fields := strings.Split(strings.ReplaceAll(line, ";", ","), ",")
+	for i := range fields {
+		fields[i] = strings.TrimSpace(fields[i])
+	}
+	arity := len(c.suite.Spec().Args)
+	if hasSign := c.suite == suites.Lgamma && len(fields) == arity+5; len(fields) != arity+4 && !hasSign {
+		return c, fmt.Errorf("%w; that is %d fields for %s, and the line has %d", errLibcTestShape, arity+4, c.suite.Name(), len(fields))
+	}
+	if err := c.setMode(fields[0]); err != nil {
+		return c, err
+	}
+	if err := c.setArgs(fields[1:1+arity], value); err != nil {
+		return c, err
+	}
+	if err := c.setWant(fields[1+arity], value); err != nil {
+		return c, err
+	}
+	above, err := strconv.ParseFloat(fields[2+arity], 64)
+	if err != nil {
+		return c, fmt.Errorf("the error in ULP, %q, is not a number", fields[2+arity])
+	}
+	c.setResidual(above)
+	return c, c.setLibcTestFlags(fields[len(fields)-1])
+}
+
+// setResidual takes how far the expected result lies above the true value, in the result's own ULP.
+func (c *testCase) setResidual(above float64) {
+	beyond, magnitude := -above, c.want&^signBit
+	if c.want >= signBit {
+		beyond = above
+	}
+	const leastNormal = 1 << 23
+	if beyond < 0 && magnitude%leastNormal == 0 && magnitude > leastNormal {
+		beyond *= 2 // the true value is in the binade below
+	}
+	c.near, c.residual = c.want, float32(beyond)
+	c.measured = magnitude < infinity && math.Abs(beyond) <= 1 && (magnitude > 0 || beyond >= 0)
+}
+
+// setLibcTestFlags is as lenient as libc-test's own harness, which does not look at errno.
+func (c *testCase) setLibcTestFlags(list string) error {
+	c.hasSignals, c.optional = true, block.Inexact|errnoFlags
+	if c.mode != ranges.Nearest {
+		c.optional |= block.Underflow
+	}
+	for name := range strings.SplitSeq(list, "|") {
+		flag, ok := libcTestFlags[strings.TrimSpace(name)]
+		if !ok {
+			return suggest.Unknown("flag", strings.TrimSpace(name), slices.Sorted(maps.Keys(libcTestFlags)))
+		}
+		c.required |= flag
+	}
+	return nil
+}

@@ -1,0 +1,91 @@
+package vectors
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"iter"
+	"strings"
+	"unicode"
+
+	"everyfloat.example/everyfloat/internal/words"
+)
+
+// load keeps the text in lower case, with comments and rows of mere separators left empty.
+func (p *parser) load(text string) error {
+	var kept strings.Builder
+	kept.Grow(len(text) + 1)
+	number, opened := 0, 0 // the line on which an open block comment began
+	for line := range strings.SplitSeq(text, "\n") {
+		number++
+		line, inBlock := withoutComments(typography.Replace(strings.ToLower(line)), opened > 0)
+		if opened = cmp.Or(opened, number); !inBlock {
+			opened = 0
+		}
+		if len(line) > maxLineBytes {
+			return p.locate(number, fmt.Errorf("it is longer than the limit of %s bytes", words.Count(maxLineBytes)))
+		}
+		if strings.TrimFunc(line, isFiller) != "" {
+			kept.WriteString(line)
+		}
+		kept.WriteByte('\n')
+	}
+	if opened > 0 {
+		return p.locate(opened, errors.New("this /* comment never ends"))
+	}
+	p.text = kept.String()
+	return nil
+}
+
+// typography undoes what word processors and web pages do to numbers.
+var typography = strings.NewReplacer("\u00a0", " ", "\u2212", "-")
+
+func isFiller(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,;|"-=:`, r) }
+
+// lines yields the lines that are not empty, with their numbers.
+func (p *parser) lines() iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		number := 0
+		for line := range strings.SplitSeq(p.text, "\n") {
+			if number++; line != "" && !yield(number, line) {
+				return
+			}
+		}
+	}
+}
+
+// withoutComments removes #, // and /* */ comments. They start a line or follow a space or a bracket, so that a
+// spreadsheet's #NUM! is not taken for one.
+func withoutComments(line string, inBlock bool) (rest string, stillInBlock bool) {
+	if !inBlock && !strings.ContainsAny(line, "#/") {
+		return line, false
+	}
+	// A spreadsheet quotes a comment that has a comma, and "#" may head a column of row numbers.
+	switch start := strings.TrimSpace(line); {
+	case inBlock:
+	case strings.HasPrefix(start, `"#`) && !strings.HasPrefix(start, `"#"`), strings.HasPrefix(start, ";") && !strings.Contains(start[1:], ";"):
+		return "", false
+	case strings.HasPrefix(start, "#,"), strings.HasPrefix(start, "#;"):
+		if strings.Trim(start, "#,;") != "" {
+			return line, false
+		}
+	}
+	var kept strings.Builder
+	quoted := false
+	for i := 0; i < len(line); i++ {
+		mayOpen := !quoted && (i == 0 || strings.IndexByte(" \t)", line[i-1]) >= 0)
+		switch {
+		case inBlock && strings.HasPrefix(line[i:], "*/"):
+			inBlock, i = false, i+1
+		case inBlock:
+		case mayOpen && strings.HasPrefix(line[i:], "/*"):
+			inBlock, i = true, i+1
+		case mayOpen && (line[i] == '#' || strings.HasPrefix(line[i:], "//")):
+			return kept.String(), false
+		default:
+			quoted = quoted != (line[i] == '"')
+			kept.WriteByte(line[i])
+		}
+	}
+	return kept.String(), inBlock
+}

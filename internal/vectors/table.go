@@ -1,0 +1,232 @@
+package vectors
+
+import (
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/words"
+	"everyfloat.example/everyfloat/suites"
+)
+
+// table reads a plain list, and the two formats that are lists with conventions of their own: CORE-MATH's worst cases,
+// which are never bits, and TestFloat's lines, which end in flags.
+type table struct {
+	*parser
+	separator rune // a space stands for any run of white space
+	header    []string
+	roles     []role                   // of the header
+	first     []string                 // the first row of cases
+	layouts   map[*suites.Suite]layout // of the header
+	evidence
+}
+
+const listFormat, coreMathFormat, testFloatFormat = "list", "CORE-MATH .wc", "TestFloat"
+
+func (p *parser) readTable() error {
+	t := &table{parser: p, separator: p.chooseSeparator(), layouts: map[*suites.Suite]layout{}}
+	if p.format = listFormat; strings.EqualFold(filepath.Ext(p.name), ".wc") {
+		p.format = coreMathFormat
+	}
+	start, err := t.readHead()
+	if err != nil {
+		return err
+	}
+	for number, cells := range t.rows {
+		c, err := testCase{}, error(skipHeading)
+		if number >= start && !slices.Equal(cells, t.header) { // files that were joined repeat the header
+			t.line = number
+			c, err = t.readRow(cells)
+		}
+		if err := p.take(number, c, err); err != nil {
+			return err
+		}
+	}
+	if line, err := t.doubt(); err != nil {
+		return p.locate(line, err)
+	}
+	return nil
+}
+
+// chooseSeparator goes by the first lines with numbers. A comma comes last, since it may be a decimal one.
+func (p *parser) chooseSeparator() rune {
+	// Titles and comments may have any punctuation, so lines of numbers alone count first.
+	var numbers, numbersAfterSemicolon, mixed []string
+	for _, line := range p.lines() {
+		pieces := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t,;|\"", r) })
+		others := slices.DeleteFunc(slices.Clone(pieces), isNumber)
+		switch {
+		case len(others) == len(pieces):
+		case len(others) == 0 && isRemark(line):
+			numbersAfterSemicolon = append(numbersAfterSemicolon, line)
+		case len(others) == 0:
+			numbers = append(numbers, line)
+		case !isRemark(line):
+			mixed = append(mixed, line)
+		}
+		if len(numbers)+len(numbersAfterSemicolon)+len(mixed) == headLines {
+			break
+		}
+	}
+	for _, sample := range [][]string{numbers, mixed[max(0, len(mixed)-1):], numbersAfterSemicolon} {
+		text := strings.ReplaceAll(strings.Join(sample, "\n"), ",\t", ",")
+		for _, separator := range ";|\t," {
+			if strings.ContainsRune(text, separator) {
+				return separator
+			}
+		}
+		if len(numbers) > 0 {
+			break
+		}
+	}
+	return ' '
+}
+
+// rows yields each line's cells, without the empty ones at its end.
+func (t *table) rows(yield func(int, []string) bool) {
+	for number, line := range t.lines() {
+		// Between semicolons, one at the start is an empty cell unless a space makes it a comment.
+		if start := strings.TrimSpace(line); isRemark(line) && (t.separator != ';' || start[0] != ';' || start[1] == ' ') {
+			continue
+		}
+		cells := t.split(line)
+		for len(cells) > 0 && cells[len(cells)-1] == "" {
+			cells = cells[:len(cells)-1]
+		}
+		if len(cells) > 0 && !yield(number, cells) {
+			return
+		}
+	}
+}
+
+func (t *table) split(line string) (cells []string) {
+	switch {
+	case strings.Contains(line, `"`):
+		r := csv.NewReader(strings.NewReader(line))
+		r.Comma, r.LazyQuotes, r.TrimLeadingSpace = t.separator, true, t.separator != '\t'
+		cells, _ = r.Read() // one line with lazy quotes has no errors
+	case t.separator == ' ':
+		cells = strings.Fields(line)
+	default:
+		cells = strings.Split(line, string(t.separator))
+	}
+	for i, cell := range cells {
+		// A spreadsheet keeps bits from becoming a number with ' or ="...".
+		cells[i] = strings.Trim(strings.TrimPrefix(strings.TrimSpace(cell), `="`), `"' `)
+	}
+	return cells
+}
+
+// readHead finds the header, if there is one, and returns the line at which the cases start.
+func (t *table) readHead() (start int, err error) {
+	var damaged error
+	for number, cells := range t.rows {
+		filled := slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return cell == "" })
+		texts := slices.DeleteFunc(slices.Clone(filled), isNumber)
+		switch {
+		case len(texts) == 0, t.header != nil && len(texts) < len(filled):
+			t.first = cells
+			return number, damaged
+		case len(texts) == len(filled) && t.isHeader(filled):
+			t.header, t.roles, damaged = cells, nil, nil
+			for _, heading := range cells {
+				t.roles = append(t.roles, roleOf(heading))
+			}
+		case damaged == nil && (2*len(texts) <= len(filled) || startsLikeNumber(filled[0]) && !strings.Contains(filled[0], " ")):
+			// A case with a slip of the finger must not pass for a title.
+			damaged = t.locate(number, fmt.Errorf("%q is not a number; if the line is a title, start it with #", texts[0]))
+		}
+	}
+	return maxLines + 2, damaged
+}
+
+func (t *table) readRow(cells []string) (c testCase, err error) {
+	cell := func(column int) string {
+		if column < 0 || column >= len(cells) {
+			return ""
+		}
+		return cells[column]
+	}
+	if column := t.column(functionRole); column >= 0 {
+		c.suite, err = t.named(cell(column))
+	} else {
+		c.suite, err = t.unnamed()
+	}
+	if err != nil {
+		return c, err
+	}
+	l, err := t.layoutOf(c.suite, cells)
+	if err != nil {
+		return c, err
+	}
+	var inputs []string
+	for _, column := range l.inputs {
+		if inputs = append(inputs, cell(column)); cell(column) == "" {
+			return c, fmt.Errorf("column %d, which holds an argument of %s, is empty", column+1, c.suite.Name())
+		}
+	}
+	t.noteRow(t.separator == ',' && t.header == nil && len(inputs) == 1, cells)
+	readInput, readWant := bitsOrValue, expectedValue
+	if t.format == coreMathFormat {
+		readInput, readWant = value, value
+	}
+	if err := c.setArgs(inputs, t.noting(&t.inputs, readInput)); err != nil {
+		return c, err
+	}
+	if text := cell(l.expected); text != "" {
+		if err := c.setWant(text, t.noting(&t.results, readWant)); err != nil {
+			return c, err
+		}
+	}
+	if name := cell(l.mode); name != "" {
+		if err := c.setMode(name); err != nil {
+			return c, err
+		}
+	}
+	if text := cell(l.flags); text != "" {
+		flags, err := strconv.ParseUint(strings.TrimPrefix(text, "0x"), 16, 5)
+		if err != nil {
+			return c, fmt.Errorf("%q is not TestFloat's flags, which are hex from 00 to 1f", text)
+		}
+		// TestFloat's own NaN depends on how it was built.
+		c.hasSignals, c.required, c.optional, c.anyNaN = true, block.Flags(flags), errnoFlags, true
+	}
+	return c, nil
+}
+
+// byPosition lays out a row that has no header: arguments, then perhaps the result, and then TestFloat's flags.
+func (t *table) byPosition(suite *suites.Suite, cells []string) (layout, error) {
+	margin, arity := slices.IndexFunc(t.first, func(cell string) bool { return cell != "" }), len(suite.Spec().Args)
+	l := layout{expected: margin + arity, mode: -1, flags: -1}
+	for i := range arity {
+		l.inputs = append(l.inputs, margin+i)
+	}
+	if len(cells) <= margin || strings.Join(cells[:margin], "") != "" {
+		return l, errors.New("its cells are not under those of the first case")
+	}
+	if first := t.first[margin:]; len(first) == arity+2 && len(first[arity+1]) <= 2 && isTestFloat(suite, first) {
+		t.format, l.flags = testFloatFormat, margin+arity+1
+		if len(cells) != len(t.first) || !isTestFloat(suite, cells[margin:]) {
+			return l, fmt.Errorf("a TestFloat line for %s is %d words of hex bits, and then the flags", suite.Name(), arity+1)
+		}
+	} else if n := len(cells) - margin; n < arity || n > arity+1 {
+		return l, fmt.Errorf("%s takes %s and perhaps an expected result, and the line has %s; a header row can name other columns",
+			suite.Name(), words.Plural(uint64(arity), "argument"), words.Plural(uint64(n), "value"))
+	}
+	return l, nil
+}
+
+func isTestFloat(suite *suites.Suite, cells []string) bool {
+	spec := suite.Spec()
+	for i, t := range append(slices.Clone(spec.Args), spec.Result) {
+		if _, ok := bitsOf(cells[i], t); !ok {
+			return false
+		}
+	}
+	return true
+}
