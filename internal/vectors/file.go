@@ -175,7 +175,7 @@ func (p *parser) readLines(format lineFormat) error {
 		default:
 			if err = format.other(line); err == nil {
 				continue
-			} else if !started && !strings.ContainsAny(line, "=(") {
+			} else if !started && !strings.Contains(line, "0x") && !strings.Contains(line, "op1") { // else it is a damaged case
 				err = skipHeading
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -40,7 +41,7 @@ func (p *parser) load(text string) error {
 // typography undoes what word processors and web pages do to numbers.
 var typography = strings.NewReplacer("\u00a0", " ", "\u2212", "-")
 
-func isFiller(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,;|"-=:`, r) }
+func isFiller(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(",;|\"`-=:", r) }
 
 // lines yields the lines that are not empty, with their numbers.
 func (p *parser) lines() iter.Seq2[int, string] {
@@ -54,8 +55,14 @@ func (p *parser) lines() iter.Seq2[int, string] {
 	}
 }
 
-// withoutComments removes #, // and /* */ comments. They start a line or follow a space or a bracket, so that a
-// spreadsheet's #NUM! is not taken for one.
+// spreadsheetError is what stands in a cell whose formula failed, such as #NUM!. It must not pass for a comment.
+var spreadsheetError = regexp.MustCompile(`^#(n/a\b|div/0!|name\?|(num|value|ref|null)!)`)
+
+func startsComment(text string) bool {
+	return strings.HasPrefix(text, "//") || strings.HasPrefix(text, "#") && !spreadsheetError.MatchString(text)
+}
+
+// withoutComments removes #, // and /* */ comments, which start a line or follow a space or a bracket.
 func withoutComments(line string, inBlock bool) (rest string, stillInBlock bool) {
 	if !inBlock && !strings.ContainsAny(line, "#/") {
 		return line, false
@@ -63,7 +70,9 @@ func withoutComments(line string, inBlock bool) (rest string, stillInBlock bool)
 	// A spreadsheet quotes a comment that has a comma, and "#" may head a column of row numbers.
 	switch start := strings.TrimSpace(line); {
 	case inBlock:
-	case strings.HasPrefix(start, `"#`) && !strings.HasPrefix(start, `"#"`), strings.HasPrefix(start, ";") && !strings.Contains(start[1:], ";"):
+	case strings.HasPrefix(start, `"#`) && !strings.HasPrefix(start, `"#"`) && startsComment(start[1:]):
+		return "", false
+	case strings.HasPrefix(start, "; "): // whatever follows, even /*
 		return "", false
 	case strings.HasPrefix(start, "#,"), strings.HasPrefix(start, "#;"):
 		if strings.Trim(start, "#,;") != "" {
@@ -80,7 +89,7 @@ func withoutComments(line string, inBlock bool) (rest string, stillInBlock bool)
 		case inBlock:
 		case mayOpen && strings.HasPrefix(line[i:], "/*"):
 			inBlock, i = true, i+1
-		case mayOpen && (line[i] == '#' || strings.HasPrefix(line[i:], "//")):
+		case mayOpen && startsComment(line[i:]):
 			return kept.String(), false
 		default:
 			quoted = quoted != (line[i] == '"')

@@ -58,6 +58,7 @@ func (p *parser) chooseSeparator() rune {
 	// Titles and comments may have any punctuation, so lines of numbers alone count first.
 	var numbers, numbersAfterSemicolon, mixed []string
 	for _, line := range p.lines() {
+		line = strings.TrimSpace(line)
 		pieces := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t,;|\"", r) })
 		others := slices.DeleteFunc(slices.Clone(pieces), isNumber)
 		switch {
@@ -90,8 +91,8 @@ func (p *parser) chooseSeparator() rune {
 // rows yields each line's cells, without the empty ones at its end.
 func (t *table) rows(yield func(int, []string) bool) {
 	for number, line := range t.lines() {
-		// Between semicolons, one at the start is an empty cell unless a space makes it a comment.
-		if start := strings.TrimSpace(line); isRemark(line) && (t.separator != ';' || start[0] != ';' || start[1] == ' ') {
+		// Where semicolons separate, one at the start is an empty cell.
+		if isRemark(line) && (t.separator != ';' || strings.TrimSpace(line)[0] != ';') {
 			continue
 		}
 		cells := t.split(line)
@@ -137,12 +138,16 @@ func (t *table) readHead() (start int, err error) {
 			for _, heading := range cells {
 				t.roles = append(t.roles, roleOf(heading))
 			}
-		case damaged == nil && (2*len(texts) <= len(filled) || startsLikeNumber(filled[0]) && !strings.Contains(filled[0], " ")):
+		case damaged == nil && (2*len(texts) <= len(filled) || looksDamaged(filled[0])):
 			// A case with a slip of the finger must not pass for a title.
 			damaged = t.locate(number, fmt.Errorf("%q is not a number; if the line is a title, start it with #", texts[0]))
 		}
 	}
 	return maxLines + 2, damaged
+}
+
+func looksDamaged(cell string) bool {
+	return startsLikeNumber(cell) && !strings.Contains(cell, " ") || spreadsheetError.MatchString(cell)
 }
 
 func (t *table) readRow(cells []string) (c testCase, err error) {
@@ -207,7 +212,7 @@ func (t *table) byPosition(suite *suites.Suite, cells []string) (layout, error) 
 		l.inputs = append(l.inputs, margin+i)
 	}
 	if len(cells) <= margin || strings.Join(cells[:margin], "") != "" {
-		return l, errors.New("its cells are not under those of the first case")
+		return l, errors.New("its values do not start in the column where those of the first case do")
 	}
 	if first := t.first[margin:]; len(first) == arity+2 && len(first[arity+1]) <= 2 && isTestFloat(suite, first) {
 		t.format, l.flags = testFloatFormat, margin+arity+1

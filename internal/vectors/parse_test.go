@@ -1,0 +1,210 @@
+package vectors
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"everyfloat.example/everyfloat/suites"
+)
+
+// samples returns the text of each file in testdata.
+func samples(t testing.TB) map[string]string {
+	t.Helper()
+	paths, err := filepath.Glob("testdata/*")
+	if err != nil {
+		t.Fatal(err)
+	}
+	texts := map[string]string{}
+	for _, path := range paths {
+		if data, err := os.ReadFile(path); err == nil { // the fuzzer may add a folder
+			texts[filepath.Base(path)] = string(data)
+		}
+	}
+	return texts
+}
+
+// summary returns the cases of a text as "input>want", or its error.
+func summary(name, text string) string {
+	f, err := Parse(name, text, nil)
+	if err != nil {
+		return err.Error()
+	}
+	var cases []string
+	for _, c := range f.cases {
+		text := c.input()
+		if c.expected {
+			text += fmt.Sprintf(">%08x", c.want)
+		}
+		if c.hasMode {
+			text += "@" + c.mode.String()
+		}
+		cases = append(cases, text)
+	}
+	return strings.Join(cases, " ")
+}
+
+func TestEveryWayToWriteAListReadsTheSame(t *testing.T) {
+	const want = "3e800000>3f000000 40100000>3fc00000"
+	for _, text := range []string{
+		"0.25,0.5\n2.25,1.5",
+		"3E800000 3F000000\n0X40100000   0x3fc00000\n",
+		"0x1p-2\t0X1P-1\n0x2.4p0f\t0x1.8\n",
+		"0.25f, 5e-1,\n+2.25,\t1.5,",
+		"0,25;0,5\n2,25;1,5",
+		"\"0,25\",\"0,5\"\n\"2,25\",\"1,5\"",
+		"'3e800000,=\"3f000000\"\n\"40100000\",\"3fc00000\"",
+		"# a; b\n\n; 1\n// c\n0.25 0.5 # d\n/* 1\n2 */\n2.25 1.5 // e",
+		"Square roots, as of glibc 2.36; checked\n,,\nInput (hex),Expected result\n0.25,0.5\n,\n2.25,1.5",
+		"Roots for release 2.36\n0.25 0.5\n2.25 1.5",
+		"sep=;\nExported;2024\nx;sqrt(x)\n0.25;0.5\nx;sqrt(x)\n2.25;1.5",
+		"expected,x\n0.5,0.25\n1.5,2.25",
+		"x y\n0.25 0.5\n2.25 1.5",
+		"#,x,value,note\n1,0.25,0.5,\"a, #1\"\n2,2.25,1.5,b",
+		"Eingabe;Ergebnis\n0,25;0,5\n2,25;1,5",
+		";x;expected\n;0.25;0.5\n;2.25;1.5",
+		",0.25,0.5\n,2.25,1.5",
+		"| x | expected |\n|---|---|\n| 0.25 | 0.5 |\n| 2.25 | 1.5 |",
+		"function,x,y,expected\nSQRT,0.25,,0.5\nj0,1,,1\nsqrtf,2.25,,1.5",
+		"TestFloat\n3E800000;3F000000;00\n40100000;3FC00000;0",
+	} {
+		if got := summary("sqrt.csv", text); got != want {
+			t.Errorf("%q: got %s", text, got)
+		}
+	}
+}
+
+func TestFormatsSurviveEditing(t *testing.T) {
+	for name, text := range samples(t) {
+		want := summary(name, text)
+		for edit, edited := range map[string]string{
+			"upper case": strings.ToUpper(text),
+			"title":      "Cases for the next release\n\n" + text,
+			"spacing":    strings.ReplaceAll(text, "\n", " \t\n\n  "),
+			"semicolons": strings.ReplaceAll(text, ",", ";"),
+		} {
+			if got := summary(name, edited); got != want || strings.Contains(got, name) {
+				t.Errorf("%s, %s: got %s, want %s", name, edit, got, want)
+			}
+		}
+	}
+}
+
+func TestWhatIsRead(t *testing.T) {
+	for _, c := range [][3]string{
+		{"log.txt", "-0\n-inf\n+NaN\n-snan\n1e-45\n1e39\n1e-50\n0x1.000001p0\n0x1p-150", "80000000 ff800000 7fc00000 ffa00000 00000001"},
+		{"exp.txt", "-200.0 1e-87\n200.0 7e86", "c3480000>00000000 43480000>7f800000"},
+		{"exp.txt", "40000000\n3f800000\n0.5", "40000000 3f800000 3f000000"},
+		{"exp.wc", "40000000\n0x10", "4c189680 41800000"},
+		{"atan2.csv", "y,x\n1,2", "3f800000,40000000"},
+		{"pow.csv", "y,x,rounding\n1,2,FE_UPWARD", "40000000,3f800000@up"},
+		{"f32_mulAdd.txt", "3f800000 40000000 40400000 40a00000 00", "3f800000,40000000,40400000>40a00000"},
+		{"i32_to_f32.txt", "-3 -3.0", "fffffffd>c0400000"},
+		{"asinf-nightly.log", "1", "3f800000"},
+		{"a.tst", "func=sinf op1=3f800000 result=3f7fffff.801", "3f800000>3f800000@nearest"},
+		{"lgammaf.h", "T(RD, 0x1p+0, -0x0p+0, 0x0p+0, 1, 0)", "3f800000>80000000@down"},
+	} {
+		if got := summary(c[0], c[1]); got != c[2] {
+			t.Errorf("%s, %q: got %s, want %s", c[0], c[1], got, c[2])
+		}
+	}
+}
+
+var badFiles = [][3]string{
+	{"sin.csv", "", "sin.csv has no usable case"},
+	{"sin.csv", "x,expected\n", "no usable case; skipped line 1: a title"},
+	{"sin.csv", "0x1p-300\n0x1p300", "skipped 2 lines from line 1: a value that is not a float32"},
+	{"cases.csv", "\n1", "line 2: neither the line nor the file's name"},
+	{"sin-cos.csv", "1", "has sinf and cosf"},
+	{"sin.csv", "0.5\n0.5x", `line 2: "0.5x" is not a number`},
+	{"sin.csv", "0.5,O.4\n0.5,0.4", `line 1: "o.4" is not a number`},
+	{"sin.csv", "3f80000g\n3f800000", "line 1:"},
+	{"sin.csv", "0.5,0.4\n2.0,#NUM!", `line 2: "#num!" is not a number`},
+	{"sin.csv", "0.5\n#N/A", `line 2: "#n/a" is not a number`},
+	{"sin.csv", "#DIV/0!\n0.5", "line 1:"},
+	{"sin.csv", "0.5\n--1", "line 2:"},
+	{"sin.csv", "0.5\n0x3f80000", "line 2: \"0x3f80000\" could be bits or a number"},
+	{"sin.csv", "0.5\n16777216", "line 2: \"16777216\" could be hex bits or a decimal"},
+	{"sin.csv", "3f800000\n800000", "line 2: \"800000\" among hex bits"},
+	{"sin.csv", "1\n0,5\n2,25", "line 2: \"0,5\" could be an argument and its result"},
+	{"sin.csv", "x\n0,5", "line 2: it has 2 values under a header of 1"},
+	{"sin.csv", "1,234;1", "line 1: the comma in"},
+	{"sin.csv", "0,5;1\n1.234;1", "line 2: \"1.234\" has a point"},
+	{"sin.csv", "0.5,0.4,0.3", "line 1: sinf takes 1 argument and perhaps"},
+	{"pow.csv", "0.5,0.4\n0.5", "line 2: powf takes 2 arguments"},
+	{"sin.csv", "x,expected\n,0.5", "line 2: column 1"},
+	{"sin.csv", "x,glibc,musl\n1,2,3", "line 2: the header does not say"},
+	{"sin.csv", "seq,x\n1,2", "line 2: the header does not say"},
+	{"sin.csv", "x,y,expected\n1,2,3", `no use for the column "y"`},
+	{"sin.csv", "input hex,input decimal\n3f800000,1", "hold the same thing"},
+	{"atan2.csv", "x,y\n1,2", "atan2f takes y and then x"},
+	{"sin.csv", "x,mode\n1,sideways", `line 2: unknown mode "sideways"`},
+	{"sin.csv", "0.5\n/* open\n1", "line 2: this /* comment never ends"},
+	{"sin.csv", strings.Repeat("1", maxLineBytes+1), "line 1: it is longer"},
+	{"f32_sqrt", "3f800000 3f800000 00\n3f800000 3f80", "line 2: a TestFloat line"},
+	{"f32_sqrt", "3f800000 3f800000 20", "line 1: \"20\" is not TestFloat's flags"},
+	{"a.tst", "func=sinf op1=3f800000 reslt=0", `line 1: unknown key "reslt"`},
+	{"a.tst", "func=sinf op1=3f800000 op2=3f800000", "line 1: sinf takes 1 argument, and the line has 2"},
+	{"a.tst", "func=sinf op1=3f80 result=3f800000", `line 1: "3f80" is not 8 hex digits`},
+	{"a.tst", "func=sinf op1=3f800000 status=q", `line 1: unknown status "q"`},
+	{"a.tst", "op1=3f800000\nfunc=sinf op1=3f800000", "line 1: a line of an Arm"},
+	{"out", "= sin upward binary32 0x1p0 : 0x1p0", "line 1: a case of glibc's"},
+	{"out", "= sin upward binary32 0x1p0 : 0x1p0 : odd", `line 1: unknown flag "odd"`},
+	{"out", "sin upward binary32 0x1p0 : 0x1p0 :\n= sin upward binary32 0x1p0 : 0x1p0 :", "line 1: a case of glibc's"},
+	{"powf.h", "T(RN, 0x1p0, 0x1p0, 0x0p0, 0)", "line 1: a case of libc-test"},
+	{"sinf.h", "T(RN, 0x1p0, 0x1p0, 0x0p0, 0) T(RN, 0x1p0, 0x1p0, 0x0p0, 0)", "one to a line"},
+}
+
+func TestBadFilesNameTheLine(t *testing.T) {
+	for _, c := range badFiles {
+		if got := summary(c[0], c[1]); !strings.HasPrefix(got, c[0]) || !strings.Contains(got, c[2]) {
+			t.Errorf("%.80q: got %s, want %s", c[1], got, c[2])
+		}
+	}
+}
+
+func TestEveryFloatReadsBackAndNothingBetweenDoes(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		x := float64(rapid.Float32().Draw(t, "x"))
+		for _, text := range []string{strconv.FormatFloat(x, 'x', -1, 64), strconv.FormatFloat(x, 'x', 30, 64), strconv.FormatFloat(x, 'e', -1, 32)} {
+			if bits, err := value(text, suites.Float32); err != nil || bits != uint64(math.Float32bits(float32(x))) {
+				t.Fatalf("%s gave %08x, %v", text, bits, err)
+			}
+		}
+		between := strings.Replace(strconv.FormatFloat(x, 'x', 30, 64), "p", "1p", 1)
+		if _, err := value(between, suites.Float32); x != 0 && err == nil {
+			t.Fatalf("%s passed for a float32", between)
+		}
+	})
+}
+
+func FuzzParse(f *testing.F) {
+	for name, text := range samples(f) {
+		f.Add(name, text)
+	}
+	for _, c := range badFiles {
+		f.Add(c[0], c[1][:min(len(c[1]), 200)])
+	}
+	f.Fuzz(func(t *testing.T, name, text string) {
+		file, err := Parse(name, text, nil)
+		if err != nil {
+			if !strings.HasPrefix(err.Error(), name) {
+				t.Errorf("the error does not name the file: %v", err)
+			}
+			return
+		}
+		used := uint64(len(file.cases))
+		for _, s := range file.skipped {
+			used += s.Lines
+		}
+		if len(file.cases) == 0 || used > uint64(strings.Count(text, "\n")+1) {
+			t.Errorf("%d cases, and %d lines used", len(file.cases), used)
+		}
+	})
+}
