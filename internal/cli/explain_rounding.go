@@ -66,6 +66,8 @@ func (f *roundingFlags) fit(cmd *cobra.Command, plan runner.Plan) (*rounding.Rep
 	switch {
 	case plan.Reference != nil:
 		return nil, errors.New("--observed takes no --ref: name the model with --impl")
+	case !plan.Suite.HasOracle() && !cmd.Flags().Changed("impl"):
+		return nil, fmt.Errorf("%s has no oracle: name the code that made the outputs with --impl", plan.Suite.Name())
 	case len(plan.Modes) > 1:
 		return nil, errors.New("with --observed, --mode is the one mode that the CPU was in")
 	}

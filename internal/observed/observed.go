@@ -30,17 +30,13 @@ func Read(path string, spec suites.Spec) ([]rounding.Observation, error) {
 	return seen, nil
 }
 
-// parse reads rows of arguments, an output and perhaps an ambient mode. The first may be a heading.
+// parse reads rows of arguments, an output and perhaps an ambient mode. Headings may come before them.
 func parse(text string, spec suites.Spec) (seen []rounding.Observation, err error) {
-	row, first := 0, true
+	row := 0
 	for line := range strings.Lines(text) {
 		row++
 		fields := split(line)
-		if len(fields) == 0 {
-			continue
-		}
-		mayBeHeading := first
-		if first = false; mayBeHeading && !slices.ContainsFunc(fields, looksLikeValue) {
+		if len(fields) == 0 || len(seen) == 0 && !slices.ContainsFunc(fields, looksLikeValue) {
 			continue
 		}
 		o, err := parseRow(fields, spec)
@@ -58,9 +54,6 @@ func parse(text string, spec suites.Spec) (seen []rounding.Observation, err erro
 
 func split(line string) []string {
 	line, _, _ = strings.Cut(line, "#")
-	if strings.HasPrefix(line, "sep=") { // a spreadsheet's hint
-		return nil
-	}
 	// Where semicolons part the columns, a comma is a decimal point.
 	if strings.Contains(line, ";") {
 		line = strings.ReplaceAll(line, ",", ".")
