@@ -84,6 +84,31 @@ func TestReadings(t *testing.T) {
 	}
 }
 
+// Km decides only the minutes, and its error is too small to change them more than 512 ticks from a whole minute.
+func TestAFloat32KmFailsUnderOneControlWord(t *testing.T) {
+	suite, pod := clock(t)
+	plan := runner.Plan{Suite: suite, Candidate: pod("exact_float32"), Reference: pod("integer")}
+	for whole := uint64(minute); whole < 1<<31; whole += minute {
+		plan.Ranges = append(plan.Ranges, ranges.Interval{Lo: whole - 512, Hi: whole + 512})
+	}
+	var failures []string
+	for _, plan.Environment.X87Precision = range precisions {
+		result, err := runner.Sweep(t.Context(), plan)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, m := range result.Modes {
+			for _, f := range m.Kinds {
+				failures = append(failures, fmt.Sprintf("%s, %s: %d from %s", plan.Environment, m.Mode, f.Count, f.Examples[0]))
+			}
+		}
+	}
+	const want = `x87 precision 24, up: 717 from 783bfea7 (30779.994735717773) gave 004e4710 (513'00"00), want 004e376f (512'59"99)`
+	if !slices.Equal(failures, []string{want}) {
+		t.Errorf("got %q", failures)
+	}
+}
+
 // Were the control word not really set, every sweep here would pass for the wrong reason.
 func TestControlWordReachesTheX87(t *testing.T) {
 	_, pod := clock(t)

@@ -4,6 +4,7 @@ package observed
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -32,7 +33,8 @@ func Read(path string, spec suites.Spec) ([]rounding.Observation, error) {
 
 // parse reads rows of arguments, an output and perhaps an ambient mode. Headings may come before them.
 func parse(text string, spec suites.Spec) (seen []rounding.Observation, err error) {
-	row := 0
+	row, types := 0, append(slices.Clone(spec.Args), spec.Result)
+	columns := make([]column, len(types))
 	for line := range strings.Lines(text) {
 		row++
 		fields := split(line)
@@ -45,6 +47,14 @@ func parse(text string, spec suites.Spec) (seen []rounding.Observation, err erro
 		}
 		o.Row = row
 		seen = append(seen, o)
+		for i := range columns {
+			columns[i].note(row, fields[i])
+		}
+	}
+	for i, c := range columns {
+		if c.isAmbiguous(types[i]) {
+			return nil, fmt.Errorf("row %d: %s may be hex or decimal: write 0x%[2]s or %[2]s.0", c.row, c.digits)
+		}
 	}
 	if len(seen) == 0 {
 		return nil, errors.New("it has no observations: write an input and its output on each line")
@@ -52,8 +62,14 @@ func parse(text string, spec suites.Spec) (seen []rounding.Observation, err erro
 	return seen, nil
 }
 
+// A comment is not a spreadsheet's #N/A, or the 1.#INF of an old C runtime.
+var comment = regexp.MustCompile(`(?s)(^|\s)#($|[^A-Z]|[A-Z][a-z]).*`)
+
 func split(line string) []string {
-	line, _, _ = strings.Cut(line, "#")
+	if strings.Contains(line, "#") {
+		line = comment.ReplaceAllString(line, "")
+	}
+	line = strings.ReplaceAll(line, "−", "-")
 	// Where semicolons part the columns, a comma is a decimal point.
 	if strings.Contains(line, ";") {
 		line = strings.ReplaceAll(line, ",", ".")
@@ -75,11 +91,11 @@ func parseRow(fields []string, spec suites.Spec) (o rounding.Observation, err er
 			words.Plural(uint64(len(fields)), "column"), spec.Function, words.Plural(uint64(arity), "argument"))
 	}
 	for i, t := range spec.Args {
-		if o.Args[i], err = parseValue(t, fields[i]); err != nil {
+		if o.Args[i], err = t.Parse(fields[i]); err != nil {
 			return o, err
 		}
 	}
-	output, err := parseValue(spec.Result, fields[arity])
+	output, err := spec.Result.Parse(fields[arity])
 	if o.Output = uint32(output); err == nil && len(fields) > arity+1 {
 		o.Ambient = new(ranges.Mode)
 		err = o.Ambient.UnmarshalText([]byte(fields[arity+1]))
@@ -87,11 +103,31 @@ func parseRow(fields []string, spec suites.Spec) (o rounding.Observation, err er
 	return o, err
 }
 
-// parseValue refuses what would be misread in silence. Eight plain digits are bits everywhere else, but a column of
-// integers reaches eight digits without its writer meaning anything by it.
-func parseValue(t suites.Type, field string) (uint64, error) {
-	if (t == suites.Int32 || t == suites.Uint32) && len(field) == 8 && field[0] != '0' && strings.Trim(field, "0123456789") == "" {
-		return 0, fmt.Errorf("%s may be hex or decimal: write 0x%[1]s or %[1]s.0", field)
+// column is how one column is written. Eight plain digits are read as bits, but a column of decimals reaches eight digits
+// without its writer meaning anything by it.
+type column struct {
+	row              int    // of the first field that could be either
+	digits           string // that field
+	hasHex, hasOther bool
+}
+
+func (c *column) note(row int, field string) {
+	switch {
+	case len(field) != 8 || strings.Trim(field, "0123456789abcdefABCDEF") != "":
+		c.hasOther = true
+	case field[0] == '0' || strings.Trim(field, "0123456789") != "":
+		c.hasHex = true
+	case c.row == 0:
+		c.row, c.digits = row, field
 	}
-	return t.Parse(field)
+}
+
+func (c column) isAmbiguous(t suites.Type) bool {
+	switch t {
+	case suites.Float32:
+		return c.row > 0 && c.hasOther
+	case suites.Int32, suites.Uint32:
+		return c.row > 0 && (c.hasOther || !c.hasHex)
+	}
+	return false // a float64's bits have 16 digits, and no 16.16 value has eight
 }
