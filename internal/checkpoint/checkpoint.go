@@ -20,6 +20,8 @@ import (
 var (
 	// ErrOutOfTime ends a run whose budget is spent.
 	ErrOutOfTime = errors.New("the time is up")
+	// ErrInUse marks a lock that another run holds. What it holds follows in the message.
+	ErrInUse = errors.New("another run is using")
 	// ErrStorage marks a failure of the disk, which says nothing about the candidate.
 	ErrStorage = errors.New("cannot keep a checkpoint")
 )
@@ -78,7 +80,7 @@ func Lock(ctx context.Context, path string, shared bool) (release func(), err er
 	defer cancel()
 	switch _, err := try(ctx, lockPatience/20); {
 	case errors.Is(err, context.DeadlineExceeded):
-		return nil, fmt.Errorf("another run is using %s", filepath.Dir(path))
+		return nil, fmt.Errorf("%w %s", ErrInUse, filepath.Dir(path))
 	case err != nil:
 		return nil, fmt.Errorf("cannot lock %s: %w", path, err)
 	}

@@ -40,13 +40,13 @@ type partLine struct {
 
 var errMalformed = fmt.Errorf("%w: it is not the journal of a recording", runner.ErrCannotResume)
 
-func encodeChunk(c chunk.Chunk) ([]byte, error) {
+func appendChunk(record []byte, c chunk.Chunk) ([]byte, error) {
 	line := chunkLine{Inputs: c.Inputs}
 	for _, p := range c.Parts {
 		line.Parts = append(line.Parts, partLine{p.Predictor, p.Sparse, p.First, p.Step, p.Digest, p.Checksums, len(p.Payload)})
 	}
-	record, err := json.Marshal(line)
-	record = append(record, '\n')
+	text, err := json.Marshal(line)
+	record = append(append(record, text...), '\n')
 	for _, p := range c.Parts {
 		record = append(record, p.Payload...)
 	}
@@ -131,7 +131,7 @@ func (r *recorder) Begin(h refdata.Header, side results.Side) (chunks int, input
 }
 
 func (r *recorder) Add(c chunk.Chunk) error {
-	record, err := encodeChunk(c)
+	record, err := appendChunk(nil, c)
 	if err != nil {
 		return err
 	}
@@ -150,38 +150,39 @@ func Record(ctx context.Context, plan runner.Plan, digestsOnly bool, path string
 	}
 	defer j.Close()
 	err = runner.RecordChunks(ctx, plan, digestsOnly, &recorder{j, program, budget})
+	if err == nil { // a torn tail may follow the last chunk
+		err = storage(j.file.Truncate(j.end))
+	}
 	return cmp.Or(j.sync(), refusal(path, err))
-}
-
-// OpenRecord returns the chunks in the journal at path, and what to close when they have been read.
-func OpenRecord(path string) (refdata.Stream, io.Closer, error) {
-	j, err := openJournal(path, false)
-	if err != nil {
-		return refdata.Stream{}, nil, refusal(path, err)
-	}
-	o, err := j.opening()
-	if err != nil {
-		j.Close()
-		return refdata.Stream{}, nil, fmt.Errorf("checkpoint %s holds no recording: %w", path, err)
-	}
-	return refdata.Stream{Name: path, Header: o.Header, Next: j.nextChunk}, j, nil
 }
 
 // Export writes the recording in the journal at path, which [Record] has finished.
 func Export(path string, to io.Writer) error {
-	stream, file, err := OpenRecord(path)
+	j, err := openJournal(path, false)
 	if err != nil {
-		return err
+		return refusal(path, err)
 	}
-	defer file.Close()
-	w, err := refdata.NewWriter(to, stream.Header)
+	defer j.Close()
+	o, err := j.opening()
+	if err != nil {
+		return fmt.Errorf("checkpoint %s holds no recording: %w", path, err)
+	}
+	w, err := refdata.NewWriter(to, o.Header)
 	for err == nil {
 		var c chunk.Chunk
-		if c, err = stream.Next(); errors.Is(err, io.EOF) {
-			return w.Close()
+		if c, err = j.nextChunk(); errors.Is(err, io.EOF) {
+			return endOfJournal(j, w)
 		} else if err == nil {
 			err = w.Add(c)
 		}
 	}
 	return err
+}
+
+// endOfJournal closes a recording, unless reading stopped early at a record that has been spoilt since it was written.
+func endOfJournal(j *journal, w *refdata.Writer) error {
+	if j.end != j.size {
+		return storage(fmt.Errorf("%s is damaged", j.file.Name()))
+	}
+	return w.Close()
 }

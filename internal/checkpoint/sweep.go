@@ -26,9 +26,10 @@ const (
 	mostSnapshots = 32
 )
 
-// snapshot is a record of a sweep's journal.
+// snapshot is a record of a sweep's journal. If outputs are kept, it vouches for the chunks before it.
 type snapshot struct {
 	Program string          `json:"program_sha256,omitempty"`
+	Keep    Keep            `json:"keep,omitempty"`
 	CPUs    string          `json:"cpu_warning,omitempty"`
 	Result  json.RawMessage `json:"result"`
 }
@@ -55,6 +56,7 @@ func openSweep(path string, writable bool) (*sweepJournal, *results.Result, erro
 }
 
 func (s *sweepJournal) readLast() (*results.Result, error) {
+	vouched := s.end
 	for {
 		record, err := s.next()
 		if errors.Is(err, io.EOF) {
@@ -63,9 +65,11 @@ func (s *sweepJournal) readLast() (*results.Result, error) {
 		if err != nil {
 			return nil, err
 		}
-		s.last, s.count = record, s.count+1
+		if record[0] != chunkMark {
+			s.last, s.count, vouched = record, s.count+1, s.end
+		}
 	}
-	if s.last == nil {
+	if s.end = vouched; s.last == nil {
 		return nil, nil
 	}
 	err := json.Unmarshal(s.last, &s.snapshot)
@@ -85,7 +89,7 @@ func (s *sweepJournal) save(result results.Result) (err error) {
 	if err != nil || bytes.Equal(record, s.last) {
 		return err
 	}
-	if s.count >= mostSnapshots {
+	if s.count >= mostSnapshots && s.Keep == KeepNothing {
 		err = s.startOver(record)
 	} else {
 		err = s.add(record)
@@ -123,12 +127,12 @@ func (s *sweepJournal) noteCPUs(earlier, now *results.Result) {
 }
 
 // Sweep is [runner.Sweep], going on from the checkpoint at path and keeping it up to date. The caller holds a [Lock].
-func Sweep(ctx context.Context, plan runner.Plan, path string, budget *Budget) (*results.Result, error) {
-	result, err := sweep(ctx, plan, path, budget)
+func Sweep(ctx context.Context, plan runner.Plan, keep Keep, path string, budget *Budget) (*results.Result, error) {
+	result, err := sweep(ctx, plan, keep, path, budget)
 	return result, refusal(path, err)
 }
 
-func sweep(ctx context.Context, plan runner.Plan, path string, budget *Budget) (*results.Result, error) {
+func sweep(ctx context.Context, plan runner.Plan, keep Keep, path string, budget *Budget) (*results.Result, error) {
 	program, err := programOf(plan)
 	if err := cmp.Or(err, budget.check()); err != nil {
 		return nil, err
@@ -138,13 +142,17 @@ func sweep(ctx context.Context, plan runner.Plan, path string, budget *Budget) (
 		return nil, err
 	}
 	defer func() { s.Close() }()
-	if earlier != nil && s.Program != program {
+	switch {
+	case earlier == nil:
+	case s.Program != program:
 		return nil, errOtherProgram
+	case s.Keep != keep:
+		return nil, fmt.Errorf("%w: the plans differ in which outputs they keep", runner.ErrCannotResume)
 	}
-	s.Program = program
+	s.Program, s.Keep = program, keep
 	began := time.Now()
 	due := began.Add(shortestGap)
-	result, err := runner.SweepFrom(ctx, plan, earlier, func(sofar *results.Result) error {
+	result, err := s.run(ctx, plan, earlier, func(sofar *results.Result) error {
 		if spent := budget.afterTask(); sofar.Complete {
 			return nil
 		} else if spent != nil {

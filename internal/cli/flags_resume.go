@@ -73,7 +73,7 @@ func (f *resumeFlags) sweep(ctx context.Context, plan runner.Plan) (*results.Res
 	if f.folder == "" {
 		return runner.Sweep(ctx, plan)
 	}
-	return checkpoint.Sweep(ctx, plan, f.file(plan, ".sweep"), f.budget)
+	return checkpoint.Sweep(ctx, plan, checkpoint.KeepNothing, f.file(plan, ".sweep"), f.budget)
 }
 
 // end says how to go on after an error. Without one it removes the checkpoints, so that the next run is a new one.

@@ -1,0 +1,228 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"everyfloat.example/everyfloat/internal/checkpoint"
+	"everyfloat.example/everyfloat/internal/nightly"
+	"everyfloat.example/everyfloat/internal/slurm"
+	"everyfloat.example/everyfloat/internal/suggest"
+	"everyfloat.example/everyfloat/runner"
+)
+
+func init() { register(newNightly) }
+
+type nightlyCommand struct {
+	planFile string
+	jobs     int
+	restart  string
+	part     partFlags
+	slurm    slurmFlags
+	reports  reportFlags
+}
+
+func newNightly() *cobra.Command {
+	var c nightlyCommand
+	cmd := &cobra.Command{
+		Use:   "nightly",
+		Short: "Run a plan of sweeps, and report what changed since the baseline",
+		Long: `Nightly runs every sweep in everyfloat.toml, keeps the result, and compares every output with the accepted
+baseline. After a kill, a reboot or --for, the same command goes on.
+
+Exit status: 1 for a changed bit or a broken policy, and 2 if a check could not be run or the night is unfinished.`,
+		Example: `  everyfloat nightly init
+  everyfloat nightly --for 6h --junit report.xml
+  everyfloat nightly accept
+  everyfloat nightly --slurm --tasks 64 --wait`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return nil
+			}
+			err := suggest.Unknown("nightly command", args[0], []string{"init", "accept", "merge", "show"})
+			return fmt.Errorf("%w; --plan FILE names a plan", err)
+		},
+		RunE: c.run,
+	}
+	cmd.PersistentFlags().StringVar(&c.planFile, "plan", "everyfloat.toml", "the plan's `FILE`")
+	cmd.Flags().StringVar(&c.restart, "restart", "", "discard unfinished work: `all` of it, or only what is stale, since the plan or a library changed")
+	cmd.Flags().Lookup("restart").NoOptDefVal = string(nightly.RestartAll)
+	completeWith(cmd, "restart", string(nightly.RestartAll), string(nightly.RestartStale))
+	c.part.addTo(cmd)
+	c.slurm.addTo(cmd)
+	merge := &cobra.Command{
+		Use: "merge", Short: "Join the finished shards into a night, and report it", Args: needs(0, 0, "no argument"), RunE: c.merge,
+	}
+	show := &cobra.Command{
+		Use: "show [NIGHT.json]", Short: "Report the last night, or a stored one, again", Args: needs(0, 1, "at most one file"), RunE: c.show,
+	}
+	for _, runs := range []*cobra.Command{cmd, merge} {
+		runs.Flags().IntVar(&c.jobs, "jobs", 0, "how many jobs run at once (default: the plan's, or one for each core)")
+	}
+	for _, reports := range []*cobra.Command{cmd, merge, show} {
+		c.reports.addTo(reports)
+	}
+	cmd.AddCommand(merge, show, &cobra.Command{
+		Use: "init", Short: "Write a commented plan to start from", Args: needs(0, 0, "no argument"), RunE: c.init,
+	}, &cobra.Command{
+		Use: "accept [NAME | NAME/FUNC]...", Short: "Make the last finished night the baseline", RunE: c.accept,
+	})
+	return cmd
+}
+
+// withPlan reads the plan, and calls use in the plan's folder, to which every path in it is relative.
+func (c *nightlyCommand) withPlan(cmd *cobra.Command, use func(*nightly.Plan, slurm.Options) error) error {
+	if cmd.Flags().Changed("jobs") && c.jobs < 1 {
+		return errors.New("--jobs must be at least 1")
+	}
+	if err := c.reports.check(); err != nil {
+		return err
+	}
+	file, err := nightly.ReadFile(c.planFile, entryFlags())
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("there is no %s; everyfloat nightly init writes one, and --plan names another", c.planFile)
+	} else if err != nil {
+		return err
+	}
+	plan := new(nightly.Plan)
+	if plan.File, err = filepath.Abs(c.planFile); err != nil {
+		return err
+	}
+	home := filepath.Dir(plan.File)
+	if err := os.Chdir(home); err != nil {
+		return err
+	}
+	plan.Folder, plan.Baselines = within(home, file.Folder), within(home, file.Baselines)
+	for _, e := range file.Entries {
+		plan.Checks = append(plan.Checks, checksOf(cmd.Context(), file, e)...)
+	}
+	if err := file.Err(); err != nil {
+		return err
+	}
+	for i := range plan.Checks {
+		plan.Checks[i].Plan.Jobs = cmp.Or(c.jobs, plan.Checks[i].Plan.Jobs)
+	}
+	return use(plan, file.Slurm)
+}
+
+func within(folder, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(folder, path)
+}
+
+func (c *nightlyCommand) check(cmd *cobra.Command) error {
+	if choices := []string{string(nightly.RestartAll), string(nightly.RestartStale)}; c.restart != "" && !slices.Contains(choices, c.restart) {
+		return suggest.Unknown("restart", c.restart, choices)
+	}
+	if cmd.Flags().Changed("shard") && (len(c.reports.files) > 0 || cmd.Flags().Changed("format")) {
+		return errors.New("a shard has no report; ask everyfloat nightly merge for it")
+	}
+	return cmp.Or(c.part.startClock(cmd), c.slurm.check(cmd))
+}
+
+func (c *nightlyCommand) run(cmd *cobra.Command, _ []string) error {
+	if err := c.check(cmd); err != nil {
+		return err
+	}
+	ctx := cmd.Context()
+	o := nightly.Options{
+		Restart: nightly.Restart(c.restart), Budget: c.part.budget, Log: cmd.ErrOrStderr(),
+		Progress: func(label string) (func(done, total uint64), func()) { return showProgress(cmd, label) },
+	}
+	return c.withPlan(cmd, func(plan *nightly.Plan, options slurm.Options) error {
+		switch {
+		case c.slurm.submit:
+			cluster, err := c.cluster(cmd, plan, options)
+			if err != nil {
+				return err
+			}
+			if !c.slurm.wait {
+				return withAdvice(cluster.Submit(ctx, o.Restart))
+			}
+			return c.finish(cmd, plan)(cluster.Run(ctx, o.Restart))
+		case cmd.Flags().Changed("shard"):
+			status, err := plan.RunShard(ctx, c.part.shard, o)
+			if err != nil {
+				return withAdvice(err)
+			}
+			fmt.Fprintf(cmd.OutOrStdout(), "Shard %s is finished; everyfloat nightly merge gives the verdict.\n", c.part.shard)
+			return statusError(status)
+		}
+		return c.finish(cmd, plan)(plan.Run(ctx, o))
+	})
+}
+
+// finish reports a night even if it stopped early, so that an earlier night's report is not taken for this one's.
+func (c *nightlyCommand) finish(cmd *cobra.Command, plan *nightly.Plan) func(*nightly.Night, error) error {
+	return func(n *nightly.Night, err error) error {
+		if errors.Is(err, checkpoint.ErrInUse) { // the reports are the other run's to write
+			return err
+		}
+		if err != nil {
+			n = plan.Unfinished(withAdvice(err))
+		}
+		return c.reports.report(cmd, n)
+	}
+}
+
+func withAdvice(err error) error {
+	switch {
+	case errors.Is(err, runner.ErrCannotResume):
+		return fmt.Errorf("%w; --restart begins the night again, and --restart=stale keeps what still holds", err)
+	case errors.Is(err, checkpoint.ErrOutOfTime), errors.Is(err, checkpoint.ErrStorage), errors.Is(err, errInterrupted):
+		return fmt.Errorf("%w; the same command goes on", err)
+	}
+	return err
+}
+
+func (c *nightlyCommand) merge(cmd *cobra.Command, _ []string) error {
+	return c.withPlan(cmd, func(plan *nightly.Plan, _ slurm.Options) error {
+		return c.finish(cmd, plan)(plan.Merge(cmd.Context()))
+	})
+}
+
+func (c *nightlyCommand) show(cmd *cobra.Command, args []string) error {
+	report := func(n *nightly.Night, err error) error {
+		if err := cmp.Or(err, c.reports.check()); err != nil {
+			return err
+		}
+		return c.reports.report(cmd, n)
+	}
+	if len(args) > 0 {
+		return report(nightly.ReadNight(args[0]))
+	}
+	return c.withPlan(cmd, func(plan *nightly.Plan, _ slurm.Options) error {
+		warnOfUnfinished(cmd, plan)
+		return report(plan.Latest())
+	})
+}
+
+func (c *nightlyCommand) accept(cmd *cobra.Command, names []string) error {
+	return c.withPlan(cmd, func(plan *nightly.Plan, _ slurm.Options) error {
+		warnOfUnfinished(cmd, plan)
+		return plan.Accept(cmd.Context(), names, cmd.OutOrStdout())
+	})
+}
+
+func warnOfUnfinished(cmd *cobra.Command, plan *nightly.Plan) {
+	if plan.IsUnderWay() {
+		fmt.Fprintln(cmd.ErrOrStderr(), "warning: the newest night is unfinished, and is not the one used here")
+	}
+}
+
+func (c *nightlyCommand) init(cmd *cobra.Command, _ []string) error {
+	if err := nightly.Init(c.planFile); err != nil {
+		return err
+	}
+	_, err := fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s. Edit it, then run everyfloat nightly.\n", c.planFile)
+	return err
+}

@@ -1,0 +1,123 @@
+package nightly
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"everyfloat.example/everyfloat/internal/suggest"
+	"everyfloat.example/everyfloat/internal/textfile"
+	"everyfloat.example/everyfloat/internal/words"
+	"everyfloat.example/everyfloat/refdata"
+	"everyfloat.example/everyfloat/results"
+)
+
+const maxAcceptedMiB = 256
+
+// accepted is the result that belongs to a baseline's recording.
+type accepted struct {
+	Recording string          `json:"recording_sha256"`
+	Result    json.RawMessage `json:"result"`
+}
+
+// readAccepted returns the result that was accepted with a recording, or nil. A baseline works without one.
+func readAccepted(path, recording string) *results.Result {
+	var a accepted
+	if text, err := textfile.Read(path, maxAcceptedMiB); err != nil || json.Unmarshal([]byte(text), &a) != nil || a.Recording != recording {
+		return nil
+	}
+	r, err := results.ReadJSON(bytes.NewReader(a.Result))
+	if err != nil {
+		return nil
+	}
+	return r
+}
+
+// Accept makes the last finished night the baseline of the named entries or checks, or of all. It says so on w.
+func (p *Plan) Accept(ctx context.Context, names []string, w io.Writer) error {
+	release, err := p.take(ctx, false)
+	if err != nil {
+		return err
+	}
+	defer release()
+	n, err := p.Latest()
+	if err != nil {
+		return err
+	}
+	chosen, err := n.choose(names)
+	if err != nil {
+		return err
+	}
+	var refused []error
+	var count, broken uint64
+	for _, o := range chosen {
+		switch {
+		case o.Result == nil || !o.Result.Complete:
+			refused = append(refused, fmt.Errorf("%s was not accepted, since it did not finish: %s", o.ID(), o.Error))
+		case o.Recording != "":
+			if err := p.acceptOne(o); err != nil {
+				return err
+			}
+			if count++; o.Broken() && o.Gate != GateBits {
+				broken++
+			}
+			fmt.Fprintf(w, "%s: %s\n", o.ID(), o.Result.Candidate.Origin)
+		}
+	}
+	fmt.Fprintf(w, "Accepted %s from %s.\n", words.Plural(count, "baseline"), n.Title())
+	if broken > 0 {
+		fmt.Fprintf(w, "The policy is broken in %d of them, which will go on failing; max-ulp, profile or gate = \"bits\" changes that.\n", broken)
+	}
+	return errors.Join(refused...)
+}
+
+func (n *Night) choose(names []string) ([]Outcome, error) {
+	var known []string
+	for _, o := range n.Checks {
+		known = append(known, o.Name, o.ID())
+	}
+	for _, name := range names {
+		if !slices.Contains(known, name) {
+			return nil, suggest.Unknown("entry or check", name, slices.Compact(slices.Sorted(slices.Values(known))))
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(n.Checks), func(o Outcome) bool {
+		return len(names) > 0 && !slices.Contains(names, o.Name) && !slices.Contains(names, o.ID())
+	}), nil
+}
+
+func (p *Plan) acceptOne(o Outcome) error {
+	from := fileIn(p.path(latestFolder), o.Name, o.Function, recordingExtension)
+	r, err := refdata.Open(from)
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	if r.Checksum() != o.Recording {
+		return fmt.Errorf("%s is not the recording that the night made", from)
+	}
+	file, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	err = write(fileIn(p.Baselines, o.Name, o.Function, recordingExtension), func(w io.Writer) error {
+		_, err := io.Copy(w, file)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	timeless := *o.Result // so that accepting the same bits again changes no committed file
+	timeless.Seconds = 0
+	result, err := json.Marshal(timeless)
+	if err != nil {
+		return err
+	}
+	return writeJSON(fileIn(p.Baselines, o.Name, o.Function, resultExtension), accepted{o.Recording, result})
+}

@@ -1,0 +1,130 @@
+package nightly
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"everyfloat.example/everyfloat/internal/moved"
+	"everyfloat.example/everyfloat/internal/words"
+	"everyfloat.example/everyfloat/ranges"
+	"everyfloat.example/everyfloat/refdata"
+	"everyfloat.example/everyfloat/results"
+	"everyfloat.example/everyfloat/runner"
+	"everyfloat.example/everyfloat/source"
+)
+
+// A baseline is a recording, and beside it the result of the night that made it.
+const recordingExtension, resultExtension = ".efr", ".json"
+
+type opened struct {
+	*refdata.Recording
+	path string
+}
+
+// compareWithBaseline sets the outcome's Change, if there is a baseline. It does not run the candidate.
+func compareWithBaseline(ctx context.Context, o *Outcome, c Check, tonight opened, folder string) (err error) {
+	baseline := opened{path: c.fileIn(folder, recordingExtension)}
+	if !exists(baseline.path) {
+		if exists(c.fileIn(folder, resultExtension)) {
+			return fmt.Errorf("%s is missing", baseline.path)
+		}
+		return nil
+	}
+	if baseline.Recording, err = refdata.Open(baseline.path); err != nil {
+		return err
+	}
+	defer baseline.Close()
+	plan, err := sharedPlan(c, tonight, baseline)
+	if err != nil {
+		return err
+	}
+	o.Change = &Change{
+		Compared: tonight.Coverage().Intersect(plan.Ranges).Count() * uint64(len(plan.Modes)),
+		Counted:  "inputs", Origin: baseline.Header().Origin.Changes(tonight.Header().Origin),
+	}
+	judged := false
+	if tonight.Header().DigestsOnly || baseline.Header().DigestsOnly {
+		err = changedBlocks(ctx, o.Change, plan, baseline)
+	} else {
+		judged, err = changedOutputs(ctx, o, c, plan, tonight, baseline)
+	}
+	if err != nil {
+		return err
+	}
+	o.Change.Modes = slices.DeleteFunc(o.Change.Modes, func(m moved.Tally) bool { return m.Changed == 0 })
+	for _, m := range o.Change.Modes {
+		o.Change.Changed += m.Changed
+	}
+	if rest := o.Result.Inputs - o.Change.Compared; rest > 0 {
+		o.Notes = append(o.Notes, fmt.Sprintf("the baseline lacks %s of these, which were not compared with it", words.Plural(rest, "input")))
+		return nil
+	}
+	if all := baseline.Coverage().Count() * uint64(len(baseline.Header().Modes)); all > o.Change.Compared {
+		o.Notes = append(o.Notes, fmt.Sprintf("the baseline has %s more, which were not run", words.Plural(all-o.Change.Compared, "input")))
+	}
+	o.Change.Faults = sortFaults(o, readAccepted(c.fileIn(folder, resultExtension), baseline.Checksum()), judged)
+	return nil
+}
+
+// sharedPlan returns the plan that reads tonight's outputs wherever the baseline has them too.
+func sharedPlan(c Check, tonight, baseline opened) (runner.Plan, error) {
+	now, then := tonight.Header(), baseline.Header()
+	plan := runner.Plan{
+		Suite: c.Plan.Suite, Candidate: source.File(tonight.path), Depth: now.Depth, Environment: now.Environment,
+		Ranges: now.Ranges.Minus(tonight.Coverage().Minus(baseline.Coverage())),
+		Modes:  slices.DeleteFunc(slices.Clone(now.Modes), func(m ranges.Mode) bool { return !slices.Contains(then.Modes, m) }),
+		Jobs:   c.Plan.Jobs, Patience: c.Plan.Patience, Supervisor: c.Plan.Supervisor,
+	}
+	var why string
+	switch {
+	case !now.Suite.SameInputs(then.Suite):
+		why = fmt.Sprintf("is of %s, not of %s", then.Suite, now.Suite)
+	case now.Environment != then.Environment:
+		why = fmt.Sprintf("was made with %s, not with %s", then.Environment, now.Environment)
+	case len(plan.Modes) == 0 || len(tonight.Coverage().Intersect(plan.Ranges)) == 0:
+		why = "has none of these inputs in these modes"
+	default:
+		return plan, nil
+	}
+	return plan, fmt.Errorf("it %s; everyfloat nightly accept replaces it", why)
+}
+
+func changedBlocks(ctx context.Context, change *Change, plan runner.Plan, baseline opened) error {
+	plan.Reference, plan.Policy.NaN = source.File(baseline.path), results.NaNBits
+	r, err := runner.Sweep(ctx, plan)
+	if err != nil {
+		return err
+	}
+	change.Counted = "blocks"
+	for _, m := range r.Modes {
+		change.Modes = append(change.Modes, moved.Tally{Mode: m.Mode, Changed: m.Mismatches, Blocks: m.Blocks})
+	}
+	return nil
+}
+
+// changedOutputs decodes only the blocks that are stored differently. It reports whether it could judge what changed.
+func changedOutputs(ctx context.Context, o *Outcome, c Check, plan runner.Plan, tonight, baseline opened) (judged bool, err error) {
+	unlike, err := tonight.Unlike(baseline.Recording)
+	if err != nil {
+		return false, err
+	}
+	judged = o.Result.Counted == "inputs"
+	if plan.Ranges = plan.Ranges.Intersect(unlike); len(tonight.Coverage().Intersect(plan.Ranges)) == 0 {
+		return judged, nil
+	}
+	before := source.File(baseline.path)
+	if judged {
+		judging := plan
+		if judging.Reference, judging.Policy = c.Plan.Reference, o.Result.Plan.Policy; judging.Reference == nil {
+			judging.Reference = source.Exact()
+		}
+		if o.Change.Modes, err = runner.Contrast(ctx, judging, before, o.Result.Reference); err == nil {
+			return true, nil
+		}
+		// The machine that merges may not have the reference.
+		o.Notes = append(o.Notes, "the changed outputs were not judged: "+err.Error())
+	}
+	o.Change.Modes, err = runner.Contrast(ctx, plan, before, results.Side{})
+	return false, err
+}

@@ -1,0 +1,245 @@
+package nightly
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"everyfloat.example/everyfloat/internal/slurm"
+	"everyfloat.example/everyfloat/internal/suggest"
+	"everyfloat.example/everyfloat/internal/textfile"
+)
+
+const (
+	maxPlanMiB   = 1
+	maxName      = 64 // bytes; escaped, it must still be a file's name
+	mostProblems = 20
+)
+
+// File is a plan as it is written.
+type File struct {
+	Path      string
+	Folder    string // relative to the file's own
+	Baselines string
+	Slurm     slurm.Options
+	Entries   []Entry
+
+	problems []problem
+}
+
+// Entry is one [sweep.NAME], with the defaults filled in.
+type Entry struct {
+	Name      string
+	Line      int
+	Functions []Word
+	Gate      Gate
+	Baseline  Word // "full", "digests" or "none"; empty if the plan does not say
+	Flags     []Setting
+}
+
+// Setting is a key that stands for one of sweep's flags.
+type Setting struct {
+	Key    string
+	Line   int
+	Values []Word
+}
+
+// Word is a value, and the line that it is on.
+type Word struct {
+	Text string
+	Line int
+}
+
+type problem struct {
+	line int
+	text string
+}
+
+// Refuse notes what is wrong with a line of the file, if err is not nil.
+func (f *File) Refuse(line int, err error) {
+	if err != nil && len(f.problems) < mostProblems && !slices.Contains(f.problems, problem{line, err.Error()}) {
+		f.problems = append(f.problems, problem{line, err.Error()})
+	}
+}
+
+// Err returns all that has been refused, line by line.
+func (f *File) Err() error {
+	slices.SortStableFunc(f.problems, func(a, b problem) int { return a.line - b.line })
+	var all []error
+	for _, p := range f.problems {
+		all = append(all, fmt.Errorf("%s:%d: %s", f.Path, p.line, p.text))
+	}
+	return errors.Join(all...)
+}
+
+// ReadFile reads a plan of at most 1 MiB, whose entries may set the given flags. [File.Err] says what is wrong in it.
+func ReadFile(path string, flags []string) (*File, error) {
+	text, err := textfile.Read(path, maxPlanMiB)
+	if err != nil {
+		return nil, err
+	}
+	return parseFile(path, text, flags), nil
+}
+
+func parseFile(path, text string, flags []string) *File {
+	name := filepath.Base(path)
+	f := &File{Path: path, Folder: strings.TrimSuffix(name, filepath.Ext(name)) + "-nightly", Slurm: slurm.Defaults()}
+	document, line, err := parseTOML(text)
+	if f.Refuse(line, err); err != nil {
+		return f
+	}
+	var defaults, entries []node
+	for _, n := range f.fields(document) {
+		switch n.key {
+		case "folder":
+			f.Folder = f.word(n).Text
+		case "baselines":
+			f.Baselines = f.word(n).Text
+		case "defaults":
+			defaults = f.fields(n)
+		case "sweep":
+			entries = f.fields(n)
+		case "slurm":
+			f.readSlurm(n)
+		default:
+			err := suggest.Unknown("key", n.key, []string{"folder", "baselines", "defaults", "sweep", "slurm"})
+			if slices.Contains(flags, n.key) || slices.Contains(entryKeys, n.key) {
+				err = fmt.Errorf("%s belongs under [defaults] or [sweep.NAME]", n.key)
+			}
+			f.Refuse(n.line, err)
+		}
+	}
+	f.Baselines = cmp.Or(f.Baselines, filepath.Join(f.Folder, "baselines"))
+	seen := map[string]bool{}
+	for _, n := range entries {
+		switch folded := strings.ToLower(n.key); {
+		case n.key == "" || len(n.key) > maxName || strings.ContainsFunc(n.key, unicode.IsControl):
+			f.Refuse(n.line, fmt.Errorf("an entry's name has from 1 to %d bytes, and no control character", maxName))
+		case seen[folded]:
+			f.Refuse(n.line, fmt.Errorf("%q differs from another name only in letter case, which some file systems ignore", n.key))
+		default:
+			seen[folded] = true
+			f.readEntry(n, defaults, flags)
+		}
+	}
+	if len(entries) == 0 && len(f.problems) == 0 {
+		f.Refuse(1, errors.New("the plan has no [sweep.NAME]; everyfloat nightly init writes an example"))
+	}
+	return f
+}
+
+func (f *File) fields(n node) []node {
+	fields, ok := n.fields()
+	switch {
+	case ok:
+	case n.key == "defaults" || n.key == "slurm":
+		f.Refuse(n.line, fmt.Errorf("%s must be a table, written [%[1]s]", n.key))
+	default:
+		f.Refuse(n.line, errors.New("each entry is a table with a name of its own, written [sweep.NAME]"))
+	}
+	return fields
+}
+
+func (f *File) words(n node) []Word {
+	words, err := n.words()
+	f.Refuse(n.line, err)
+	return words
+}
+
+func (f *File) word(n node) Word {
+	words := f.words(n)
+	if len(words) > 1 {
+		f.Refuse(n.line, fmt.Errorf("%s takes one value, not a list", n.key))
+	}
+	return append(words, Word{})[0]
+}
+
+func (f *File) choice(n node, choices ...string) Word {
+	word := f.word(n)
+	if word.Text != "" && !slices.Contains(choices, word.Text) {
+		f.Refuse(n.line, suggest.Unknown(n.key, word.Text, choices))
+	}
+	return word
+}
+
+func (f *File) number(n node, least, most int) int {
+	number, err := strconv.Atoi(f.word(n).Text)
+	if err != nil || number < least || number > most {
+		f.Refuse(n.line, fmt.Errorf("%s must be a whole number from %d to %d", n.key, least, most))
+	}
+	return number
+}
+
+var entryKeys = []string{"functions", "gate", "baseline"}
+
+func (f *File) readEntry(table node, defaults []node, flags []string) {
+	if _, ok := table.fields(); !ok {
+		f.fields(table)
+		return
+	}
+	e := Entry{Name: table.key, Line: table.line, Gate: GateAll}
+	misspelt := false
+	for _, n := range slices.Concat(defaults, f.fields(table)) {
+		switch {
+		case n.key == "functions":
+			e.Functions = f.words(n)
+		case n.key == "gate":
+			e.Gate = Gate(f.choice(n, string(GateAll), string(GateAccuracy), string(GateBits)).Text)
+		case n.key == "baseline":
+			e.Baseline = f.choice(n, "full", "digests", "none")
+		case slices.Contains(flags, n.key):
+			// An entry's own key replaces the default, and false takes it away.
+			if e.Flags = slices.DeleteFunc(e.Flags, func(s Setting) bool { return s.Key == n.key }); n.value != false {
+				e.Flags = append(e.Flags, Setting{n.key, n.line, f.words(n)})
+			}
+		default:
+			misspelt = true
+			err := suggest.Unknown("key", n.key, slices.Concat(entryKeys, flags))
+			if _, nested := n.fields(); nested {
+				err = fmt.Errorf("%w; a name with a dot needs quotes, as in [sweep.\"v1.2\"]", err)
+			}
+			f.Refuse(n.line, err)
+		}
+	}
+	switch {
+	case misspelt: // what seems to be missing may be that key
+	case !slices.ContainsFunc(e.Flags, func(s Setting) bool { return s.Key == "impl" }):
+		f.Refuse(e.Line, fmt.Errorf(`%s names no implementation, as in impl = "libm"`, e.Name))
+	case len(e.Functions) == 0:
+		f.Refuse(e.Line, fmt.Errorf(`%s names no function, as in functions = ["asinf"]`, e.Name))
+	case e.Gate == GateBits && e.Baseline.Text == "none":
+		f.Refuse(e.Baseline.Line, fmt.Errorf("%s gates on bits alone, so it needs a baseline", e.Name))
+	default:
+		f.Entries = append(f.Entries, e)
+	}
+}
+
+func (f *File) readSlurm(table node) {
+	for _, n := range f.fields(table) {
+		switch n.key {
+		case "partition":
+			f.Slurm.Partition = f.word(n).Text
+		case "time":
+			f.Slurm.Time = f.word(n).Text
+		case "account":
+			f.Slurm.Account = f.word(n).Text
+		case "tasks":
+			f.Slurm.Tasks = f.number(n, 1, slurm.MaxTasks)
+		case "cpus":
+			f.Slurm.CPUs = f.number(n, 1, 1024)
+		case "retries":
+			f.Slurm.Retries = f.number(n, 0, 1000)
+		case "options":
+			for _, word := range f.words(n) {
+				f.Slurm.Extra = append(f.Slurm.Extra, word.Text)
+			}
+		default:
+			f.Refuse(n.line, suggest.Unknown("key", n.key, []string{"partition", "time", "account", "tasks", "cpus", "retries", "options"}))
+		}
+	}
+}
