@@ -47,6 +47,7 @@ func TestMain(m *testing.M) {
 			return sqrt(x)
 		},
 		"fmaf":       func(x, y, z float32) float32 { return float32(x*y) + z },
+		"f64_to_f32": func(x float64) float32 { return float32(x) },
 		"i32_to_f32": func(x int32) float32 { return float32(x) },
 		"truncf": func(x float32) float32 {
 			if math.Float32bits(x) == start {
@@ -84,6 +85,7 @@ func TestWorkerGivesWhatTheFunctionDoes(t *testing.T) {
 		{sqrtPlan(nil), sqrt},
 		{runner.Plan{Suite: suites.Sqrt, Depth: suites.Quick, Modes: []ranges.Mode{ranges.Up}}, sqrt},
 		{runner.Plan{Suite: suites.FMA, Ranges: ranges.Span(100, 20000)}, func(x, y, z float32) float32 { return float32(x*y) + z }},
+		{runner.Plan{Suite: suites.FromFloat64, Ranges: ranges.Span(100, 20000)}, func(x float64) float32 { return float32(x) }},
 		{runner.Plan{Suite: suites.FromInt32, Depth: suites.Quick}, func(x int32) float32 { return float32(x) }},
 	} {
 		c.plan.Candidate, c.plan.Reference = serving(t, "print"), source.Func(c.f)
@@ -155,7 +157,7 @@ func TestFaultsAreNarrowed(t *testing.T) {
 
 func TestMissingFunction(t *testing.T) {
 	_, err := runner.Sweep(t.Context(), runner.Plan{Suite: suites.Asin, Candidate: serving(t, "none")})
-	if !errors.Is(err, session.ErrLacks) || !strings.Contains(err.Error(), "lacks asinf; it has fabsf, fmaf, i32_to_f32, sqrtf and truncf") {
+	if !errors.Is(err, session.ErrLacks) || !strings.Contains(err.Error(), "lacks asinf; it has f64_to_f32, fabsf, fmaf, i32_to_f32, sqrtf and truncf") {
 		t.Error(err)
 	}
 }

@@ -6,6 +6,7 @@
 //	go run ./internal/bench asinf     the targets for glibc's asinf on core
 //	go run ./internal/bench fit       recovering glibc's asinf, beside a sweep
 //	go run ./internal/bench library   every one-argument function that the C library has
+//	go run ./internal/bench worker    the same library through workers
 package main
 
 import (
@@ -66,8 +67,10 @@ func run() error {
 		b.library(flag.Args()[1:])
 	case flag.Arg(0) == "fit":
 		b.fit()
+	case flag.Arg(0) == "worker":
+		b.worker()
 	default:
-		return errors.New("usage: bench [-rounds N] [-thin N] asinf | fit | library [FUNC...]")
+		return errors.New("usage: bench [-rounds N] [-thin N] asinf | fit | worker | library [FUNC...]")
 	}
 	return b.err
 }

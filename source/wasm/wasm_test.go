@@ -47,6 +47,7 @@ func TestInstructionsAreCorrectlyRounded(t *testing.T) {
 	for suite, code := range map[*suites.Suite][]byte{
 		suites.Sqrt:        {opLocalGet, 0, opF32Sqrt},
 		suites.Div:         {opLocalGet, 0, opLocalGet, 1, opF32Div},
+		suites.FromFloat64: {opLocalGet, 0, 0xb6}, // f32.demote_f64
 		suites.FromInt32:   {opLocalGet, 0, opF32FromI32},
 		suites.ToInt32Wasm: {opLocalGet, 0, 0xfc, 0}, // i32.trunc_sat_f32_s
 	} {

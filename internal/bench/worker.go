@@ -1,0 +1,45 @@
+//go:build linux
+
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"everyfloat.example/everyfloat/internal/child"
+	"everyfloat.example/everyfloat/internal/wire/cworker"
+	"everyfloat.example/everyfloat/internal/words"
+	"everyfloat.example/everyfloat/ranges"
+)
+
+// worker measures what the pipe adds: the same library through each kind of worker, beside loading it directly.
+func (b *bench) worker() {
+	inputs, program := thinned(ranges.Span(0x38800000, 0x3f800000), *thin), filepath.Join(b.folder, "worker")
+	if b.err == nil {
+		b.err = os.WriteFile(program+".c", []byte(cworker.Source()), 0o666)
+	}
+	b.measure("gcc", "-O2", "-o", program, program+".c", "-lm")
+	rows := [][]string{{fmt.Sprintf("CPU ÷ that of libm directly: asinf, %s inputs of core", words.Count(inputs.Count())), "median", "least", "most"}}
+	for _, c := range []struct {
+		name, modes string
+		argv        []string
+	}{
+		{"the C worker, four modes", "all", []string{program}},
+		{"the C worker, nearest", "nearest", []string{program}},
+		{"everyfloat worker, four modes", "all", []string{b.command, "worker", "--impl", "libm"}},
+	} {
+		sweep := func(candidate string) float64 {
+			return b.everyfloat(inputs, "sweep", "asinf", "--impl", candidate, "--mode", c.modes, "--jobs", "1").cpu
+		}
+		var ratios []float64
+		for range *rounds {
+			ratios = append(ratios, sweep("exec:"+child.Join(c.argv))/sweep("libm"))
+		}
+		rows = append(rows, []string{c.name, fmt.Sprintf("%.2f", median(ratios)), fmt.Sprintf("%.2f", slices.Min(ratios)), fmt.Sprintf("%.2f", slices.Max(ratios))})
+	}
+	if b.err == nil {
+		fmt.Print(words.Table(rows))
+	}
+}
