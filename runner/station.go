@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"everyfloat.example/everyfloat/internal/chunk"
+	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/source"
@@ -148,7 +149,11 @@ func watch[T any](ctx context.Context, s *station, work func() (T, error)) (T, e
 	}
 	s.abort()
 	select {
-	case <-done:
+	case err := <-done:
+		unready, ok := errors.AsType[*session.UnreadyError](err)
+		if hang, hung := errors.AsType[*results.Fault](cause); ok && hung {
+			hang.Source, hang.Detail = "while starting, "+unready.Source, hang.Detail+"; "+unready.Detail
+		}
 	case <-time.After(lastWords):
 	}
 	return none, cause

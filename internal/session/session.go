@@ -17,6 +17,11 @@ import (
 // ErrLacks marks the error of a source that works, but does not have the function asked for.
 var ErrLacks = errors.New("no such function")
 
+// UnreadyError is the error of a source whose context ended while it was opening. It lets a hang be told in full.
+type UnreadyError struct{ Source, Detail string }
+
+func (e *UnreadyError) Error() string { return fmt.Sprintf("%s was stopped: %s", e.Source, e.Detail) }
+
 // Request is what a source is opened for.
 type Request struct {
 	Suite       *suites.Suite

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"syscall"
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/child"
@@ -41,12 +42,17 @@ func Open(ctx context.Context, name string, argv []string, order wire.Order) (se
 		return nil, err
 	}
 	p, err := child.Start(ctx, argv, features.Environment(off))
-	if err != nil {
+	if errors.Is(err, syscall.ENOEXEC) {
+		return nil, fmt.Errorf("%w; a program for another system needs wine or qemu before it, and a script needs its interpreter", err)
+	} else if err != nil {
 		return nil, err
 	}
 	w := &worker{name: name, process: p, silence: watchSilence(p), types: order.Suite.Spec().Args, ahead: newAhead(order.Request)}
 	w.frames = wire.NewReader(w.silence)
 	if err := w.shakeHands(order, opening); err != nil {
+		if ctx.Err() != nil {
+			err = &session.UnreadyError{Source: name, Detail: fmt.Sprintf("it had not written and flushed its greeting and INFO (%s)", p.Explain())}
+		}
 		return nil, errors.Join(err, w.Close())
 	}
 	w.offer.Side.Source = name

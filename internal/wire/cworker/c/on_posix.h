@@ -16,11 +16,13 @@
 
 #ifdef __GLIBC__
 #include <gnu/libc-version.h>
+#include <link.h>
 #include <sys/auxv.h>
 /* Weak, so that a static worker, and one for a glibc that keeps these in libdl, links without them. */
 #pragma weak dlopen
 #pragma weak dlsym
 #pragma weak dladdr
+#pragma weak dladdr1
 #pragma weak dlerror
 #define CAN_LOAD (dlopen && dlsym && dladdr && dlerror)
 #if (defined __x86_64__ || defined __i386__) && (__GLIBC__ > 2 || __GLIBC_MINOR__ >= 33)
@@ -74,11 +76,23 @@ static void load(const char *library, const char *symbol) {
     say("symbol", symbol);
 }
 
+/* A program that is not position-independent has only a stub for a library's function, which would hide its file. */
+static function past_stub(function address) {
+#ifdef __GLIBC__
+    Dl_info found;
+    void *entry = NULL;
+    if (CAN_LOAD && dladdr1 && dladdr1((void *)address, &found, &entry, RTLD_DL_SYMENT) && entry &&
+        ((ElfW(Sym) *)entry)->st_shndx == SHN_UNDEF)
+        return (function)dlsym(RTLD_NEXT, found.dli_sname);
+#endif
+    return address;
+}
+
 static void find_function(const char *library, const char *symbol) {
     if (library)
         load(library, symbol);
     else
-        find_linked(symbol);
+        find_linked(symbol), target = past_stub(target);
     const char *file = file_of(target), *program = file_of((function)find_linked);
     int in_program = !file || (program && strcmp(file, program) == 0);
     char *path = realpath(in_program ? "/proc/self/exe" : file, NULL);
@@ -86,7 +100,7 @@ static void find_function(const char *library, const char *symbol) {
     say("library", file);
     say_hash(fopen(file, "rb"));
 #ifdef __GLIBC__
-    const char *libc = file_of((function)gnu_get_libc_version), *name = strrchr(file, '/');
+    const char *libc = file_of(past_stub((function)gnu_get_libc_version)), *name = strrchr(file, '/');
     char *libc_path = libc ? realpath(libc, NULL) : NULL, version[64];
     if (!in_program)
         in_glibc = name && libc_path && strncmp(name, "/libm.", 6) == 0 && strncmp(file, libc_path, (size_t)(name - file) + 1) == 0;
