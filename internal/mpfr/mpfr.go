@@ -50,6 +50,7 @@ static result narrow(mpfr_ptr y) {
 		mpfr_sub_d(y, y, __builtin_isinf(r.rounded[0]) ? 0x1p128 : __builtin_fabsf(r.rounded[0]), MPFR_RNDN);
 		mpfr_mul_2si(y, y, ulp < -149 ? 149 : -ulp, MPFR_RNDN);
 		r.residual = mpfr_get_d(y, MPFR_RNDA);
+		if (__builtin_fabs(r.residual) == 0.5) r.residual = mpfr_get_d(y, MPFR_RNDZ); // only a tie has 0.5
 	} else if (mpfr_regular_p(y)) {
 		r.residual = -0x1p-1000;
 	}
@@ -76,6 +77,56 @@ static void print(char *text, size_t size, unary f, double input, long prec) {
 	mpfr_snprintf(text, size, "%Ra", y);
 	mpfr_clears(x, y, (mpfr_ptr)0);
 }
+
+typedef int (*binary)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);
+
+static int mpfr_minimum(mpfr_ptr y, mpfr_srcptr a, mpfr_srcptr b, mpfr_rnd_t mode) {
+	return mpfr_unordered_p(a, b) ? mpfr_add(y, a, b, mode) : mpfr_min(y, a, b, mode);
+}
+
+static int mpfr_maximum(mpfr_ptr y, mpfr_srcptr a, mpfr_srcptr b, mpfr_rnd_t mode) {
+	return mpfr_unordered_p(a, b) ? mpfr_add(y, a, b, mode) : mpfr_max(y, a, b, mode);
+}
+
+static binary find_binary(const char *name) {
+	F(pow) F(atan2) F(hypot) F(fmod) F(remainder) F(add) F(sub) F(mul) F(div)
+	AS(fmin, min) AS(fmax, max) AS(fminimum, minimum) AS(fmaximum, maximum)
+	return NULL;
+}
+
+// apply takes NULL for fma.
+static int apply(mpfr_ptr y, binary f, const float *args, mpfr_rnd_t mode) {
+	MPFR_DECL_INIT(a, 24);
+	MPFR_DECL_INIT(b, 24);
+	MPFR_DECL_INIT(c, 24);
+	mpfr_set_flt(a, args[0], MPFR_RNDN);
+	mpfr_set_flt(b, args[1], MPFR_RNDN);
+	mpfr_set_flt(c, args[2], MPFR_RNDN);
+	return f ? f(y, a, b, mode) : mpfr_fma(y, a, b, c, mode);
+}
+
+static result evaluate_several(binary f, float a, float b, float c) {
+	const float args[] = {a, b, c};
+	mpfr_t y;
+	mpfr_init2(y, 80);
+	to_odd(y, apply(y, f, args, MPFR_RNDZ));
+	int zero = mpfr_zero_p(y);
+	result r = narrow(y);
+	if (zero) { // whose sign may depend on the mode
+		apply(y, f, args, MPFR_RNDD);
+		r.rounded[3] = mpfr_get_flt(y, MPFR_RNDD);
+	}
+	mpfr_clear(y);
+	return r;
+}
+
+static void print_several(char *text, size_t size, binary f, const float *args, long prec) {
+	mpfr_t y;
+	mpfr_init2(y, prec);
+	apply(y, f, args, MPFR_RNDN);
+	mpfr_snprintf(text, size, "%Ra", y);
+	mpfr_clear(y);
+}
 */
 import "C"
 
@@ -83,6 +134,7 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"strings"
 	"unsafe"
 )
 
@@ -128,6 +180,44 @@ func convert(r C.result) Result {
 func (u Unary) Value(x float64, prec uint) *big.Float {
 	text := make([]C.char, prec/4+64)
 	C.print(&text[0], C.size_t(len(text)), u.f, C.double(x), C.long(prec))
+	return parse(text, prec)
+}
+
+func parse(text []C.char, prec uint) *big.Float {
 	y, _ := new(big.Float).SetPrec(prec).SetString(C.GoString(&text[0]))
 	return y
+}
+
+// Several is one of MPFR's functions of two arguments, or fma.
+type Several struct{ f C.binary }
+
+// FindSeveral returns the function whose suite has the given name.
+func FindSeveral(name string) (Several, error) {
+	text := C.CString(strings.TrimSuffix(name, "f"))
+	defer C.free(unsafe.Pointer(text))
+	f := C.find_binary(text)
+	if f == nil && name != "fmaf" {
+		return Several{}, fmt.Errorf("MPFR has no function %q of several arguments", name)
+	}
+	return Several{f}, nil
+}
+
+func floats(args [3]uint64) (x [3]C.float) {
+	for i, bits := range args {
+		x[i] = C.float(math.Float32frombits(uint32(bits)))
+	}
+	return x
+}
+
+// At evaluates the function at the float32s with the given bits.
+func (s Several) At(args [3]uint64) Result {
+	x := floats(args)
+	return convert(C.evaluate_several(s.f, x[0], x[1], x[2]))
+}
+
+// Value evaluates the function to prec bits, and returns nil for NaN.
+func (s Several) Value(args [3]uint64, prec uint) *big.Float {
+	x, text := floats(args), make([]C.char, prec/4+64)
+	C.print_several(&text[0], C.size_t(len(text)), s.f, &x[0], C.long(prec))
+	return parse(text, prec)
 }

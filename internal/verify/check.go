@@ -44,20 +44,20 @@ type Checker struct {
 	function     Function
 	precise      mpfr.Unary
 	wide         C.wide_function
-	block, other block
+	block, other filled
 	doubts       []uint32
 	repeated     map[uint32]mpfr.Result
 	hard         []HardCase
 }
 
-type block struct {
+type filled struct {
 	nearest  []uint32
 	residual []float32
 }
 
-func newBlock() block { return block{make([]uint32, BlockSize), make([]float32, BlockSize)} }
+func newBlock() filled { return filled{make([]uint32, BlockSize), make([]float32, BlockSize)} }
 
-func (b block) from(i int) (*C.uint32_t, *C.float) {
+func (b filled) from(i int) (*C.uint32_t, *C.float) {
 	return (*C.uint32_t)(&b.nearest[i]), (*C.float)(&b.residual[i])
 }
 
@@ -104,7 +104,7 @@ func (c *Checker) mirrored() bool {
 }
 
 // checkBlock takes the first input apart, as it may be a zero, an infinity or the end of the domain.
-func (c *Checker) checkBlock(first uint32, b block) error {
+func (c *Checker) checkBlock(first uint32, b filled) error {
 	if err := c.confirm(first, b, 0, c.precise.At(first)); err != nil {
 		return err
 	}
@@ -132,7 +132,7 @@ func (c *Checker) checkBlock(first uint32, b block) error {
 // confirmedByEnds applies where MPFR finds the same float32, or the input itself, with the truth on the same side of it
 // and hardly moving, at both ends of a block. A monotonic function then does so all the way between. So does one near x,
 // since f(x) - x is monotonic for every function here as far as f(x) rounds to x.
-func (c *Checker) confirmedByEnds(first uint32, b block) bool {
+func (c *Checker) confirmedByEnds(first uint32, b filled) bool {
 	x := float64(math.Float32frombits(first))
 	if c.function.Monotonic != nil && !math.IsNaN(x) && !c.function.Monotonic(x) {
 		return false
@@ -178,7 +178,7 @@ func (c *Checker) truth(input uint32) mpfr.Result {
 	return want
 }
 
-func (c *Checker) confirm(input uint32, b block, i int, want mpfr.Result) error {
+func (c *Checker) confirm(input uint32, b filled, i int, want mpfr.Result) error {
 	c.Tally.MPFR++
 	if err := Compare(b.nearest[i], b.residual[i], want); err != nil {
 		return fmt.Errorf("%s(%08x): %w", c.function.Name, input, err)
@@ -198,6 +198,10 @@ func Compare(nearest uint32, residual float32, want mpfr.Result) error {
 	if nearest&signBit != 0 {
 		got[ranges.Up], got[ranges.Down] = toward, away
 	}
+	return compareRounded(got, residual, want)
+}
+
+func compareRounded(got [4]uint32, residual float32, want mpfr.Result) error {
 	size := math.Abs(float64(residual))
 	near := math.Abs(float64(residual)-want.Residual) <= tolerance && (size == 0 || size >= 0x1p-40)
 	if got != want.Rounded || !near || (size == 0.5) != (math.Abs(want.Residual) == 0.5) {

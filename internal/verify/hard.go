@@ -24,10 +24,14 @@ const (
 	hardPerBinade = 3
 )
 
-func (c *Checker) noteHard(input uint32, truth mpfr.Result) {
+func hardCase(input uint32, truth mpfr.Result) HardCase {
 	size := math.Abs(truth.Residual)
-	if distance := min(size, 0.5-size); distance > 0 {
-		c.hard = append(c.hard, HardCase{input, size > 0.25, distance})
+	return HardCase{input, size > 0.25, min(size, 0.5-size)}
+}
+
+func (c *Checker) noteHard(input uint32, truth mpfr.Result) {
+	if h := hardCase(input, truth); h.Distance > 0 {
+		c.hard = append(c.hard, h)
 	}
 }
 

@@ -1,0 +1,65 @@
+//go:build mpfr
+
+package verify
+
+/*
+#include <stdlib.h>
+#include "exact.h"
+*/
+import "C"
+
+import (
+	"fmt"
+	"slices"
+	"unsafe"
+
+	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/kernel"
+	"everyfloat.example/everyfloat/ranges"
+	"everyfloat.example/everyfloat/suites"
+)
+
+// Truth is [suites.Suite.Truth], or a faulty stand-in.
+type Truth func(b *block.Block, modes []ranges.Mode, out *block.Outputs)
+
+// followMode are those whose results depend on the mode. For the others, C's results in nearest stand for all four.
+var followMode = []*suites.Suite{suites.Rint, suites.NearbyInt, suites.Recip, suites.FromInt32, suites.FromUint32}
+
+func exactLoop(s *suites.Suite) C.exact_loop {
+	name := C.CString(s.Name())
+	defer C.free(unsafe.Pointer(name))
+	return C.find_exact(name)
+}
+
+// IsExact reports whether [CheckExact] can check s on this CPU.
+func IsExact(s *suites.Suite) bool { return exactLoop(s) != nil }
+
+// CheckExact compares an exact function or a conversion with the CPU or the C library, in all four modes, and returns
+// how many inputs agreed. Each interval of inputs must be long enough to be a run.
+func CheckExact(s *suites.Suite, truth Truth, inputs ranges.Set) (agreed uint64, err error) {
+	loop, modes := exactLoop(s), ranges.AllModes()
+	out, buffer := block.NewOutputs(), make([]uint32, block.Size)
+	for b := range block.Cut(inputs) {
+		out.Reset(b.N)
+		truth(b, modes, out)
+		for _, m := range modes {
+			got, want := out.Bits[m], buffer[:b.N]
+			if m == ranges.Nearest || slices.Contains(followMode, s) {
+				C.run_exact(loop, C.int(m), C.uint32_t(b.First), C.int(b.N), (*C.uint32_t)(&want[0]))
+				if s.Spec().Result == suites.Float32 {
+					kernel.MakeNaNsAlike(want)
+				}
+			}
+			if kernel.Equal(got, want) {
+				continue
+			}
+			for i := range got {
+				if got[i] != want[i] {
+					return agreed, fmt.Errorf("%s(%08x), %s: got %08x, but C has %08x", s.Name(), b.Index(i), m, got[i], want[i])
+				}
+			}
+		}
+		agreed += uint64(b.N)
+	}
+	return agreed, nil
+}
