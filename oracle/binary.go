@@ -135,6 +135,9 @@ func separate(f formula, a, b, boundary float64) float64 {
 func ordinary(x float64) bool { return x != 0 && math.Abs(x) <= math.MaxFloat64 }
 
 func (op *operation) value(prec uint, args ...float64) *big.Float {
+	if prec > mostBits {
+		panic("oracle: the precision is over 16384 bits")
+	}
 	var x operands
 	copy(x[:], args)
 	prec = max(prec, 1)

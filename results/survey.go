@@ -89,10 +89,12 @@ func (r *Result) shareCell(c Counts) string {
 
 // Footnotes returns what a reader of the table must also know, as sentences.
 func (s *Survey) Footnotes() (notes []string) {
-	var sampled []string
+	var sampled, fixed []string
 	for _, r := range s.Results {
 		if r.Plan.Suite.Sampled {
 			sampled = append(sampled, r.Function)
+		} else if len(r.Plan.Suite.Args) > 1 {
+			fixed = append(fixed, r.Plan.Suite.String())
 		}
 		if slices.ContainsFunc(r.Modes, func(m Mode) bool { return m.NonFinite > 0 }) && len(notes) == 0 {
 			notes = append(notes, "+ marks further errors that are infinite or NaN.")
@@ -108,7 +110,7 @@ func (s *Survey) Footnotes() (notes []string) {
 	for _, list := range []struct {
 		label string
 		items []string
-	}{{"Only a sample", sampled}, {"Missing", s.Missing}, {"Skipped", s.Skipped}} {
+	}{{"Only a sample", sampled}, {"Only one argument varied", fixed}, {"Missing", s.Missing}, {"Skipped", s.Skipped}} {
 		if len(list.items) > 0 {
 			notes = append(notes, fmt.Sprintf("%s: %s.", list.label, strings.Join(list.items, ", ")))
 		}

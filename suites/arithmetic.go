@@ -42,7 +42,7 @@ var Div = several("divf", &operation{
 	goFunc: func(x, y float32) float32 { return x / y },
 	families: []family{
 		{"exact", "exact quotients and their neighbours", func(d dice) (x, y, _ float32) {
-			a, b := d.shortFactors()
+			a, b := d.exactFactors()
 			return d.flip(d.nudge(scaled(a*b, d.between(-90, 50)))), d.flip(scaled(b, d.between(-70, 70))), 0
 		}},
 		{"hard", "quotients that all but meet a rounding boundary", func(d dice) (x, y, _ float32) {

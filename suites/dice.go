@@ -89,6 +89,12 @@ func (d *dice) shortFactors() (a, b float64) {
 	return float64(d.odd(width)), float64(d.odd(d.between(24, 26) - width))
 }
 
+// exactFactors returns two odd integers whose product is a float32.
+func (d *dice) exactFactors() (a, b float64) {
+	width := d.between(1, 23)
+	return float64(d.odd(width)), float64(d.odd(d.between(1, 24-width)))
+}
+
 // edge returns a value at which results start to overflow, or with under set, at which they change near zero.
 func (d *dice) edge(under bool) float64 {
 	switch {

@@ -4,6 +4,8 @@ import (
 	"embed"
 	"strconv"
 	"strings"
+
+	"everyfloat.example/everyfloat/internal/block"
 )
 
 // The command that verifies the oracle writes these files; docs/oracle.md describes it.
@@ -14,16 +16,27 @@ var hardFiles embed.FS
 // hardInputs returns the inputs of a function of one float32 that are hardest to round, if it has a file of them. The
 // file of a function with a symmetry holds only the positive ones.
 func hardInputs(name string, symmetry Symmetry) (inputs []uint64) {
-	text, _ := hardFiles.ReadFile("hard/" + name + ".txt") // an exact function has none
-	for line := range strings.Lines(string(text)) {
-		word, _, _ := strings.Cut(line, " ")
-		input, err := strconv.ParseUint(word, 16, 32)
-		if err != nil {
-			continue // a comment
-		}
-		if inputs = append(inputs, input); symmetry != Asymmetric {
-			inputs = append(inputs, input|signBit)
+	for _, args := range hardArgs(name) {
+		if inputs = append(inputs, args[0]); symmetry != Asymmetric {
+			inputs = append(inputs, args[0]|signBit)
 		}
 	}
 	return inputs
+}
+
+// hardArgs reads a function's file, in which each line starts with arguments joined by commas.
+func hardArgs(name string) (list []block.Args) {
+	text, _ := hardFiles.ReadFile("hard/" + name + ".txt") // an exact function has none
+	for line := range strings.Lines(string(text)) {
+		if strings.HasPrefix(line, "#") {
+			continue
+		}
+		var args block.Args
+		input, _, _ := strings.Cut(line, " ")
+		for i, word := range strings.Split(input, ",") {
+			args[i], _ = strconv.ParseUint(word, 16, 32) // a test finds that they are hard
+		}
+		list = append(list, args)
+	}
+	return list
 }

@@ -32,6 +32,7 @@ var NearbyInt = inCurrentMode("nearbyintf", "rint that never signals inexact")
 // Fabs is fabsf.
 var Fabs = unrounded("fabsf", oracle.Fabs, &Suite{
 	about:    "magnitude",
+	aliases:  []string{"abs"},
 	symmetry: Even,
 	goFunc:   narrowed(math.Abs),
 	rising:   notNegative,

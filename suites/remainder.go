@@ -9,8 +9,8 @@ import (
 
 // Fmod is fmodf.
 var Fmod = several("fmodf", &operation{
-	about: "remainder of a truncated division", binary: oracle.Fmod, goFunc: narrowedBinary(math.Mod),
-	families: remainders, turns: sawtooth,
+	about: "remainder of a truncated division", aliases: []string{"mod"}, binary: oracle.Fmod,
+	goFunc: narrowedBinary(math.Mod), families: remainders, turns: sawtooth,
 })
 
 // Remainder is remainderf.
@@ -35,8 +35,7 @@ var remainders = []family{
 
 // multiple returns x and y with x/y at or beside an odd multiple of 2^shift.
 func multiple(d *dice, shift int) (x, y, _ float32) {
-	width := d.between(1, 23)
-	divisor, quotient := float64(d.odd(width)), float64(d.odd(d.between(1, 24-width)))
-	e := d.between(-148, 128-width)
+	divisor, quotient := d.exactFactors()
+	e := d.between(-148, 127-exponentOf(divisor))
 	return d.flip(d.nudge(scaled(divisor*quotient, e+shift))), d.flip(scaled(divisor, e)), 0
 }

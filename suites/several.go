@@ -30,7 +30,8 @@ type operation struct {
 	// turns reports that the function is not monotonic in args[varied] on each side of zero. nil means that it always is.
 	turns func(args block.Args, varied int) bool
 
-	base *Suite // what all its plans share
+	base    *Suite // what all its plans share
+	hardest []block.Args
 }
 
 // operations is keyed by the function's name.
@@ -45,7 +46,7 @@ func several(name string, op *operation) *Suite {
 		spec:  Spec{Function: name, Args: slices.Repeat([]Type{Float32}, len(op.names)), Result: Float32},
 		about: op.about, goFunc: op.goFunc, truth: op.truth, value: op.value, allows: op.allows,
 	}
-	operations[name] = op
+	op.hardest, operations[name] = hardArgs(name), op
 	s := op.stream(DefaultSamples, 0)
 	s.aliases = op.aliases
 	return register(s)
@@ -133,10 +134,11 @@ func countingArgument(list []block.Args) (varied int, ok bool) {
 }
 
 // allows lets a signalling NaN give NaN where a quiet one gives a number, since C leaves that open and IEEE 754 has
-// had it both ways.
+// had it both ways. Which NaN stands for a NaN is for the policy to say.
 func (op *operation) allows(args block.Args, got uint32) bool {
 	if kernel.IsNaN(got) {
-		return slices.ContainsFunc(args[:], func(arg uint64) bool { return kernel.IsNaN(uint32(arg)) && arg&(1<<22) == 0 })
+		signalling := func(arg uint64) bool { return kernel.IsNaN(uint32(arg)) && arg&(1<<22) == 0 }
+		return slices.ContainsFunc(args[:], signalling) && !math.IsNaN(float64(op.round(args, ranges.Nearest)))
 	}
 	return op.eitherZero && args[0]^args[1] == signBit && (args[0]|uint64(got))&^signBit == 0
 }

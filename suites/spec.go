@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/words"
 	"everyfloat.example/everyfloat/ranges"
 )
 
@@ -100,12 +101,12 @@ func (s *Suite) List(inputs ...string) (*Suite, error) {
 	}
 	list := make([]block.Args, len(inputs))
 	for i, input := range inputs {
-		words := strings.Split(input, ",")
-		if len(words) != len(s.spec.Args) {
-			return nil, fmt.Errorf("input %q has %d argument(s), but %s takes %d, joined by commas",
-				strings.TrimSpace(input), len(words), s.Name(), len(s.spec.Args))
+		values := strings.Split(input, ",")
+		if len(values) != len(s.spec.Args) {
+			return nil, fmt.Errorf("input %q has %s, but %s takes %d, joined by commas",
+				strings.TrimSpace(input), words.Plural(uint64(len(values)), "argument"), s.Name(), len(s.spec.Args))
 		}
-		for j, word := range words {
+		for j, word := range values {
 			var err error
 			if list[i][j], err = s.spec.Args[j].Parse(word); err != nil {
 				return nil, err

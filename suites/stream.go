@@ -10,7 +10,7 @@ import (
 )
 
 // Recordings hold only indexes, so what an index of a stream stands for must never change. That takes in the grid, the
-// dice and every family. A test pins them.
+// hardest inputs, the dice and every family. A test pins them.
 
 const (
 	// DefaultSamples is the length of the stream in the suite of a function of several arguments. Its seed is 0.
@@ -19,19 +19,20 @@ const (
 	mappingStream = "stream"
 	maxSamples    = 1 << 40
 
-	// How many inputs of each family the shallow depths take, besides the whole grid.
+	// How many inputs of each family the shallow depths take, besides all that comes before them.
 	shortSamples, quickSamples = 1 << 8, 1 << 13
 )
 
 func init() {
 	remappers[mappingStream] = func(base *Suite, spec Spec) (*Suite, error) {
-		return base.Sample(spec.Size-min(spec.Size, gridSize(len(spec.Args))), spec.Seed)
+		listed := base.Size() - DefaultSamples
+		return base.Sample(spec.Size-min(spec.Size, listed), spec.Seed)
 	}
 }
 
-// Sample returns the suite of a function of several arguments that runs every combination of some special values, and
-// then a stream of n inputs, from 1 to 2^40, aimed at the function's hard places. The stream depends only on n and the
-// seed. A longer one holds all the inputs of a shorter one, at other indexes.
+// Sample returns the suite of a function of several arguments that runs every combination of some special values, the
+// hardest inputs known, and then a stream of n inputs, from 1 to 2^40, aimed at the function's hard places. The stream
+// depends only on n and the seed. A longer one holds all the inputs of a shorter one, at other indexes.
 func (s *Suite) Sample(n, seed uint64) (*Suite, error) {
 	if n < 1 || n > maxSamples {
 		return nil, fmt.Errorf("a stream has from 1 to 2^40 samples, not %s", words.Count(n))
@@ -92,21 +93,26 @@ func gridSize(arity int) uint64 {
 
 func special(n uint64) uint64 { return uint64(specials[n/2]) | n%2*signBit }
 
-// stream lays out the grid and then each family in turn.
+// stream lays out the grid, the hardest inputs, and then each family in turn.
 type stream struct {
 	arity    int
+	hardest  []block.Args
 	families []family
 	starts   []uint64 // of each family, and then the end
 	seed     uint64
 }
 
 func (op *operation) stream(n, seed uint64) *Suite {
-	t := &stream{arity: len(op.names), families: slices.Concat(commonFamilies, op.families), seed: seed}
-	end := gridSize(t.arity)
+	t := &stream{arity: len(op.names), hardest: op.hardest, families: slices.Concat(commonFamilies, op.families), seed: seed}
+	grid := gridSize(t.arity)
+	end := grid + uint64(len(t.hardest))
 	s := op.base.remapped(mappingStream, end+n, t.args)
 	s.spec.Sampled, s.spec.Seed = true, seed
-	s.spec.About = fmt.Sprintf("a grid of %s special inputs and %s from seed %d", words.Count(end), words.Plural(n, "sample"), seed)
-	s.ranges = []ranges.Range{class("grid", "every combination of special values", ranges.Span(0, end))}
+	s.spec.About = fmt.Sprintf("%s special inputs and %s from seed %d", words.Count(end), words.Plural(n, "sample"), seed)
+	s.ranges = []ranges.Range{class("grid", "every combination of special values", ranges.Span(0, grid))}
+	if end > grid {
+		s.ranges = append(s.ranges, class("hardest", "the nearest to a rounding boundary that a search found", ranges.Span(grid, end)))
+	}
 	count := uint64(len(t.families))
 	for i, f := range t.families {
 		start := end
@@ -138,12 +144,21 @@ func (t *stream) args(index uint64) block.Args {
 	return list[0]
 }
 
+// listed returns an input from before the families.
+func (t *stream) listed(index uint64) (args block.Args) {
+	if grid := gridSize(t.arity); index >= grid {
+		return t.hardest[index-grid]
+	}
+	side := gridSide(t.arity)
+	for i := t.arity - 1; i >= 0; i, index = i-1, index/side {
+		args[i] = special(index % side)
+	}
+	return args
+}
+
 func (t *stream) fill(index uint64, list []block.Args) {
-	for side := gridSide(t.arity); len(list) > 0 && index < t.starts[0]; index, list = index+1, list[1:] {
-		list[0] = block.Args{}
-		for i, rest := t.arity-1, index; i >= 0; i, rest = i-1, rest/side {
-			list[0][i] = special(rest % side)
-		}
+	for ; len(list) > 0 && index < t.starts[0]; index, list = index+1, list[1:] {
+		list[0] = t.listed(index)
 	}
 	for number, f := range t.families {
 		if len(list) == 0 || index >= t.starts[number+1] {

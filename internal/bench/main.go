@@ -4,9 +4,12 @@
 // It needs gcc and MPFR. docs/performance.md has the figures.
 //
 //	go run ./internal/bench asinf     the targets for glibc's asinf on core
-//	go run ./internal/bench fit       recovering glibc's asinf, beside a sweep
-//	go run ./internal/bench library   every one-argument function that the C library has
+//	go run ./internal/bench library   every one-argument function that the C library has, or those named after it
+//	go run ./internal/bench fixed     functions of two arguments, with one fixed
 //	go run ./internal/bench worker    the same library through workers
+//	go run ./internal/bench nightly   checkpoints, shards and long plans
+//	go run ./internal/bench explain   plot and explain, beside a sweep
+//	go run ./internal/bench fit       recovering glibc's asinf, beside a sweep
 package main
 
 import (
@@ -14,6 +17,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -48,7 +52,19 @@ type bench struct {
 	err                       error
 }
 
+var cases = map[string]func(*bench){
+	"asinf": (*bench).asinf, "library": (*bench).library, "fixed": (*bench).fixed, "worker": (*bench).worker,
+	"nightly": (*bench).nightly, "explain": (*bench).explain, "fit": (*bench).fit,
+}
+
 func run() error {
+	measure, ok := cases[flag.Arg(0)]
+	if !ok {
+		return errors.New("usage: bench [-rounds N] [-thin N] [-tags T] " + strings.Join(slices.Sorted(maps.Keys(cases)), " | "))
+	}
+	if *rounds < 1 || *thin < 1 || *thin > 1<<11 {
+		return errors.New("-rounds must be at least 1, and -thin from 1 to 2048")
+	}
 	folder, err := os.MkdirTemp("", "everyfloat-bench")
 	if err != nil {
 		return err
@@ -58,20 +74,7 @@ func run() error {
 	b.err = os.WriteFile(b.baseline+".c", []byte(baselineSource), 0o666)
 	b.measure("go", "build", "-tags", *tags, "-ldflags=-w", "-o", b.command, "everyfloat.example/everyfloat/cmd/everyfloat")
 	b.measure("gcc", "-O2", "-frounding-math", "-pthread", "-o", b.baseline, b.baseline+".c", "-lmpfr", "-lm", "-ldl")
-	switch {
-	case *rounds < 1 || *thin < 1 || *thin > 1<<11:
-		return errors.New("-rounds must be at least 1, and -thin from 1 to 2048")
-	case flag.Arg(0) == "asinf":
-		b.asinf()
-	case flag.Arg(0) == "library":
-		b.library(flag.Args()[1:])
-	case flag.Arg(0) == "fit":
-		b.fit()
-	case flag.Arg(0) == "worker":
-		b.worker()
-	default:
-		return errors.New("usage: bench [-rounds N] [-thin N] asinf | fit | worker | library [FUNC...]")
-	}
+	measure(b)
 	return b.err
 }
 

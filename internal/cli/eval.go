@@ -44,6 +44,7 @@ func newEval() *cobra.Command {
 		Short: "Show a function's result in every mode, beside the true value",
 		Long: `Eval shows what a source returns for a few inputs. It judges nothing.
 An INPUT is 8 hex digits of bits, a decimal or a hex float; several arguments are joined by commas.
+With --fix it is the one argument left.
 
 ` + sourcesHelp(),
 		Example: "  everyfloat eval asinf 0.5 -1 3f7fffff\n  everyfloat eval asinf 0x1.00c7ccp-1 --impl libm",
@@ -55,7 +56,7 @@ An INPUT is 8 hex digits of bits, a decimal or a hex float; several arguments ar
 			}
 			var all []evaluation
 			for _, input := range args[1:] {
-				e, err := evaluate(cmd.Context(), plan, input)
+				e, err := evaluate(cmd.Context(), plan, input, len(flags.fixed) > 0)
 				if err != nil {
 					return err
 				}
@@ -69,16 +70,22 @@ An INPUT is 8 hex digits of bits, a decimal or a hex float; several arguments ar
 	return cmd
 }
 
-func evaluate(ctx context.Context, plan runner.Plan, input string) (e evaluation, err error) {
+func evaluate(ctx context.Context, plan runner.Plan, input string, fixed bool) (e evaluation, err error) {
+	var index uint64
+	if fixed {
+		if index, err = suites.Float32.Parse(input); err != nil {
+			return e, fmt.Errorf("with --fix, an input is the one argument left: %w", err)
+		}
+		input, _ = plan.Suite.Input(index)
+	}
 	listed, err := plan.Suite.List(input)
 	if err != nil {
 		return e, err
 	}
 	// A recording knows inputs only by their index, so keep the suite's own where it is the argument.
-	var index uint64
 	if plan.Suite.Spec().IndexIsArgument() {
 		index = listed.Args(0)[0]
-	} else {
+	} else if !fixed {
 		plan.Suite = listed
 	}
 	plan.Ranges, plan.Jobs = ranges.Span(index, index+1), 1

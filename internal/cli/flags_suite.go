@@ -48,7 +48,7 @@ func (f *suiteFlags) addTo(cmd *cobra.Command) {
 	flags.StringVar(&f.own, "own", "", "FUNC is your own function, with no oracle; --own=`ARG:RESULT` gives its types: float32, int32, uint32 or fixed16.16")
 	flags.Lookup("own").NoOptDefVal = "float32:float32"
 	flags.StringArrayVar(&f.declared, "define-range", nil, "name a range of your own function, as `NAME=R`; repeatable")
-	flags.StringSliceVar(&f.fixed, "fix", nil, "hold an argument fixed, as `NAME=VALUE` such as y=2.4, and run every value of the one left; repeatable")
+	flags.StringArrayVar(&f.fixed, "fix", nil, "hold an argument fixed, as `NAME=VALUE` such as y=2.4, and run every value of the one left; repeatable")
 	flags.Var(&f.samples, "samples", "for several arguments: how many inputs the seeded stream has, up to 2^40 (default 2^26)")
 	flags.Var(&f.seed, "seed", "for several arguments: the stream's seed (default 0)")
 }
@@ -61,7 +61,7 @@ func (f *suiteFlags) suite(name string) (*suites.Suite, error) {
 	case sampled && len(f.fixed) > 0:
 		return nil, errors.New("--fix runs every value of one argument, so it cannot go with --samples or --seed")
 	case len(f.fixed) > 0:
-		if suite, err = suite.Fix(f.fixed...); err != nil {
+		if suite, err = suite.Fix(strings.Split(strings.Join(f.fixed, ","), ",")...); err != nil {
 			err = fmt.Errorf("--fix: %w", err)
 		}
 	case f.samples.text != "":

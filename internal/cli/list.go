@@ -27,15 +27,16 @@ type listedFunction struct {
 
 func newList() *cobra.Command {
 	var format string
+	var flags suiteFlags
 	cmd := &cobra.Command{
 		Use:               "list [FUNC]",
 		Short:             "List the functions and their shipped references, or one function's ranges",
-		Example:           "  everyfloat list\n  everyfloat list asinf",
+		Example:           "  everyfloat list\n  everyfloat list asinf\n  everyfloat list powf --fix y=2.4",
 		Args:              needs(0, 1, "at most the name of one function"),
 		ValidArgsFunction: completeFunctions,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 1 {
-				s, err := suites.Lookup(args[0])
+				s, err := flags.suite(args[0])
 				if err != nil {
 					return err
 				}
@@ -49,6 +50,7 @@ func newList() *cobra.Command {
 			return printAs(cmd, format, all, func(w io.Writer) error { return writeFunctions(w, all) })
 		},
 	}
+	flags.addTo(cmd)
 	addTextOrJSON(cmd, &format)
 	return cmd
 }

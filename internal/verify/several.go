@@ -60,6 +60,14 @@ func drawFloat(rng *rand.Rand, lo, hi int) float32 {
 	return math.Float32frombits(uint32(127+lo+rng.IntN(hi-lo))<<23 | rng.Uint32()&(signBit|(1<<23-1)))
 }
 
+// nextHard returns the first index from i at which a residual is within 2^-25 of a boundary, or the length.
+func nextHard(residual []float32, i int) int {
+	least, most := math.Float32bits(0x1p-25)+1, math.Float32bits(kernel.MostResidual)
+	for ; i < len(residual) && math.Float32bits(residual[i])&^signBit-least < most-least; i++ {
+	}
+	return i
+}
+
 // HardPair is a [HardCase] with a second argument.
 type HardPair struct {
 	HardCase
@@ -79,13 +87,10 @@ func (p PairSearch) Hardest(name string, runs int) ([]HardPair, error) {
 		args := p.draw(rng)
 		first, second := math.Float32bits(args[0])&^(BlockSize-1), math.Float32bits(args[1])
 		p.oracle.Fill([2]float32{math.Float32frombits(first), args[1]}, 0, b.nearest, b.residual)
-		for i, residual := range b.residual {
-			if size := math.Abs(float64(residual)); size > 0x1p-25 && size < kernel.MostResidual {
-				continue
-			}
+		for i := nextHard(b.residual, 0); i < BlockSize; i = nextHard(b.residual, i+1) {
 			input := first + uint32(i)
 			want := precise.At([3]uint64{uint64(input), uint64(second)})
-			if err := Compare(b.nearest[i], residual, want); err != nil {
+			if err := Compare(b.nearest[i], b.residual[i], want); err != nil {
 				return nil, fmt.Errorf("%s(%08x,%08x): %w", name, input, second, err)
 			}
 			if h := hardCase(input, want); h.Distance > 0 {

@@ -1,0 +1,170 @@
+package oracle_test
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/zeebo/xxh3"
+
+	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/oracle"
+	"everyfloat.example/everyfloat/ranges"
+	"everyfloat.example/everyfloat/suites"
+)
+
+func floats(args [3]uint64) (a, b, c float32) {
+	return math.Float32frombits(uint32(args[0])), math.Float32frombits(uint32(args[1])), math.Float32frombits(uint32(args[2]))
+}
+
+// forSeveral visits every function of several arguments, in order of name.
+func forSeveral(visit func(s *suites.Suite, f *oracle.Ternary)) {
+	for _, s := range suites.All() {
+		if len(s.Spec().Args) > 1 {
+			visit(s, oracle.Several[s.Name()])
+		}
+	}
+}
+
+// everyNth visits the arguments of one input in n at a depth.
+func everyNth(s *suites.Suite, depth suites.Depth, n uint64, visit func(args [3]uint64)) {
+	for _, v := range s.Inputs(depth) {
+		for index := v.Lo; index < v.Hi; index += n {
+			visit(s.Args(index))
+		}
+	}
+}
+
+func TestKnownResultsOfSeveralArguments(t *testing.T) {
+	const one, minusZero, infinity, nan = 0x3f800000, 0x80000000, 0x7f800000, 0x7fc00000
+	for _, c := range []struct {
+		name string
+		args [3]uint64
+		want [4]uint32 // nearest, zero, up, down
+	}{
+		{"fmaf", [3]uint64{0x97000800, 0x1cfff001, 0x00010002}, [4]uint32{0x10001, 0x10001, 0x10002, 0x10001}},
+		{"fmaf", [3]uint64{one, one, one | minusZero}, [4]uint32{0, 0, 0, minusZero}},
+		{"addf", [3]uint64{0, 0}, [4]uint32{}},
+		{"subf", [3]uint64{0, 0}, [4]uint32{0, 0, 0, minusZero}},
+		{"addf", [3]uint64{one, 1}, [4]uint32{one, one, one + 1, one}},
+		{"mulf", [3]uint64{1, 0x3f000000}, [4]uint32{0, 0, 1, 0}},                                              // 2^-150, a tie
+		{"powf", [3]uint64{0x45800800, 0x40000000}, [4]uint32{0x4b801000, 0x4b801000, 0x4b801001, 0x4b801000}}, // 4097², a tie
+		{"powf", [3]uint64{0x42a20000, 0x3f400000}, [4]uint32{0x41d80000, 0x41d80000, 0x41d80000, 0x41d80000}}, // 81^0.75
+		{"powf", [3]uint64{0xc0000000, 0x43010000}, [4]uint32{0xff800000, 0xff7fffff, 0xff7fffff, 0xff800000}}, // (-2)^129
+		{"powf", [3]uint64{one, nan}, [4]uint32{one, one, one, one}},
+		{"atan2f", [3]uint64{0x80000001, 0xc0000000}, [4]uint32{0xc0490fdb, 0xc0490fda, 0xc0490fda, 0xc0490fdb}},
+		{"atan2f", [3]uint64{3, 0x40000000}, [4]uint32{1, 1, 2, 1}}, // just short of a tie
+		{"hypotf", [3]uint64{nan, infinity}, [4]uint32{infinity, infinity, infinity, infinity}},
+		{"remainderf", [3]uint64{0xc0000000, one}, [4]uint32{minusZero, minusZero, minusZero, minusZero}},
+		{"fmodf", [3]uint64{0x7f000000, 3}, [4]uint32{1, 1, 1, 1}}, // 2^276 modulo 3
+	} {
+		a, b, z := floats(c.args)
+		for _, mode := range ranges.AllModes() {
+			if got := math.Float32bits(oracle.Several[c.name].Round(a, b, z, mode)); got != c.want[mode] {
+				t.Errorf("%s%08x, %s: got %08x, want %08x", c.name, c.args, mode, got, c.want[mode])
+			}
+		}
+	}
+}
+
+// Each run starts at an input of the function's stream, so it has the held values and the places that are hard for it.
+func TestRunsAgreeWithSingleInputs(t *testing.T) {
+	rng := rand.New(rand.NewPCG(7, 8))
+	nearest, residual := make([]uint32, 4096), make([]float32, 4096)
+	forSeveral(func(s *suites.Suite, f *oracle.Ternary) {
+		everyNth(s, suites.Short, uint64(6*len(s.Spec().Args)*len(s.Spec().Args)-1), func(args [3]uint64) {
+			varied, n := rng.IntN(len(s.Spec().Args)), 1+rng.IntN(2<<rng.IntN(12))
+			args[varied] -= uint64(rng.IntN(n))
+			a, b, c := floats(args)
+			f.Fill([3]float32{a, b, c}, varied, nearest[:n], residual)
+			for i := range n {
+				want, rest := f.Nearest(floats(args))
+				if nearest[i] != want || (residual[i] < 0) != (rest < 0) || (residual[i] > 0) != (rest > 0) ||
+					!(math.Abs(float64(residual[i]-rest)) <= 0x1p-23 || want&math.MaxInt32 == 0x7f800000) {
+					t.Fatalf("%s%08x is %08x, %g in a run of argument %d, and %08x, %g alone", s.Name(), args, nearest[i], residual[i], varied, want, rest)
+				}
+				args[varied]++
+			}
+		})
+	})
+}
+
+// The hash takes in the residuals' last bits, so any change to a bound may change it.
+func TestSeveralHaveTheSameBitsInEveryBuild(t *testing.T) {
+	hash := xxh3.New()
+	nearest, residual := make([]uint32, 41), make([]float32, 41)
+	forSeveral(func(s *suites.Suite, f *oracle.Ternary) {
+		everyNth(s, suites.Short, 37, func(args [3]uint64) {
+			a, b, c := floats(args)
+			f.Fill([3]float32{a, b, c}, int(args[0]%2), nearest[:40], residual)
+			nearest[40], residual[40] = f.Nearest(a, b, c)
+			_, _ = hash.Write(block.Bytes(nearest))
+			_, _ = hash.Write(block.Bytes(residual))
+		})
+	})
+	if got, want := hash.Sum64(), uint64(0); got != want {
+		t.Errorf("got %#x, want %#x", got, want)
+	}
+}
+
+// usualSections visits held values such as people sweep with.
+func usualSections(visit func(name string, args [3]float32, varied int)) {
+	for name, held := range map[string][]float32{
+		"powf": {2.4, 1 / 2.4, 0.5, 2, 3, -1, 10, 1.0001}, "atan2f": {1, -3, 1e-20}, "hypotf": {1, 1e-20},
+	} {
+		for _, value := range held {
+			visit(name, [3]float32{value, value}, 0)
+			visit(name, [3]float32{value, value}, 1)
+		}
+	}
+}
+
+func TestNoSectionFallsOffACliff(t *testing.T) {
+	nearest, residual := make([]uint32, 4096), make([]float32, 4096)
+	usualSections(func(name string, args [3]float32, varied int) {
+		var points, polynomials int
+		watched := oracle.Several[name].Watched(func() { points++ }, func() { polynomials++ })
+		negativeBase := name == "powf" && varied == 1 && args[0] < 0 // exact or NaN, and so quick
+		for binade := range uint32(512) {
+			args[varied], points, polynomials = math.Float32frombits(binade<<23|0x2b5000), 0, 0
+			if watched.Fill(args, varied, nearest, residual); points > 100 && !negativeBase || polynomials > 40 {
+				t.Errorf("%s%g, varying argument %d: %d inputs were taken alone, after %d polynomials", name, args, varied, points, polynomials)
+			}
+		}
+	})
+}
+
+func TestValueOfSeveralRoundsToTheResult(t *testing.T) {
+	forSeveral(func(s *suites.Suite, f *oracle.Ternary) {
+		everyNth(s, suites.Short, 331, func(args [3]uint64) {
+			a, b, c := floats(args)
+			_, rest := f.Nearest(a, b, c)
+			if got := s.TrueValue(args, 100); math.Abs(float64(rest)) < 0.49 && !roundsTo(got, f.Round(a, b, c, ranges.Nearest)) {
+				t.Errorf("%s%08x has the value %x", s.Name(), args, got)
+			}
+		})
+	})
+}
+
+// BenchmarkSection spreads runs of one argument over the whole domain, as a sweep with the others fixed does.
+func BenchmarkSection(b *testing.B) {
+	nearest, residual := make([]uint32, 4096), make([]float32, 4096)
+	forSeveral(func(s *suites.Suite, f *oracle.Ternary) {
+		for varied := range s.Spec().Args {
+			b.Run(fmt.Sprintf("%s/%d", s.Name(), varied), func(b *testing.B) {
+				args := [3]float32{2.4, 2.4, 2.4}
+				for first := uint32(0); b.Loop(); first += 0x9e377000 {
+					args[varied] = math.Float32frombits(first)
+					f.Fill(args, varied, nearest, residual)
+				}
+				b.ReportMetric(float64(b.Elapsed())/float64(b.N*len(nearest)), "ns/input")
+			})
+		}
+	})
+}
+
+func ExampleBinary_Round() {
+	fmt.Println(oracle.Pow.Round(4097, 2, ranges.Nearest), oracle.Pow.Round(4097, 2, ranges.Up)) // a tie
+	// Output: 1.6785408e+07 1.678541e+07
+}
