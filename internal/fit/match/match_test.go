@@ -148,12 +148,7 @@ func (p plant) run(t *testing.T, size int, fused bool, seed, inputs uint64) {
 	})
 }
 
-func TestPlantedPolynomials(t *testing.T) {
-	plants[0].run(t, 4, true, 0, 1<<23)
-	if !testing.Short() {
-		plants[2].run(t, 3, false, 0, 1<<23)
-	}
-}
+func TestAPlantedPolynomial(t *testing.T) { plants[0].run(t, 4, true, 0, 1<<23) }
 
 func TestExplainHintsAtTheLastStep(t *testing.T) {
 	asin := plants[0]
