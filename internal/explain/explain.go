@@ -32,6 +32,7 @@ type Explanation struct {
 	Wild uint64 `json:"wild"`
 
 	Splits   []Split    `json:"splits"`
+	Doubts   []Doubt    `json:"doubtful_jumps,omitempty"`
 	Combs    []Comb     `json:"combs,omitempty"`
 	Searched ranges.Set `json:"searched"` // where a jump in the error could have been seen
 	Pieces   []Piece    `json:"pieces"`

@@ -27,6 +27,12 @@ type Split struct {
 	Evidence string          `json:"evidence"`
 }
 
+// Doubt is a jump so small that rounding could have made it.
+type Doubt struct {
+	Within   ranges.Interval `json:"within"`
+	Evidence string          `json:"evidence"`
+}
+
 // Comb is jumps too many and too close to be changes of method, as a table or a range reduction gives.
 type Comb struct {
 	Inputs ranges.Interval `json:"inputs"`
@@ -107,6 +113,15 @@ type jump struct {
 
 func (j jump) bracket() ranges.Interval { return j.grid.span(j.cell-2, j.cell+3) }
 
+// doubtful reports whether all that jumps is the mean, by little. A constant that is added to a coarser intermediate is
+// rounded the same way each time, and that bias changes when the intermediate crosses a power of two.
+func (j jump) doubtful() bool {
+	const mostBias = 1.0 / 16 // ULP
+	return !slices.ContainsFunc(j.steps, func(s step) bool {
+		return s.size || math.Abs(s.gap()) > mostBias*j.grid.cells[j.cell+3].meanULP()
+	})
+}
+
 // searchable reports whether both flanks of cell k are fit to be averaged.
 func searchable(g *grid, k int) bool {
 	for _, first := range []int{k - flank, k - flank/2, k + 1, k + 1 + flank/2} {
@@ -124,7 +139,7 @@ func searchable(g *grid, k int) bool {
 	return true
 }
 
-// jumpAt tests cell k. Rounding noise has no mean in nearest, so there any gap in the mean counts. Its size, and its
+// jumpAt tests cell k. Rounding noise has little mean in nearest, so there any gap in the mean counts. Its size, and its
 // mean in a directed mode, double whenever an intermediate result crosses a power of two, so there a gap must be larger.
 func jumpAt(g *grid, k int, modes []ranges.Mode) (j jump, found bool) {
 	j = jump{grid: g, cell: k}
@@ -193,6 +208,10 @@ func (s *study) findSplits(g *grid, v ranges.Interval) (splits []Split, err erro
 			continue
 		}
 		for _, j := range chain {
+			if j.doubtful() {
+				s.Doubts = append(s.Doubts, Doubt{j.bracket(), j.evidence()})
+				continue
+			}
 			within, err := s.locate(j)
 			if err != nil {
 				return nil, err

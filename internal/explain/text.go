@@ -88,6 +88,10 @@ func (e *Explanation) writeSplits(p *page) {
 		}
 		p.say("%s: %s.", place, s.Evidence)
 	}
+	for _, d := range e.Doubts {
+		p.say("Cannot tell whether the method changes between %s and %s (%s): %s, but an intermediate result that crosses a power of two can do that.",
+			valueText(d.Within.Lo), valueText(d.Within.Hi), d.Within, d.Evidence)
+	}
 	for _, c := range e.Combs {
 		p.say("From %s the error jumps %d times, as it does with a table or a range reduction: cannot tell which jumps are changes of method.",
 			spanText(c.Inputs), c.Jumps)
@@ -98,8 +102,8 @@ func (e *Explanation) writeSplits(p *page) {
 	}
 	for _, sign := range []uint64{0, truth.SignBit} {
 		if part := e.Searched.Intersect(ranges.Span(sign, sign+truth.SignBit)); len(part) > 0 {
-			other := strings.Repeat("other ", int(count(len(e.Splits)+len(e.Combs) > 0)))
-			p.say("No %sjump shows from %s. Outside that, cannot tell.", other, spanText(part.Bounds()))
+			other := strings.Repeat("other ", int(count(len(e.Splits)+len(e.Doubts)+len(e.Combs) > 0)))
+			p.say("No %sjump shows from %s. Outside that, or where two methods err alike, cannot tell.", other, spanText(part.Bounds()))
 		}
 	}
 }
