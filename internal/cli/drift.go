@@ -15,7 +15,7 @@ import (
 	"everyfloat.example/everyfloat/drift"
 	"everyfloat.example/everyfloat/internal/atomicfile"
 	"everyfloat.example/everyfloat/internal/driftplot"
-	"everyfloat.example/everyfloat/internal/fit/curves"
+	"everyfloat.example/everyfloat/internal/plot"
 	"everyfloat.example/everyfloat/ranges"
 )
 
@@ -79,7 +79,7 @@ Each side is a source of f64_to_f32, run in a rounding mode; the arithmetic in f
 func (c *driftCommand) run(cmd *cobra.Command, _ []string) (err error) {
 	var plotFormat string
 	if c.output != "" {
-		if plotFormat, err = curves.Format(c.output); err != nil {
+		if plotFormat, err = plot.Format(c.output); err != nil {
 			return err
 		}
 	}

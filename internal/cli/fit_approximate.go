@@ -12,8 +12,8 @@ import (
 
 	"everyfloat.example/everyfloat/internal/atomicfile"
 	"everyfloat.example/everyfloat/internal/fit"
-	"everyfloat.example/everyfloat/internal/fit/curves"
 	"everyfloat.example/everyfloat/internal/fit/study"
+	"everyfloat.example/everyfloat/internal/plot"
 	"everyfloat.example/everyfloat/internal/suggest"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/runner"
@@ -32,7 +32,7 @@ func (c *fitCommand) approximate(cmd *cobra.Command, function string) error {
 	if err != nil {
 		return err
 	}
-	plotFormat, err := curves.Format(c.plot)
+	plotFormat, err := plot.Format(c.plot)
 	if err != nil && c.plot != "" {
 		return err
 	}

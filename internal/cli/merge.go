@@ -136,6 +136,11 @@ func readShard(path string) (*results.Result, *results.Survey, error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	return parseSweep(text)
+}
+
+// parseSweep returns a result or a survey, whichever text is.
+func parseSweep(text []byte) (*results.Result, *results.Survey, error) {
 	var several struct {
 		Results                  []json.RawMessage
 		Missing, Skipped, Errors []string

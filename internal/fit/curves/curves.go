@@ -7,9 +7,7 @@ import (
 	"fmt"
 	"image/color"
 	"math"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -30,15 +28,6 @@ func (c Curve) height() (h float64) {
 		h = max(h, math.Abs(p.Error))
 	}
 	return h
-}
-
-// Format returns "png" or "svg", by the path's extension.
-func Format(path string) (string, error) {
-	format := strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))
-	if format != "png" && format != "svg" {
-		return "", fmt.Errorf("a plot's name must end in .png or .svg, and %q does not", path)
-	}
-	return format, nil
 }
 
 // Okabe and Ito's colours, which people with any common colour blindness can tell apart.
