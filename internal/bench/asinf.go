@@ -5,7 +5,6 @@ package main
 import (
 	"fmt"
 	"path/filepath"
-	"slices"
 
 	"everyfloat.example/everyfloat/internal/words"
 	"everyfloat.example/everyfloat/ranges"
@@ -23,38 +22,23 @@ func (b *bench) asinf() {
 	sweep := func(jobs, reference string) cost {
 		return b.everyfloat(inputs, "sweep", "asinf", "--impl", "libm", "--ref", reference, "--jobs", jobs)
 	}
-	var names []string
-	figures := map[string][]float64{}
-	note := func(name string, figure float64) {
-		if figures[name] == nil {
-			names = append(names, name)
-		}
-		figures[name] = append(figures[name], figure)
-	}
+	var f figures
 	// Each sweep is measured next to a bare loop, since a shared machine's speed drifts.
 	for range *rounds {
 		bare, exact := b.base("bare", "asinf", 1, inputs), sweep("1", "exact")
-		note("bare loop, ns a call", bare.cpu*1e9/float64(4*inputs.Count()))
-		note("sweep against exact ÷ bare loop", exact.cpu/bare.cpu)
+		f.note("bare loop, ns a call", bare.cpu*1e9/float64(4*inputs.Count()))
+		f.note("sweep against exact ÷ bare loop", exact.cpu/bare.cpu)
 		checked := b.base("mpfr", "asinf", 1, few).cpu * float64(inputs.Count()) / float64(few.Count())
-		note("MPFR check ÷ sweep against exact", checked/exact.cpu)
+		f.note("MPFR check ÷ sweep against exact", checked/exact.cpu)
 		bareTwo, exactTwo := b.base("bare", "asinf", 2, inputs), sweep("2", "exact")
-		note("speed-up on two cores ÷ bare loop's", (exact.wall/exactTwo.wall)/(bare.wall/bareTwo.wall))
+		f.note("speed-up on two cores ÷ bare loop's", (exact.wall/exactTwo.wall)/(bare.wall/bareTwo.wall))
 		replayed, bare, hashed := sweep("1", "file:"+recording), b.base("bare", "asinf", 1, inputs), sweep("1", "file:"+digests)
-		note("sweep against a recording ÷ bare loop", replayed.cpu/bare.cpu)
-		note("sweep against digests ÷ bare loop", hashed.cpu/bare.cpu)
+		f.note("sweep against a recording ÷ bare loop", replayed.cpu/bare.cpu)
+		f.note("sweep against digests ÷ bare loop", hashed.cpu/bare.cpu)
 	}
 	// acosf is wrong as an asinf on nearly every input, by every distance.
 	wrong := b.everyfloat(inputs, "sweep", "asinf", "--impl", "lib:libm.so.6#acosf", "--ref", "file:"+recording, "--jobs", "2")
-	note("peak MiB, two jobs, all inputs mismatching", wrong.peak)
-	note("peak MiB, two jobs, recording", recordCost.peak)
-	if b.err != nil {
-		return
-	}
-	rows := [][]string{{fmt.Sprintf("libm's asinf, %s inputs of core, four modes", words.Count(inputs.Count())), "median", "least", "most"}}
-	for _, name := range names {
-		all := figures[name]
-		rows = append(rows, []string{name, fmt.Sprintf("%.2f", median(all)), fmt.Sprintf("%.2f", slices.Min(all)), fmt.Sprintf("%.2f", slices.Max(all))})
-	}
-	fmt.Print(words.Table(rows))
+	f.note("peak MiB, two jobs, all inputs mismatching", wrong.peak)
+	f.note("peak MiB, two jobs, recording", recordCost.peak)
+	b.print(fmt.Sprintf("libm's asinf, %s inputs of core, four modes", words.Count(inputs.Count())), f)
 }

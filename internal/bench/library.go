@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"math"
 	"slices"
@@ -20,7 +21,8 @@ func libmHas(s *suites.Suite) bool {
 }
 
 // library measures the named functions, or all, over the whole domain.
-func (b *bench) library(names []string) {
+func (b *bench) library() {
+	names := flag.Args()[1:]
 	inputs := thinned(ranges.Span(0, 1<<32), *thin)
 	var ratios []float64
 	var logSum float64

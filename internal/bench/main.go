@@ -7,7 +7,8 @@
 //	go run ./internal/bench library   every one-argument function that the C library has, or those named after it
 //	go run ./internal/bench fixed     functions of two arguments, with one fixed
 //	go run ./internal/bench worker    the same library through workers
-//	go run ./internal/bench nightly   checkpoints, shards and long plans
+//	go run ./internal/bench nightly   checkpoints, and plans with many shards or entries
+//	go run ./internal/bench shards    how even eight shards are
 //	go run ./internal/bench explain   plot and explain, beside a sweep
 //	go run ./internal/bench fit       recovering glibc's asinf, beside a sweep
 package main
@@ -54,7 +55,7 @@ type bench struct {
 
 var cases = map[string]func(*bench){
 	"asinf": (*bench).asinf, "library": (*bench).library, "fixed": (*bench).fixed, "worker": (*bench).worker,
-	"nightly": (*bench).nightly, "explain": (*bench).explain, "fit": (*bench).fit,
+	"nightly": (*bench).nightly, "shards": (*bench).shards, "explain": (*bench).explain, "fit": (*bench).fit,
 }
 
 func run() error {
@@ -156,5 +157,3 @@ func (b *bench) everyfloat(inputs ranges.Set, args ...string) cost {
 	}
 	return b.measure(argv...)
 }
-
-func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"everyfloat.example/everyfloat/internal/child"
 	"everyfloat.example/everyfloat/internal/wire/cworker"
@@ -21,7 +20,7 @@ func (b *bench) worker() {
 		b.err = os.WriteFile(program+".c", []byte(cworker.Source()), 0o666)
 	}
 	b.measure("gcc", "-O2", "-o", program, program+".c", "-lm")
-	rows := [][]string{{fmt.Sprintf("CPU ÷ that of libm directly: asinf, %s inputs of core", words.Count(inputs.Count())), "median", "least", "most"}}
+	var f figures
 	for _, c := range []struct {
 		name, modes string
 		argv        []string
@@ -33,13 +32,9 @@ func (b *bench) worker() {
 		sweep := func(candidate string) float64 {
 			return b.everyfloat(inputs, "sweep", "asinf", "--impl", candidate, "--mode", c.modes, "--jobs", "1").cpu
 		}
-		var ratios []float64
 		for range *rounds {
-			ratios = append(ratios, sweep("exec:"+child.Join(c.argv))/sweep("libm"))
+			f.note(c.name, sweep("exec:"+child.Join(c.argv))/sweep("libm"))
 		}
-		rows = append(rows, []string{c.name, fmt.Sprintf("%.2f", median(ratios)), fmt.Sprintf("%.2f", slices.Min(ratios)), fmt.Sprintf("%.2f", slices.Max(ratios))})
 	}
-	if b.err == nil {
-		fmt.Print(words.Table(rows))
-	}
+	b.print(fmt.Sprintf("CPU ÷ that of libm directly: asinf, %s inputs of core", words.Count(inputs.Count())), f)
 }

@@ -14,6 +14,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/atomicfile"
 	"everyfloat.example/everyfloat/internal/nightly"
+	"everyfloat.example/everyfloat/internal/report"
 	"everyfloat.example/everyfloat/internal/suggest"
 )
 
@@ -22,6 +23,7 @@ var nightFormats = map[string]func(*nightly.Night, io.Writer) error{
 	"json":     (*nightly.Night).WriteJSON,
 	"junit":    (*nightly.Night).WriteJUnit,
 	"markdown": (*nightly.Night).WriteMarkdown,
+	"html":     report.WriteNight,
 }
 
 // reportFlags say how a night is printed, and which files it is also written to.
