@@ -103,7 +103,7 @@ func TestSeveralHaveTheSameBitsInEveryBuild(t *testing.T) {
 			_, _ = hash.Write(block.Bytes(residual))
 		})
 	})
-	if got, want := hash.Sum64(), uint64(0); got != want {
+	if got, want := hash.Sum64(), uint64(0xda28e7241d4701a7); got != want {
 		t.Errorf("got %#x, want %#x", got, want)
 	}
 }

@@ -11,7 +11,7 @@ import (
 	"everyfloat.example/everyfloat/ranges"
 )
 
-// Survey is the results of one candidate on several functions.
+// Survey is the results of several functions, or of several candidates, or both.
 type Survey struct {
 	Complete   bool      `json:"complete"`
 	Inputs     uint64    `json:"inputs"`
@@ -40,7 +40,17 @@ func (s *Survey) WriteJSON(w io.Writer) error {
 	return encoder.Encode(s)
 }
 
-// Table returns a heading and a row for each function: the largest error and the share misrounded in each mode.
+// candidates returns the first result of each candidate.
+func (s *Survey) candidates() (firsts []*Result) {
+	for _, r := range s.Results {
+		if !slices.ContainsFunc(firsts, func(first *Result) bool { return first.Candidate.Source == r.Candidate.Source }) {
+			firsts = append(firsts, r)
+		}
+	}
+	return firsts
+}
+
+// Table returns a heading and a row for each result: the largest error and the share misrounded in each mode.
 func (s *Survey) Table() [][]string {
 	modes := slices.DeleteFunc(ranges.AllModes(), func(m ranges.Mode) bool {
 		return !slices.ContainsFunc(s.Results, func(r *Result) bool { return slices.Contains(r.Plan.Modes, m) })
@@ -64,6 +74,12 @@ func (s *Survey) Table() [][]string {
 		}
 		verdict, _, _ := strings.Cut(r.Verdict(), ":")
 		rows = append(rows, append(row, verdict))
+	}
+	if len(s.candidates()) > 1 {
+		rows[0] = slices.Insert(rows[0], 1, "candidate")
+		for i, r := range s.Results {
+			rows[i+1] = slices.Insert(rows[i+1], 1, r.Candidate.Source)
+		}
 	}
 	return rows
 }
@@ -112,7 +128,7 @@ func (s *Survey) Footnotes() (notes []string) {
 		items []string
 	}{{"Only a sample", sampled}, {"Only one argument varied", fixed}, {"Missing", s.Missing}, {"Skipped", s.Skipped}} {
 		if len(list.items) > 0 {
-			notes = append(notes, fmt.Sprintf("%s: %s.", list.label, strings.Join(list.items, ", ")))
+			notes = append(notes, fmt.Sprintf("%s: %s.", list.label, strings.Join(slices.Compact(slices.Clone(list.items)), ", ")))
 		}
 	}
 	for _, err := range s.Errors {
@@ -129,7 +145,11 @@ func (s *Survey) Verdict() string {
 			conforming++
 		}
 	}
-	text := fmt.Sprintf("%d of %s conform, on %s", conforming, words.Plural(uint64(len(s.Results)), "function"), words.Plural(s.Inputs, "input"))
+	unit := "function"
+	if len(s.candidates()) > 1 {
+		unit = "sweep"
+	}
+	text := fmt.Sprintf("%d of %s conform, on %s", conforming, words.Plural(uint64(len(s.Results)), unit), words.Plural(s.Inputs, "input"))
 	if left := len(s.Missing) + len(s.Skipped); left > 0 {
 		text += fmt.Sprintf("; %d not run", left)
 	}
@@ -145,12 +165,13 @@ func (s *Survey) Verdict() string {
 // WriteText writes one table of function by mode.
 func (s *Survey) WriteText(w io.Writer) error {
 	var text strings.Builder
-	if len(s.Results) > 0 {
-		first := s.Results[0]
+	for _, first := range s.candidates() {
 		origin := first.Candidate.Origin
 		origin.Symbol = ""
-		fmt.Fprintf(&text, "%s against %s, errors in %s\n  candidate  %s\n\n%s\n",
-			first.Candidate.Source, first.Reference.Source, first.ErrorUnit, origin, words.Table(s.Table()))
+		fmt.Fprintf(&text, "%s against %s, errors in %s\n  candidate  %s\n", first.Candidate.Source, first.Reference.Source, first.ErrorUnit, origin)
+	}
+	if len(s.Results) > 0 {
+		fmt.Fprintf(&text, "\n%s\n", words.Table(s.Table()))
 	}
 	for _, note := range s.Footnotes() {
 		fmt.Fprintln(&text, note)

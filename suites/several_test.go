@@ -91,7 +91,7 @@ func TestStreamsNeverChange(t *testing.T) {
 			}
 		}
 	}
-	if got, want := hash.Sum64(), uint64(0); got != want {
+	if got, want := hash.Sum64(), uint64(0x66cd36883d96e0f1); got != want {
 		t.Errorf("got %#x, want %#x", got, want)
 	}
 }

@@ -3,6 +3,7 @@ package cireport
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -135,9 +136,15 @@ func ResultMarkdown(r *results.Result, w io.Writer) error {
 // SurveyMarkdown writes one table of function by mode, and the mismatches of each function.
 func SurveyMarkdown(s *results.Survey, w io.Writer) error {
 	var m Markdown
+	var candidates []string
+	for _, r := range s.Results {
+		if !slices.Contains(candidates, r.Candidate.Source) {
+			candidates = append(candidates, r.Candidate.Source)
+		}
+	}
 	if len(s.Results) > 0 {
 		first := s.Results[0]
-		m.Heading(2, fmt.Sprintf("%s against %s, errors in %s", first.Candidate.Source, first.Reference.Source, first.ErrorUnit))
+		m.Heading(2, fmt.Sprintf("%s against %s, errors in %s", words.List(candidates), first.Reference.Source, first.ErrorUnit))
 	}
 	m.Strong(s.Verdict())
 	if len(s.Results) > 0 {
@@ -145,7 +152,11 @@ func SurveyMarkdown(s *results.Survey, w io.Writer) error {
 	}
 	m.List(s.Footnotes()...)
 	for _, r := range s.Results {
-		m.Section(r.Function, Findings(r))
+		title := r.Function
+		if len(candidates) > 1 {
+			title += " of " + r.Candidate.Source
+		}
+		m.Section(title, Findings(r))
 	}
 	return m.Write(w)
 }

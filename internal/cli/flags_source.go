@@ -13,12 +13,33 @@ import (
 
 // sourceFlags name the two sides.
 type sourceFlags struct {
-	impl, ref               string
+	impl, ref               string   // impl is the candidate in hand
+	impls                   []string // every --impl
+	takesSeveral            bool
 	implWithout, refWithout []string
 }
 
+// implFlag is --impl. A second one is refused where it would silently replace the first.
+type implFlag struct{ *sourceFlags }
+
+func (f implFlag) String() string { return f.impl }
+func (f implFlag) Type() string   { return "SRC" }
+
+func (f implFlag) Set(name string) error {
+	if len(f.impls) > 0 && !f.takesSeveral {
+		return errors.New("this command takes one candidate")
+	}
+	f.impl, f.impls = name, append(f.impls, name)
+	return nil
+}
+
+// takeSeveral makes --impl repeatable.
+func (f *sourceFlags) takeSeveral(cmd *cobra.Command, usage string) {
+	f.takesSeveral, cmd.Flags().Lookup("impl").Usage = true, usage
+}
+
 func (f *sourceFlags) addTo(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.impl, "impl", f.impl, "the candidate, a `SRC`")
+	cmd.Flags().Var(implFlag{f}, "impl", "the candidate, a `SRC`")
 	mustRegister(cmd.RegisterFlagCompletionFunc("impl", completeSources))
 	addWithoutTo(cmd, &f.implWithout, "impl-without", "candidate")
 }

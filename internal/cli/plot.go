@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -16,19 +15,8 @@ func init() { register(newPlot) }
 
 type plotCommand struct {
 	planFlags
-	impls, labels []string
+	labels []string
 	x, y, output  string
-}
-
-// repeatedImpl is --impl where it may be given several times.
-type repeatedImpl struct{ *plotCommand }
-
-func (r repeatedImpl) String() string { return strings.Join(r.impls, " ") }
-func (r repeatedImpl) Type() string   { return "SRC" }
-
-func (r repeatedImpl) Set(name string) error {
-	r.impl, r.impls = name, append(r.impls, name)
-	return nil
 }
 
 func newPlot() *cobra.Command {
@@ -50,8 +38,7 @@ With --ref it draws the difference from that source instead. Each source and mod
 	c.addRangesTo(cmd)
 	c.addReferenceTo(cmd, "exact")
 	flags := cmd.Flags()
-	impl := flags.Lookup("impl")
-	impl.Value, impl.Usage = repeatedImpl{c}, fmt.Sprintf("a candidate, a `SRC`; repeatable, up to %d", plot.MostSources)
+	c.takeSeveral(cmd, fmt.Sprintf("a candidate, a `SRC`; repeatable, up to %d", plot.MostSources))
 	flags.StringArrayVar(&c.labels, "label", nil, "the `TEXT` above a candidate's panels; give one for each --impl (default: its name and version)")
 	flags.StringVar(&c.x, "x", "", "the x `axis`: value or bits (default: value, unless the range runs to huge values or NaNs)")
 	flags.StringVar(&c.y, "y", "", "the ends of the y axis, as `LO..HI` in ULP (default: to fit all but outliers)")

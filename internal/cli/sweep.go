@@ -1,21 +1,15 @@
 package cli
 
 import (
-	"cmp"
-	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"everyfloat.example/everyfloat/internal/checkpoint"
-	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/runner"
-	"everyfloat.example/everyfloat/suites"
 )
 
 func init() { register(newSweep) }
@@ -34,7 +28,7 @@ func (c *sweepCommand) command() *cobra.Command {
 		Use:   "sweep FUNC... --impl SRC",
 		Short: "Compare an implementation with a reference on every input",
 		Long: `Sweep runs a function on every input in each rounding mode, and compares it with a reference.
-With several functions, or "all", it prints one table.
+With several functions, or "all", or several candidates, it prints one table.
 
 ` + sourcesHelp(),
 		Example: `  everyfloat sweep asinf --impl libm --range core --max-ulp 1
@@ -44,6 +38,7 @@ With several functions, or "all", it prints one table.
 		RunE: c.run,
 	}
 	c.addTo(cmd)
+	c.takeSeveral(cmd, "the candidate, a `SRC`; repeatable, and then the reference is computed once for all")
 	c.addRangesTo(cmd)
 	c.addQuickTo(cmd)
 	c.addReferenceTo(cmd, "exact")
@@ -64,7 +59,7 @@ func (c *sweepCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	defer release()
 	names := strings.Split(strings.Join(args, ","), ",")
-	if all := slices.Equal(names, []string{"all"}) && c.own == ""; all || len(names) > 1 {
+	if all := slices.Equal(names, []string{"all"}) && c.own == ""; all || len(names) > 1 || len(c.impls) > 1 {
 		return c.survey(cmd, names, all, format)
 	}
 	plan, err := c.sweepPlan(cmd, names[0])
@@ -106,11 +101,16 @@ func (c *sweepCommand) sweep(cmd *cobra.Command, plan runner.Plan) (*results.Res
 	plan.Progress, wipe = showProgress(cmd, plan.Suite.Name())
 	result, err := c.resume.sweep(cmd.Context(), plan)
 	wipe()
+	noteCommand(cmd, result)
+	return result, err
+}
+
+// noteCommand lets a result, if there is one, say how to reproduce it.
+func noteCommand(cmd *cobra.Command, result *results.Result) {
 	if result != nil {
-		result.Command = commandLine(cmd, plan.Suite.Name())
+		result.Command = commandLine(cmd, result.Function)
 		result.Add(nil)
 	}
-	return result, err
 }
 
 // notForReproducing are the flags that choose a part of a sweep, or how it is run and shown.
@@ -139,56 +139,3 @@ func commandLine(cmd *cobra.Command, function string) []string {
 	return line
 }
 
-// survey sweeps several functions. One that a source lacks is an error only if it was asked for by name.
-func (c *sweepCommand) survey(cmd *cobra.Command, names []string, all bool, format format) error {
-	if all {
-		names = nil
-		for _, s := range suites.All() {
-			names = append(names, s.Name())
-		}
-	}
-	var survey results.Survey
-	var plans []runner.Plan
-	var firstRefusal error
-	var failures []error
-	for _, name := range names {
-		plan, err := c.sweepPlan(cmd, name)
-		switch {
-		case err == nil:
-			plans = append(plans, plan)
-		case all && errors.Is(err, errNotApplicable):
-			survey.Skipped = append(survey.Skipped, name)
-			firstRefusal = cmp.Or(firstRefusal, err)
-		default:
-			return err
-		}
-	}
-	if len(plans) == 0 {
-		return firstRefusal
-	}
-	for _, plan := range plans {
-		result, err := c.sweep(cmd, plan)
-		if lacks := errors.Is(err, session.ErrLacks); lacks {
-			if survey.Missing = append(survey.Missing, plan.Suite.Name()); all {
-				continue
-			}
-		} else if result == nil && len(survey.Results) == 0 && cmd.Context().Err() == nil {
-			return c.resume.end(err)
-		}
-		if err != nil {
-			err = fmt.Errorf("%s: %w", plan.Suite.Name(), err)
-		}
-		failures = append(failures, err)
-		if survey.Add(result, err); cmd.Context().Err() != nil || errors.Is(err, checkpoint.ErrOutOfTime) {
-			survey.Add(nil, errors.New("the remaining functions were not run"))
-			break
-		}
-	}
-	if err := format.several(&survey, cmd.OutOrStdout()); err != nil {
-		return err
-	}
-	if err := c.resume.end(cmp.Or(errors.Join(failures...), context.Cause(cmd.Context()))); err != nil {
-		return err
-	}
-	return verdictError(survey.Complete, survey.Mismatches)
-}

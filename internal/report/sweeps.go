@@ -25,6 +25,9 @@ func (r *Report) AddSurvey(name string, s *results.Survey) {
 		r.AddSweep(result)
 		name = result.Candidate.Source
 	}
+	if slices.ContainsFunc(s.Results, func(other *results.Result) bool { return other.Candidate.Source != name }) {
+		name = "a candidate"
+	}
 	if len(s.Missing) > 0 {
 		r.Notes = append(r.Notes, fmt.Sprintf("%s lacks %s", name, words.List(s.Missing)))
 	}
