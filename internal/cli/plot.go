@@ -15,8 +15,8 @@ func init() { register(newPlot) }
 
 type plotCommand struct {
 	planFlags
-	labels []string
-	x, y, output  string
+	labels       []string
+	x, y, output string
 }
 
 func newPlot() *cobra.Command {

@@ -24,7 +24,10 @@ func TestMain(m *testing.M) {
 }
 
 // scriptCommands are what scripts can use besides testscript's own. A test file may add to them in init.
-var scriptCommands = map[string]func(ts *testscript.TestScript, neg bool, args []string){"status": status}
+var scriptCommands = map[string]func(ts *testscript.TestScript, neg bool, args []string){
+	"status":             status,
+	"setenv-from-stdout": func(ts *testscript.TestScript, _ bool, args []string) { ts.Setenv(args[0], ts.ReadFile("stdout")) },
+}
 
 // status N COMMAND... runs a command, and fails unless it exits with N.
 func status(ts *testscript.TestScript, _ bool, args []string) {

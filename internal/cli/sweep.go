@@ -138,4 +138,3 @@ func commandLine(cmd *cobra.Command, function string) []string {
 	})
 	return line
 }
-
