@@ -1,10 +1,14 @@
 package cli_test
 
 import (
+	"cmp"
 	"fmt"
+	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -38,25 +42,89 @@ func scriptOfPage(page string) (script, files string) {
 	return script, files
 }
 
-func TestEmulatorPagesShowWhatIsPrinted(t *testing.T) {
-	read := func(path string) string {
-		text, err := os.ReadFile(filepath.Join("..", "..", path))
-		if err != nil {
-			t.Fatal(err)
-		}
-		return strings.ReplaceAll(string(text), "\r\n", "\n")
+const root = "../.."
+
+func readFromRoot(t *testing.T, path string) string {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join(root, path))
+	if err != nil {
+		t.Fatal(err)
 	}
-	const pod = "examples/pod-clock/c/pod.c"
+	return strings.ReplaceAll(string(text), "\r\n", "\n")
+}
+
+// pages returns the paths of the Markdown files, from the root.
+func pages() []string {
+	manual, _ := fs.Glob(os.DirFS(root), "docs/*.md")
+	examples, _ := fs.Glob(os.DirFS(root), "examples/*/README.md")
+	return slices.Concat([]string{"README.md"}, manual, examples)
+}
+
+func runScripts(t *testing.T, scripts map[string]string) {
 	folder := t.TempDir()
-	for name, needs := range map[string]string{"wii-truncation": "", "pod-clock": "[!linux] skip\n[!amd64] skip\n[!exec:gcc] skip\n"} {
-		script, files := scriptOfPage(read("docs/" + name + ".md"))
-		if !strings.Contains(script, "\nstdout ") {
-			t.Fatalf("%s shows no output", name)
-		}
-		archive := fmt.Sprintf("%s%s%s-- %s --\n%s", needs, script, files, pod, read(pod))
+	for name, archive := range scripts {
 		if err := os.WriteFile(filepath.Join(folder, name+".txtar"), []byte(archive), 0o666); err != nil {
 			t.Fatal(err)
 		}
 	}
 	testscript.Run(t, scriptsIn(folder))
+}
+
+func TestPagesShowWhatIsPrinted(t *testing.T) {
+	t.Parallel()
+	const pod = "examples/pod-clock/c/pod.c"
+	needs := map[string]string{"README": "[!glibc2.36] skip\n", "pod-clock": "[!linux] skip\n[!amd64] skip\n[!exec:gcc] skip\n"}
+	scripts := map[string]string{}
+	for _, page := range pages() {
+		if script, files := scriptOfPage(readFromRoot(t, page)); script != "" {
+			name := strings.TrimSuffix(path.Base(page), ".md")
+			scripts[name] = fmt.Sprintf("%s%s%s-- %s --\n%s", needs[name], script, files, pod, readFromRoot(t, pod))
+		}
+	}
+	for name := range needs {
+		if !strings.Contains(scripts[name], "\nstdout ") {
+			t.Errorf("%s shows no output", name)
+		}
+	}
+	runScripts(t, scripts)
+}
+
+var (
+	link        = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
+	heading     = regexp.MustCompile(`(?m)^#+ (.*)$`)
+	notInAnchor = regexp.MustCompile(`[^\w -]`)
+)
+
+func TestLinksLeadSomewhere(t *testing.T) {
+	for _, page := range pages() {
+		for _, found := range link.FindAllStringSubmatch(readFromRoot(t, page), -1) {
+			target := path.Join(path.Dir(page), cmp.Or(found[1], path.Base(page)))
+			isAnchor := func(h []string) bool {
+				return strings.ReplaceAll(notInAnchor.ReplaceAllString(strings.ToLower(h[1]), ""), " ", "-") == found[2]
+			}
+			if _, err := os.Stat(filepath.Join(root, target)); err != nil {
+				t.Errorf("%s: %v", page, err)
+			} else if found[2] != "" && !slices.ContainsFunc(heading.FindAllStringSubmatch(readFromRoot(t, target), -1), isAnchor) {
+				t.Errorf("%s: %s has no heading %s", page, target, found[2])
+			}
+		}
+	}
+}
+
+// Each job of the workflow has a checkout of its own, and only the work folders travel between them.
+func TestTheWorkflowRunsTheProjectsPlan(t *testing.T) {
+	t.Parallel()
+	workflow := readFromRoot(t, ".github/workflows/nightly.yml")
+	if !strings.Contains(readFromRoot(t, "docs/clusters.md"), workflow) {
+		t.Error("docs/clusters.md shows another workflow")
+	}
+	commands := regexp.MustCompile(`run: (everyfloat .*)`).FindAllStringSubmatch(workflow, -1)
+	script := "mkdir merge/everyfloat-nightly/work\ncp plan merge/everyfloat.toml\n"
+	for _, shard := range []string{"1", "2", "3", "4"} {
+		script += fmt.Sprintf("mkdir %s\ncd %[1]s\ncp ../plan everyfloat.toml\nexec %s\n", shard, strings.ReplaceAll(commands[0][1], "${{ matrix.shard }}", shard))
+		script += fmt.Sprintf("mv everyfloat-nightly/work/%s-of-4 ../merge/everyfloat-nightly/work/%[1]s-of-4\ncd ..\n", shard)
+	}
+	script += "cd merge\nexec " + commands[1][1] + "\ngrep '^\\*\\*PASS: 2 of 2 checks passed' summary.md\n"
+	narrowed := strings.Replace(readFromRoot(t, "everyfloat.toml"), `functions = "all"`, "functions = ['asinf', 'expf']\nrange = '3f000000:3f800000'", 1)
+	runScripts(t, map[string]string{"workflow": script + "-- plan --\n" + narrowed})
 }
