@@ -75,7 +75,12 @@ func script(argv []string, tail string) string {
 
 var jobNumber = regexp.MustCompile(`(?m)^(\d+)(;.*)?$`)
 
-func (j Jobs) submit(ctx context.Context, script string, own ...string) (string, error) {
+func (j Jobs) submit(ctx context.Context, script, logPattern string, own ...string) (string, error) {
+	// Slurm expands % in the whole path of a log, the working folder included, and a backslash turns all patterns off.
+	if strings.Contains(j.Logs, `\`) {
+		return "", fmt.Errorf("%s has a backslash, so Slurm cannot write logs there; give the plan another folder", j.Logs)
+	}
+	own = append(own, "--output="+strings.ReplaceAll(j.Logs, "%", "%%")+"/"+logPattern)
 	limit := j.Time
 	if d, err := time.ParseDuration(limit); err == nil {
 		limit = fmt.Sprint(int64((d + time.Minute - 1) / time.Minute))
@@ -86,7 +91,6 @@ func (j Jobs) submit(ctx context.Context, script string, own ...string) (string,
 			args = append(args, option)
 		}
 	}
-	// Logs are named from the working folder, since sbatch gives % and \ a meaning in --output.
 	output, err := run(ctx, script, "sbatch", slices.Concat(args, j.Extra, own, []string{"--parsable", "--chdir=" + j.Logs})...)
 	if err != nil {
 		return "", err
@@ -101,16 +105,16 @@ func (j Jobs) submit(ctx context.Context, script string, own ...string) (string,
 // SubmitTasks submits an array with the given rising indexes, and returns its number. Each runs argv with --shard I/N.
 func (j Jobs) SubmitTasks(ctx context.Context, indexes []int, argv []string) (string, error) {
 	shard := fmt.Sprintf(` --shard "$SLURM_ARRAY_TASK_ID/%d"`, j.Tasks)
-	return j.submit(ctx, script(argv, shard), "--job-name="+j.Name, "--array="+arrayOf(indexes), "--output=shard-%a.log")
+	return j.submit(ctx, script(argv, shard), "shard-%a.log", "--job-name="+j.Name, "--array="+arrayOf(indexes))
 }
 
 // SubmitMerge submits a job that runs argv once the given arrays have ended in any way, and returns its number.
 func (j Jobs) SubmitMerge(ctx context.Context, after, argv []string) (string, error) {
-	own := []string{"--job-name=" + j.mergeName(), "--output=" + MergeLog}
+	own := []string{"--job-name=" + j.mergeName()}
 	if len(after) > 0 {
 		own = append(own, "--dependency=afterany:"+strings.Join(after, ":"))
 	}
-	return j.submit(ctx, script(argv, ""), own...)
+	return j.submit(ctx, script(argv, ""), MergeLog, own...)
 }
 
 // arrayOf writes rising indexes as --array takes them: 1-3,7.
