@@ -34,7 +34,7 @@ func ExampleFit() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(report.Consistent, "fit; try", report.Probes[0].Input.Decimal)
+	fmt.Printf("%v fit; try %s\n", report.Consistent, report.Probes[0].Input.Decimal)
 	// Output: [zero down] fit; try -1.0000000000000002
 }
 

@@ -149,7 +149,8 @@ func eachStretch(b *block.Block, modes []ranges.Mode, got, want *block.Outputs, 
 		return
 	}
 	s := stretch{modes: modes}
-	for i, n := 0, 0; i < b.N; i += n {
+	var n int
+	for i := 0; i < b.N; i += n {
 		s.first, n = b.Index(i), 1
 		if b.Indexes == nil && s.first < v.Lo {
 			n = int(v.Lo - s.first)

@@ -119,7 +119,8 @@ func (f *Figure) fill(ctx context.Context, plan runner.Plan) (panels []*panel, s
 		}
 		all = append(all, counters...)
 		return func(b *block.Block, _ []ranges.Mode, got, want *block.Outputs) error {
-			for first, end := 0, 0; first < b.N; first = end {
+			var end int
+			for first := 0; first < b.N; first = end {
 				run := f.x.runOf(b.Index(first))
 				if end = first + 1; b.Indexes == nil {
 					end = int(min(uint64(b.N), run.Hi-b.First))

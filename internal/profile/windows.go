@@ -184,7 +184,8 @@ type windowsSession struct {
 func (s *windowsSession) Info() session.Info { return s.info }
 
 func (s *windowsSession) Fill(b *block.Block, modes []ranges.Mode, out *block.Outputs) error {
-	for from, to := 0, 0; from < b.N; from = to {
+	var to int
+	for from := 0; from < b.N; from = to {
 		first := b.Index(from)
 		class := s.classes[slices.IndexFunc(s.classes, func(r ranges.Range) bool { return r.Set.Contains(first) })]
 		end := class.Set.Intersect(ranges.Span(first, 2*signBit))[0].Hi

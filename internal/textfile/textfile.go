@@ -10,7 +10,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -47,7 +46,7 @@ var tidy = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\ufeff
 
 // Decode turns UTF-8, UTF-16 or Windows-1252, with any line ends, into UTF-8 whose lines end in \n.
 func Decode(data []byte) (string, error) {
-	var unmarked encoding.Encoding = unicode.UTF8
+	unmarked := unicode.UTF8
 	switch {
 	case len(data) >= 2 && data[0] != 0 && data[1] == 0:
 		unmarked = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)

@@ -16,6 +16,6 @@ func ExampleOpen() {
 	if err != nil {
 		panic(err)
 	}
-	fmt.Println(result.Conforms(), result.ModesNotRun)
+	fmt.Printf("%t %v\n", result.Conforms(), result.ModesNotRun)
 	// Output: true [zero up down]
 }
