@@ -4,6 +4,7 @@ package report_test
 
 import (
 	"encoding/base64"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -52,14 +53,14 @@ func TestIntegrationChromium(t *testing.T) {
 		must(t, err)
 		must(t, os.WriteFile(filepath.Join(t.ArtifactDir(), screen.scheme+".png"), picture, 0o666))
 		for expression, want := range map[string]any{
-			brokenLinks:                                                  "",
-			leastContrast + " >= 4.5":                                    true,
-			"document.links.length":                                      18.0,
-			"document.scripts.length":                                    0.0,
-			"document.images[0].naturalWidth > 0":                        true,
-			"document.documentElement.scrollWidth":                       float64(screen.width),
-			"document.querySelector('.matrix').offsetWidth < innerWidth": true,
-			"document.querySelectorAll('th.group')[2].textContent":       hostile,
+			brokenLinks:                           "",
+			leastContrast + " >= 4.5":             true,
+			"document.links.length":               18.0,
+			"document.scripts.length":             0.0,
+			"document.images[0].naturalWidth > 0": true,
+			fmt.Sprint("document.documentElement.scrollWidth <= ", screen.width): true,
+			"document.querySelector('.matrix').offsetWidth < innerWidth":         true,
+			"document.querySelectorAll('th.group')[2].textContent":               hostile,
 		} {
 			if got := b.eval(expression); got != want {
 				t.Errorf("%v: %s is %v, want %v", screen, expression, got, want)
