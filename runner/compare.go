@@ -148,10 +148,10 @@ func (c *comparer) compareBlock(b *block.Block, got *block.Outputs) error {
 	if err != nil {
 		return err
 	}
-	differs := false
+	differs, oneTruth := false, hasOneTruth(want)
 	for _, m := range modes {
 		j := c.judge.begin(b, m, got.Bits[m], want.Bits[m])
-		differs = j.values(want) || differs
+		differs = j.values(want, oneTruth) || differs
 		if got.HasMoved {
 			j.secondAnswers(results.Position, got.Moved[m], "at another place in the slice or vector")
 		}

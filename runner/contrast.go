@@ -79,7 +79,7 @@ func (p panel) contrast(t task) (o outcome, err error) {
 
 func (c *comparer) faults(b *block.Block, m ranges.Mode, got []uint32, want *block.Outputs) kernel.Mask {
 	j := c.judge.begin(b, m, got, want.Bits[m])
-	j.values(want)
+	j.values(want, hasOneTruth(want))
 	j.end()
 	return c.bad[m]
 }

@@ -19,7 +19,10 @@ const (
 	measuredMark = "?"
 )
 
-var noResidual = make([]float32, block.Size)
+var (
+	noResidual = make([]float32, block.Size)
+	fewSteps   = results.StepsKind(2)
+)
 
 // pair is one output, and what the reference says of it.
 type pair struct {
@@ -35,8 +38,13 @@ type verdict struct {
 	misrounded bool
 }
 
+// hasOneTruth reports whether a block has no true values, or the same one throughout.
+func hasOneTruth(reference *block.Outputs) bool {
+	return !reference.HasResidual || kernel.Uniform(reference.Residual) && kernel.Uniform(reference.Bits[ranges.Nearest])
+}
+
 // values judges the outputs against the reference's, and reports whether any bits differ.
-func (j *judge) values(reference *block.Outputs) bool {
+func (j *judge) values(reference *block.Outputs, oneTruth bool) bool {
 	n := j.b.N
 	nearest, residual := j.want, noResidual[:n]
 	if reference.HasResidual {
@@ -54,7 +62,7 @@ func (j *judge) values(reference *block.Outputs) bool {
 	case !reference.HasResidual && kernel.Equal(j.got, j.want):
 		j.measure(0, 0)
 		return false
-	case byPairAlone && kernel.Uniform(j.got) && kernel.Uniform(j.want) && kernel.Uniform(nearest) && kernel.Uniform(residual):
+	case byPairAlone && oneTruth && kernel.Uniform(j.got) && kernel.Uniform(j.want):
 		v := j.compareOne(0, pairAt(0), reference.HasResidual)
 		if j.count(v, 0, uint64(n)); v.kind != "" {
 			j.of(v.kind).mask.SetFirst(n)
@@ -110,9 +118,11 @@ func (j *judge) sort(nearest []uint32, residual []float32) *kernel.Mask {
 	if l != nil && (l.ULPPerX != 0 || l.Absolute != 0) {
 		s.Other.Add(&s.High)
 		s.Other.Add(&s.Low)
+		s.Other.Add(&s.Few)
 	} else if s.Differ != (kernel.Mask{}) {
 		j.of(results.OneHigh).mask = s.High
 		j.of(results.OneLow).mask = s.Low
+		j.of(fewSteps).mask = s.Few
 	}
 	if s.Differ != (kernel.Mask{}) {
 		s.Differ.Remove(&s.Other)

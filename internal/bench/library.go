@@ -20,10 +20,20 @@ func libmHas(s *suites.Suite) bool {
 	return err == nil && opened.Close() == nil
 }
 
+// someTasks returns one in n of the tasks of a whole sweep, for both signs. Parts of tasks would overstate what each costs.
+func someTasks(n uint64) ranges.Set {
+	const task, sign = 1 << 20, 1 << 31
+	var parts []ranges.Interval
+	for lo := n / 2 * task; lo < sign; lo += n * task {
+		parts = append(parts, ranges.Interval{Lo: lo, Hi: lo + task}, ranges.Interval{Lo: sign + lo, Hi: sign + lo + task})
+	}
+	return ranges.NewSet(parts...)
+}
+
 // library measures the named functions, or all, over the whole domain.
 func (b *bench) library() {
 	names := flag.Args()[1:]
-	inputs := thinned(ranges.Span(0, 1<<32), *thin)
+	inputs := someTasks(*thin)
 	var ratios []float64
 	var logSum float64
 	fmt.Printf("%-12s %14s %14s\n", "function", "bare ns a call", "sweep ÷ bare")

@@ -27,6 +27,7 @@ type Sorting struct {
 	NaNs     Mask // two NaNs that count as equal
 	High     Mask // one step above the wanted result, against the rule
 	Low      Mask // one step below
+	Few      Mask // two or three steps either way
 	Other    Mask // neither measured nor judged: the caller must do both
 	Errors   [block.Size]float32
 	MaxError float32
@@ -35,7 +36,7 @@ type Sorting struct {
 // Compare sorts got against want. The true value is residual ULP beyond nearest; with no true value to hand, pass want
 // and zeros. An error is measured only where got lies in the true value's binade, and is 0 elsewhere.
 func Compare(s *Sorting, rule *Rule, got, want, nearest []uint32, residual []float32) {
-	s.Differ, s.NaNs, s.High, s.Low, s.Other, s.MaxError = Mask{}, Mask{}, Mask{}, Mask{}, Mask{}, 0
+	s.Differ, s.NaNs, s.High, s.Low, s.Few, s.Other, s.MaxError = Mask{}, Mask{}, Mask{}, Mask{}, Mask{}, Mask{}, 0
 	n := len(got)
 	compareFrom(compareVectors(s, rule, got, want[:n], nearest[:n], residual[:n]), s, rule, got, want, nearest, residual)
 }
@@ -79,6 +80,8 @@ func (s *Sorting) sort(i int, rule *Rule, got, want, nearest uint32, measured, o
 		s.High[word] |= bit
 	case measured && got&magnitudeBits != 0 && above == -1:
 		s.Low[word] |= bit
+	case measured && got&magnitudeBits != 0 && max(above, -above)>>1 == 1:
+		s.Few[word] |= bit
 	default:
 		s.Other[word] |= bit
 	}

@@ -120,4 +120,8 @@ func widenFrom(start int, dst []uint32, src []byte) {
 func Equal[T uint32 | float32](a, b []T) bool { return bytes.Equal(block.Bytes(a), block.Bytes(b)) }
 
 // Uniform reports whether every word of a list that is not empty has the same bits.
-func Uniform[T uint32 | float32](list []T) bool { return Equal(list[1:], list[:len(list)-1]) }
+func Uniform[T uint32 | float32](list []T) bool {
+	const line = 16 // words in a cache line: comparing at that distance keeps both loads aligned
+	head := min(len(list), line)
+	return Equal(list[1:head], list[:head-1]) && Equal(list[head:], list[:len(list)-head])
+}

@@ -117,6 +117,13 @@ sort:
 	VPXOR    Y1, Y0, Y0
 	VPSUBD   Y1, Y0, Y0 // steps above want
 	VPCMPEQD Y1, Y1, Y1
+	VPABSD   Y0, Y3
+	VPSRLD   $1, Y3, Y3
+	VPADDD   Y1, Y3, Y3
+	VPCMPEQD Y9, Y3, Y3 // two or three of them
+	VPAND    Y4, Y3, Y3
+	STORE_MASK(Y3, Sorting_Few)
+	VPOR     Y3, Y6, Y6
 	VPSUBD   Y0, Y9, Y2
 	VPCMPEQD Y1, Y2, Y2
 	VPCMPEQD Y1, Y0, Y0

@@ -100,3 +100,21 @@ func TestListKernelsDoWhatTheySay(t *testing.T) {
 		}
 	}
 }
+
+func TestUniformSeesOneOtherWordAnywhere(t *testing.T) {
+	for n := 1; n < 70; n++ {
+		list := make([]uint32, n)
+		if !Uniform(list) {
+			t.Fatalf("%d zeros are not uniform", n)
+		}
+		for i := range list {
+			if list[i] = 1; n > 1 && Uniform(list) {
+				t.Fatalf("word %d of %d was overlooked", i, n)
+			}
+			list[i] = 0
+		}
+	}
+	if Uniform(slices.Repeat([]uint32{1, 2}, 32)) {
+		t.Error("a repeating pattern is not uniform")
+	}
+}

@@ -17,6 +17,8 @@ var faults = []fault{
 	{"kernel: exact results take a step", "internal/kernel/outputs_amd64.s", "VPSIGND Y1, Y2, Y2", "VPOR Y2, Y2, Y2", kernel},
 	{"kernel: up and down are swapped", "internal/kernel/outputs.go", "if mode == ranges.Up {", "if mode == ranges.Down {", kernel},
 	{"kernel: a mask loses its last inputs", "internal/kernel/mask.go", "if n%64 != 0 {", "if n%64 > 64 {", kernel},
+	{"kernel: a uniform block has a stranger at its head", "internal/kernel/outputs.go", "Equal(list[1:head], list[:head-1]) && ", "", kernel},
+	{"judge: results two steps off pass", "runner/values.go", "j.of(fewSteps).mask = s.Few", "", runner},
 	{"kernel: a block's last word is not compared", "internal/kernel/outputs.go", "block.Bytes(a), block.Bytes(b)", "block.Bytes(a[:max(len(a), 1)-1]), block.Bytes(b[:max(len(b), 1)-1])", kernel},
 
 	{"judge: the sign of zero passes", "runner/values.go", "v.kind = results.ZeroSign", "", runner},
