@@ -114,3 +114,13 @@ func FuzzReadJSON(f *testing.F) {
 		}
 	})
 }
+
+func TestCountsGoBeyond32Bits(t *testing.T) {
+	counts := func(n uint64) results.Counts {
+		return results.Counts{Inputs: n, Mismatches: n, Differences: n, Misrounded: n, NonFinite: n, Accepted: n, Unjudged: n}
+	}
+	sum := counts(1 << 32)
+	if sum.Add(counts(1 << 32)); sum != counts(1<<33) {
+		t.Errorf("2^32 and 2^32 are %+v", sum)
+	}
+}

@@ -118,3 +118,12 @@ func TestUniformSeesOneOtherWordAnywhere(t *testing.T) {
 		t.Error("a repeating pattern is not uniform")
 	}
 }
+
+func TestSetFirstMarksExactlySoMany(t *testing.T) {
+	for _, n := range []int{1, 63, 64, 65, 4095, 4096} {
+		var m Mask
+		if m.SetFirst(n); m.Count() != uint64(n) || m.Last() != n-1 {
+			t.Errorf("the first %d are %d, up to %d", n, m.Count(), m.Last())
+		}
+	}
+}
