@@ -59,5 +59,6 @@ func Decode(data []byte) (string, error) {
 	if err != nil || bytes.IndexByte(decoded, 0) >= 0 {
 		return "", errors.New("it is not text in UTF-8 or UTF-16")
 	}
-	return tidy.Replace(string(decoded)), nil
+	// What follows the mark of UTF-8 is passed on unchecked.
+	return tidy.Replace(strings.ToValidUTF8(string(decoded), "\ufffd")), nil
 }
