@@ -61,6 +61,11 @@ var scenarios = map[string]func(t *testing.T){
 	"anynan": func(t *testing.T) {
 		everyfloat.Test(t, suites.Asin, goAsin, everyfloat.Against(negativeNaNs), everyfloat.AnyNaN())
 	},
+	"ownnan": func(t *testing.T) { everyfloat.Test(t, suites.Asin, negativeNaNs, everyfloat.NaNBits()) },
+	"dips": func(t *testing.T) {
+		dips := except(0x3f000010, func() float32 { return goAsin(0.5) })
+		everyfloat.Test(t, suites.Asin, dips, everyfloat.MaxULP(100), everyfloat.Monotonic(), everyfloat.Ranges("3f000000:3f000100"))
+	},
 	"type":  func(t *testing.T) { everyfloat.Test(t, suites.Asin, math.Asin) },
 	"range": func(t *testing.T) { everyfloat.Test(t, suites.Asin, goAsin, everyfloat.Ranges("coer")) },
 	"digests": func(t *testing.T) {
@@ -126,6 +131,11 @@ func TestAlwaysLogsWhatItCovered(t *testing.T) {
 	play(t, "correct", true, `ran \d\d,\d{3} of 4,294,967,296 inputs .* in nearest at depth quick; EVERYFLOAT=full`, `PASS: TestScenario/nearest/sign`)
 	play(t, "correct -test.short", true, `ran \d,\d{3} of .* at depth short`)
 	play(t, "correct -test.run=TestScenario/nearest/one", true, `ran 2 of`)
+}
+
+func TestStricterOptionsFailWhatWouldPass(t *testing.T) {
+	play(t, "ownnan -test.short", false, `nan-bits`)
+	play(t, "dips EVERYFLOAT=full", false, `not-monotonic`, `3f000010`)
 }
 
 func TestFailureNamesTheInputAndHowToRerun(t *testing.T) {

@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-
-	"everyfloat.example/everyfloat/ranges"
 )
 
 //go:embed fixed.c
@@ -21,7 +19,7 @@ func (b *bench) fixed() {
 		b.err = os.WriteFile(baseline+".c", []byte(fixedSource), 0o666)
 	}
 	b.measure("gcc", "-O2", "-frounding-math", "-o", baseline, baseline+".c", "-lm", "-ldl")
-	inputs := thinned(ranges.Span(0, 1<<32), *thin)
+	inputs := someTasks(*thin)
 	fmt.Printf("%-16s %14s %14s\n", "function", "bare ns a call", "sweep ÷ bare")
 	for _, c := range []struct{ function, name, value string }{
 		{"powf", "y", "2.4"}, {"powf", "y", "0.5"}, {"powf", "y", "-1"}, {"atan2f", "x", "2.4"}, {"hypotf", "y", "2.4"},
