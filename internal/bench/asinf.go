@@ -19,22 +19,21 @@ func (b *bench) asinf() {
 	recording, digests := filepath.Join(b.folder, "full.efr"), filepath.Join(b.folder, "digests.efr")
 	recordCost := b.everyfloat(inputs, "record", "asinf", "--impl", "libm", "--jobs", "2", "-o", recording)
 	b.everyfloat(inputs, "record", "asinf", "--impl", "libm", "--digest-only", "-o", digests)
-	sweep := func(jobs, reference string) cost {
-		return b.everyfloat(inputs, "sweep", "asinf", "--impl", "libm", "--ref", reference, "--jobs", jobs)
+	sweep := func(jobs, reference string) func(*bench) cost {
+		return command(inputs, "sweep", "asinf", "--impl", "libm", "--ref", reference, "--jobs", jobs)
 	}
+	mpfr := func(b *bench) cost { return b.base("mpfr", "asinf", 1, few) }
 	var f figures
-	// Each sweep is measured next to a bare loop, since a shared machine's speed drifts.
 	for range *rounds {
-		bare, exact := b.base("bare", "asinf", 1, inputs), sweep("1", "exact")
-		f.note("bare loop, ns a call", bare.cpu*1e9/float64(4*inputs.Count()))
-		f.note("sweep against exact ÷ bare loop", exact.cpu/bare.cpu)
-		checked := b.base("mpfr", "asinf", 1, few).cpu * float64(inputs.Count()) / float64(few.Count())
-		f.note("MPFR check ÷ sweep against exact", checked/exact.cpu)
-		bareTwo, exactTwo := b.base("bare", "asinf", 2, inputs), sweep("2", "exact")
-		f.note("speed-up on two cores ÷ bare loop's", (exact.wall/exactTwo.wall)/(bare.wall/bareTwo.wall))
-		replayed, bare, hashed := sweep("1", "file:"+recording), b.base("bare", "asinf", 1, inputs), sweep("1", "file:"+digests)
-		f.note("sweep against a recording ÷ bare loop", replayed.cpu/bare.cpu)
-		f.note("sweep against digests ÷ bare loop", hashed.cpu/bare.cpu)
+		costs := b.together(bareLoop("asinf", inputs), sweep("1", "exact"), mpfr, sweep("1", "file:"+recording), sweep("1", "file:"+digests))
+		bare, exact, checked := costs[0].cpu, costs[1].cpu, costs[2].cpu*float64(inputs.Count())/float64(few.Count())
+		f.note("bare loop, ns a call", bare*1e9/float64(4*inputs.Count()))
+		f.note("sweep against exact ÷ bare loop", exact/bare)
+		f.note("MPFR check ÷ sweep against exact", checked/exact)
+		f.note("sweep against a recording ÷ bare loop", costs[3].cpu/bare)
+		f.note("sweep against digests ÷ bare loop", costs[4].cpu/bare)
+		bareSpeedUp := b.base("bare", "asinf", 1, inputs).wall / b.base("bare", "asinf", 2, inputs).wall
+		f.note("speed-up on two cores ÷ bare loop's", sweep("1", "exact")(b).wall/sweep("2", "exact")(b).wall/bareSpeedUp)
 	}
 	// acosf is wrong as an asinf on nearly every input, by every distance.
 	wrong := b.everyfloat(inputs, "sweep", "asinf", "--impl", "lib:libm.so.6#acosf", "--ref", "file:"+recording, "--jobs", "2")

@@ -43,8 +43,8 @@ func (b *bench) library() {
 		}
 		var times, measured []float64
 		for range *rounds {
-			bare := b.base("bare", s.Name(), 1, inputs)
-			sweep := b.everyfloat(inputs, "sweep", s.Name(), "--impl", "libm", "--jobs", "1")
+			costs := b.together(bareLoop(s.Name(), inputs), command(inputs, "sweep", s.Name(), "--impl", "libm", "--jobs", "1"))
+			bare, sweep := costs[0], costs[1]
 			times, measured = append(times, bare.cpu*1e9/float64(4*inputs.Count())), append(measured, sweep.cpu/bare.cpu)
 		}
 		if b.err != nil {

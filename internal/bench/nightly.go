@@ -6,49 +6,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-	"golang.org/x/sys/unix"
-
 	"everyfloat.example/everyfloat/ranges"
 )
-
-// together runs commands at once, taking turns on one core. A shared machine's changes of speed then touch all alike, so
-// that a difference of a few percent shows.
-func (b *bench) together(inputs ranges.Set, commands ...[]string) []cost {
-	costs := make([]cost, len(commands))
-	var group errgroup.Group
-	for i, args := range commands {
-		own := *b
-		group.Go(func() error {
-			// A child inherits the cores of the thread that starts it. This thread ends with the goroutine.
-			runtime.LockOSThread()
-			if err := keepToOneCore(); err != nil {
-				return err
-			}
-			costs[i] = own.everyfloat(inputs, args...)
-			return own.err
-		})
-	}
-	b.err = group.Wait()
-	return costs
-}
-
-func keepToOneCore() error {
-	var allowed, one unix.CPUSet
-	if err := unix.SchedGetaffinity(0, &allowed); err != nil {
-		return err
-	}
-	core := 0
-	for !allowed.IsSet(core) {
-		core++
-	}
-	one.Set(core)
-	return unix.SchedSetaffinity(0, &one)
-}
 
 // nightly measures what checkpoints cost, and whether a shard's cost depends on the size of the plan around it.
 func (b *bench) nightly() {
@@ -57,7 +19,7 @@ func (b *bench) nightly() {
 	var f figures
 	for range *rounds {
 		sweep := []string{"sweep", "asinf", "--impl", "libm", "--jobs", "1"}
-		costs := b.together(inputs, sweep, slices.Concat(sweep, []string{"--checkpoint", filepath.Join(b.folder, "saved")}))
+		costs := b.together(command(inputs, sweep...), command(inputs, append(sweep, "--checkpoint", filepath.Join(b.folder, "saved"))...))
 		f.note("with checkpoints ÷ without, CPU", costs[1].cpu/costs[0].cpu)
 
 		// The shard has the same number of inputs each time, out of ten times as many.
@@ -96,13 +58,13 @@ func (b *bench) shards() {
 	var f figures
 	for _, function := range []string{"asinf", "sinf"} {
 		for range *rounds {
-			var shards [][]string
+			var shards []func(*bench) cost
 			for i := range 8 {
-				shards = append(shards, []string{"sweep", function, "--impl", "libm", "--mode", "nearest", "--jobs", "1", "--shard", fmt.Sprint(i+1, "/8")})
+				shards = append(shards, command(inputs, "sweep", function, "--impl", "libm", "--mode", "nearest", "--jobs", "1", "--shard", fmt.Sprint(i+1, "/8")))
 			}
 			var times []float64
 			var sum float64
-			for _, c := range b.together(inputs, shards...) {
+			for _, c := range b.together(shards...) {
 				times, sum = append(times, c.cpu), sum+c.cpu
 			}
 			f.note(function+": slowest shard ÷ mean", slices.Max(times)/(sum/8))
