@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"sync/atomic"
+	"time"
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/chunk"
@@ -31,6 +33,10 @@ type worker interface {
 	Close() error
 }
 
+// yieldEvery is under the 10 ms after which Go's monitor thread preempts a goroutine. If it finds one in C, it then wakes
+// every 20 µs for a while, which costs several percent on a virtual machine.
+const yieldEvery = 6 * time.Millisecond
+
 // engine holds one job's sessions and buffers.
 type engine struct {
 	setup
@@ -39,6 +45,7 @@ type engine struct {
 	suite     *suites.Suite
 	sessions  []session.Session
 	pulse     *atomic.Uint64 // counts blocks, to show that no source hangs
+	yielded   time.Time
 
 	args []block.Args
 	out  [2]*block.Outputs
@@ -118,7 +125,10 @@ func (e *engine) fill(side int, b *block.Block, modes []ranges.Mode, out *block.
 	}
 	out.Reset(b.N)
 	err := e.sessions[side].Fill(b, modes, out)
-	e.pulse.Add(1)
+	if e.pulse.Add(1); time.Since(e.yielded) > yieldEvery {
+		runtime.Gosched()
+		e.yielded = time.Now()
+	}
 	return err
 }
 

@@ -90,6 +90,9 @@ func (s *supervised) ask(message any) (reply, error) {
 func Serve(parse func(string) (source.Source, error)) error {
 	runtime.GOMAXPROCS(2) // there is a child for each core
 	in, out, err := child.PrivateStreams()
+	if err == nil {
+		in, err = child.Polled(in)
+	}
 	if err != nil {
 		return err
 	}

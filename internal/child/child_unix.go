@@ -77,3 +77,14 @@ func PrivateStreams() (in, out *os.File, err error) {
 	}
 	return private[0], private[1], nil
 }
+
+// Polled takes over a pipe that no other process reads, and returns one whose reads wait in Go's poller. A read that
+// waits in the kernel sets Go's monitor thread waking every 20 µs.
+func Polled(pipe *os.File) (*os.File, error) {
+	defer pipe.Close()
+	copied, err := unix.FcntlInt(pipe.Fd(), unix.F_DUPFD_CLOEXEC, 3)
+	if err == nil {
+		err = unix.SetNonblock(copied, true)
+	}
+	return os.NewFile(uintptr(copied), pipe.Name()), err
+}

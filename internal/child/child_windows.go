@@ -106,3 +106,6 @@ func PrivateStreams() (in, out *os.File, err error) {
 	}
 	return private[0], private[1], nil
 }
+
+// Polled returns the pipe as it is, since Go cannot poll an anonymous pipe here.
+func Polled(pipe *os.File) (*os.File, error) { return pipe, nil }
