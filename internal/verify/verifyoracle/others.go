@@ -7,8 +7,7 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"github.com/natefinch/atomic"
-
+	"everyfloat.example/everyfloat/internal/atomicfile"
 	"everyfloat.example/everyfloat/internal/verify"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/suites"
@@ -55,5 +54,5 @@ func checkSeveral(s *suites.Suite, every uint64, hardDir string) error {
 	for _, h := range pairs {
 		fmt.Fprintf(text, "%08x,%08x %s\n", h.Input, h.Second, describe(h.HardCase))
 	}
-	return atomic.WriteFile(filepath.Join(hardDir, s.Name()+".txt"), text)
+	return atomicfile.WriteBytes(filepath.Join(hardDir, s.Name()+".txt"), text.Bytes())
 }
