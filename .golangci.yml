@@ -14,7 +14,7 @@ linters:
     rules:
       # The linter does not see that sealed.Of reaches a box through a generic interface.
       - linters: [unused]
-        path: ^(internal/sealed/sealed|refdata/recording|suites/suite)\.go$
+        path: ^(internal/block/sealed/sealed|refdata/recording|suites/suite)\.go$
         text: (content|open|stored|onBlocks) is unused
   settings:
     errcheck:

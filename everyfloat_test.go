@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"everyfloat.example/everyfloat"
-	"everyfloat.example/everyfloat/internal/testkit"
+	"everyfloat.example/everyfloat/internal/tools/testkit"
 	"everyfloat.example/everyfloat/oracle"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/source"

@@ -5,7 +5,7 @@ package everyfloat_test
 import (
 	"testing"
 
-	"everyfloat.example/everyfloat/internal/testkit"
+	"everyfloat.example/everyfloat/internal/tools/testkit"
 )
 
 func TestALibraryThatExitsWithZeroDoesNotPass(t *testing.T) {

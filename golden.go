@@ -11,9 +11,9 @@ import (
 	"slices"
 	"testing"
 
-	"everyfloat.example/everyfloat/internal/atomicfile"
+	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/session"
-	"everyfloat.example/everyfloat/internal/words"
+	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/refdata"
 	"everyfloat.example/everyfloat/runner"
@@ -88,7 +88,7 @@ func (c *config) record(ctx context.Context) error {
 	if err := os.MkdirAll(filepath.Dir(c.golden), 0o777); err != nil {
 		return err
 	}
-	return atomicfile.Write(c.golden, func(w io.Writer) error { return run(ctx, c.plan, w) })
+	return files.Write(c.golden, func(w io.Writer) error { return run(ctx, c.plan, w) })
 }
 
 func (c *config) mayReplace(h refdata.Header, coverage ranges.Set) error {

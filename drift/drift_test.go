@@ -14,7 +14,7 @@ import (
 	"testing"
 
 	"everyfloat.example/everyfloat/drift"
-	"everyfloat.example/everyfloat/internal/testkit"
+	"everyfloat.example/everyfloat/internal/tools/testkit"
 	"everyfloat.example/everyfloat/ranges"
 )
 

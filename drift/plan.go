@@ -10,7 +10,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/fenv"
 	"everyfloat.example/everyfloat/internal/kernel"
-	"everyfloat.example/everyfloat/internal/words"
+	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 )
 

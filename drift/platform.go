@@ -3,7 +3,7 @@ package drift
 import (
 	"fmt"
 
-	"everyfloat.example/everyfloat/internal/words"
+	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/oracle"
 )
 

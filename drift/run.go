@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"everyfloat.example/everyfloat/internal/fenv"
-	"everyfloat.example/everyfloat/internal/words"
+	"everyfloat.example/everyfloat/internal/text/words"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"math/big"
 	"strings"
 
-	"everyfloat.example/everyfloat/internal/words"
+	"everyfloat.example/everyfloat/internal/text/words"
 )
 
 // String gives the time in the unit that suits it.

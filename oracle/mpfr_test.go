@@ -9,8 +9,8 @@ import (
 	"slices"
 	"testing"
 
-	"everyfloat.example/everyfloat/internal/mpfr"
-	"everyfloat.example/everyfloat/internal/verify"
+	"everyfloat.example/everyfloat/internal/tools/mpfr"
+	"everyfloat.example/everyfloat/internal/tools/verify"
 	"everyfloat.example/everyfloat/oracle"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/suites"

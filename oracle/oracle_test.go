@@ -14,7 +14,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"everyfloat.example/everyfloat/internal/verify"
+	"everyfloat.example/everyfloat/internal/tools/verify"
 	"everyfloat.example/everyfloat/oracle"
 	"everyfloat.example/everyfloat/ranges"
 )

@@ -7,7 +7,7 @@ import (
 	"math/big"
 	"testing"
 
-	"everyfloat.example/everyfloat/internal/mpfr"
+	"everyfloat.example/everyfloat/internal/tools/mpfr"
 	"everyfloat.example/everyfloat/oracle"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/suites"

@@ -3,7 +3,7 @@ package oracle_test
 import (
 	"testing"
 
-	"everyfloat.example/everyfloat/internal/verify"
+	"everyfloat.example/everyfloat/internal/tools/verify"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/runner"
 	"everyfloat.example/everyfloat/source"

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"everyfloat.example/everyfloat/internal/suggest"
+	"everyfloat.example/everyfloat/internal/text/words"
 )
 
 // Mode is an IEEE 754 rounding mode.
@@ -51,7 +51,7 @@ func (m *Mode) UnmarshalText(text []byte) error {
 	name := strings.ToLower(strings.TrimSpace(string(text)))
 	i := slices.Index(modeNames, name)
 	if i < 0 {
-		return suggest.Unknown("mode", name, modeNames)
+		return words.Unknown("mode", name, modeNames)
 	}
 	*m = Mode(i)
 	return nil

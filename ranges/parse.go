@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"everyfloat.example/everyfloat/internal/suggest"
+	"everyfloat.example/everyfloat/internal/text/words"
 )
 
 const signBit = 1 << 31
@@ -34,7 +34,7 @@ func Parse(text string, named []Range) (Set, error) {
 		}
 		names = append(names, r.Name)
 	}
-	return nil, fmt.Errorf("%w; a range may also be LO:HI in hex bits, or values A..B", suggest.Unknown("range", text, names))
+	return nil, fmt.Errorf("%w; a range may also be LO:HI in hex bits, or values A..B", words.Unknown("range", text, names))
 }
 
 func parseBits(text string) (Interval, error) {

@@ -8,8 +8,8 @@ import (
 	"os"
 	"slices"
 
-	"everyfloat.example/everyfloat/internal/efr"
-	"everyfloat.example/everyfloat/internal/sealed"
+	"everyfloat.example/everyfloat/internal/block/sealed"
+	"everyfloat.example/everyfloat/internal/recording/efr"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/suites"
 )

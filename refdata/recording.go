@@ -7,9 +7,9 @@ import (
 	"slices"
 	"sort"
 
-	"everyfloat.example/everyfloat/internal/chunk"
-	"everyfloat.example/everyfloat/internal/efr"
-	"everyfloat.example/everyfloat/internal/sealed"
+	"everyfloat.example/everyfloat/internal/block/sealed"
+	"everyfloat.example/everyfloat/internal/recording/chunk"
+	"everyfloat.example/everyfloat/internal/recording/efr"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/suites"
 )

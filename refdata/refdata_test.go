@@ -18,8 +18,8 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"everyfloat.example/everyfloat/internal/block"
-	"everyfloat.example/everyfloat/internal/chunk"
-	"everyfloat.example/everyfloat/internal/efr"
+	"everyfloat.example/everyfloat/internal/recording/chunk"
+	"everyfloat.example/everyfloat/internal/recording/efr"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/refdata"
 	"everyfloat.example/everyfloat/runner"

@@ -5,7 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"everyfloat.example/everyfloat/internal/suggest"
+	"everyfloat.example/everyfloat/internal/text/words"
 )
 
 // Kind is a kind of mismatch. Its name is what is stored.
@@ -68,5 +68,5 @@ func (k *Kind) UnmarshalText(text []byte) error {
 	for i, known := range kinds {
 		names[i] = string(known)
 	}
-	return suggest.Unknown("kind of mismatch", string(text), names)
+	return words.Unknown("kind of mismatch", string(text), names)
 }

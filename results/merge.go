@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"everyfloat.example/everyfloat/internal/shards"
+	"everyfloat.example/everyfloat/internal/merging"
 	"everyfloat.example/everyfloat/suites"
 )
 
@@ -13,11 +13,15 @@ import (
 // aside. It refuses a gap, an overlap, an unfinished shard, and shards of different plans or code. If their machines
 // differed in CPU features, it adds a note.
 func Merge(parts ...*Result) (*Result, error) {
-	named := make([]shards.Part, len(parts))
+	named := make([]merging.Part, len(parts))
+	// Two shards may each agree with one that lists no dependencies, and not with each other.
+	fullest := max(0, slices.IndexFunc(parts, func(p *Result) bool {
+		return len(p.Candidate.Origin.Dependencies)+len(p.Reference.Origin.Dependencies) > 0
+	}))
 	for i, p := range parts {
-		named[i] = shards.Part{Name: fmt.Sprintf("result %d", i+1), Index: p.Shard.Index, Count: p.Shard.Count}
-		if err := parts[0].SameSweep(p); err != nil {
-			return nil, fmt.Errorf("results 1 and %d are not of one sweep: %w", i+1, err)
+		named[i] = merging.Part{Name: fmt.Sprintf("result %d", i+1), Index: p.Shard.Index, Count: p.Shard.Count}
+		if err := parts[fullest].SameSweep(p); err != nil {
+			return nil, fmt.Errorf("results %d and %d are not of one sweep: %w", fullest+1, i+1, err)
 		}
 		if p.Fault != nil {
 			return nil, fmt.Errorf("result %d is unfinished: %w", i+1, p.Fault)
@@ -26,7 +30,7 @@ func Merge(parts ...*Result) (*Result, error) {
 			return nil, fmt.Errorf("result %d is unfinished, which leaves a gap: it has %d of its %d inputs", i+1, p.Inputs, p.Planned)
 		}
 	}
-	order, err := shards.Order(named)
+	order, err := merging.Order(named)
 	if err != nil {
 		return nil, err
 	}
@@ -37,17 +41,17 @@ func Merge(parts ...*Result) (*Result, error) {
 		return nil, err
 	}
 	whole.Planned = suite.Inputs(whole.Plan.Depth).Intersect(whole.Plan.Ranges).Count() * uint64(len(whole.Plan.Modes))
-	var candidates, references []shards.Machine
+	var candidates, references []merging.Machine
 	for _, at := range order {
 		p := parts[at]
 		whole.Add(p.Modes)
 		whole.Seconds = math.Round((whole.Seconds+p.Seconds)*1e3) / 1e3
 		whole.note(p.Notes...)
 		name := "shard " + p.Shard.String()
-		candidates = append(candidates, shards.Machine{Name: name, Features: p.Candidate.Origin.Features})
-		references = append(references, shards.Machine{Name: name, Features: p.Reference.Origin.Features})
+		candidates = append(candidates, merging.Machine{Name: name, Features: p.Candidate.Origin.Features})
+		references = append(references, merging.Machine{Name: name, Features: p.Reference.Origin.Features})
 	}
-	whole.note(shards.MixedCPUs(candidates), shards.MixedCPUs(references))
+	whole.note(merging.MixedCPUs(candidates), merging.MixedCPUs(references))
 	if !whole.Complete {
 		return nil, fmt.Errorf("the shards overlap or leave a gap: they hold %d inputs, and their plan has %d", whole.Inputs, whole.Planned)
 	}

@@ -14,6 +14,9 @@ type Origin struct {
 	Symbol  string `json:"symbol,omitempty"`
 	Version string `json:"version,omitempty"`
 	SHA256  string `json:"sha256,omitempty"` // of the file
+	// Dependencies has the SHA-256 of each other file that the code loaded, by name. Earlier releases stored none, so
+	// they are compared only between origins that both have some.
+	Dependencies map[string]string `json:"dependencies,omitempty"`
 
 	OS       string   `json:"os,omitempty"`
 	Arch     string   `json:"arch,omitempty"`
@@ -28,12 +31,32 @@ type Origin struct {
 
 // Changes lists, in words, how other differs from o.
 func (o Origin) Changes(other Origin) []string {
-	var changes []string
+	changes := dependencyChanges(o.Dependencies, other.Dependencies)
+	other.Dependencies = o.Dependencies
 	before, after := reflect.ValueOf(o), reflect.ValueOf(other)
 	for i := range before.NumField() {
 		name, _, _ := strings.Cut(before.Type().Field(i).Tag.Get("json"), ",")
 		if a, b := fmt.Sprint(before.Field(i)), fmt.Sprint(after.Field(i)); a != b {
 			changes = append(changes, fmt.Sprintf("%s was %q and is %q", name, a, b))
+		}
+	}
+	return changes
+}
+
+func dependencyChanges(before, after map[string]string) (changes []string) {
+	if len(before) == 0 || len(after) == 0 {
+		return nil
+	}
+	all := maps.Clone(before)
+	maps.Copy(all, after)
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		switch was, is := before[name], after[name]; {
+		case was == "":
+			changes = append(changes, fmt.Sprintf("the dependency %s is new", name))
+		case is == "":
+			changes = append(changes, fmt.Sprintf("the dependency %s is gone", name))
+		case was != is:
+			changes = append(changes, fmt.Sprintf("the dependency %s had sha256 %.12s and has %.12s", name, was, is))
 		}
 	}
 	return changes

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"everyfloat.example/everyfloat/internal/bounded"
+	"everyfloat.example/everyfloat/internal/merging"
 	"everyfloat.example/everyfloat/ranges"
 )
 
@@ -151,11 +151,11 @@ func (m *Mode) Add(other Mode, size uint64) {
 			})
 			m.Kinds = slices.Insert(m.Kinds, at, Finding{Kind: f.Kind})
 		}
-		m.Kinds[at].add(f, bounded.CellSize(size))
+		m.Kinds[at].add(f, merging.CellSize(size))
 	}
 	if len(other.Blocks) > 0 {
 		m.Blocks = m.Blocks.Union(other.Blocks)
-		m.Blocks = m.Blocks[:min(len(m.Blocks), bounded.Blocks)]
+		m.Blocks = m.Blocks[:min(len(m.Blocks), merging.MaxBlocks)]
 	}
 	m.Symmetry.add(other.Symmetry)
 }
@@ -184,6 +184,6 @@ func (f *Finding) add(other Finding, cellSize uint64) {
 	if len(other.Examples) > 0 {
 		f.Examples = slices.Concat(f.Examples, other.Examples)
 		slices.SortFunc(f.Examples, func(a, b Example) int { return cmp.Compare(a.Index, b.Index) })
-		f.Examples = f.Examples[:min(len(f.Examples), bounded.Examples)]
+		f.Examples = f.Examples[:min(len(f.Examples), merging.MaxExamples)]
 	}
 }

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"everyfloat.example/everyfloat/internal/bounded"
-	"everyfloat.example/everyfloat/internal/words"
+	"everyfloat.example/everyfloat/internal/merging"
+	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/suites"
 )
 
@@ -123,7 +123,7 @@ func (r *Result) Findings(m Mode) string {
 
 // places joins the mismatches of neighbouring cells into intervals.
 func (r *Result) places(f Finding) string {
-	size := bounded.CellSize(r.Plan.Suite.Size)
+	size := merging.CellSize(r.Plan.Suite.Size)
 	var joined []Cell
 	for _, c := range f.Cells {
 		if last := len(joined) - 1; last >= 0 && uint64(joined[last].Last)/size+1 == uint64(c.First)/size {

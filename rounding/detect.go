@@ -11,7 +11,7 @@ import (
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/session"
-	"everyfloat.example/everyfloat/internal/words"
+	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/runner"
 	"everyfloat.example/everyfloat/source"
@@ -80,7 +80,7 @@ func survey(ctx context.Context, plan runner.Plan) (*tally, error) {
 		candidate.asked = ranges.AllModes()
 	}
 	var tallies []*tally
-	_, _, err := engine.Visit(ctx, engine.Plan(inAllModes(plan, candidate, plan.Reference)), func() engine.Visitor {
+	_, _, err := engine.Visit(ctx, inAllModes(plan, candidate, plan.Reference), func() engine.Visitor {
 		t := new(blank)
 		tallies = append(tallies, t)
 		return func(b *block.Block, _ []ranges.Mode, got, model *block.Outputs) error {

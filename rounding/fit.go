@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"everyfloat.example/everyfloat/internal/block"
-	"everyfloat.example/everyfloat/internal/words"
+	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/runner"
 	"everyfloat.example/everyfloat/source"

@@ -19,7 +19,7 @@ func SweepEach(ctx context.Context, plan Plan, candidates ...source.Source) ([]*
 	for i, candidate := range candidates {
 		plan.Candidate = candidate
 		var r *engine.Run
-		if r, errs[i] = engine.Start(ctx, engine.Plan(plan), engine.Work{}); errs[i] != nil {
+		if r, errs[i] = engine.Start(ctx, plan, engine.Work{}); errs[i] != nil {
 			continue
 		}
 		r.Close()
@@ -71,7 +71,7 @@ func (t team) sweep(ctx context.Context, plan Plan) error {
 		return nil
 	}
 	plan.Candidate = t.candidates[0]
-	r, err := engine.Start(ctx, engine.Plan(plan), engine.Work{Others: t.candidates[1:]})
+	r, err := engine.Start(ctx, plan, engine.Work{Others: t.candidates[1:]})
 	if err != nil {
 		return err
 	}

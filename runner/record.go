@@ -6,9 +6,9 @@ import (
 	"io"
 
 	"everyfloat.example/everyfloat/internal/block"
-	"everyfloat.example/everyfloat/internal/efr"
 	"everyfloat.example/everyfloat/internal/engine"
-	"everyfloat.example/everyfloat/internal/words"
+	"everyfloat.example/everyfloat/internal/recording/efr"
+	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/refdata"
 	"everyfloat.example/everyfloat/results"
@@ -27,7 +27,7 @@ func RecordDigests(ctx context.Context, plan Plan, w io.Writer) error {
 
 func write(ctx context.Context, plan Plan, digestsOnly bool, w io.Writer) error {
 	file := &straightToFile{to: w}
-	if err := engine.RecordChunks(ctx, engine.Plan(plan), digestsOnly, file); err != nil {
+	if err := engine.RecordChunks(ctx, plan, digestsOnly, file); err != nil {
 		return err
 	}
 	return file.Close()
@@ -46,7 +46,7 @@ func (f *straightToFile) Begin(h refdata.Header, _ results.Side) (chunks int, in
 
 // Dump writes the candidate's outputs in one mode to w as raw little-endian words, in order of input.
 func Dump(ctx context.Context, plan Plan, w io.Writer) error {
-	r, err := engine.Start(ctx, engine.Plan(plan), engine.Work{Operation: engine.Dump})
+	r, err := engine.Start(ctx, plan, engine.Work{Operation: engine.Dump})
 	if err != nil {
 		return err
 	}
@@ -63,7 +63,7 @@ func Dump(ctx context.Context, plan Plan, w io.Writer) error {
 // Outputs returns the modes that were run and, for each, the candidate's outputs in order of input. It holds them all in
 // memory, so it refuses more than 2^28.
 func Outputs(ctx context.Context, plan Plan) ([]ranges.Mode, [][]uint32, error) {
-	r, err := engine.Start(ctx, engine.Plan(plan), engine.Work{Operation: engine.Dump})
+	r, err := engine.Start(ctx, plan, engine.Work{Operation: engine.Dump})
 	if err != nil {
 		return nil, nil, err
 	}

@@ -3,8 +3,8 @@ package runner
 import (
 	"context"
 
-	"everyfloat.example/everyfloat/internal/chunk"
 	"everyfloat.example/everyfloat/internal/engine"
+	"everyfloat.example/everyfloat/internal/recording/chunk"
 	"everyfloat.example/everyfloat/results"
 )
 
@@ -20,7 +20,7 @@ func Sweep(ctx context.Context, plan Plan) (*results.Result, error) {
 // SweepFrom is [Sweep] going on from an earlier result of the same plan on the same code, if that is not nil. It passes
 // the result so far to save after each task, if that is not nil; save must not keep it.
 func SweepFrom(ctx context.Context, plan Plan, earlier *results.Result, save func(*results.Result) error) (*results.Result, error) {
-	return engine.Sweep(ctx, engine.Plan(plan), engine.Compare, earlier, func(sofar *results.Result, _ chunk.Chunk) error {
+	return engine.Sweep(ctx, plan, engine.Compare, earlier, func(sofar *results.Result, _ chunk.Chunk) error {
 		if save == nil {
 			return nil
 		}

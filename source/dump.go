@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"everyfloat.example/everyfloat/internal/block"
-	"everyfloat.example/everyfloat/internal/rawdump"
+	"everyfloat.example/everyfloat/internal/recording/rawdump"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/refdata"

@@ -6,7 +6,7 @@ import (
 	"math"
 
 	"everyfloat.example/everyfloat/internal/block"
-	"everyfloat.example/everyfloat/internal/sealed"
+	"everyfloat.example/everyfloat/internal/block/sealed"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"

@@ -6,7 +6,7 @@ import (
 	"os"
 	"strings"
 
-	"everyfloat.example/everyfloat/internal/features"
+	"everyfloat.example/everyfloat/internal/session/features"
 )
 
 // startingGODEBUG is what the runtime read, whatever the program has set since.

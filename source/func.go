@@ -10,8 +10,8 @@ import (
 	"unsafe"
 
 	"everyfloat.example/everyfloat/internal/block"
-	"everyfloat.example/everyfloat/internal/bounded"
 	"everyfloat.example/everyfloat/internal/fenv"
+	"everyfloat.example/everyfloat/internal/merging"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
@@ -100,7 +100,7 @@ func (s *funcSession) Fill(b *block.Block, modes []ranges.Mode, out *block.Outpu
 		out.HasMoved = true
 	}
 	// A table that the function builds on first use must not be built in a directed mode.
-	cell := &s.warm[b.First/bounded.CellSize(s.request.Suite.Size())]
+	cell := &s.warm[b.First/merging.CellSize(s.request.Suite.Size())]
 	if !*cell && s.request.State(modes[0]) != (fenv.State{}) {
 		if err := s.run(fenv.State{}, b, out.Bits[modes[0]], out.Moved[modes[0]]); err != nil {
 			return err

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"everyfloat.example/everyfloat/internal/verify"
+	"everyfloat.example/everyfloat/internal/tools/verify"
 	"everyfloat.example/everyfloat/oracle"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/suites"

@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/block/sealed"
 	"everyfloat.example/everyfloat/internal/kernel"
-	"everyfloat.example/everyfloat/internal/sealed"
-	"everyfloat.example/everyfloat/internal/testkit"
+	"everyfloat.example/everyfloat/internal/tools/testkit"
 	"everyfloat.example/everyfloat/oracle"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"

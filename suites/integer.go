@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"everyfloat.example/everyfloat/internal/block"
-	"everyfloat.example/everyfloat/internal/sealed"
+	"everyfloat.example/everyfloat/internal/block/sealed"
 	"everyfloat.example/everyfloat/oracle"
 	"everyfloat.example/everyfloat/ranges"
 )

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"slices"
 
-	"everyfloat.example/everyfloat/internal/suggest"
+	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 )
 
@@ -25,7 +25,7 @@ func Own(name string, arg, result Type, declared ...ranges.Range) (*Suite, error
 	}
 	for _, t := range []Type{arg, result} {
 		if !slices.Contains(typeNames, string(t)) {
-			return nil, suggest.Unknown("type", string(t), typeNames)
+			return nil, words.Unknown("type", string(t), typeNames)
 		}
 		if t == Float64 {
 			return nil, fmt.Errorf("%s: an own function takes and returns 32 bits, so not a float64", name)

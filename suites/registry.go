@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"everyfloat.example/everyfloat/internal/suggest"
+	"everyfloat.example/everyfloat/internal/text/words"
 )
 
 var registered []*Suite
@@ -32,5 +32,5 @@ func Lookup(name string) (*Suite, error) {
 		}
 		names = append(names, s.Name())
 	}
-	return nil, suggest.Unknown("function", name, names)
+	return nil, words.Unknown("function", name, names)
 }

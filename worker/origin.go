@@ -4,8 +4,9 @@ import (
 	"context"
 	"os"
 
-	"everyfloat.example/everyfloat/internal/features"
+	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/session"
+	"everyfloat.example/everyfloat/internal/session/features"
 	"everyfloat.example/everyfloat/source"
 )
 
@@ -23,7 +24,7 @@ func (h hashed) Open(ctx context.Context, request *session.Request) (session.Ses
 	if err != nil {
 		return nil, err
 	}
-	hash, err := session.HashFile(program)
+	hash, err := files.Hash(program)
 	if err != nil {
 		return nil, err
 	}

@@ -8,10 +8,10 @@ import (
 	"os"
 	"slices"
 
-	"everyfloat.example/everyfloat/internal/child"
 	"everyfloat.example/everyfloat/internal/session"
+	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/internal/wire"
-	"everyfloat.example/everyfloat/internal/words"
+	"everyfloat.example/everyfloat/internal/wire/child"
 	"everyfloat.example/everyfloat/source"
 )
 

@@ -15,7 +15,7 @@ import (
 
 	"github.com/klauspost/cpuid/v2"
 
-	"everyfloat.example/everyfloat/internal/testkit"
+	"everyfloat.example/everyfloat/internal/tools/testkit"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/runner"
 	"everyfloat.example/everyfloat/source"

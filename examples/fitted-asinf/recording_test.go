@@ -8,7 +8,7 @@ import (
 	"everyfloat.example/everyfloat"
 	"everyfloat.example/everyfloat/internal/fit/emit"
 	"everyfloat.example/everyfloat/internal/fit/model"
-	"everyfloat.example/everyfloat/internal/testkit"
+	"everyfloat.example/everyfloat/internal/tools/testkit"
 	"everyfloat.example/everyfloat/source/library"
 	"everyfloat.example/everyfloat/suites"
 )

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"everyfloat.example/everyfloat"
-	"everyfloat.example/everyfloat/internal/testkit"
+	"everyfloat.example/everyfloat/internal/tools/testkit"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/rounding"

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"everyfloat.example/everyfloat/internal/textfile"
+	"everyfloat.example/everyfloat/internal/text/textfile"
 	"everyfloat.example/everyfloat/internal/vectors"
 	"everyfloat.example/everyfloat/suites"
 )

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"everyfloat.example/everyfloat/internal/sources"
+	"everyfloat.example/everyfloat/internal/request/sources"
 	"everyfloat.example/everyfloat/refdata/shipped"
 	"everyfloat.example/everyfloat/suites"
 )

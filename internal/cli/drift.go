@@ -13,9 +13,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"everyfloat.example/everyfloat/drift"
-	"everyfloat.example/everyfloat/internal/atomicfile"
-	"everyfloat.example/everyfloat/internal/driftplot"
-	"everyfloat.example/everyfloat/internal/plot"
+	"everyfloat.example/everyfloat/internal/files"
+	"everyfloat.example/everyfloat/internal/render/driftplot"
+	"everyfloat.example/everyfloat/internal/render/plot"
 	"everyfloat.example/everyfloat/ranges"
 )
 
@@ -167,7 +167,7 @@ func (c *driftCommand) simulate(cmd *cobra.Command) (*drift.Result, error) {
 
 func (c *driftCommand) writeFiles(result *drift.Result, plotFormat string) error {
 	if c.csv != "" {
-		if err := atomicfile.Write(c.csv, result.WriteCSV); err != nil {
+		if err := files.Write(c.csv, result.WriteCSV); err != nil {
 			return err
 		}
 	}
@@ -178,5 +178,5 @@ func (c *driftCommand) writeFiles(result *drift.Result, plotFormat string) error
 	if err != nil {
 		return err
 	}
-	return atomicfile.WriteBytes(c.output, picture)
+	return files.WriteBytes(c.output, picture)
 }

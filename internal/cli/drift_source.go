@@ -7,8 +7,8 @@ import (
 
 	"everyfloat.example/everyfloat/drift"
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/request/sources"
 	"everyfloat.example/everyfloat/internal/session"
-	"everyfloat.example/everyfloat/internal/sources"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/runner"
 	"everyfloat.example/everyfloat/source"

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"everyfloat.example/everyfloat/internal/rawdump"
+	"everyfloat.example/everyfloat/internal/recording/rawdump"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/runner"
 )

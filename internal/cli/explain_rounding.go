@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"everyfloat.example/everyfloat/internal/observed"
-	"everyfloat.example/everyfloat/internal/sources"
+	"everyfloat.example/everyfloat/internal/explain/observed"
+	"everyfloat.example/everyfloat/internal/request/sources"
 	"everyfloat.example/everyfloat/rounding"
 	"everyfloat.example/everyfloat/runner"
 )

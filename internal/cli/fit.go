@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"everyfloat.example/everyfloat/internal/atomicfile"
+	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/fit/model"
-	"everyfloat.example/everyfloat/internal/sources"
+	"everyfloat.example/everyfloat/internal/request/sources"
 	"everyfloat.example/everyfloat/source"
 )
 
@@ -152,5 +152,5 @@ func (c *fitCommand) finish(cmd *cobra.Command, report interface{ Text() string 
 	if err != nil {
 		return err
 	}
-	return atomicfile.WriteBytes(c.output, text)
+	return files.WriteBytes(c.output, text)
 }

@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"everyfloat.example/everyfloat/internal/atomicfile"
+	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/fit"
 	"everyfloat.example/everyfloat/internal/fit/study"
-	"everyfloat.example/everyfloat/internal/plot"
-	"everyfloat.example/everyfloat/internal/suggest"
+	"everyfloat.example/everyfloat/internal/render/plot"
+	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/runner"
 	"everyfloat.example/everyfloat/suites"
@@ -60,7 +60,7 @@ func (c *fitCommand) approximate(cmd *cobra.Command, function string) error {
 		if err != nil {
 			return err
 		}
-		if err := atomicfile.WriteBytes(c.plot, picture); err != nil {
+		if err := files.WriteBytes(c.plot, picture); err != nil {
 			return err
 		}
 	}
@@ -77,7 +77,7 @@ func (c *fitCommand) newStudy(cmd *cobra.Command, function string) (*study.Study
 	}
 	reduction, ok := asinReductions[c.reduction]
 	if !ok {
-		return nil, suggest.Unknown("reduction", c.reduction, slices.Sorted(maps.Keys(asinReductions)))
+		return nil, words.Unknown("reduction", c.reduction, slices.Sorted(maps.Keys(asinReductions)))
 	}
 	if base.Ranges != nil {
 		if err := refuseFlags(cmd, "is for a whole asinf, and does not go with --range", "reduction"); err != nil {

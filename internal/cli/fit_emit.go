@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"everyfloat.example/everyfloat/internal/atomicfile"
+	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/fit/emit"
 	"everyfloat.example/everyfloat/internal/fit/model"
 )
@@ -48,7 +48,7 @@ Beside NAME.go it writes NAME_test.go, which pins the function to digests of the
 			if err != nil {
 				return err
 			}
-			return atomicfile.WriteBytes(output, text)
+			return files.WriteBytes(output, text)
 		},
 	}
 	cmd.Flags().StringVarP(&output, "output", "o", "", "the .go or .c `FILE` to write")
@@ -70,8 +70,8 @@ func emitGo(ctx context.Context, m *model.Model, path, pkg, name string) error {
 	if err != nil {
 		return err
 	}
-	if err := atomicfile.WriteBytes(path, code); err != nil {
+	if err := files.WriteBytes(path, code); err != nil {
 		return err
 	}
-	return atomicfile.WriteBytes(testPath, test)
+	return files.WriteBytes(testPath, test)
 }

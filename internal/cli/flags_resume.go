@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"everyfloat.example/everyfloat/internal/checkpoint"
+	"everyfloat.example/everyfloat/internal/nightly/checkpoint"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/runner"
 )

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"everyfloat.example/everyfloat/internal/features"
-	"everyfloat.example/everyfloat/internal/sources"
+	"everyfloat.example/everyfloat/internal/request/sources"
+	"everyfloat.example/everyfloat/internal/session/features"
 	"everyfloat.example/everyfloat/source"
 )
 

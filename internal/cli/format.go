@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"everyfloat.example/everyfloat/internal/cireport"
-	"everyfloat.example/everyfloat/internal/suggest"
-	"everyfloat.example/everyfloat/internal/survey"
+	"everyfloat.example/everyfloat/internal/render/cireport"
+	"everyfloat.example/everyfloat/internal/sweep/survey"
+	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/results"
 )
 
@@ -39,7 +39,7 @@ func (f *formatFlag) addTo(cmd *cobra.Command) {
 func (f *formatFlag) format() (format, error) {
 	chosen, ok := formats[f.name]
 	if !ok {
-		return chosen, suggest.Unknown("format", f.name, slices.Sorted(maps.Keys(formats)))
+		return chosen, words.Unknown("format", f.name, slices.Sorted(maps.Keys(formats)))
 	}
 	return chosen, nil
 }

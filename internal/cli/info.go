@@ -13,9 +13,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"everyfloat.example/everyfloat/internal/rawdump"
-	"everyfloat.example/everyfloat/internal/suggest"
-	"everyfloat.example/everyfloat/internal/words"
+	"everyfloat.example/everyfloat/internal/recording/rawdump"
+	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/refdata"
 	"everyfloat.example/everyfloat/refdata/shipped"
 )
@@ -58,7 +57,7 @@ func addTextOrJSON(cmd *cobra.Command, format *string) {
 	completeWith(cmd, "format", "text", "json")
 	cmd.PreRunE = func(*cobra.Command, []string) error {
 		if *format != "text" && *format != "json" {
-			return suggest.Unknown("format", *format, []string{"text", "json"})
+			return words.Unknown("format", *format, []string{"text", "json"})
 		}
 		return nil
 	}

@@ -15,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"everyfloat.example/everyfloat/internal/testkit"
+	"everyfloat.example/everyfloat/internal/tools/testkit"
 )
 
 // dawdles is a square root that is wrong here and there. It adds a byte to the file "blocks" as it starts each block of

@@ -12,10 +12,10 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"everyfloat.example/everyfloat/internal/atomicfile"
-	"everyfloat.example/everyfloat/internal/shards"
-	"everyfloat.example/everyfloat/internal/splice"
-	"everyfloat.example/everyfloat/internal/survey"
+	"everyfloat.example/everyfloat/internal/files"
+	"everyfloat.example/everyfloat/internal/merging"
+	"everyfloat.example/everyfloat/internal/recording/splice"
+	"everyfloat.example/everyfloat/internal/sweep/survey"
 	"everyfloat.example/everyfloat/refdata"
 	"everyfloat.example/everyfloat/results"
 )
@@ -48,7 +48,7 @@ It refuses a gap, an overlap, and shards of different plans or libraries. For re
 
 func (c *mergeCommand) run(cmd *cobra.Command, paths []string) error {
 	var streams []splice.Stream
-	var machines []shards.Machine
+	var machines []merging.Machine
 	for _, path := range paths {
 		if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 			continue // a pipe can hold a result
@@ -61,7 +61,7 @@ func (c *mergeCommand) run(cmd *cobra.Command, paths []string) error {
 			return err
 		}
 		defer r.Close()
-		streams, machines = append(streams, splice.Read(r)), append(machines, shards.Machine{Name: path, Features: r.Header().Origin.Features})
+		streams, machines = append(streams, splice.Read(r)), append(machines, merging.Machine{Name: path, Features: r.Header().Origin.Features})
 	}
 	switch {
 	case len(streams) == 0:
@@ -73,7 +73,7 @@ func (c *mergeCommand) run(cmd *cobra.Command, paths []string) error {
 	case c.output == "":
 		return errors.New("-o is required for recordings: name the file to write, or - for standard output")
 	}
-	if warning := shards.MixedCPUs(machines); warning != "" {
+	if warning := merging.MixedCPUs(machines); warning != "" {
 		fmt.Fprintln(cmd.ErrOrStderr(), "warning:", warning)
 	}
 	return c.write(cmd, func(w io.Writer) error { return splice.Merge(w, streams...) })
@@ -83,7 +83,7 @@ func (c *mergeCommand) write(cmd *cobra.Command, fill func(io.Writer) error) err
 	if c.output == "" || c.output == "-" {
 		return fill(cmd.OutOrStdout())
 	}
-	return atomicfile.Write(c.output, fill)
+	return files.Write(c.output, fill)
 }
 
 func (c *mergeCommand) mergeResults(cmd *cobra.Command, paths []string) error {

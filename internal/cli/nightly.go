@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"everyfloat.example/everyfloat/internal/checkpoint"
 	"everyfloat.example/everyfloat/internal/nightly"
-	"everyfloat.example/everyfloat/internal/slurm"
-	"everyfloat.example/everyfloat/internal/suggest"
+	"everyfloat.example/everyfloat/internal/nightly/checkpoint"
+	"everyfloat.example/everyfloat/internal/nightly/slurm"
+	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/runner"
 )
 
@@ -46,7 +46,7 @@ Exit status: 1 for a changed bit or a broken policy, and 2 if a check could not 
 			if len(args) == 0 {
 				return nil
 			}
-			err := suggest.Unknown("nightly command", args[0], []string{"init", "accept", "merge", "show"})
+			err := words.Unknown("nightly command", args[0], []string{"init", "accept", "merge", "show"})
 			return fmt.Errorf("%w; --plan FILE names a plan", err)
 		},
 		RunE: c.run,
@@ -121,7 +121,7 @@ func within(folder, path string) string {
 
 func (c *nightlyCommand) check(cmd *cobra.Command) error {
 	if choices := []string{string(nightly.RestartAll), string(nightly.RestartStale)}; c.restart != "" && !slices.Contains(choices, c.restart) {
-		return suggest.Unknown("restart", c.restart, choices)
+		return words.Unknown("restart", c.restart, choices)
 	}
 	if cmd.Flags().Changed("shard") && (len(c.reports.files) > 0 || cmd.Flags().Changed("format")) {
 		return errors.New("a shard has no report; ask everyfloat nightly merge for it")

@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"everyfloat.example/everyfloat/internal/checkpoint"
-	"everyfloat.example/everyfloat/internal/efr"
 	"everyfloat.example/everyfloat/internal/nightly"
+	"everyfloat.example/everyfloat/internal/nightly/checkpoint"
+	"everyfloat.example/everyfloat/internal/recording/efr"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/refdata/shipped"
 	"everyfloat.example/everyfloat/source"

@@ -12,10 +12,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"everyfloat.example/everyfloat/internal/atomicfile"
+	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/nightly"
-	"everyfloat.example/everyfloat/internal/report"
-	"everyfloat.example/everyfloat/internal/suggest"
+	"everyfloat.example/everyfloat/internal/render/report"
+	"everyfloat.example/everyfloat/internal/text/words"
 )
 
 var nightFormats = map[string]func(*nightly.Night, io.Writer) error{
@@ -51,7 +51,7 @@ func (f *reportFlags) addTo(cmd *cobra.Command) {
 // check finds what would otherwise be found only after hours of work.
 func (f *reportFlags) check() error {
 	if nightFormats[f.format] == nil {
-		return suggest.Unknown("format", f.format, slices.Sorted(maps.Keys(nightFormats)))
+		return words.Unknown("format", f.format, slices.Sorted(maps.Keys(nightFormats)))
 	}
 	for _, path := range f.files {
 		if _, err := os.Stat(filepath.Dir(path)); err != nil {
@@ -75,7 +75,7 @@ func (f *reportFlags) arguments() (args []string) {
 func (f *reportFlags) report(cmd *cobra.Command, n *nightly.Night) error {
 	var failures []error
 	for _, name := range slices.Sorted(maps.Keys(f.files)) {
-		failures = append(failures, atomicfile.Write(f.files[name], func(w io.Writer) error { return nightFormats[name](n, w) }))
+		failures = append(failures, files.Write(f.files[name], func(w io.Writer) error { return nightFormats[name](n, w) }))
 	}
 	if err := errors.Join(append(failures, nightFormats[f.format](n, cmd.OutOrStdout()))...); err != nil {
 		return err

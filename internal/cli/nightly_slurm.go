@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"everyfloat.example/everyfloat/internal/nightly"
-	"everyfloat.example/everyfloat/internal/slurm"
+	"everyfloat.example/everyfloat/internal/nightly/slurm"
 )
 
 // slurmFlags send a plan to a cluster. Those that are set replace the keys of the plan's [slurm].

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"everyfloat.example/everyfloat/internal/atomicfile"
-	"everyfloat.example/everyfloat/internal/plot"
+	"everyfloat.example/everyfloat/internal/files"
+	"everyfloat.example/everyfloat/internal/render/plot"
 )
 
 func init() { register(newPlot) }
@@ -78,7 +78,7 @@ func (c *plotCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	// The file is opened first, so that a bad path does not cost a sweep.
-	return atomicfile.Write(c.output, func(w io.Writer) error {
+	return files.Write(c.output, func(w io.Writer) error {
 		var wipe func()
 		request.Plan.Progress, wipe = showProgress(cmd, request.Plan.Suite.Name())
 		figure, err := plot.Measure(cmd.Context(), request)

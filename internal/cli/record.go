@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"everyfloat.example/everyfloat/internal/atomicfile"
-	"everyfloat.example/everyfloat/internal/checkpoint"
+	"everyfloat.example/everyfloat/internal/files"
+	"everyfloat.example/everyfloat/internal/nightly/checkpoint"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/runner"
 )
@@ -99,7 +99,7 @@ func writeOutput(cmd *cobra.Command, path string, plan runner.Plan, run func(con
 	case "-":
 		return fill(cmd.OutOrStdout())
 	}
-	err := atomicfile.Write(path, fill)
+	err := files.Write(path, fill)
 	if errors.Is(err, errInterrupted) {
 		return fmt.Errorf("%w, so %s was not written", err, path)
 	}

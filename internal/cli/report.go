@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"everyfloat.example/everyfloat/internal/atomicfile"
+	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/nightly"
-	"everyfloat.example/everyfloat/internal/report"
-	"everyfloat.example/everyfloat/internal/textfile"
+	"everyfloat.example/everyfloat/internal/render/report"
+	"everyfloat.example/everyfloat/internal/text/textfile"
 	"everyfloat.example/everyfloat/runner"
 )
 
@@ -83,7 +83,7 @@ func (c *reportCommand) run(cmd *cobra.Command, paths []string) error {
 	if c.output == "-" {
 		return write(cmd.OutOrStdout())
 	}
-	return atomicfile.Write(c.output, write)
+	return files.Write(c.output, write)
 }
 
 func (c *reportCommand) read(paths []string) (report.Report, error) {

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"everyfloat.example/everyfloat/internal/testkit"
+	"everyfloat.example/everyfloat/internal/tools/testkit"
 	"everyfloat.example/everyfloat/results"
 )
 

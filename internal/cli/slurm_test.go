@@ -16,7 +16,7 @@ import (
 	"syscall"
 	"testing"
 
-	"everyfloat.example/everyfloat/internal/testkit"
+	"everyfloat.example/everyfloat/internal/tools/testkit"
 )
 
 const slurmConfig = `ClusterName=test

@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"everyfloat.example/everyfloat/internal/sources"
+	"everyfloat.example/everyfloat/internal/request/sources"
 	"everyfloat.example/everyfloat/runner"
 )
 

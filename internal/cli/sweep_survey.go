@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"everyfloat.example/everyfloat/internal/checkpoint"
+	"everyfloat.example/everyfloat/internal/nightly/checkpoint"
 	"everyfloat.example/everyfloat/internal/session"
-	"everyfloat.example/everyfloat/internal/survey"
+	"everyfloat.example/everyfloat/internal/sweep/survey"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/runner"
 	"everyfloat.example/everyfloat/source"

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"everyfloat.example/everyfloat/internal/child"
-	"everyfloat.example/everyfloat/internal/sources"
+	"everyfloat.example/everyfloat/internal/request/sources"
 	"everyfloat.example/everyfloat/internal/wire"
+	"everyfloat.example/everyfloat/internal/wire/child"
 	"everyfloat.example/everyfloat/internal/wire/cworker"
 	"everyfloat.example/everyfloat/source"
 )

@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"everyfloat.example/everyfloat/internal/block"
-	"everyfloat.example/everyfloat/internal/bounded"
+	"everyfloat.example/everyfloat/internal/block/sealed"
 	"everyfloat.example/everyfloat/internal/kernel"
-	"everyfloat.example/everyfloat/internal/sealed"
+	"everyfloat.example/everyfloat/internal/merging"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/suites"
@@ -38,7 +38,7 @@ type comparer struct {
 
 func newComparer(e *engine) *comparer {
 	c := &comparer{
-		engine: e, classes: e.suite.Ranges(), spec: e.suite.Spec(), cellSize: bounded.CellSize(e.suite.Size()),
+		engine: e, classes: e.suite.Ranges(), spec: e.suite.Spec(), cellSize: merging.CellSize(e.suite.Size()),
 		wanted: &wanted{out: e.out[1]}, mirror: block.NewOutputs(), spare: block.NewOutputs(),
 	}
 	c.judge.comparer = c

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"everyfloat.example/everyfloat/internal/block"
-	"everyfloat.example/everyfloat/internal/chunk"
-	"everyfloat.example/everyfloat/internal/moved"
-	"everyfloat.example/everyfloat/internal/sealed"
+	"everyfloat.example/everyfloat/internal/block/sealed"
+	"everyfloat.example/everyfloat/internal/nightly/moved"
+	"everyfloat.example/everyfloat/internal/recording/chunk"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"

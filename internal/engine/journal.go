@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 
-	"everyfloat.example/everyfloat/internal/chunk"
-	"everyfloat.example/everyfloat/internal/efr"
+	"everyfloat.example/everyfloat/internal/recording/chunk"
+	"everyfloat.example/everyfloat/internal/recording/efr"
 	"everyfloat.example/everyfloat/refdata"
 	"everyfloat.example/everyfloat/results"
 )

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"everyfloat.example/everyfloat/internal/block"
-	"everyfloat.example/everyfloat/internal/bounded"
 	"everyfloat.example/everyfloat/internal/kernel"
+	"everyfloat.example/everyfloat/internal/merging"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/suites"
@@ -111,9 +111,9 @@ func (j *judge) report(f *found) {
 	first, last := results.Index(j.b.Index(f.mask.First())), results.Index(j.b.Index(f.mask.Last()))
 	more := results.Finding{Kind: f.kind, Count: count, Cells: []results.Cell{{First: first, Last: last, Count: count}}}
 	tally := &j.tallies[j.mode]
-	if kept := tally.Finding(f.kind).Examples; len(kept) < bounded.Examples || first < kept[len(kept)-1].Index {
+	if kept := tally.Finding(f.kind).Examples; len(kept) < merging.MaxExamples || first < kept[len(kept)-1].Index {
 		for i := range f.mask.Each {
-			if more.Examples = append(more.Examples, j.example(f, i)); len(more.Examples) == bounded.Examples {
+			if more.Examples = append(more.Examples, j.example(f, i)); len(more.Examples) == merging.MaxExamples {
 				break
 			}
 		}

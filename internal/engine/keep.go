@@ -6,7 +6,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"everyfloat.example/everyfloat/internal/block"
-	"everyfloat.example/everyfloat/internal/chunk"
+	"everyfloat.example/everyfloat/internal/recording/chunk"
 	"everyfloat.example/everyfloat/ranges"
 )
 

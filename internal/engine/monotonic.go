@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/block/sealed"
 	"everyfloat.example/everyfloat/internal/kernel"
-	"everyfloat.example/everyfloat/internal/sealed"
 	"everyfloat.example/everyfloat/internal/truth"
 	"everyfloat.example/everyfloat/results"
 )

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"everyfloat.example/everyfloat/internal/session"
-	"everyfloat.example/everyfloat/internal/words"
+	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/source"
@@ -24,7 +24,7 @@ const (
 	maxJobs         = 1024
 )
 
-// Plan has the fields of runner.Plan, which explains them and converts to it.
+// Plan is runner.Plan, which explains the fields. Users see it, so it exports no more than it did.
 type Plan struct {
 	Suite                *suites.Suite
 	Candidate, Reference source.Source
@@ -112,29 +112,29 @@ func (p *Plan) order(w Work) (order, error) {
 	}
 	switch {
 	case len(plan.Ranges) == 0:
-		return o, errors.New("the range is empty")
+		return o, InField("range", errors.New("the range is empty"))
 	case plan.Ranges.Bounds().Hi > p.Suite.Size():
-		return o, fmt.Errorf("range %s runs past the last input of %s; HI is at most %08x", plan.Ranges, p.Suite.Name(), p.Suite.Size())
+		return o, InField("range", fmt.Errorf("range %s runs past the last input of %s; HI is at most %08x", plan.Ranges, p.Suite.Name(), p.Suite.Size()))
 	case !slices.Contains([]suites.Depth{suites.Full, suites.Quick, suites.Short}, plan.Depth):
 		return o, fmt.Errorf("unknown depth %q", plan.Depth)
 	case p.Jobs < 1 || p.Jobs > maxJobs:
-		return o, fmt.Errorf("jobs must be from 1 to %d, not %d", maxJobs, p.Jobs)
+		return o, InField("jobs", fmt.Errorf("jobs must be from 1 to %d, not %d", maxJobs, p.Jobs))
 	case p.Patience < 0:
-		return o, errors.New("the timeout must be positive")
+		return o, InField("timeout", errors.New("the timeout must be positive"))
 	case p.Shard != results.Shard{} && (p.Shard.Index < 1 || p.Shard.Index > p.Shard.Count):
-		return o, fmt.Errorf("there is no shard %s", p.Shard)
+		return o, InField("shard", fmt.Errorf("there is no shard %s", p.Shard))
 	}
 	return o, checkPolicy(p.Policy)
 }
 
 func checkPolicy(p results.Policy) error {
 	if p.NaN != "" && p.NaN != results.AnyNaN && p.NaN != results.NaNBits {
-		return fmt.Errorf("the NaN policy is any or bits, not %q", p.NaN)
+		return InField("nan", fmt.Errorf("the NaN policy is any or bits, not %q", p.NaN))
 	}
 	for _, l := range p.Limits {
 		for _, bound := range []float64{l.ULP, l.ULPPerX, l.Absolute} {
 			if !(bound >= 0) || math.IsInf(bound, 0) {
-				return fmt.Errorf("an error limit must be finite and not negative, not %g", bound)
+				return InField("max-ulp", fmt.Errorf("an error limit must be finite and not negative, not %g", bound))
 			}
 		}
 	}

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"everyfloat.example/everyfloat/internal/block"
-	"everyfloat.example/everyfloat/internal/chunk"
 	"everyfloat.example/everyfloat/internal/kernel"
+	"everyfloat.example/everyfloat/internal/recording/chunk"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/refdata"
 	"everyfloat.example/everyfloat/results"

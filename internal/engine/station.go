@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"time"
 
-	"everyfloat.example/everyfloat/internal/chunk"
+	"everyfloat.example/everyfloat/internal/recording/chunk"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"

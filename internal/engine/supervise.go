@@ -12,8 +12,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"everyfloat.example/everyfloat/internal/child"
 	"everyfloat.example/everyfloat/internal/session"
+	"everyfloat.example/everyfloat/internal/wire/child"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/source"
 	"everyfloat.example/everyfloat/suites"

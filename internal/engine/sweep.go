@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"everyfloat.example/everyfloat/internal/chunk"
+	"everyfloat.example/everyfloat/internal/recording/chunk"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 )

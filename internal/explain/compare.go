@@ -6,9 +6,9 @@ import (
 	"sync"
 
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/block/sealed"
 	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/kernel"
-	"everyfloat.example/everyfloat/internal/sealed"
 	"everyfloat.example/everyfloat/internal/truth"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
@@ -82,7 +82,7 @@ func (s *study) compareWith(reference source.Source, modes []ranges.Mode) error 
 	plan.Reference, plan.Modes = reference, modes
 	var mutex sync.Mutex
 	binades := [4]map[uint64]Gap{{}, {}, {}, {}}
-	modes, sides, err := engine.Visit(s.ctx, engine.Plan(plan), func() engine.Visitor {
+	modes, sides, err := engine.Visit(s.ctx, plan, func() engine.Visitor {
 		exact := block.NewOutputs()
 		return func(b *block.Block, modes []ranges.Mode, got, other *block.Outputs) error {
 			if !slices.ContainsFunc(modes, func(m ranges.Mode) bool { return !kernel.Equal(got.Bits[m], other.Bits[m]) }) {

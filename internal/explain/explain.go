@@ -145,7 +145,7 @@ func (s *study) visit(inputs ranges.Set, newVisitor func() engine.Visitor) error
 	}
 	plan := s.plan
 	plan.Ranges, plan.Progress = inputs, nil
-	_, _, err := engine.Visit(s.ctx, engine.Plan(plan), newVisitor)
+	_, _, err := engine.Visit(s.ctx, plan, newVisitor)
 	return err
 }
 

@@ -239,6 +239,6 @@ func (s *study) profile() ([]*grid, map[uint64]*shortcut, error) {
 			grids, shortcuts[v.Lo] = append(grids, newGrid(v, shift)), newShortcut(s.plan.Suite, v)
 		}
 	}
-	_, _, err := engine.Visit(s.ctx, engine.Plan(s.plan), fill(grids, func(g *grid, part *stretch) { shortcuts[g.inputs.Lo].see(part) }))
+	_, _, err := engine.Visit(s.ctx, s.plan, fill(grids, func(g *grid, part *stretch) { shortcuts[g.inputs.Lo].see(part) }))
 	return grids, shortcuts, err
 }

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"everyfloat.example/everyfloat/internal/kernel"
+	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/internal/truth"
-	"everyfloat.example/everyfloat/internal/words"
 	"everyfloat.example/everyfloat/ranges"
 )
 

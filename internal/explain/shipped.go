@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"everyfloat.example/everyfloat/internal/block"
-	"everyfloat.example/everyfloat/internal/chunk"
+	"everyfloat.example/everyfloat/internal/recording/chunk"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/refdata/shipped"
 	"everyfloat.example/everyfloat/results"

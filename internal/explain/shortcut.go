@@ -6,8 +6,8 @@ import (
 	"sync"
 
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/internal/truth"
-	"everyfloat.example/everyfloat/internal/words"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/suites"

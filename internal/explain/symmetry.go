@@ -6,9 +6,9 @@ import (
 	"sync"
 
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/block/sealed"
 	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/kernel"
-	"everyfloat.example/everyfloat/internal/sealed"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/truth"
 	"everyfloat.example/everyfloat/ranges"
@@ -80,7 +80,7 @@ func (s *study) checkSymmetry() error {
 		}
 		return nil
 	}
-	if _, _, err := engine.Visit(s.ctx, engine.Plan(plan), func() engine.Visitor { return visitor }); err != nil {
+	if _, _, err := engine.Visit(s.ctx, plan, func() engine.Visitor { return visitor }); err != nil {
 		return err
 	}
 	switch {

@@ -6,7 +6,7 @@ import (
 	"math"
 	"strings"
 
-	"everyfloat.example/everyfloat/internal/suggest"
+	"everyfloat.example/everyfloat/internal/text/words"
 )
 
 // Form is the frame around the fitted part R: y = lead(u) + u^power·R(t), where u is x less the centre, and t is u or u².
@@ -50,7 +50,7 @@ func ParseForm(name string) (Form, error) {
 		}
 		names = append(names, f.Name)
 	}
-	return Form{}, suggest.Unknown("form", name, names)
+	return Form{}, words.Unknown("form", name, names)
 }
 
 // Terms returns the parts of y = lead + factor·R(t).

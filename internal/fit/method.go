@@ -6,7 +6,7 @@ import (
 	"math"
 	"strings"
 
-	"everyfloat.example/everyfloat/internal/suggest"
+	"everyfloat.example/everyfloat/internal/text/words"
 )
 
 // Method is a way to choose R.
@@ -30,7 +30,7 @@ func ParseMethod(name string) (Method, error) {
 		}
 		names = append(names, string(m))
 	}
-	return "", suggest.Unknown("method", name, names)
+	return "", words.Unknown("method", name, names)
 }
 
 // Takes reports whether m makes functions of degree d.

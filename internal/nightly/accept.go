@@ -10,9 +10,8 @@ import (
 	"os"
 	"slices"
 
-	"everyfloat.example/everyfloat/internal/suggest"
-	"everyfloat.example/everyfloat/internal/textfile"
-	"everyfloat.example/everyfloat/internal/words"
+	"everyfloat.example/everyfloat/internal/text/textfile"
+	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/refdata"
 	"everyfloat.example/everyfloat/results"
 )
@@ -83,7 +82,7 @@ func (n *Night) choose(names []string) ([]Outcome, error) {
 	}
 	for _, name := range names {
 		if !slices.Contains(known, name) {
-			return nil, suggest.Unknown("entry or check", name, slices.Compact(slices.Sorted(slices.Values(known))))
+			return nil, words.Unknown("entry or check", name, slices.Compact(slices.Sorted(slices.Values(known))))
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(n.Checks), func(o Outcome) bool {

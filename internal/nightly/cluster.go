@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
-	"everyfloat.example/everyfloat/internal/shards"
-	"everyfloat.example/everyfloat/internal/slurm"
-	"everyfloat.example/everyfloat/internal/words"
+	"everyfloat.example/everyfloat/internal/merging"
+	"everyfloat.example/everyfloat/internal/nightly/slurm"
+	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/results"
 )
 
@@ -76,7 +76,7 @@ func (c *Cluster) Submit(ctx context.Context, restart Restart) error {
 			return err
 		}
 		q.Arrays = append(q.Arrays, number)
-		what := shards.Name(missing, jobs.Tasks)
+		what := merging.NameShards(missing, jobs.Tasks)
 		if len(missing) == jobs.Tasks {
 			what = words.Plural(uint64(jobs.Tasks), "shard")
 		}
@@ -210,7 +210,7 @@ func (c *Cluster) whyUnfinished() error {
 	}
 	what, log := "the merge", slurm.MergeLog
 	if len(missing) > 0 {
-		what, log = shards.Name(missing, c.Options.Tasks), slurm.TaskLog(missing[0])
+		what, log = merging.NameShards(missing, c.Options.Tasks), slurm.TaskLog(missing[0])
 	}
 	log = c.Plan.path(logsFolder, log)
 	text, err := os.ReadFile(log)

@@ -3,7 +3,7 @@ package nightly
 import (
 	"slices"
 
-	"everyfloat.example/everyfloat/internal/bounded"
+	"everyfloat.example/everyfloat/internal/merging"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 )
@@ -43,7 +43,7 @@ type cell struct {
 }
 
 func countsByCell(r *results.Result, wanted func(results.Kind) bool) map[cell]uint64 {
-	counts, size := map[cell]uint64{}, bounded.CellSize(r.Plan.Suite.Size)
+	counts, size := map[cell]uint64{}, merging.CellSize(r.Plan.Suite.Size)
 	for _, m := range r.Modes {
 		for _, f := range m.Kinds {
 			for _, c := range f.Cells {

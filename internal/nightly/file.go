@@ -10,9 +10,9 @@ import (
 	"strings"
 	"unicode"
 
-	"everyfloat.example/everyfloat/internal/slurm"
-	"everyfloat.example/everyfloat/internal/suggest"
-	"everyfloat.example/everyfloat/internal/textfile"
+	"everyfloat.example/everyfloat/internal/nightly/slurm"
+	"everyfloat.example/everyfloat/internal/text/textfile"
+	"everyfloat.example/everyfloat/internal/text/words"
 )
 
 const (
@@ -107,7 +107,7 @@ func parseFile(path, text string, flags []string) *File {
 		case "slurm":
 			f.readSlurm(n)
 		default:
-			err := suggest.Unknown("key", n.key, []string{"folder", "baselines", "defaults", "sweep", "slurm"})
+			err := words.Unknown("key", n.key, []string{"folder", "baselines", "defaults", "sweep", "slurm"})
 			if slices.Contains(flags, n.key) || slices.Contains(entryKeys, n.key) {
 				err = fmt.Errorf("%s belongs under [defaults] or [sweep.NAME]", n.key)
 			}
@@ -162,7 +162,7 @@ func (f *File) word(n node) Word {
 func (f *File) choice(n node, choices ...string) Word {
 	word := f.word(n)
 	if word.Text != "" && !slices.Contains(choices, word.Text) {
-		f.Refuse(n.line, suggest.Unknown(n.key, word.Text, choices))
+		f.Refuse(n.line, words.Unknown(n.key, word.Text, choices))
 	}
 	return word
 }
@@ -199,7 +199,7 @@ func (f *File) readEntry(table node, defaults []node, flags []string) {
 			}
 		default:
 			misspelt = true
-			err := suggest.Unknown("key", n.key, slices.Concat(entryKeys, flags))
+			err := words.Unknown("key", n.key, slices.Concat(entryKeys, flags))
 			if _, nested := n.fields(); nested {
 				err = fmt.Errorf("%w; a name with a dot needs quotes, as in [sweep.\"v1.2\"]", err)
 			}
@@ -239,7 +239,7 @@ func (f *File) readSlurm(table node) {
 				f.Slurm.Extra = append(f.Slurm.Extra, word.Text)
 			}
 		default:
-			f.Refuse(n.line, suggest.Unknown("key", n.key, []string{"partition", "time", "account", "tasks", "cpus", "retries", "options"}))
+			f.Refuse(n.line, words.Unknown("key", n.key, []string{"partition", "time", "account", "tasks", "cpus", "retries", "options"}))
 		}
 	}
 }

@@ -14,8 +14,8 @@ import (
 	"slices"
 	"strings"
 
-	"everyfloat.example/everyfloat/internal/atomicfile"
-	"everyfloat.example/everyfloat/internal/checkpoint"
+	"everyfloat.example/everyfloat/internal/files"
+	"everyfloat.example/everyfloat/internal/nightly/checkpoint"
 	"everyfloat.example/everyfloat/runner"
 )
 
@@ -153,7 +153,7 @@ func write(path string, fill func(io.Writer) error) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	return atomicfile.Write(path, fill)
+	return files.Write(path, fill)
 }
 
 func writeBytes(path string, data []byte) error {

@@ -10,10 +10,10 @@ import (
 	"slices"
 	"time"
 
-	"everyfloat.example/everyfloat/internal/checkpoint"
-	"everyfloat.example/everyfloat/internal/shards"
-	"everyfloat.example/everyfloat/internal/splice"
-	"everyfloat.example/everyfloat/internal/words"
+	"everyfloat.example/everyfloat/internal/merging"
+	"everyfloat.example/everyfloat/internal/nightly/checkpoint"
+	"everyfloat.example/everyfloat/internal/recording/splice"
+	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/refdata"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/runner"
@@ -67,7 +67,7 @@ func (p *Plan) finishedShards(ctx context.Context) ([]shardState, error) {
 	}
 	states, missing, err := p.states(count)
 	if len(missing) > 0 {
-		err = fmt.Errorf("there is a gap: missing %s", shards.Name(missing, count))
+		err = fmt.Errorf("there is a gap: missing %s", merging.NameShards(missing, count))
 	}
 	return states, err
 }
@@ -81,13 +81,13 @@ func (p *Plan) merge(ctx context.Context) (*Night, error) {
 	if err := os.RemoveAll(staging); err != nil {
 		return nil, err
 	}
-	var machines []shards.Machine
+	var machines []merging.Machine
 	for _, state := range states {
 		if machines = append(machines, state.Machine); state.Started.Before(n.Started) {
 			n.Started = state.Started
 		}
 	}
-	if warning := shards.MixedCPUs(machines); warning != "" {
+	if warning := merging.MixedCPUs(machines); warning != "" {
 		n.Notes = append(n.Notes, warning)
 	}
 	for checks := p.Checks; len(checks) > 0; {

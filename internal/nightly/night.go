@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"everyfloat.example/everyfloat/internal/moved"
-	"everyfloat.example/everyfloat/internal/textfile"
-	"everyfloat.example/everyfloat/internal/words"
+	"everyfloat.example/everyfloat/internal/nightly/moved"
+	"everyfloat.example/everyfloat/internal/text/textfile"
+	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/results"
 )
 

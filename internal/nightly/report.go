@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"everyfloat.example/everyfloat/internal/cireport"
-	"everyfloat.example/everyfloat/internal/words"
+	"everyfloat.example/everyfloat/internal/render/cireport"
+	"everyfloat.example/everyfloat/internal/text/words"
 )
 
 // Title names the plan and the night.

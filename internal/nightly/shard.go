@@ -13,10 +13,10 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"everyfloat.example/everyfloat/internal/checkpoint"
+	"everyfloat.example/everyfloat/internal/merging"
+	"everyfloat.example/everyfloat/internal/nightly/checkpoint"
 	"everyfloat.example/everyfloat/internal/session"
-	"everyfloat.example/everyfloat/internal/shards"
-	"everyfloat.example/everyfloat/internal/words"
+	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/runner"
 )
@@ -46,7 +46,7 @@ type shardState struct {
 	Fingerprint string             `json:"plan_sha256"`
 	Started     time.Time          `json:"started"`
 	Done        bool               `json:"done"`
-	Machine     shards.Machine     `json:"machine"`
+	Machine     merging.Machine    `json:"machine"`
 	Failures    map[string]failure `json:"failures,omitempty"` // by check
 }
 
@@ -195,7 +195,7 @@ func (p *Plan) runShard(ctx context.Context, s results.Shard, o Options) (Status
 		}
 	}
 	host, _ := os.Hostname() // only a label
-	state.Done, state.Machine = true, shards.Machine{Name: fmt.Sprintf("%s (shard %s)", host, s), Features: session.Host().Features}
+	state.Done, state.Machine = true, merging.Machine{Name: fmt.Sprintf("%s (shard %s)", host, s), Features: session.Host().Features}
 	return status, p.setState(s, state)
 }
 

@@ -9,8 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"everyfloat.example/everyfloat/internal/suggest"
-	"everyfloat.example/everyfloat/internal/words"
+	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/runner"
@@ -60,7 +59,7 @@ func parseFile(path, text string) (*file, error) {
 		f.name = path
 	}
 	if t.has("extends") && builtIn[f.extends] == nil {
-		t.check("extends", "", suggest.Unknown("profile", f.extends, Names()))
+		t.check("extends", "", words.Unknown("profile", f.extends, Names()))
 	}
 	if t.has("nan") && f.nan != results.AnyNaN && f.nan != results.NaNBits {
 		t.fail("nan", `nan must be "any" or "bits"`)

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"everyfloat.example/everyfloat/internal/suggest"
-	"everyfloat.example/everyfloat/internal/textfile"
+	"everyfloat.example/everyfloat/internal/text/textfile"
+	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/runner"
@@ -57,7 +57,7 @@ func Load(nameOrPath string) (*Profile, error) {
 	}
 	text, err := textfile.Read(nameOrPath, maxFileMiB)
 	if errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(nameOrPath, `./\`) {
-		return nil, fmt.Errorf("%w; a profile may also be the path of a TOML file", suggest.Unknown("profile", nameOrPath, Names()))
+		return nil, fmt.Errorf("%w; a profile may also be the path of a TOML file", words.Unknown("profile", nameOrPath, Names()))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the profile: %w", err)

@@ -11,7 +11,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
-	"everyfloat.example/everyfloat/internal/suggest"
+	"everyfloat.example/everyfloat/internal/text/words"
 )
 
 // A table is a TOML table that knows its lines, so that an error in a value can name one. It keeps its first error, and
@@ -90,7 +90,7 @@ func (t table) fail(key, format string, args ...any) { t.check(key, "", fmt.Erro
 func (t table) allowOnly(known ...string) {
 	for _, key := range slices.Sorted(maps.Keys(t.values)) {
 		if !slices.Contains(known, key) {
-			t.check(key, "", suggest.Unknown("key", key, known))
+			t.check(key, "", words.Unknown("key", key, known))
 		}
 	}
 }

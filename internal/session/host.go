@@ -1,9 +1,6 @@
 package session
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"io"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -54,18 +51,4 @@ func NoteSetting(o *results.Origin, variable, separator string) {
 		o.Details = map[string]string{}
 	}
 	o.Details[variable] = strings.Join(parts, separator)
-}
-
-// HashFile returns the SHA-256 of a file in hex.
-func HashFile(path string) (string, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer f.Close()
-	hash := sha256.New()
-	if _, err := io.Copy(hash, f); err != nil {
-		return "", err
-	}
-	return hex.EncodeToString(hash.Sum(nil)), nil
 }

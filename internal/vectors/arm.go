@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"everyfloat.example/everyfloat/internal/block"
-	"everyfloat.example/everyfloat/internal/suggest"
+	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/suites"
 )
 
@@ -64,7 +64,7 @@ func (p *parser) readArm(line string) (c testCase, err error) {
 	}
 	for _, key := range slices.Sorted(maps.Keys(keys)) {
 		if !slices.Contains(armKeys, key) {
-			return c, suggest.Unknown("key", key, armKeys)
+			return c, words.Unknown("key", key, armKeys)
 		}
 	}
 	var operands []string
@@ -139,7 +139,7 @@ func (c *testCase) setArmSignals(keys map[string]string) error {
 		for _, name := range names {
 			flags, ok := table[name]
 			if !ok {
-				return suggest.Unknown(key, name, slices.Sorted(maps.Keys(table)))
+				return words.Unknown(key, name, slices.Sorted(maps.Keys(table)))
 			}
 			*into |= flags
 		}

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"everyfloat.example/everyfloat/internal/block"
-	"everyfloat.example/everyfloat/internal/suggest"
+	"everyfloat.example/everyfloat/internal/text/words"
 )
 
 // glibcFormat is glibc's auto-libm-test-out files:
@@ -84,7 +84,7 @@ func (c *testCase) setGlibcFlags(flags []string) error {
 			magnitude := c.want &^ signBit
 			c.also, c.hasAlso = c.want^signBit, c.hasAlso || holds && (magnitude == 0 || magnitude == infinity)
 		case !known:
-			return suggest.Unknown("flag", name, slices.Sorted(maps.Keys(glibcFlags)))
+			return words.Unknown("flag", name, slices.Sorted(maps.Keys(glibcFlags)))
 		case optional || !holds:
 			c.optional |= flag
 		default:

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"everyfloat.example/everyfloat/internal/words"
+	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/suites"
 )
 

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"everyfloat.example/everyfloat/internal/block"
-	"everyfloat.example/everyfloat/internal/suggest"
+	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/suites"
 )
@@ -88,7 +88,7 @@ func (c *testCase) setLibcTestFlags(list string) error {
 	for name := range strings.SplitSeq(list, "|") {
 		flag, ok := libcTestFlags[strings.TrimSpace(name)]
 		if !ok {
-			return suggest.Unknown("flag", strings.TrimSpace(name), slices.Sorted(maps.Keys(libcTestFlags)))
+			return words.Unknown("flag", strings.TrimSpace(name), slices.Sorted(maps.Keys(libcTestFlags)))
 		}
 		c.required |= flag
 	}

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode"
 
-	"everyfloat.example/everyfloat/internal/words"
+	"everyfloat.example/everyfloat/internal/text/words"
 )
 
 // load keeps the text in lower case, with comments and rows of mere separators left empty.

@@ -132,7 +132,7 @@ func (c *checker) runBatch(ctx context.Context, cases []*testCase) error {
 	}
 	j := batchJudge{checker: c, referee: engine.NewReferee(suite, c.plan.Policy.Limits), classes: plan.Suite.Ranges()}
 	if plan.Modes = modes; len(modes) > 0 || c.plan.Modes == nil {
-		if j.info, j.got, err = engine.Observe(ctx, engine.Plan(plan)); err != nil {
+		if j.info, j.got, err = engine.Observe(ctx, plan); err != nil {
 			return err
 		}
 		if modes == nil {
@@ -144,7 +144,7 @@ func (c *checker) runBatch(ctx context.Context, cases []*testCase) error {
 	}
 	if suite.HasOracle() {
 		plan.Candidate, plan.Modes, plan.Policy = source.Exact(), allModes, results.Policy{}
-		if _, j.truth, err = engine.Observe(ctx, engine.Plan(plan)); err != nil {
+		if _, j.truth, err = engine.Observe(ctx, plan); err != nil {
 			return err
 		}
 	}

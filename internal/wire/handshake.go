@@ -113,7 +113,13 @@ type Offer struct {
 	Indexes bool // it wants each input's index along with its arguments
 }
 
-const detailPrefix, buildPrefix, notePrefix = "detail.", "build.", "note."
+const notePrefix = "note."
+
+// mapFields returns the origin's maps by the prefix of their keys.
+func (offer *Offer) mapFields() map[string]*map[string]string {
+	o := &offer.Side.Origin
+	return map[string]*map[string]string{"detail.": &o.Details, "build.": &o.Build, "dependency.": &o.Dependencies}
+}
 
 func (offer *Offer) plainFields() map[string]*string {
 	o := &offer.Side.Origin
@@ -131,11 +137,10 @@ func (offer Offer) frame(order Order) []byte {
 	for key, value := range offer.plainFields() {
 		f[key] = *value
 	}
-	for key, value := range origin.Details {
-		f[detailPrefix+key] = value
-	}
-	for key, value := range origin.Build {
-		f[buildPrefix+key] = value
+	for prefix, values := range offer.mapFields() {
+		for key, value := range *values {
+			f[prefix+key] = value
+		}
 	}
 	for i, note := range offer.Notes {
 		f[fmt.Sprint(notePrefix, i)] = note
@@ -177,7 +182,9 @@ func (o Order) Accept(text []byte) (offer Offer, err error) {
 	if len(o.Without) > 0 {
 		origin.Disabled = o.Without
 	}
-	origin.Details, origin.Build = f.under(detailPrefix), f.under(buildPrefix)
+	for prefix, values := range offer.mapFields() {
+		*values = f.under(prefix)
+	}
 	notes := f.under(notePrefix)
 	for _, key := range slices.Sorted(maps.Keys(notes)) {
 		offer.Notes = append(offer.Notes, notes[key])

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"everyfloat.example/everyfloat/internal/block"
-	"everyfloat.example/everyfloat/internal/features"
 	"everyfloat.example/everyfloat/internal/session"
+	"everyfloat.example/everyfloat/internal/session/features"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/source"
 )

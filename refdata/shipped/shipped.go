@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"everyfloat.example/everyfloat/internal/session"
-	"everyfloat.example/everyfloat/internal/suggest"
+	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/refdata"
 )
 
@@ -46,7 +46,7 @@ func list(folder string) (names []string) {
 // Open opens a reference's recording of a function. A library's name may leave out its version.
 func Open(name, function string) (*refdata.Recording, error) {
 	if !slices.Contains(Names(), fullName(name)) {
-		return nil, suggest.Unknown("shipped reference", name, Names())
+		return nil, words.Unknown("shipped reference", name, Names())
 	}
 	data, err := files.ReadFile(path.Join(fullName(name), function+".efr"))
 	if err != nil {

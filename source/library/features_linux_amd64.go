@@ -8,7 +8,7 @@ import (
 
 	"github.com/ebitengine/purego"
 
-	"everyfloat.example/everyfloat/internal/features"
+	"everyfloat.example/everyfloat/internal/session/features"
 )
 
 // askingGlibc are the symbols through which a library learns the CPU's features from glibc, and so obeys its tunables.

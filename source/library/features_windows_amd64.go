@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/sys/windows"
 
-	"everyfloat.example/everyfloat/internal/features"
+	"everyfloat.example/everyfloat/internal/session/features"
 )
 
 // SwitchOff turns off the C runtime's use of FMA3, for the whole process.

@@ -15,6 +15,7 @@ import (
 	"github.com/ebitengine/purego"
 	"golang.org/x/sys/unix"
 
+	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/results"
 )
@@ -54,7 +55,7 @@ func (m module) function(symbol string, host bool, origin *results.Origin) (uint
 	session.NoteSetting(origin, "GLIBC_TUNABLES", ":")
 	if real, err := filepath.EvalSymlinks(file); err == nil {
 		origin.Library, origin.Version = real, m.version(real)
-		origin.SHA256, err = session.HashFile(real)
+		origin.SHA256, err = files.Hash(real)
 		return address, err
 	}
 	// macOS keeps its own libraries in a shared cache, so they have no file to hash.

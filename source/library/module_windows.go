@@ -17,6 +17,7 @@ import (
 	"github.com/ebitengine/purego"
 	"golang.org/x/sys/windows"
 
+	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/results"
 )
@@ -104,7 +105,7 @@ func (m module) function(symbol string, host bool, origin *results.Origin) (uint
 	if state := holder.fma3(); state != "" {
 		origin.Details[fma3Detail] = state
 	}
-	origin.SHA256, err = session.HashFile(origin.Library)
+	origin.SHA256, err = files.Hash(origin.Library)
 	return address, err
 }
 

@@ -6,9 +6,9 @@ import (
 	"context"
 	"slices"
 
-	"everyfloat.example/everyfloat/internal/child"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/wire"
+	"everyfloat.example/everyfloat/internal/wire/child"
 	"everyfloat.example/everyfloat/internal/wire/client"
 	"everyfloat.example/everyfloat/source"
 )

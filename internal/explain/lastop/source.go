@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"everyfloat.example/everyfloat/internal/block"
-	"everyfloat.example/everyfloat/internal/sealed"
+	"everyfloat.example/everyfloat/internal/block/sealed"
 	"everyfloat.example/everyfloat/internal/session"
-	"everyfloat.example/everyfloat/internal/suggest"
+	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/internal/truth"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
@@ -24,7 +24,7 @@ func Source(name string) (source.Source, error) {
 		for _, o := range All() {
 			names = append(names, string(o))
 		}
-		return nil, suggest.Unknown("last operation", name, names)
+		return nil, words.Unknown("last operation", name, names)
 	}
 	return model(name), nil
 }

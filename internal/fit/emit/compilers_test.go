@@ -15,7 +15,7 @@ import (
 	"github.com/klauspost/cpuid/v2"
 
 	"everyfloat.example/everyfloat/internal/fit/model"
-	"everyfloat.example/everyfloat/internal/testkit"
+	"everyfloat.example/everyfloat/internal/tools/testkit"
 )
 
 // inputsAndResults returns, little-endian, inputs of each piece and of none, and what the model gives.

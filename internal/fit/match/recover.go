@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"everyfloat.example/everyfloat/internal/atomicfile"
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/fit/model"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/ranges"
@@ -52,7 +52,7 @@ func Recover(ctx context.Context, plan runner.Plan, o Options) (*Report, error) 
 		return nil, err
 	}
 	path := filepath.Join(dir, "model.toml")
-	if err := atomicfile.WriteBytes(path, text); err != nil {
+	if err := files.WriteBytes(path, text); err != nil {
 		return nil, err
 	}
 	written, err := model.Load(path)
@@ -77,7 +77,7 @@ func store(ctx context.Context, plan runner.Plan, dir string) (runner.Plan, erro
 		return plan, nil
 	}
 	path := filepath.Join(dir, "outputs.efr")
-	err := atomicfile.Write(path, func(w io.Writer) error { return runner.Record(ctx, plan, w) })
+	err := files.Write(path, func(w io.Writer) error { return runner.Record(ctx, plan, w) })
 	plan.Candidate = source.File(path)
 	return plan, err
 }

@@ -17,7 +17,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"everyfloat.example/everyfloat/internal/suggest"
+	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 )
 
@@ -87,7 +87,7 @@ func New(function, about string, pieces ...Piece) (*Model, error) {
 func (p *Piece) compile(taken ranges.Set) (err error) {
 	switch {
 	case p.Symmetry != None && p.Symmetry != Odd && p.Symmetry != Even:
-		return suggest.Unknown("symmetry", string(p.Symmetry), []string{string(Odd), string(Even)})
+		return words.Unknown("symmetry", string(p.Symmetry), []string{string(Odd), string(Even)})
 	case p.Inputs.Lo >= p.Inputs.Hi:
 		return errors.New(`it needs inputs = "LO:HI"`)
 	case p.Inputs.Hi > 1<<32:

@@ -14,7 +14,7 @@ import (
 	"strconv"
 	"strings"
 
-	"everyfloat.example/everyfloat/internal/suggest"
+	"everyfloat.example/everyfloat/internal/text/words"
 )
 
 // Op is one operation. Each rounds at most once.
@@ -167,7 +167,7 @@ func (c *compiler) expression(expr ast.Expr) (operand, error) {
 	case *ast.Ident:
 		v, ok := c.steps[e.Name]
 		if !ok {
-			return v, suggest.Unknown("name", e.Name, slices.Sorted(maps.Keys(c.steps)))
+			return v, words.Unknown("name", e.Name, slices.Sorted(maps.Keys(c.steps)))
 		}
 		delete(c.unused, e.Name)
 		return v, nil
@@ -183,7 +183,7 @@ func (c *compiler) expression(expr ast.Expr) (operand, error) {
 		if id, ok := e.Fun.(*ast.Ident); ok && !e.Ellipsis.IsValid() {
 			f, ok := functions[id.Name]
 			if !ok {
-				return operand{}, suggest.Unknown("operation", id.Name, slices.Sorted(maps.Keys(functions)))
+				return operand{}, words.Unknown("operation", id.Name, slices.Sorted(maps.Keys(functions)))
 			}
 			if len(e.Args) != f.args {
 				return operand{}, fmt.Errorf("%s takes %d arguments, not %d", id.Name, f.args, len(e.Args))

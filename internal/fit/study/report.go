@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"everyfloat.example/everyfloat/internal/fit"
-	"everyfloat.example/everyfloat/internal/words"
+	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/suites"
 )
 

@@ -12,10 +12,11 @@ import (
 	"syscall"
 
 	"everyfloat.example/everyfloat/internal/block"
-	"everyfloat.example/everyfloat/internal/child"
-	"everyfloat.example/everyfloat/internal/features"
+	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/session"
+	"everyfloat.example/everyfloat/internal/session/features"
 	"everyfloat.example/everyfloat/internal/wire"
+	"everyfloat.example/everyfloat/internal/wire/child"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/suites"
 )
@@ -92,7 +93,7 @@ func noteProgram(origin *results.Origin, argv []string) {
 		if file, err := os.Stat(word); err != nil || !file.Mode().IsRegular() {
 			continue
 		}
-		if hash, err := session.HashFile(word); err == nil {
+		if hash, err := files.Hash(word); err == nil {
 			origin.Details["worker sha256"] = hash[:16]
 			return
 		}

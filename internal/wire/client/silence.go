@@ -5,7 +5,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"everyfloat.example/everyfloat/internal/child"
+	"everyfloat.example/everyfloat/internal/wire/child"
 )
 
 // A worker that stops inside a frame is given this many ticks. They are counted, and not read from the clock, so that a

@@ -1,0 +1,210 @@
+// Package survey gathers the results of several functions or candidates in one table.
+package survey
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"everyfloat.example/everyfloat/internal/text/words"
+	"everyfloat.example/everyfloat/ranges"
+	"everyfloat.example/everyfloat/results"
+)
+
+// Survey is the results of several functions, or of several candidates, or both.
+type Survey struct {
+	Complete   bool              `json:"complete"`
+	Inputs     uint64            `json:"inputs"`
+	Mismatches uint64            `json:"mismatches"`
+	Results    []*results.Result `json:"results"`
+	Missing    []string          `json:"missing,omitempty"` // functions that a source lacks
+	Skipped    []string          `json:"skipped,omitempty"` // functions that were not asked of it, each with the reason
+	Errors     []string          `json:"errors,omitempty"`  // why some could not be run to their end
+}
+
+// Add takes in a function's result, which may be nil, and the error that cut it short, which may be too.
+func (s *Survey) Add(r *results.Result, err error) {
+	if err != nil {
+		s.Errors = append(s.Errors, err.Error())
+	}
+	if r != nil {
+		s.Results, s.Inputs, s.Mismatches = append(s.Results, r), s.Inputs+r.Inputs, s.Mismatches+r.Mismatches
+	}
+	s.Complete = len(s.Errors) == 0 && len(s.Results) > 0 && !slices.ContainsFunc(s.Results, func(r *results.Result) bool { return !r.Complete })
+}
+
+// WriteJSON writes the survey as indented JSON.
+func (s *Survey) WriteJSON(w io.Writer) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", " ")
+	return encoder.Encode(s)
+}
+
+// candidates returns the first result of each candidate.
+func (s *Survey) candidates() (firsts []*results.Result) {
+	for _, r := range s.Results {
+		if !slices.ContainsFunc(firsts, func(first *results.Result) bool { return first.Candidate.Source == r.Candidate.Source }) {
+			firsts = append(firsts, r)
+		}
+	}
+	return firsts
+}
+
+// Table returns a heading and a row for each result: the largest error and the share misrounded in each mode.
+func (s *Survey) Table() [][]string {
+	modes := slices.DeleteFunc(ranges.AllModes(), func(m ranges.Mode) bool {
+		return !slices.ContainsFunc(s.Results, func(r *results.Result) bool { return slices.Contains(r.Plan.Modes, m) })
+	})
+	heading := []string{"function", "inputs"}
+	for _, m := range modes {
+		heading = append(heading, m.String()+": error", "misrounded")
+	}
+	rows := [][]string{append(heading, "verdict")}
+	for _, r := range s.Results {
+		row := []string{r.Function, words.Count(r.Modes[0].Inputs)}
+		if r.Exhaustive {
+			row[1] = "all"
+		}
+		for _, m := range modes {
+			if at := slices.Index(r.Plan.Modes, m); at < 0 {
+				row = append(row, "not run", "")
+			} else {
+				row = append(row, errorCell(r, r.Modes[at].Counts), shareCell(r, r.Modes[at].Counts))
+			}
+		}
+		verdict, _, _ := strings.Cut(r.Verdict(), ":")
+		rows = append(rows, append(row, verdict))
+	}
+	if len(s.candidates()) > 1 {
+		rows[0] = slices.Insert(rows[0], 1, "candidate")
+		for i, r := range s.Results {
+			rows[i+1] = slices.Insert(rows[i+1], 1, r.Candidate.Source)
+		}
+	}
+	return rows
+}
+
+func errorCell(r *results.Result, c results.Counts) string {
+	if c.NonFinite > 0 {
+		return r.LargestError(c) + "+"
+	}
+	return r.LargestError(c)
+}
+
+func shareCell(r *results.Result, c results.Counts) string {
+	switch {
+	case r.Counted == "blocks":
+		return words.Plural(c.Mismatches, "block")
+	case c.Misrounded == 0:
+		return "0"
+	case c.Misrounded*100_000 < c.Inputs:
+		return words.Plural(c.Misrounded, "input")
+	}
+	return fmt.Sprintf("%.3f%%", 100*float64(c.Misrounded)/float64(c.Inputs))
+}
+
+// Footnotes returns what a reader of the table must also know, as sentences.
+func (s *Survey) Footnotes() (notes []string) {
+	var sampled, fixed []string
+	for _, r := range s.Results {
+		if r.Plan.Suite.Sampled {
+			sampled = append(sampled, r.Function)
+		} else if len(r.Plan.Suite.Args) > 1 {
+			fixed = append(fixed, r.Plan.Suite.String())
+		}
+		if slices.ContainsFunc(r.Modes, func(m results.Mode) bool { return m.NonFinite > 0 }) && len(notes) == 0 {
+			notes = append(notes, "+ marks further errors that are infinite or NaN.")
+		}
+	}
+	for _, r := range s.Results {
+		for _, note := range r.Notes {
+			if note = "Note: " + note + "."; !slices.Contains(notes, note) {
+				notes = append(notes, note)
+			}
+		}
+	}
+	for _, list := range []struct {
+		label string
+		items []string
+	}{{"Only a sample", sampled}, {"Only one argument varied", fixed}, {"Missing", s.Missing}, {"Skipped", s.Skipped}} {
+		if len(list.items) > 0 {
+			notes = append(notes, fmt.Sprintf("%s: %s.", list.label, strings.Join(slices.Compact(slices.Clone(list.items)), ", ")))
+		}
+	}
+	for _, err := range s.Errors {
+		notes = append(notes, "Error: "+err)
+	}
+	return notes
+}
+
+// Verdict says in one line how many functions conform.
+func (s *Survey) Verdict() string {
+	var conforming uint64
+	for _, r := range s.Results {
+		if r.Conforms() {
+			conforming++
+		}
+	}
+	unit := "function"
+	if len(s.candidates()) > 1 {
+		unit = "sweep"
+	}
+	text := fmt.Sprintf("%d of %s conform, on %s", conforming, words.Plural(uint64(len(s.Results)), unit), words.Plural(s.Inputs, "input"))
+	if left := len(s.Missing) + len(s.Skipped); left > 0 {
+		text += fmt.Sprintf("; %d not run", left)
+	}
+	switch {
+	case !s.Complete:
+		return "INCOMPLETE: " + text
+	case s.Mismatches > 0:
+		return "FAIL: " + text
+	}
+	return "PASS: " + text
+}
+
+// WriteText writes one table of function by mode.
+func (s *Survey) WriteText(w io.Writer) error {
+	var text strings.Builder
+	for _, first := range s.candidates() {
+		origin := first.Candidate.Origin
+		origin.Symbol = ""
+		fmt.Fprintf(&text, "%s against %s, errors in %s\n  candidate  %s\n", first.Candidate.Source, first.Reference.Source, first.ErrorUnit, origin)
+	}
+	if len(s.Results) > 0 {
+		fmt.Fprintf(&text, "\n%s\n", words.Table(s.Table()))
+	}
+	for _, note := range s.Footnotes() {
+		fmt.Fprintln(&text, note)
+	}
+	fmt.Fprintln(&text, s.Verdict())
+	_, err := io.WriteString(w, text.String())
+	return err
+}
+
+// Merge is [results.Merge] for each function of the shards of one survey.
+func Merge(parts ...*Survey) (*Survey, error) {
+	whole := new(Survey)
+	for i, p := range parts {
+		switch {
+		case !p.Complete:
+			return nil, fmt.Errorf("result %d is unfinished, which leaves a gap: %s", i+1, strings.Join(p.Errors, "; "))
+		case len(p.Results) != len(parts[0].Results) || !slices.Equal(p.Missing, parts[0].Missing) || !slices.Equal(p.Skipped, parts[0].Skipped):
+			return nil, fmt.Errorf("results 1 and %d are not of one sweep: they have different functions", i+1)
+		}
+		whole.Missing, whole.Skipped = p.Missing, p.Skipped
+	}
+	for at := 0; len(parts) > 0 && at < len(parts[0].Results); at++ {
+		var ofFunction []*results.Result
+		for _, p := range parts {
+			ofFunction = append(ofFunction, p.Results[at])
+		}
+		merged, err := results.Merge(ofFunction...)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", ofFunction[0].Function, err)
+		}
+		whole.Add(merged, nil)
+	}
+	return whole, nil
+}

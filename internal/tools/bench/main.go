@@ -1,0 +1,160 @@
+//go:build linux
+
+// Bench measures the everyfloat command beside a bare C loop and an MPFR check, as whole processes in one run.
+// It needs gcc and MPFR. docs/performance.md has the figures.
+//
+//	go run ./internal/tools/bench asinf     the targets for glibc's asinf on core
+//	go run ./internal/tools/bench library   every one-argument function that the C library has, or those named after it
+//	go run ./internal/tools/bench fixed     functions of two arguments, with one fixed
+//	go run ./internal/tools/bench worker    the same library through workers
+//	go run ./internal/tools/bench nightly   checkpoints, and plans with many shards or entries
+//	go run ./internal/tools/bench shards    how even eight shards are
+//	go run ./internal/tools/bench explain   plot and explain, beside a sweep
+//	go run ./internal/tools/bench fit       recovering glibc's asinf, beside a sweep
+package main
+
+import (
+	_ "embed"
+	"errors"
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"everyfloat.example/everyfloat/ranges"
+)
+
+//go:embed baseline.c
+var baselineSource string
+
+var (
+	rounds = flag.Int("rounds", 5, "how many times to measure; the median ratio is reported")
+	thin   = flag.Uint64("thin", 1, "run only one part in this many of each binade; for library and fixed, one task in this many")
+	tags   = flag.String("tags", "", "build tags for the command; purego measures the plain Go path")
+)
+
+func main() {
+	flag.Parse()
+	if err := run(); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+// bench holds the programs that are measured, and the first error in running them.
+type bench struct {
+	folder, command, baseline string
+	err                       error
+}
+
+var cases = map[string]func(*bench){
+	"asinf": (*bench).asinf, "library": (*bench).library, "fixed": (*bench).fixed, "worker": (*bench).worker,
+	"nightly": (*bench).nightly, "shards": (*bench).shards, "explain": (*bench).explain, "fit": (*bench).fit,
+}
+
+func run() error {
+	measure, ok := cases[flag.Arg(0)]
+	if !ok {
+		return errors.New("usage: bench [-rounds N] [-thin N] [-tags T] " + strings.Join(slices.Sorted(maps.Keys(cases)), " | "))
+	}
+	if *rounds < 1 || *thin < 1 || *thin > 1<<11 {
+		return errors.New("-rounds must be at least 1, and -thin from 1 to 2048")
+	}
+	folder, err := os.MkdirTemp("", "everyfloat-bench")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(folder)
+	b := &bench{folder: folder, command: filepath.Join(folder, "everyfloat"), baseline: filepath.Join(folder, "baseline")}
+	b.err = os.WriteFile(b.baseline+".c", []byte(baselineSource), 0o666)
+	// Copies at one address that share a core mislead each other's branch prediction, by 15% on AMD's Zen 5.
+	b.measure("go", "build", "-buildmode=pie", "-tags", *tags, "-ldflags=-w", "-o", b.command, "everyfloat.example/everyfloat/cmd/everyfloat")
+	b.measure("gcc", "-O2", "-frounding-math", "-pthread", "-o", b.baseline, b.baseline+".c", "-lmpfr", "-lm", "-ldl")
+	measure(b)
+	return b.err
+}
+
+// cost is what a process and its children used.
+type cost struct {
+	cpu, wall float64 // seconds
+	peak      float64 // MiB: the largest sum of the resident memory of the process and its children
+}
+
+func (b *bench) measure(argv ...string) (c cost) {
+	if b.err != nil {
+		return c
+	}
+	cmd := exec.Command(argv[0], argv[1:]...)
+	var said strings.Builder
+	cmd.Stderr = &said
+	began := time.Now()
+	if b.err = cmd.Start(); b.err != nil {
+		return c
+	}
+	done := make(chan error)
+	go func() { done <- cmd.Wait() }()
+	for tick := time.Tick(50 * time.Millisecond); ; {
+		select {
+		case <-tick:
+			c.peak = max(c.peak, residentMiB(fmt.Sprint(cmd.Process.Pid)))
+		case err := <-done:
+			state := cmd.ProcessState
+			if err != nil && (argv[0] != b.command || state.ExitCode() != 1) {
+				b.err = fmt.Errorf("%.200s: %w\n%s", strings.Join(argv, " "), err, said.String())
+			}
+			c.cpu, c.wall = (state.UserTime() + state.SystemTime()).Seconds(), time.Since(began).Seconds()
+			c.peak = max(c.peak, float64(state.SysUsage().(*syscall.Rusage).Maxrss)/1024)
+			return c
+		}
+	}
+}
+
+// residentMiB adds up a process and its descendants. One that has just ended counts for nothing.
+func residentMiB(pid string) float64 {
+	var size, pages float64
+	if statm, err := os.ReadFile("/proc/" + pid + "/statm"); err == nil {
+		_, _ = fmt.Sscan(string(statm), &size, &pages)
+	}
+	total := pages * float64(os.Getpagesize()) / (1 << 20)
+	lists, _ := filepath.Glob("/proc/" + pid + "/task/*/children")
+	for _, list := range lists {
+		children, _ := os.ReadFile(list)
+		for child := range strings.FieldsSeq(string(children)) {
+			total += residentMiB(child)
+		}
+	}
+	return total
+}
+
+// thinned returns one part in n from the middle of each binade of a set.
+func thinned(set ranges.Set, n uint64) ranges.Set {
+	const binade = 1 << 23
+	var parts []ranges.Interval
+	for start := uint64(0); start < 1<<32; start += binade {
+		lo := start + (binade-binade/n)/2&^4095
+		parts = append(parts, ranges.Interval{Lo: lo, Hi: lo + binade/n})
+	}
+	return ranges.NewSet(parts...).Intersect(set)
+}
+
+func (b *bench) base(kind, function string, threads int, inputs ranges.Set) cost {
+	argv := []string{b.baseline, kind, function, fmt.Sprint(threads)}
+	for _, v := range inputs {
+		argv = append(argv, v.String())
+	}
+	return b.measure(argv...)
+}
+
+func (b *bench) everyfloat(inputs ranges.Set, args ...string) cost {
+	argv := append([]string{b.command}, args...)
+	for _, v := range inputs {
+		argv = append(argv, "--range", v.String())
+	}
+	return b.measure(argv...)
+}

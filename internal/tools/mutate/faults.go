@@ -1,0 +1,59 @@
+package main
+
+// A fault replaces the one occurrence of right in a file. The packages are tested in turn.
+type fault struct{ name, file, right, wrong, packages string }
+
+const (
+	kernel  = "./internal/kernel ./runner"
+	runner  = "./runner"
+	oracle  = "./oracle"
+	library = "./source/library"
+)
+
+var faults = []fault{
+	{"kernel: the vector loop overlooks a lane", "internal/kernel/outputs_amd64.s", "CMPB      AL, $0xff", "ORB $0x80, AL; CMPB AL, $0xff", kernel},
+	{"kernel: one NaN is enough for two", "internal/kernel/outputs_amd64.s", "VPMINSD  Y8, Y9, Y9", "VPMAXSD  Y8, Y9, Y9", kernel},
+	{"kernel: the plain loop skips an input", "internal/kernel/compare.go", "for i := start; i < len(got); i++", "for i := start + 1; i < len(got); i++", kernel},
+	{"kernel: high and low are swapped below zero", "internal/kernel/compare.go", "above = -above", "above = +above", kernel},
+	{"kernel: exact results take a step", "internal/kernel/outputs_amd64.s", "VPSIGND Y1, Y2, Y2", "VPOR Y2, Y2, Y2", kernel},
+	{"kernel: up and down are swapped", "internal/kernel/outputs.go", "if mode == ranges.Up {", "if mode == ranges.Down {", kernel},
+	{"kernel: a mask loses its last inputs", "internal/kernel/mask.go", "if n%64 != 0 {", "if n%64 > 64 {", kernel},
+	{"kernel: a uniform block has a stranger at its head", "internal/kernel/outputs.go", "Equal(list[1:head], list[:head-1]) && ", "", kernel},
+	{"judge: results two steps off pass", "internal/engine/values.go", "j.of(fewSteps).mask = s.Few", "", runner},
+	{"kernel: a block's last word is not compared", "internal/kernel/outputs.go", "block.Bytes(a), block.Bytes(b)", "block.Bytes(a[:max(len(a), 1)-1]), block.Bytes(b[:max(len(b), 1)-1])", kernel},
+	{"screen: the vector loop lets any step pass", "internal/kernel/screen_amd64.s", "VPTEST    Y5, ROOM ", "VPTEST    ZERO, ROOM ", kernel},
+	{"screen: the vector loop rounds up for down", "internal/kernel/screen_amd64.s", "SCREEN(3, R11, DOWNWARD", "SCREEN(3, R11, UPWARD", kernel},
+	{"screen: infinities and NaNs are numbers", "internal/kernel/screen_amd64.s", "JNZ       huge", "JCS       huge", kernel},
+	{"screen: the plain loop lets two steps pass", "internal/kernel/screen.go", "steps+1 > 2 ||", "steps+2 > 4 ||", kernel},
+	{"screen: an earlier block's verdict stands", "internal/engine/compare.go", "if c.screen.Clear(); c.Infos", "if c.Infos", runner},
+	{"screen: a limit is ignored", "internal/engine/values.go", "s.MaxError >= j.rule().Limit", "s.MaxError < 0", runner},
+	{"screen: results one step low pass", "internal/engine/values.go", "j.of(results.OneLow).mask = s.Low\n\t\t} else", "} else", runner},
+
+	{"judge: the sign of zero passes", "internal/engine/verdict.go", "v.kind = results.ZeroSign", "", runner},
+	{"judge: NaN bits never count", "internal/engine/verdict.go", "v.kind = results.OtherNaN", "", runner},
+	{"judge: a limit is one-sided", "internal/engine/verdict.go", "offset-allowed <= beyond && beyond", "beyond", runner},
+	{"judge: the ULP below a power of two is too large", "internal/truth/truth.go", "towardZero--", "towardZero += 0", runner},
+	{"judge: a limit applies in every mode", "internal/engine/judge.go", "l.Applies(b.First, mode)", "l.Applies(b.First, mode) || true", "./runner ./internal/profile"},
+	{"judge: a second answer is ignored", "internal/engine/again.go", "c.spare.Bits[m], \"when", "k.got[m], \"when", runner},
+	{"judge: digests always agree", "internal/engine/digest.go", "want, err := e.digestsOf(1, t)", "want, err := e.digestsOf(0, t)", runner},
+	{"judge: later candidates meet the first's outputs", "internal/engine/panel.go", "{e.sessions[side], e.sessions[1]}", "{e.sessions[0], e.sessions[1]}", runner},
+
+	{"tally: mismatches are replaced, not added", "results/tally.go", "c.Mismatches += other.Mismatches", "c.Mismatches = other.Mismatches", "./results ./runner"},
+	{"tally: counts wrap at 32 bits", "results/tally.go", "c.Inputs += other.Inputs", "c.Inputs = uint64(uint32(c.Inputs + other.Inputs))", "./results ./runner"},
+	{"tally: ties take the highest input", "results/tally.go", "cmp.Compare(c.WorstIndex, other.WorstIndex)", "cmp.Compare(other.WorstIndex, c.WorstIndex)", "./results ./runner"},
+	{"tally: an unfinished run is complete", "results/result.go", "r.Complete = r.Inputs == r.Planned && r.Fault == nil", "r.Complete = r.Fault == nil", "./results ./runner"},
+	{"tasks: the negatives are left out", "internal/engine/tasks.go", ".Union(negated(negatives.Intersect(set)))", "", runner},
+	{"modes: the mode is never set", "source/func.go", "s.run(s.request.State(m), b", "s.run(s.request.State(0), b", runner},
+	{"calls: an input is left out", "internal/fenv/foreign_amd64.s", "DO(14); DO(15)", "DO(14)", library},
+	{"calls: a run does not advance", "internal/fenv/foreign_amd64.s", "ADDL $16, BX", "ADDL $0, BX", library},
+	{"calls: a list does not advance", "internal/fenv/foreign_amd64.s", "ADDQ $(16*24), BP", "ADDQ $0, BP", library},
+	{"calls: the third argument is the second", "internal/fenv/foreign_amd64.s", "(24*I+16)(BP), X2", "(24*I+8)(BP), X2", library},
+	{"recording: a page's checksum is ignored", "internal/recording/chunk/decode.go", "checksum(d.page) != d.part.Checksums[page]", "false", "./refdata"},
+	{"recording: the file's checksum is ignored", "internal/recording/efr/file.go", "!bytes.Equal(hash.Sum(nil), trailer[8:])", "false", "./refdata"},
+
+	{"oracle: a polynomial's error is ignored", "oracle/run.go", "rule.Margin = margin(err / least)", "rule.Margin = 0", oracle},
+	{"oracle: a poor polynomial is trusted", "oracle/run.go", "coefficients, err := y.Polynomial()", "coefficients, err := y.Polynomial(); err /= 4096", oracle},
+	{"oracle: a wave's error is ignored", "oracle/wave.go", "sineMargin    = 10", "sineMargin    = 0", oracle},
+	{"oracle: a value near a boundary is trusted", "oracle/result.go", "if rad > 0 && (rad > 0x1p-25 ||", "if rad > 1 && (rad > 0x1p-25 ||", oracle},
+	{"oracle: ties round away from zero", "oracle/result.go", "steps += steps % 2", "steps++", oracle},
+}

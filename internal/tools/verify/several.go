@@ -1,0 +1,109 @@
+//go:build mpfr
+
+package verify
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/block/sealed"
+	"everyfloat.example/everyfloat/internal/kernel"
+	"everyfloat.example/everyfloat/internal/tools/mpfr"
+	"everyfloat.example/everyfloat/oracle"
+	"everyfloat.example/everyfloat/ranges"
+	"everyfloat.example/everyfloat/suites"
+)
+
+// CheckSeveral compares a function of several arguments with MPFR, in all four modes and in its residuals, and returns
+// how many inputs agreed.
+func CheckSeveral(s *suites.Suite, truth Truth, inputs ranges.Set) (agreed uint64, err error) {
+	precise, err := mpfr.FindSeveral(s.Name())
+	if err != nil {
+		return 0, err
+	}
+	out, args := block.NewOutputs(), make([]block.Args, block.Size)
+	for b := range block.Cut(inputs) {
+		sealed.Of(s).Prepare(b, args)
+		out.Reset(b.N)
+		truth(b, ranges.AllModes(), out)
+		for i := range b.N {
+			got := [4]uint32{out.Bits[0][i], out.Bits[1][i], out.Bits[2][i], out.Bits[3][i]}
+			if err := compareRounded(got, out.Residual[i], precise.At(b.Args[i])); err != nil {
+				input, _ := s.Input(b.Index(i))
+				return agreed, fmt.Errorf("%s(%s): %w", s.Name(), input, err)
+			}
+			agreed++
+		}
+	}
+	return agreed, nil
+}
+
+// PairSearch says where to look for the hardest inputs of a function of two arguments.
+type PairSearch struct {
+	oracle *oracle.Binary
+	draw   func(rng *rand.Rand) [2]float32
+}
+
+// PairSearches are for the functions whose hardest inputs cannot be constructed.
+var PairSearches = map[string]PairSearch{
+	"powf": {oracle.Pow, func(rng *rand.Rand) [2]float32 {
+		return [2]float32{float32(math.Abs(float64(drawFloat(rng, -8, 8)))), drawFloat(rng, -2, 3)}
+	}},
+	"atan2f": {oracle.Atan2, func(rng *rand.Rand) [2]float32 { return [2]float32{drawFloat(rng, -3, 3), drawFloat(rng, -3, 3)} }},
+}
+
+// drawFloat returns a number of either sign with a magnitude from 2^lo up to 2^hi.
+func drawFloat(rng *rand.Rand, lo, hi int) float32 {
+	return math.Float32frombits(uint32(127+lo+rng.IntN(hi-lo))<<23 | rng.Uint32()&(signBit|(1<<23-1)))
+}
+
+// nextHard returns the first index from i at which a residual is within 2^-25 of a boundary, or the length.
+func nextHard(residual []float32, i int) int {
+	least, most := math.Float32bits(0x1p-25)+1, math.Float32bits(kernel.MostResidual)
+	for ; i < len(residual) && math.Float32bits(residual[i])&^signBit-least < most-least; i++ {
+	}
+	return i
+}
+
+// HardPair is a [HardCase] with a second argument.
+type HardPair struct {
+	HardCase
+	Second uint32
+}
+
+// Hardest tries seeded runs of [BlockSize] values of the first argument, and returns the inputs nearest to each kind of
+// boundary, the hardest first.
+func (p PairSearch) Hardest(name string, runs int) ([]HardPair, error) {
+	precise, err := mpfr.FindSeveral(name)
+	if err != nil {
+		return nil, err
+	}
+	var found []HardPair
+	rng, b := rand.New(rand.NewPCG(0, 0)), newBlock()
+	for range runs {
+		args := p.draw(rng)
+		first, second := math.Float32bits(args[0])&^(BlockSize-1), math.Float32bits(args[1])
+		p.oracle.Fill([2]float32{math.Float32frombits(first), args[1]}, 0, b.nearest, b.residual)
+		for i := nextHard(b.residual, 0); i < BlockSize; i = nextHard(b.residual, i+1) {
+			input := first + uint32(i)
+			want := precise.At([3]uint64{uint64(input), uint64(second)})
+			if err := Compare(b.nearest[i], b.residual[i], want); err != nil {
+				return nil, fmt.Errorf("%s(%08x,%08x): %w", name, input, second, err)
+			}
+			if h := hardCase(input, want); h.Distance > 0 {
+				found = append(found, HardPair{h, second})
+			}
+		}
+	}
+	slices.SortStableFunc(found, func(a, b HardPair) int { return cmp.Compare(a.Distance, b.Distance) })
+	var hardest []HardPair
+	for _, midpoint := range []bool{true, false} {
+		kind := slices.DeleteFunc(slices.Clone(found), func(h HardPair) bool { return h.Midpoint != midpoint })
+		hardest = append(hardest, kind[:min(len(kind), hardPerKind)]...)
+	}
+	return hardest, nil
+}
