@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"everyfloat.example/everyfloat/internal/fenv"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/text/words"
 )
 
@@ -128,12 +129,11 @@ func newSide(plan Plan, a Arithmetic) *side {
 
 // take takes up to n steps after the first done, and keeps the values that come before any that is not finite.
 func (s *side) take(done uint64, n int) error {
-	const exponentBits = 0x7f800000
 	values, step, from, y, taken := s.values[:n], s.step, s.y, s.y, 0
 	err := fenv.Run(s.state, func() {
 		next, i := y, 0
 		for ; i < len(values); i++ {
-			if next = step(next, done+uint64(i)); math.Float32bits(next)&exponentBits == exponentBits {
+			if next = step(next, done+uint64(i)); math.Float32bits(next)&number.Infinity == number.Infinity {
 				break
 			}
 			values[i] = next

@@ -7,6 +7,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/ball"
 	"everyfloat.example/everyfloat/internal/kernel"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 )
 
@@ -83,7 +84,7 @@ func (op *operation) round(a, b, c float64, mode ranges.Mode) float32 {
 	r := roundProxy(op.proxy(a, b, c))
 	if r == (result{}) && mode == ranges.Down && op.terms != nil {
 		if p, q := op.terms(a, b, c); math.Signbit(p) || math.Signbit(q) {
-			r.nearest = signBit
+			r.nearest = number.SignBit
 		}
 	}
 	return r.round(mode)

@@ -6,6 +6,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/ball"
 	"everyfloat.example/everyfloat/internal/kernel"
+	"everyfloat.example/everyfloat/internal/number"
 )
 
 // Lgamma is log |Γ(x)|.
@@ -58,13 +59,13 @@ var Tgamma = &Unary{
 
 // fillVanishingGamma is for Γ far below zero, where it underflows with a sign that changes at each pole.
 func fillVanishingGamma(_ *Unary, r run) {
-	fractionBits := 150 - r.first&^signBit>>23
+	fractionBits := 150 - r.first&^number.SignBit>>23
 	unit := uint32(1) << fractionBits
 	nearest, residual := r.nearest, r.residual
 	for i := range nearest {
-		significand := (r.first+uint32(i))%leastNormal + leastNormal
+		significand := (r.first+uint32(i))%number.LeastNormal + number.LeastNormal
 		if significand&(unit-1) == 0 {
-			nearest[i], residual[i] = quietNaNBits, 0
+			nearest[i], residual[i] = number.QuietNaN, 0
 		} else {
 			nearest[i], residual[i] = ^significand>>fractionBits<<31, leastResidual
 		}
@@ -100,7 +101,7 @@ func fillReflected(f *Unary, r run) {
 		fillSmooth(f, r)
 		return
 	}
-	rule := kernel.Narrowing{Margin: margin(relativeError), Least: leastNormal, Most: infinityBits - 1}
+	rule := kernel.Narrowing{Margin: margin(relativeError), Least: number.LeastNormal, Most: number.Infinity - 1}
 	logs, stride := logSines(), uint32(-r.step()*sineSteps)
 	for from := 0; from < r.len(); from += batch {
 		part := r.slice(from, min(from+batch, r.len()))

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"everyfloat.example/everyfloat/internal/kernel"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 )
 
@@ -33,7 +34,7 @@ func Rint(mode ranges.Mode) *Unary {
 var Fabs = &Unary{
 	exact: always(math.Abs),
 	stretches: []stretch{{either, 0, onward, func(_ *Unary, r run) {
-		kernel.Ramp(r.nearest, r.residual, r.first&^signBit, 1, 0)
+		kernel.Ramp(r.nearest, r.residual, r.first&^number.SignBit, 1, 0)
 	}}},
 }
 
@@ -69,7 +70,7 @@ func fillSteps(f *Unary, r run) {
 // the significand raises the exponent, as it should. In [1, 2) the units bit is the exponent's lowest, which is 1.
 func dropFraction(direction ranges.Mode) method {
 	return func(_ *Unary, r run) {
-		width := (150 - r.first&^signBit>>23) % 32
+		width := (150 - r.first&^number.SignBit>>23) % 32
 		fraction := uint32(1)<<width - 1
 		var carry, ifOdd uint32
 		switch {
@@ -77,7 +78,7 @@ func dropFraction(direction ranges.Mode) method {
 			carry, ifOdd = fraction/2, 1
 		case direction == tiesAway:
 			carry = fraction/2 + 1
-		case direction == ranges.Up && r.first < signBit, direction == ranges.Down && r.first >= signBit:
+		case direction == ranges.Up && r.first < number.SignBit, direction == ranges.Down && r.first >= number.SignBit:
 			carry = fraction
 		}
 		rounded := func(x uint32) uint32 { return (x + carry + x>>width&ifOdd) &^ fraction }

@@ -5,14 +5,11 @@ import (
 
 	"everyfloat.example/everyfloat/internal/ball"
 	"everyfloat.example/everyfloat/internal/kernel"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 )
 
 const (
-	signBit       = 1 << 31
-	leastNormal   = 0x00800000
-	infinityBits  = 0x7f800000
-	quietNaNBits  = 0x7fc00000
 	leastResidual = 0x1p-40
 	mostBits      = 1 << 14
 )
@@ -24,7 +21,7 @@ type result struct {
 }
 
 func (r result) round(mode ranges.Mode) float32 {
-	if r.nearest&signBit != 0 {
+	if r.nearest&number.SignBit != 0 {
 		mode = mode.Mirror()
 	}
 	switch {
@@ -36,15 +33,15 @@ func (r result) round(mode ranges.Mode) float32 {
 	return math.Float32frombits(r.nearest)
 }
 
-func signOf(y float64) uint32 { return uint32(math.Float64bits(y)>>32) & signBit }
+func signOf(y float64) uint32 { return uint32(math.Float64bits(y)>>32) & number.SignBit }
 
 // exactResult rounds a true value that is a float64.
 func exactResult(y float64) result {
 	switch {
 	case math.IsNaN(y):
-		return result{nearest: quietNaNBits}
+		return result{nearest: number.QuietNaN}
 	case math.IsInf(y, 0):
-		return result{nearest: infinityBits | signOf(y)}
+		return result{nearest: number.Infinity | signOf(y)}
 	}
 	r, _ := roundPair(y, 0, 0)
 	return r
@@ -81,7 +78,7 @@ func roundPair(hi, lo, rad float64) (r result, ok bool) {
 		return r, false
 	}
 	if hi >= 0x1p128 {
-		return result{sign | infinityBits, -leastResidual}, hi-rad > 0x1p128-0x1p102
+		return result{sign | number.Infinity, -leastResidual}, hi-rad > 0x1p128-0x1p102
 	}
 	bits := math.Float64bits(hi)
 	if lo < 0 && bits > 0 {

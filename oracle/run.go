@@ -7,6 +7,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/ball"
 	"everyfloat.example/everyfloat/internal/kernel"
+	"everyfloat.example/everyfloat/internal/number"
 )
 
 const (
@@ -49,8 +50,8 @@ func (r run) input(i int) float64 { return float64(math.Float32frombits(r.first 
 
 // step is the signed distance from one input to the next.
 func (r run) step() float64 {
-	exponent := max(r.first&^signBit>>23, 1) + 1023 - 150
-	return math.Float64frombits(uint64(r.first&signBit)<<32 | uint64(exponent)<<52)
+	exponent := max(r.first&^number.SignBit>>23, 1) + 1023 - 150
+	return math.Float64frombits(uint64(r.first&number.SignBit)<<32 | uint64(exponent)<<52)
 }
 
 func (r run) set(i int, y result) { r.nearest[i], r.residual[i] = y.nearest, y.residual }
@@ -105,12 +106,12 @@ func (f *Unary) fillFrom(y ball.Real, t abscissa, r run) bool {
 		return true
 	}
 	least, most := y.Magnitude()
-	rule := kernel.Narrowing{Least: leastNormal, Most: infinityBits - 1}
+	rule := kernel.Narrowing{Least: number.LeastNormal, Most: number.Infinity - 1}
 	switch {
 	case least > 0 && most < 0x1p-126:
 		// Moved up into the lowest normal binade, subnormal results keep their spacing and round like any others.
 		y = y.Plus(math.Copysign(0x1p-126, y.Mid()))
-		least, rule.Offset = 0x1p-126, leastNormal
+		least, rule.Offset = 0x1p-126, number.LeastNormal
 	case !(least >= 0x1p-126 && most < 0x1p128):
 		return false
 	}

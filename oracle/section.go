@@ -5,6 +5,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/ball"
 	"everyfloat.example/everyfloat/internal/kernel"
+	"everyfloat.example/everyfloat/internal/number"
 )
 
 // shape is what is known of a function over a run of one argument.
@@ -42,11 +43,11 @@ func (op *operation) fill(args []float32, varied int, nearest []uint32, residual
 	defer workspaces.Put(w)
 	for r := (run{math.Float32bits(args[varied]), nearest, residual[:len(nearest)], w}); r.len() > 0; {
 		n := min(r.len(), longestRun-int(r.first%longestRun))
-		switch size := r.first &^ signBit; {
-		case size == 0 || size == infinityBits:
+		switch size := r.first &^ number.SignBit; {
+		case size == 0 || size == number.Infinity:
 			n = 1
 			fallthrough
-		case size > infinityBits:
+		case size > number.Infinity:
 			r.slice(0, n).setAll(roundProxy(s.proxy(r.input(0))))
 		default:
 			s.fill(r.slice(0, n))
@@ -97,7 +98,7 @@ func (s *section) fillFromEnds(r run, known shape) bool {
 		return false
 	}
 	rise, gaps := int32(b.nearest-a.nearest), int32(r.len()-1)
-	if rise != 0 && (known&straight == 0 || rise%gaps != 0 || a.binade()&^signBit == infinityBits) {
+	if rise != 0 && (known&straight == 0 || rise%gaps != 0 || a.binade()&^number.SignBit == number.Infinity) {
 		return false
 	}
 	kernel.Ramp(r.nearest, r.residual, a.nearest, uint32(rise/gaps), a.residual)
@@ -108,7 +109,7 @@ func (r result) isTie() bool { return r.residual == 0.5 || r.residual == -0.5 }
 
 // binade returns the sign and exponent bits of the true value.
 func (r result) binade() uint32 {
-	return (r.nearest - math.Float32bits(r.residual)>>31) &^ (leastNormal - 1)
+	return (r.nearest - math.Float32bits(r.residual)>>31) &^ (number.LeastNormal - 1)
 }
 
 func (s *section) fillFromPolynomial(r run) bool {

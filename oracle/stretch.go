@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"everyfloat.example/everyfloat/internal/kernel"
+	"everyfloat.example/everyfloat/internal/number"
 )
 
 // method fills a run of finite inputs, none zero, of one sign and binade.
@@ -37,14 +38,14 @@ const pastOne = 1 + 0x1p-23
 
 // methodAt returns the method for an input, and for how many patterns from there on it holds.
 func (f *Unary) methodAt(input uint32) (m method, count uint32) {
-	size := input &^ signBit
+	size := input &^ number.SignBit
 	switch {
-	case size == 0 || size == infinityBits:
+	case size == 0 || size == number.Infinity:
 		return fillPoints, 1
-	case size > infinityBits:
-		return undefined, signBit - size
+	case size > number.Infinity:
+		return undefined, number.SignBit - size
 	}
-	end := uint32(infinityBits)
+	end := uint32(number.Infinity)
 	for _, s := range f.stretches {
 		from, to := math.Float32bits(s.from), math.Float32bits(s.to)
 		switch {
@@ -78,7 +79,7 @@ func constant(y float64, s side) method {
 // signed is for inputs that all give y with their own sign.
 func signed(y float64, s side) method {
 	size := exactResult(y).nearest
-	return func(_ *Unary, r run) { r.setAll(result{size | r.first&signBit, float32(s)}) }
+	return func(_ *Unary, r run) { r.setAll(result{size | r.first&number.SignBit, float32(s)}) }
 }
 
 // identity is for inputs that give themselves.

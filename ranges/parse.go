@@ -7,10 +7,9 @@ import (
 	"strconv"
 	"strings"
 
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/text/words"
 )
-
-const signBit = 1 << 31
 
 // Parse reads a set of inputs: the name of one of named, LO:HI in hex with HI left out, or float32 values A..B with
 // both ends included. A zero at either end of A..B takes in both zeros.
@@ -90,13 +89,13 @@ func parseValue(text string) (float32, error) {
 // Values returns the bit patterns of the float32 values from lo to hi, both included. If that takes in zero, it takes
 // in both zeros.
 func Values(lo, hi float32) Set {
-	magnitude := func(x float32) uint64 { return uint64(math.Float32bits(x) &^ signBit) }
+	magnitude := func(x float32) uint64 { return uint64(math.Float32bits(x) &^ number.SignBit) }
 	var parts []Interval
 	if lo <= hi && hi >= 0 {
 		parts = append(parts, Interval{magnitude(max(lo, 0)), magnitude(hi) + 1})
 	}
 	if lo <= hi && lo <= 0 {
-		parts = append(parts, Interval{signBit + magnitude(min(hi, 0)), signBit + magnitude(lo) + 1})
+		parts = append(parts, Interval{number.SignBit + magnitude(min(hi, 0)), number.SignBit + magnitude(lo) + 1})
 	}
 	return NewSet(parts...)
 }

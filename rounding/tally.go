@@ -15,40 +15,40 @@ const maxExamples = 8
 
 // witness is one input, with its outputs.
 type witness struct {
-	oddity int
-	index  uint64
-	args   block.Args
-	got    uint32
-	gives  [4]uint32
+	Oddity int
+	Index  uint64
+	Args   block.Args
+	Got    uint32
+	Gives  [4]uint32
 }
 
 // witnesses counts inputs and keeps the plainest, in an order that does not depend on how the work was shared.
 type witnesses struct {
-	count uint64
-	kept  []witness
+	Count uint64
+	Kept  []witness
 }
 
 func (w *witnesses) keep(more witness) {
-	at, found := slices.BinarySearchFunc(w.kept, more, func(a, b witness) int {
-		return cmp.Or(cmp.Compare(a.oddity, b.oddity), cmp.Compare(a.index, b.index))
+	at, found := slices.BinarySearchFunc(w.Kept, more, func(a, b witness) int {
+		return cmp.Or(cmp.Compare(a.Oddity, b.Oddity), cmp.Compare(a.Index, b.Index))
 	})
 	if !found && at < maxExamples {
-		w.kept = slices.Insert(w.kept[:min(len(w.kept), maxExamples-1)], at, more)
+		w.Kept = slices.Insert(w.Kept[:min(len(w.Kept), maxExamples-1)], at, more)
 	}
 }
 
 func (w *witnesses) add(other witnesses) {
-	w.count += other.count
-	for _, more := range other.kept {
+	w.Count += other.Count
+	for _, more := range other.Kept {
 		w.keep(more)
 	}
 }
 
 // runTally is the outputs of one ambient mode.
 type runTally struct {
-	inputs      uint64
-	against     [4]witnesses
-	unexplained witnesses
+	Inputs      uint64
+	Against     [4]witnesses
+	Unexplained witnesses
 }
 
 // unknownAmbient follows the four modes as an index of tally.runs.
@@ -60,24 +60,24 @@ type tally struct {
 	exact bool // the model is the oracle, so the other results that C allows fit too
 	rows  bool // an index is the row of an observation
 
-	runs    [unknownAmbient + 1]runTally
-	varying uint64
-	apart   [4][4]witnesses // [m][n], for m < n, is where the model tells m from n
+	Runs    [unknownAmbient + 1]runTally
+	Varying uint64
+	Apart   [4][4]witnesses // [m][n], for m < n, is where the model tells m from n
 }
 
 func (t *tally) add(other *tally) {
-	t.varying += other.varying
-	for a := range t.runs {
-		run, more := &t.runs[a], &other.runs[a]
-		run.inputs += more.inputs
-		run.unexplained.add(more.unexplained)
-		for m := range run.against {
-			run.against[m].add(more.against[m])
+	t.Varying += other.Varying
+	for a := range t.Runs {
+		run, more := &t.Runs[a], &other.Runs[a]
+		run.Inputs += more.Inputs
+		run.Unexplained.add(more.Unexplained)
+		for m := range run.Against {
+			run.Against[m].add(more.Against[m])
 		}
 	}
-	for m := range t.apart {
-		for n := range t.apart[m] {
-			t.apart[m][n].add(other.apart[m][n])
+	for m := range t.Apart {
+		for n := range t.Apart[m] {
+			t.Apart[m][n].add(other.Apart[m][n])
 		}
 	}
 }
@@ -95,11 +95,11 @@ func (t *tally) differ(mask *kernel.Mask, a, b []uint32) {
 
 // note counts the marked inputs. Neighbours are much alike, so the first of a run stands for it.
 func (t *tally) note(in *witnesses, mask *kernel.Mask, b *block.Block, got []uint32, model *[4][]uint32) {
-	in.count += mask.Count()
+	in.Count += mask.Count()
 	for i := range mask.Each {
-		w := witness{index: b.Index(i), args: b.ArgsAt(i), got: got[i], gives: [4]uint32{model[0][i], model[1][i], model[2][i], model[3][i]}}
+		w := witness{Index: b.Index(i), Args: b.ArgsAt(i), Got: got[i], Gives: [4]uint32{model[0][i], model[1][i], model[2][i], model[3][i]}}
 		if !t.rows {
-			w.oddity = t.oddity(&w)
+			w.Oddity = t.oddity(&w)
 		}
 		if in.keep(w); b.Indexes == nil {
 			return
@@ -116,29 +116,29 @@ func (t *tally) oddity(w *witness) int {
 		_, exponent := math.Frexp(x)
 		return max(exponent-1, 1-exponent)
 	}
-	sum := binades(t.spec.Result.Value(uint64(w.gives[ranges.Nearest])))
+	sum := binades(t.spec.Result.Value(uint64(w.Gives[ranges.Nearest])))
 	for i, arg := range t.spec.Args {
-		sum += binades(arg.Value(w.args[i]))
+		sum += binades(arg.Value(w.Args[i]))
 	}
 	return sum
 }
 
 // judge tallies outputs that were made in one ambient mode.
 func (t *tally) judge(ambient int, b *block.Block, got []uint32, model *[4][]uint32) {
-	run := &t.runs[ambient]
-	run.inputs += uint64(b.N)
+	run := &t.Runs[ambient]
+	run.Inputs += uint64(b.N)
 	var against, unexplained kernel.Mask
 	unexplained.SetFirst(b.N)
 	for m, want := range model {
 		if t.differ(&against, got, want); t.exact && len(t.spec.Args) > 1 {
 			t.forgive(&against, b, got)
 		}
-		t.note(&run.against[m], &against, b, got, model)
+		t.note(&run.Against[m], &against, b, got, model)
 		for word := range unexplained {
 			unexplained[word] &= against[word]
 		}
 	}
-	t.note(&run.unexplained, &unexplained, b, got, model)
+	t.note(&run.Unexplained, &unexplained, b, got, model)
 }
 
 func (t *tally) forgive(against *kernel.Mask, b *block.Block, got []uint32) {
@@ -158,7 +158,7 @@ func (t *tally) vary(ambient []ranges.Mode, got *[4][]uint32) {
 		t.differ(&unlike, got[m], got[ambient[0]])
 		varying.Add(&unlike)
 	}
-	t.varying += varying.Count()
+	t.Varying += varying.Count()
 }
 
 // separate notes where the model tells each two modes apart.
@@ -167,7 +167,7 @@ func (t *tally) separate(b *block.Block, model *[4][]uint32) {
 	for n := range model {
 		for m := range n {
 			t.differ(&unlike, model[m], model[n])
-			t.note(&t.apart[m][n], &unlike, b, model[m], model)
+			t.note(&t.Apart[m][n], &unlike, b, model[m], model)
 		}
 	}
 }
@@ -178,19 +178,19 @@ func (t *tally) output(bits uint32) (v Value) {
 }
 
 func (t *tally) probe(w witness) (p Probe) {
-	p.Input.Hex, p.Input.Decimal = t.suite.Arguments(w.args)
-	for m, bits := range w.gives {
+	p.Input.Hex, p.Input.Decimal = t.suite.Arguments(w.Args)
+	for m, bits := range w.Gives {
 		p.Gives[m] = t.output(bits)
 	}
 	return p
 }
 
 func (t *tally) contradictions(w witnesses) Contradictions {
-	c := Contradictions{Count: w.count}
-	for _, kept := range w.kept {
-		e := Example{Probe: t.probe(kept), Got: t.output(kept.got)}
+	c := Contradictions{Count: w.Count}
+	for _, kept := range w.Kept {
+		e := Example{Probe: t.probe(kept), Got: t.output(kept.Got)}
 		if t.rows {
-			e.Row = int(kept.index)
+			e.Row = int(kept.Index)
 		}
 		c.Examples = append(c.Examples, e)
 	}
@@ -199,19 +199,19 @@ func (t *tally) contradictions(w witnesses) Contradictions {
 
 // report returns the runs and their verdict.
 func (t *tally) report() *Report {
-	r := &Report{Version: formatVersion, Function: t.suite.Name(), Varying: t.varying}
-	for ambient, tallied := range t.runs {
-		if tallied.inputs == 0 {
+	r := &Report{Version: formatVersion, Function: t.suite.Name(), Varying: t.Varying}
+	for ambient, tallied := range t.Runs {
+		if tallied.Inputs == 0 {
 			continue
 		}
 		run := Run{
-			Inputs: tallied.inputs, Unexplained: t.contradictions(tallied.unexplained),
-			Consistent: modesWhere(func(m ranges.Mode) bool { return tallied.against[m].count == 0 }),
+			Inputs: tallied.Inputs, Unexplained: t.contradictions(tallied.Unexplained),
+			Consistent: modesWhere(func(m ranges.Mode) bool { return tallied.Against[m].Count == 0 }),
 		}
 		if ambient != unknownAmbient {
 			run.Ambient = new(ranges.Mode(ambient))
 		}
-		for m, against := range tallied.against {
+		for m, against := range tallied.Against {
 			run.Against[m] = t.contradictions(against)
 		}
 		r.Runs = append(r.Runs, run)
@@ -225,13 +225,13 @@ func (t *tally) chooseProbes(r *Report) {
 	r.Probes, r.Alike = []Probe{}, [][]ranges.Mode{}
 	var groups [][]ranges.Mode
 	for _, n := range r.open() {
-		if at := slices.IndexFunc(groups, func(g []ranges.Mode) bool { return t.apart[g[0]][n].count == 0 }); at >= 0 {
+		if at := slices.IndexFunc(groups, func(g []ranges.Mode) bool { return t.Apart[g[0]][n].Count == 0 }); at >= 0 {
 			groups[at] = append(groups[at], n)
 			continue
 		}
 		for _, group := range groups {
 			if m := group[0]; !slices.ContainsFunc(r.Probes, func(p Probe) bool { return p.Gives[m].Decimal != p.Gives[n].Decimal }) {
-				r.Probes = append(r.Probes, t.probe(t.apart[m][n].kept[0]))
+				r.Probes = append(r.Probes, t.probe(t.Apart[m][n].Kept[0]))
 			}
 		}
 		groups = append(groups, []ranges.Mode{n})

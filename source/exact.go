@@ -3,10 +3,10 @@ package source
 import (
 	"context"
 	"fmt"
-	"math"
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/block/sealed"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
@@ -49,31 +49,25 @@ func (s *exactSession) Fill(b *block.Block, modes []ranges.Mode, out *block.Outp
 		b = s.withoutSubnormals(b)
 	}
 	sealed.Of(s.suite).Truth(b, modes, out)
-	if s.environment.FlushToZero && s.suite.Spec().Result == suites.Float32 {
-		flush(modes, out)
+	if s.environment.FlushToZero {
+		flush(number.Of(s.suite.Spec().Result), modes, out)
 	}
 	return nil
 }
 
-const (
-	signBit      = 1 << 31
-	exponentBits = 0x7f800000
-)
-
 func (s *exactSession) withoutSubnormals(b *block.Block) *block.Block {
 	changed := false
 	s.zeroed = s.zeroed[:0]
-	types := s.suite.Spec().Args
+	var formats []*number.Format
+	for _, t := range s.suite.Spec().Args {
+		formats = append(formats, number.Of(t))
+	}
 	for i := range b.N {
 		args := b.ArgsAt(i)
-		for j, t := range types {
-			if t == suites.Float32 && args[j]&exponentBits == 0 {
-				args[j], changed = args[j]&signBit, true
-			} else if t == suites.Float64 && args[j]>>52&0x7ff == 0 {
-				args[j], changed = args[j]&(1<<63), true
-			}
+		for j, format := range formats {
+			args[j] = format.Flush(args[j])
 		}
-		s.zeroed = append(s.zeroed, args)
+		s.zeroed, changed = append(s.zeroed, args), changed || args != b.ArgsAt(i)
 	}
 	if !changed {
 		return b
@@ -83,19 +77,17 @@ func (s *exactSession) withoutSubnormals(b *block.Block) *block.Block {
 
 // flush makes subnormal results zero. Where the nearest result goes, the true value goes with it, so that a candidate
 // that flushes has no error.
-func flush(modes []ranges.Mode, out *block.Outputs) {
+func flush(format *number.Format, modes []ranges.Mode, out *block.Outputs) {
 	if out.HasResidual {
 		for i, bits := range out.Bits[ranges.Nearest] {
-			if bits&exponentBits == 0 && bits&math.MaxInt32 != 0 {
-				out.Bits[ranges.Nearest][i], out.Residual[i] = bits&signBit, 0
+			if format.IsTiny(bits) && !format.IsZero(bits) {
+				out.Bits[ranges.Nearest][i], out.Residual[i] = uint32(format.Flush(uint64(bits))), 0
 			}
 		}
 	}
 	for _, m := range modes {
 		for i, bits := range out.Bits[m] {
-			if bits&exponentBits == 0 {
-				out.Bits[m][i] = bits & signBit
-			}
+			out.Bits[m][i] = uint32(format.Flush(uint64(bits)))
 		}
 	}
 }

@@ -3,6 +3,7 @@ package suites
 import (
 	"math"
 
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 )
 
@@ -24,7 +25,7 @@ func classify(symmetry Symmetry, core string, special ...ranges.Range) []ranges.
 	if symmetry == Asymmetric {
 		take(class("core", core, left))
 	}
-	take(class("core", core, positive(0, signBit)))
+	take(class("core", core, positive(0, number.SignBit)))
 	take(class("sign", "the negatives of core", left))
 	return tiles
 }

@@ -8,6 +8,7 @@ import (
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/block/sealed"
 	"everyfloat.example/everyfloat/internal/kernel"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/oracle"
 	"everyfloat.example/everyfloat/ranges"
 )
@@ -28,8 +29,8 @@ var FromInt32 = fromInteger("i32_to_f32", Int32, &Suite{
 	goFunc: func(n int32) float32 { return float32(n) },
 	ranges: []ranges.Range{
 		class("exact", "|n| ≤ 2^24, a float32 already", ranges.Span(0, 1<<24+1).Union(ranges.Span(1<<32-1<<24, 1<<32))),
-		class("core", "n > 2^24", ranges.Span(1<<24+1, signBit)),
-		class("negative", "n < -2^24", ranges.Span(signBit, 1<<32-1<<24)),
+		class("core", "n > 2^24", ranges.Span(1<<24+1, number.SignBit)),
+		class("negative", "n < -2^24", ranges.Span(number.SignBit, 1<<32-1<<24)),
 	},
 })
 
@@ -39,8 +40,8 @@ var FromUint32 = fromInteger("u32_to_f32", Uint32, &Suite{
 	goFunc:  func(n uint32) float32 { return float32(n) },
 	ranges: []ranges.Range{
 		class("exact", "n ≤ 2^24, a float32 already", ranges.Span(0, 1<<24+1)),
-		class("core", "2^24 < n < 2^31", ranges.Span(1<<24+1, signBit)),
-		class("large", "n ≥ 2^31, beyond int32", ranges.Span(signBit, 1<<32)),
+		class("core", "2^24 < n < 2^31", ranges.Span(1<<24+1, number.SignBit)),
+		class("large", "n ≥ 2^31, beyond int32", ranges.Span(number.SignBit, 1<<32)),
 	},
 })
 
@@ -78,7 +79,7 @@ func cast(name string, result Type, outside ranges.Set, s *Suite, convert func(f
 
 // castsAlike reports that every cast gives one result from first to last. From 2^55 the low 32 bits of x are zero.
 func castsAlike(first, last uint64) bool {
-	lo, hi := first%signBit, last%signBit
+	lo, hi := first%number.SignBit, last%number.SignBit
 	return lo <= hi && (hi < one || lo >= at(0x1p55) && hi <= infinity || lo > infinity)
 }
 
@@ -103,7 +104,7 @@ func fromInteger(name string, arg Type, s *Suite) *Suite {
 	}
 	var signMask uint32
 	if arg == Int32 {
-		signMask = signBit
+		signMask = number.SignBit
 	}
 	s.value = func(args block.Args, prec uint) *big.Float {
 		return new(big.Float).SetPrec(max(prec, 1)).SetFloat64(arg.Value(args[0]))

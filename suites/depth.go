@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 )
 
@@ -18,8 +19,6 @@ const (
 )
 
 const (
-	signBit = 1 << 31
-
 	// quickStride is prime, so that the low bits of the sample take every value.
 	quickStride = 65521
 	neighbours  = 2
@@ -65,7 +64,7 @@ func (s *Suite) choose(depth Depth) ranges.Set {
 	}
 	for bit := range 32 { // subnormal and integer powers of two
 		around(1 << bit)
-		around(1<<bit | signBit)
+		around(1<<bit | number.SignBit)
 		around(1<<32 - 1<<bit)
 	}
 	for _, index := range s.hard {

@@ -1,6 +1,10 @@
 package suites
 
-import "math"
+import (
+	"math"
+
+	"everyfloat.example/everyfloat/internal/number"
+)
 
 // dice draw one input of a stream. Families use only integer arithmetic and single correctly rounded operations, with
 // every product converted so that none is fused, and never compute a NaN: so they draw the same on every architecture.
@@ -57,11 +61,11 @@ func (d *dice) magnitude(lo, hi int) float32 { return scaled(d.significand(), d.
 func (d *dice) number(lo, hi int) float32 { return d.flip(d.magnitude(lo, hi)) }
 
 func (d *dice) flip(x float32) float32 {
-	return math.Float32frombits(math.Float32bits(x) ^ d.word()&signBit)
+	return math.Float32frombits(math.Float32bits(x) ^ d.word()&number.SignBit)
 }
 
 // odd returns an odd integer of exactly width bits.
-func (d *dice) odd(width int) uint32 { return (d.word()|signBit)>>(32-width) | 1 }
+func (d *dice) odd(width int) uint32 { return (d.word()|number.SignBit)>>(32-width) | 1 }
 
 // nudges leaves half of all values alone.
 var nudges = [8]int32{0, 0, 0, 0, 1, -1, 2, -2}
@@ -69,8 +73,8 @@ var nudges = [8]int32{0, 0, 0, 0, 1, -1, 2, -2}
 // nudge moves x by up to two steps, no further than zero and infinity.
 func (d *dice) nudge(x float32) float32 {
 	bits := math.Float32bits(x)
-	size := min(max(int32(bits&^signBit)+nudges[d.word()>>29], 0), infinity)
-	return math.Float32frombits(bits&signBit | uint32(size))
+	size := min(max(int32(bits&^number.SignBit)+nudges[d.word()>>29], 0), infinity)
+	return math.Float32frombits(bits&number.SignBit | uint32(size))
 }
 
 // nearMultiple returns an odd a of 24 bits, and a b under 2^width such that ab is within 4 of a multiple of 2^width.
@@ -125,4 +129,4 @@ func exponentOf[T float32 | float64](x T) int {
 }
 
 // halfULP is the distance from x to the next midpoint away from zero.
-func halfULP(x float32) float64 { return powerOfTwo(max(exponentOf(x), -126) - 24) }
+func halfULP(x float32) float64 { return number.Float32.Spacing(exponentOf(x)) / 2 }

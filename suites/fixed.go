@@ -10,6 +10,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/block/sealed"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 )
@@ -113,12 +114,12 @@ func (c section) suite() *Suite {
 	sealed.Of(s).FillArgs = c.fillArgs
 	ordinary := true
 	for i := range c.op.names {
-		size := c.held[i] &^ signBit
+		size := c.held[i] &^ number.SignBit
 		if i == c.varied {
 			continue
 		}
 		if ordinary = ordinary && size > 0 && size < infinity; size > 0 && size <= infinity {
-			s.hard = slices.Concat(s.hard, withNeighbours(size), withNeighbours(size|signBit))
+			s.hard = slices.Concat(s.hard, withNeighbours(size), withNeighbours(size|number.SignBit))
 		}
 	}
 	name := c.op.names[c.varied]
@@ -142,7 +143,7 @@ var halves = eitherSign(1, infinity)
 func (c section) trends() (rising, falling ranges.Set) {
 	for _, half := range halves {
 		low, high := c.result(half.Lo), c.result(half.Hi-1)
-		if half.Lo > signBit {
+		if half.Lo > number.SignBit {
 			low, high = high, low
 		}
 		if low < high {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/number"
 )
 
 // The command that verifies the oracle writes these files; docs/oracle.md describes it.
@@ -18,7 +19,7 @@ var hardFiles embed.FS
 func hardInputs(name string, symmetry Symmetry) (inputs []uint64) {
 	for _, args := range hardArgs(name) {
 		if inputs = append(inputs, args[0]); symmetry != Asymmetric {
-			inputs = append(inputs, args[0]|signBit)
+			inputs = append(inputs, args[0]|number.SignBit)
 		}
 	}
 	return inputs

@@ -7,6 +7,7 @@ import (
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/block/sealed"
 	"everyfloat.example/everyfloat/internal/kernel"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 )
 
@@ -84,7 +85,7 @@ func inEveryPlace(floats ranges.Set) ranges.Set {
 func narrowingRanges() []ranges.Range {
 	infinities := eitherSign(infinity, infinity+1)
 	tiles := []ranges.Range{
-		class("nan", "NaN, also with a payload that a float32 has no room for", inEveryPlace(eitherSign(infinity, signBit)).Minus(infinities)),
+		class("nan", "NaN, also with a payload that a float32 has no room for", inEveryPlace(eitherSign(infinity, number.SignBit)).Minus(infinities)),
 		class("overflow", "the largest float32 up to 2^128, or an infinity", inEveryPlace(eitherSign(infinity-1, infinity)).Union(infinities)),
 		class("subnormal", "|x| < 2^-126, zero included", inEveryPlace(under(0x1p-126))),
 	}
@@ -116,7 +117,7 @@ func doubleAt(index uint64) uint64 {
 		bit := uint64(1) << (pattern / 4)
 		return top<<52 | [4]uint64{bit, bit - 1, 1<<52 - 1 - bit, bit ^ halfStep}[pattern%4]
 	}
-	p, size := &places[index>>32], index%signBit
+	p, size := &places[index>>32], index%number.SignBit
 	wide := size<<extraBits + p.halves*halfStep
 	switch {
 	case size >= infinity:
@@ -126,12 +127,12 @@ func doubleAt(index uint64) uint64 {
 	default:
 		wide = math.Float64bits(float64(2*size+p.halves) * 0x1p-150) // exact
 	}
-	return index&signBit<<32 | (wide + uint64(p.nudge))
+	return index&number.SignBit<<32 | (wide + uint64(p.nudge))
 }
 
 func fillDoubles(first uint64, list []block.Args) {
 	last := first + uint64(len(list)-1)
-	if last >= placed || first>>23 != last>>23 || first%signBit < 1<<23 {
+	if last >= placed || first>>23 != last>>23 || first%number.SignBit < 1<<23 {
 		for i := range list {
 			list[i] = block.Args{doubleAt(first + uint64(i))}
 		}
@@ -182,11 +183,11 @@ func stepsThroughBinade(list []block.Args) bool {
 // roundDouble returns the nearest float32, found with integers alone, and the residual in ULP.
 func roundDouble(bits uint64) (nearest uint32, residual float32) {
 	const leastResidual = 0x1p-40
-	sign, size := uint32(bits>>32)&signBit, bits&^wideSign
+	sign, size := uint32(bits>>32)&number.SignBit, bits&^wideSign
 	exponent, significand := size>>52, size%(1<<52)
 	switch {
 	case size > wideInfinity:
-		return kernel.QuietNaN, 0
+		return number.QuietNaN, 0
 	case size == wideInfinity:
 		return sign | infinity, 0
 	case exponent >= wideRebias+255:

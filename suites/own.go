@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 )
@@ -24,8 +25,8 @@ func Own(name string, arg, result Type, declared ...ranges.Range) (*Suite, error
 		return nil, fmt.Errorf("%q cannot name a function: use letters, digits and _, as in C", name)
 	}
 	for _, t := range []Type{arg, result} {
-		if !slices.Contains(typeNames, string(t)) {
-			return nil, words.Unknown("type", string(t), typeNames)
+		if number.Of(t) == nil {
+			return nil, words.Unknown("type", string(t), number.Names())
 		}
 		if t == Float64 {
 			return nil, fmt.Errorf("%s: an own function takes and returns 32 bits, so not a float64", name)

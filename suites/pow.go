@@ -4,13 +4,14 @@ import (
 	"math"
 
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/oracle"
 )
 
 // Pow is powf.
 var Pow = several("powf", &operation{
 	about: "x to the power y", binary: oracle.Pow, goFunc: narrowedBinary(math.Pow),
-	turns: func(args block.Args, varied int) bool { return varied == 1 && args[0] >= signBit },
+	turns: func(args block.Args, varied int) bool { return varied == 1 && args[0] >= number.SignBit },
 	families: []family{
 		{"wide", "any positive x, with a result in range", func(d dice) (x, y, _ float32) {
 			x = d.magnitude(-149, 127)

@@ -8,7 +8,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/block/sealed"
-	"everyfloat.example/everyfloat/internal/kernel"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/oracle"
 	"everyfloat.example/everyfloat/ranges"
 )
@@ -138,9 +138,9 @@ func countingArgument(list []block.Args) (varied int, ok bool) {
 // allows lets a signalling NaN give NaN where a quiet one gives a number, since C leaves that open and IEEE 754 has
 // had it both ways. Which NaN stands for a NaN is for the policy to say.
 func (op *operation) allows(args block.Args, got uint32) bool {
-	if kernel.IsNaN(got) {
-		signalling := func(arg uint64) bool { return kernel.IsNaN(uint32(arg)) && arg&(1<<22) == 0 }
+	if number.Float32.IsNaN(got) {
+		signalling := func(arg uint64) bool { return number.Float32.IsNaN(uint32(arg)) && arg&(1<<22) == 0 }
 		return slices.ContainsFunc(args[:], signalling) && !math.IsNaN(float64(op.round(args, ranges.Nearest)))
 	}
-	return op.eitherZero && args[0]^args[1] == signBit && (args[0]|uint64(got))&^signBit == 0
+	return op.eitherZero && args[0]^args[1] == number.SignBit && (args[0]|uint64(got))&^number.SignBit == 0
 }

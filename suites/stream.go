@@ -6,6 +6,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/block/sealed"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 )
@@ -92,7 +93,7 @@ func gridSize(arity int) uint64 {
 	return side * side
 }
 
-func special(n uint64) uint64 { return uint64(specials[n/2]) | n%2*signBit }
+func special(n uint64) uint64 { return uint64(specials[n/2]) | n%2*number.SignBit }
 
 // stream lays out the grid, the hardest inputs, and then each family in turn.
 type stream struct {

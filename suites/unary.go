@@ -1,12 +1,12 @@
 package suites
 
 import (
-	"math"
 	"math/big"
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/block/sealed"
 	"everyfloat.example/everyfloat/internal/kernel"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/oracle"
 	"everyfloat.example/everyfloat/ranges"
 )
@@ -48,15 +48,15 @@ func narrowed(f func(float64) float64) func(float32) float32 {
 // Bit patterns at which ranges often end.
 const (
 	one      = 0x3f800000
-	infinity = 0x7f800000
+	infinity = number.Infinity
 )
 
 // positive returns the bit patterns from lo up to hi, with hi left out.
 func positive(lo, hi uint64) ranges.Set { return ranges.Span(lo, hi) }
 
 // negative returns the same magnitudes with the sign bit set.
-func negative(lo, hi uint64) ranges.Set { return ranges.Span(signBit+lo, signBit+hi) }
+func negative(lo, hi uint64) ranges.Set { return ranges.Span(number.SignBit+lo, number.SignBit+hi) }
 
 func eitherSign(lo, hi uint64) ranges.Set { return positive(lo, hi).Union(negative(lo, hi)) }
 
-var nanRange = ranges.Range{Name: "nan", About: "NaN, quiet or signalling", Set: eitherSign(infinity+1, math.MaxInt32+1)}
+var nanRange = ranges.Range{Name: "nan", About: "NaN, quiet or signalling", Set: eitherSign(infinity+1, number.SignBit)}

@@ -7,6 +7,7 @@ import (
 	"everyfloat.example/everyfloat/internal/block/sealed"
 	"everyfloat.example/everyfloat/internal/kernel"
 	"everyfloat.example/everyfloat/internal/merging"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/suites"
@@ -97,11 +98,11 @@ func (c *comparer) fillPartner(b *block.Block) error {
 }
 
 func (c *comparer) negate(b *block.Block) *block.Block {
-	c.negative = block.Block{First: b.First + signBit, N: b.N}
+	c.negative = block.Block{First: b.First + number.SignBit, N: b.N}
 	if b.Indexes != nil {
 		c.negatives = c.negatives[:0]
 		for _, index := range b.Indexes {
-			c.negatives = append(c.negatives, index+signBit)
+			c.negatives = append(c.negatives, index+number.SignBit)
 		}
 		c.negative.Indexes = c.negatives
 	}
@@ -113,7 +114,7 @@ func (c *comparer) tallySymmetry(*block.Block) error {
 	for _, m := range c.Plan.Modes {
 		mirrored, flip := m, uint32(0)
 		if odd {
-			mirrored, flip = m.Mirror(), signBit
+			mirrored, flip = m.Mirror(), number.SignBit
 		}
 		if !slices.Contains(c.Plan.Modes, mirrored) {
 			continue

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"everyfloat.example/everyfloat/internal/block"
-	"everyfloat.example/everyfloat/internal/truth"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/suites"
@@ -43,7 +43,7 @@ func (j *judge) annexF(i int, want uint32) (required, allowed block.Flags) {
 		anyNaN, anyInfinite = anyNaN || math.IsNaN(x), anyInfinite || math.IsInf(x, 0)
 		signalling = signalling || math.IsNaN(x) && (t != suites.Float32 || args[k]&quietBit == 0)
 	}
-	want, got := want&truth.Magnitude, j.got[i]&truth.Magnitude
+	want, got := want&number.Magnitude, j.got[i]&number.Magnitude
 	inexact := j.want.out.HasResidual && j.want.out.Residual[i] != 0
 	switch {
 	case signalling, anyNaN && anyInfinite:
@@ -51,17 +51,17 @@ func (j *judge) annexF(i int, want uint32) (required, allowed block.Flags) {
 		return 0, block.Invalid | block.EDOM
 	case anyNaN:
 		return 0, 0
-	case want > truth.Infinity:
+	case want > number.Infinity:
 		return block.Invalid | block.EDOM, 0
-	case want == truth.Infinity && !inexact && anyInfinite:
+	case want == number.Infinity && !inexact && anyInfinite:
 		return 0, 0
-	case want == truth.Infinity && !inexact:
+	case want == number.Infinity && !inexact:
 		return block.DivideByZero | block.ERANGE, 0
-	case want == truth.Infinity && j.mode == ranges.Nearest:
+	case want == number.Infinity && j.mode == ranges.Nearest:
 		return block.Overflow | block.ERANGE, 0
-	case want == truth.Infinity:
+	case want == number.Infinity:
 		return block.Overflow, block.ERANGE
-	case want == truth.Infinity-1 || got == truth.Infinity:
+	case want == number.Infinity-1 || got == number.Infinity:
 		return 0, block.Overflow | block.ERANGE
 	case want < leastNormal && inexact:
 		return block.Underflow, block.ERANGE

@@ -7,6 +7,7 @@ import (
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/kernel"
 	"everyfloat.example/everyfloat/internal/merging"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/suites"
@@ -152,7 +153,7 @@ func (j *judge) secondAnswers(kind results.Kind, second []uint32, how string) {
 	f := j.of(kind)
 	f.note = func(i int) string { return fmt.Sprintf("it gave %08x %s", second[i], how) }
 	for i, other := range second {
-		if other != j.got[i] && (!anyNaN || !kernel.IsNaN(other) || !kernel.IsNaN(j.got[i])) {
+		if other != j.got[i] && (!anyNaN || !number.Float32.IsNaN(other) || !number.Float32.IsNaN(j.got[i])) {
 			f.mask.Set(i)
 		}
 	}

@@ -5,8 +5,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/block/sealed"
-	"everyfloat.example/everyfloat/internal/kernel"
-	"everyfloat.example/everyfloat/internal/truth"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/results"
 )
 
@@ -25,7 +24,7 @@ func (c *comparer) trend(index uint64) int64 {
 	} else if falling.Contains(index) {
 		trend = -1
 	}
-	if index >= signBit {
+	if index >= number.SignBit {
 		return -trend // a higher index is a lower argument
 	}
 	return trend
@@ -34,10 +33,10 @@ func (c *comparer) trend(index uint64) int64 {
 // outputBefore returns the candidate's output for the input just before a block, if their order is to be checked.
 func (c *comparer) outputBefore(b *block.Block) (lastOutput, error) {
 	index := b.First - 1
-	if !c.Plan.Policy.Monotonic || b.First%signBit == 0 || c.trend(index) != c.trend(b.First) || !c.Plan.Ranges.Contains(index) {
+	if !c.Plan.Policy.Monotonic || b.First%number.SignBit == 0 || c.trend(index) != c.trend(b.First) || !c.Plan.Ranges.Contains(index) {
 		return lastOutput{}, nil
 	}
-	if last := c.previous[b.First/signBit%2]; last.known && last.index == index {
+	if last := c.previous[b.First/number.SignBit%2]; last.known && last.index == index {
 		return last, nil
 	}
 	if coverage := c.Infos[0].Coverage; coverage != nil && !coverage.Contains(index) {
@@ -58,7 +57,7 @@ func lastOf(b *block.Block, got *block.Outputs) lastOutput {
 }
 
 func (c *comparer) rememberLast(b *block.Block, got *block.Outputs) {
-	c.previous[b.First/signBit%2] = lastOf(b, got)
+	c.previous[b.First/number.SignBit%2] = lastOf(b, got)
 }
 
 // order marks the outputs that go against the function's trend from the one before.
@@ -80,7 +79,7 @@ func (j *judge) order(before lastOutput) {
 	}
 	previous := first
 	for i, bits := range j.got {
-		if (truth.Position(bits)-truth.Position(previous))*trend < 0 && !kernel.IsNaN(bits) && !kernel.IsNaN(previous) {
+		if (number.Float32.Position(bits)-number.Float32.Position(previous))*trend < 0 && !number.Float32.IsNaN(bits) && !number.Float32.IsNaN(previous) {
 			f.mask.Set(i)
 		}
 		previous = bits

@@ -6,6 +6,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/kernel"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/recording/chunk"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/refdata"
@@ -32,7 +33,7 @@ func (e *engine) steady(side int, b *block.Block, modes []ranges.Mode, out *bloc
 			continue
 		}
 		for i, moved := range out.Moved[m] {
-			bothNaN := kernel.IsNaN(moved) && kernel.IsNaN(out.Bits[m][i])
+			bothNaN := number.Float32.IsNaN(moved) && number.Float32.IsNaN(out.Bits[m][i])
 			if moved != out.Bits[m][i] && (!bothNaN || !e.nansAlike()) {
 				input, _ := e.suite.Input(b.Index(i))
 				return fmt.Errorf("%s gives %08x or %08x for input %s in mode %s, depending on its place in the slice or vector",

@@ -6,13 +6,12 @@ import (
 	"sort"
 
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/recording/chunk"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/suites"
 )
-
-const signBit = 1 << 31
 
 // A Task is what one job does at a time: up to 2^20 inputs, and as many negatives when symmetry is checked.
 // Tasks depend on the plan alone, never on the number of jobs.
@@ -121,7 +120,7 @@ func rangeEdges(suite *suites.Suite) []uint64 { return edgesOf(rangeSets(suite).
 // magnitudes lays the edges among negative inputs over those among positive ones.
 func magnitudes(edges []uint64) (folded []uint64) {
 	for _, edge := range edges {
-		folded = append(folded, edge%signBit)
+		folded = append(folded, edge%number.SignBit)
 	}
 	slices.Sort(folded)
 	return folded
@@ -129,17 +128,17 @@ func magnitudes(edges []uint64) (folded []uint64) {
 
 // bySign returns the positive float32 patterns of a set, and the magnitudes of the negative ones.
 func bySign(set ranges.Set) (positives, negatives ranges.Set) {
-	negatives = set.Intersect(ranges.Span(signBit, 2*signBit))
+	negatives = set.Intersect(ranges.Span(number.SignBit, 2*number.SignBit))
 	for i := range negatives {
-		negatives[i].Lo -= signBit
-		negatives[i].Hi -= signBit
+		negatives[i].Lo -= number.SignBit
+		negatives[i].Hi -= number.SignBit
 	}
-	return set.Intersect(ranges.Span(0, signBit)), negatives
+	return set.Intersect(ranges.Span(0, number.SignBit)), negatives
 }
 
 func negated(magnitudes ranges.Set) (set ranges.Set) {
 	for _, v := range magnitudes {
-		set = append(set, ranges.Interval{Lo: v.Lo + signBit, Hi: v.Hi + signBit})
+		set = append(set, ranges.Interval{Lo: v.Lo + number.SignBit, Hi: v.Hi + number.SignBit})
 	}
 	return set
 }

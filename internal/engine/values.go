@@ -5,7 +5,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/kernel"
-	"everyfloat.example/everyfloat/internal/truth"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/suites"
@@ -135,7 +135,7 @@ func (j *judge) sort() *kernel.Mask {
 	}
 	if err := float64(s.MaxError); err > 0 && j.mayBeWorst(err) {
 		j.measure(err, kernel.Find(s.Errors[:j.b.N], s.MaxError))
-	} else if j.counts.WorstInput == "" && j.got[0] == want[0] && truth.IsFinite(j.got[0]) && residual[0] == 0 {
+	} else if j.counts.WorstInput == "" && j.got[0] == want[0] && number.Float32.IsFinite(j.got[0]) && residual[0] == 0 {
 		j.measure(0, 0)
 	}
 	return &s.Other

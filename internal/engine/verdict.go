@@ -3,7 +3,7 @@ package engine
 import (
 	"math"
 
-	"everyfloat.example/everyfloat/internal/truth"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/suites"
 )
@@ -43,11 +43,11 @@ func (j *judge) compareOne(i int, p pair, fromTruth bool) verdict {
 		return v
 	}
 
-	got, want := p.got&truth.Magnitude, p.want&truth.Magnitude
-	steps := truth.Position(p.got) - truth.Position(p.want)
+	got, want := p.got&number.Magnitude, p.want&number.Magnitude
+	steps := number.Float32.Position(p.got) - number.Float32.Position(p.want)
 	// The error is |offset - beyond|. The two are kept apart, since the residual may be too small to show in the sum.
 	offset, beyond, ulp := float64(steps), 0.0, 0.0
-	if truth.IsFinite(p.got) && truth.IsFinite(p.nearest) {
+	if number.Float32.IsFinite(p.got) && number.Float32.IsFinite(p.nearest) {
 		if fromTruth {
 			offset, beyond, ulp = fromTrueValue(p)
 		}
@@ -57,21 +57,21 @@ func (j *judge) compareOne(i int, p pair, fromTruth bool) verdict {
 	}
 	switch {
 	case !v.differs:
-	case got > truth.Infinity && want > truth.Infinity:
+	case got > number.Infinity && want > number.Infinity:
 		if v.misrounded = false; j.Plan.Policy.NaN != results.AnyNaN {
 			v.kind = results.OtherNaN
 		}
-	case got > truth.Infinity:
+	case got > number.Infinity:
 		v.kind = results.NaNForNumber
-	case want > truth.Infinity:
+	case want > number.Infinity:
 		v.kind = results.NumberForNaN
 	case got == 0 && want == 0:
 		v.kind = results.ZeroSign
 	case j.limit != nil && j.limit.Faithful && isNeighbour(p):
 	case v.err >= 0 && j.withinFloat(i, p, offset, beyond, ulp):
-	case want == truth.Infinity:
+	case want == number.Infinity:
 		v.kind = results.NumberForInfinity
-	case got == truth.Infinity:
+	case got == number.Infinity:
 		v.kind = results.InfinityForNumber
 	case got == 0 && want < leastNormal:
 		v.kind = results.Flushed
@@ -83,11 +83,11 @@ func (j *judge) compareOne(i int, p pair, fromTruth bool) verdict {
 
 // fromTrueValue returns how far the output and the true value lie above the nearest result, in ULP, and the ULP.
 func fromTrueValue(p pair) (offset, beyond, ulp float64) {
-	if beyond = float64(p.residual); p.nearest >= signBit {
+	if beyond = float64(p.residual); p.nearest >= number.SignBit {
 		beyond = -beyond
 	}
-	ulp = truth.ULP(p.nearest, p.residual)
-	return (truth.Float(p.got) - truth.Float(p.nearest)) / ulp, beyond, ulp
+	ulp = number.Float32.ULP(p.nearest, p.residual)
+	return (number.Float32Value(p.got) - number.Float32Value(p.nearest)) / ulp, beyond, ulp
 }
 
 // isNeighbour reports whether the output is the float32 on the near or the far side of the true value.
@@ -111,6 +111,6 @@ func (j *judge) withinFloat(i int, p pair, offset, beyond, ulp float64) bool {
 		return false
 	}
 	allowed := j.ulpsAllowed(i)
-	absolute := math.Abs(truth.Float(p.got) - truth.Float(p.nearest) - float64(beyond*ulp))
+	absolute := math.Abs(number.Float32Value(p.got) - number.Float32Value(p.nearest) - float64(beyond*ulp))
 	return offset-allowed <= beyond && beyond <= offset+allowed || j.limit.Absolute > 0 && absolute <= j.limit.Absolute
 }

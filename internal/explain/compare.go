@@ -9,7 +9,7 @@ import (
 	"everyfloat.example/everyfloat/internal/block/sealed"
 	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/kernel"
-	"everyfloat.example/everyfloat/internal/truth"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/source"
@@ -62,12 +62,12 @@ func gapOf(s *stretch, unlike *kernel.Mask, got, other, correct []uint32) Gap {
 	g := Gap{Within: ranges.Interval{Lo: s.first + uint64(unlike.First()), Hi: s.first + uint64(unlike.Last()) + 1}}
 	for i := range unlike.Each {
 		g.Count++
-		g.CandidateCorrect += uint64(count(got[i] == correct[i] || kernel.IsNaN(got[i]) && kernel.IsNaN(correct[i])))
-		g.ReferenceCorrect += uint64(count(other[i] == correct[i] || kernel.IsNaN(other[i]) && kernel.IsNaN(correct[i])))
-		if kernel.IsNaN(got[i]) || kernel.IsNaN(other[i]) {
+		g.CandidateCorrect += uint64(count(got[i] == correct[i] || number.Float32.IsNaN(got[i]) && number.Float32.IsNaN(correct[i])))
+		g.ReferenceCorrect += uint64(count(other[i] == correct[i] || number.Float32.IsNaN(other[i]) && number.Float32.IsNaN(correct[i])))
+		if number.Float32.IsNaN(got[i]) || number.Float32.IsNaN(other[i]) {
 			continue
 		}
-		steps := truth.Position(got[i]) - truth.Position(other[i])
+		steps := number.Float32.Position(got[i]) - number.Float32.Position(other[i])
 		higher := steps > 0 || steps == 0 && got[i] == 0
 		g.Higher, g.Lower = g.Higher+uint64(count(higher)), g.Lower+uint64(count(!higher))
 		g.MostSteps = max(g.MostSteps, uint64(max(steps, -steps)))

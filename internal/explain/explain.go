@@ -8,8 +8,9 @@ import (
 	"slices"
 
 	"everyfloat.example/everyfloat/internal/engine"
+	"everyfloat.example/everyfloat/internal/judge"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/session"
-	"everyfloat.example/everyfloat/internal/truth"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/runner"
@@ -109,7 +110,7 @@ func begin(ctx context.Context, plan runner.Plan) (*study, error) {
 	if plan.Modes == nil {
 		plan.Modes = info.Modes
 	}
-	if err := truth.NeedFinite(plan.Suite, plan.Ranges); err != nil {
+	if err := judge.NeedFinite(plan.Suite, plan.Ranges); err != nil {
 		return nil, err
 	}
 	plan.Reference, plan.Modes = source.Exact(), slices.Compact(slices.Sorted(slices.Values(plan.Modes)))
@@ -158,9 +159,9 @@ func (s *study) findMethod() error {
 	for _, g := range grids {
 		all.add(g.total(g.inputs))
 	}
-	s.Inputs, s.Wild, s.Rounding = uint64(all.inputs)*uint64(len(s.Modes)), uint64(all.wild), roundingOf(all, s.Modes)
-	for _, t := range all.modes {
-		s.Misrounded += uint64(t.misrounded)
+	s.Inputs, s.Wild, s.Rounding = uint64(all.Inputs)*uint64(len(s.Modes)), uint64(all.Wild), roundingOf(all, s.Modes)
+	for _, t := range all.Modes {
+		s.Misrounded += uint64(t.Misrounded)
 	}
 	if s.Misrounded == 0 {
 		return nil
@@ -178,7 +179,7 @@ func (s *study) findMethod() error {
 
 // mirrorsPositives reports whether v is negative inputs that would only tell again what their magnitudes tell.
 func (s *study) mirrorsPositives(v ranges.Interval) bool {
-	return v.Lo >= truth.SignBit && s.Symmetry != nil && s.Symmetry.Holds != Broken &&
+	return v.Lo >= number.SignBit && s.Symmetry != nil && s.Symmetry.Holds != Broken &&
 		len(negated(ranges.Set{v}).Minus(s.Ranges)) == 0
 }
 

@@ -8,7 +8,7 @@ import (
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/kernel"
-	"everyfloat.example/everyfloat/internal/truth"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 )
 
@@ -27,45 +27,45 @@ const (
 // tally sums how far a mode's results are from the correctly rounded ones, in magnitude. That has the mean of the error
 // before the last rounding, with none of that rounding's noise. Its unit is 2^-23 of the result, from 1 to 2 ULP, which
 // does not jump at powers of two.
-type tally struct{ sum, size, misrounded int64 }
+type tally struct{ Sum, Size, Misrounded int64 }
 
 // cell is what is known of a few thousand neighbouring inputs.
 type cell struct {
-	inputs, wild int64
-	modes        [4]tally
+	Inputs, Wild int64
+	Modes        [4]tally
 
-	sampled  int64 // inputs whose true value is normal
-	abnormal int64 // and those whose true value is not
-	ulp      int64 // the sum of the sample's ULPs, in the unit of a tally
+	Sampled  int64 // inputs whose true value is normal
+	Abnormal int64 // and those whose true value is not
+	Ulp      int64 // the sum of the sample's ULPs, in the unit of a tally
 	// turns is how many ULPs the true value travels across the float32 grid. Averages mean something only over many.
-	turns  int64
-	binade uint32 // the exponent of the last true value
+	Turns  int64
+	Binade uint32 // the exponent of the last true value
 
-	modeEvidence
+	ModeEvidence
 }
 
 func (c *cell) add(other cell) {
-	c.inputs += other.inputs
-	c.wild += other.wild
-	for m, t := range other.modes {
-		c.modes[m].sum += t.sum
-		c.modes[m].size += t.size
-		c.modes[m].misrounded += t.misrounded
+	c.Inputs += other.Inputs
+	c.Wild += other.Wild
+	for m, t := range other.Modes {
+		c.Modes[m].Sum += t.Sum
+		c.Modes[m].Size += t.Size
+		c.Modes[m].Misrounded += t.Misrounded
 	}
-	c.sampled += other.sampled
-	c.abnormal += other.abnormal
-	c.ulp += other.ulp
-	c.turns += other.turns
-	c.binade = max(c.binade, other.binade)
-	c.modeEvidence.add(other.modeEvidence)
+	c.Sampled += other.Sampled
+	c.Abnormal += other.Abnormal
+	c.Ulp += other.Ulp
+	c.Turns += other.Turns
+	c.Binade = max(c.Binade, other.Binade)
+	c.ModeEvidence.add(other.ModeEvidence)
 }
 
-func (c *cell) usable() bool { return c.sampled > 0 && c.abnormal == 0 && c.wild == 0 }
+func (c *cell) usable() bool { return c.Sampled > 0 && c.Abnormal == 0 && c.Wild == 0 }
 
-func (c *cell) mean(sum int64) float64 { return float64(sum) / fixedOne / float64(c.inputs) }
+func (c *cell) mean(sum int64) float64 { return float64(sum) / fixedOne / float64(c.Inputs) }
 
 // meanULP returns a ULP in the unit of a tally.
-func (c *cell) meanULP() float64 { return float64(c.ulp) / fixedOne / float64(c.sampled) }
+func (c *cell) meanULP() float64 { return float64(c.Ulp) / fixedOne / float64(c.Sampled) }
 
 // grid is the cells of an interval, each aligned to its width of 2^shift inputs.
 type grid struct {
@@ -114,10 +114,10 @@ func (g *grid) total(v ranges.Interval) (sum cell) {
 // trim cuts off the ends of v in which no true value is normal.
 func (g *grid) trim(v ranges.Interval) ranges.Interval {
 	first, end := g.within(v)
-	for ; first < end && g.cells[first].sampled == 0; first++ {
+	for ; first < end && g.cells[first].Sampled == 0; first++ {
 		v.Lo = g.span(first, first+1).Hi
 	}
-	for ; first < end && g.cells[end-1].sampled == 0; end-- {
+	for ; first < end && g.cells[end-1].Sampled == 0; end-- {
 		v.Hi = g.span(end-1, end).Lo
 	}
 	if first == end {
@@ -174,7 +174,7 @@ func relativeULP(bits uint32) float32 { return 1 / math.Float32frombits(bits&(1<
 
 func (s *stretch) measure() cell {
 	nearest := s.want[ranges.Nearest]
-	c := cell{inputs: int64(len(nearest))}
+	c := cell{Inputs: int64(len(nearest))}
 	var misrounded kernel.Mask
 	for _, m := range s.modes {
 		got, want := s.got[m], s.want[m]
@@ -182,30 +182,30 @@ func (s *stretch) measure() cell {
 		var sum, size float64
 		for i := range misrounded.Each {
 			steps := int64(got[i]) - int64(want[i])
-			if steps < -wildSteps || steps > wildSteps || !truth.IsFinite(got[i]) || !truth.IsFinite(want[i]) {
-				c.wild++
+			if steps < -wildSteps || steps > wildSteps || !number.Float32.IsFinite(got[i]) || !number.Float32.IsFinite(want[i]) {
+				c.Wild++
 				continue
 			}
 			distance := float64(float32(steps) * relativeULP(want[i]))
 			sum, size = sum+distance, size+math.Abs(distance)
 		}
-		c.modes[m] = tally{int64(sum * fixedOne), int64(size * fixedOne), int64(misrounded.Count())}
+		c.Modes[m] = tally{int64(sum * fixedOne), int64(size * fixedOne), int64(misrounded.Count())}
 	}
 	var ulp, turns float32
 	for i := 0; i < len(nearest); i += stride {
-		if !truth.IsNormal(nearest[i]) {
-			c.abnormal++
+		if !number.Float32.IsNormal(nearest[i]) {
+			c.Abnormal++
 			continue
 		}
-		c.sampled++
-		c.binade, ulp = nearest[i]&truth.Magnitude>>23, ulp+relativeULP(nearest[i])
+		c.Sampled++
+		c.Binade, ulp = nearest[i]&number.Magnitude>>23, ulp+relativeULP(nearest[i])
 		if i > 0 {
 			moved := max(s.residual[i]-s.residual[i-stride], s.residual[i-stride]-s.residual[i])
 			turns += min(moved, 1-moved)
 		}
 	}
-	c.ulp, c.turns = int64(ulp*fixedOne), int64(turns*fixedOne)
-	c.modeEvidence = s.modeEvidence(turns >= 2)
+	c.Ulp, c.Turns = int64(ulp*fixedOne), int64(turns*fixedOne)
+	c.ModeEvidence = s.modeEvidence(turns >= 2)
 	return c
 }
 
@@ -234,8 +234,8 @@ func (s *study) profile() ([]*grid, map[uint64]*shortcut, error) {
 	shift := max(leastCellShift, bits.Len64(s.Ranges.Count()-1)-mostCellBits)
 	var grids []*grid
 	shortcuts := map[uint64]*shortcut{}
-	for _, sign := range []uint64{0, truth.SignBit} {
-		for _, v := range s.Ranges.Intersect(ranges.Span(sign, sign+truth.SignBit)) {
+	for _, sign := range []uint64{0, number.SignBit} {
+		for _, v := range s.Ranges.Intersect(ranges.Span(sign, sign+number.SignBit)) {
 			grids, shortcuts[v.Lo] = append(grids, newGrid(v, shift)), newShortcut(s.plan.Suite, v)
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/explain/lastop"
-	"everyfloat.example/everyfloat/internal/truth"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 )
 
@@ -47,7 +47,7 @@ func chooseWindows(g *grid, v ranges.Interval) (windows []*window) {
 	var starts []uint64
 	for at := (v.Lo + width - 1) &^ (width - 1); at+width <= v.Hi; at += max(width, uint64(1)<<g.shift) {
 		cells := g.cells[g.cellOf(at) : g.cellOf(at+width-1)+1]
-		if !slices.ContainsFunc(cells, func(c cell) bool { return !c.usable() || c.turns < c.inputs*fixedOne/512 }) {
+		if !slices.ContainsFunc(cells, func(c cell) bool { return !c.usable() || c.Turns < c.Inputs*fixedOne/512 }) {
 			starts = append(starts, at)
 		}
 	}
@@ -98,11 +98,11 @@ func (w *window) crossings(mode, rounding ranges.Mode) []crossing {
 	list := make([]crossing, len(w.nearest))
 	var trend parabola
 	for i, nearest := range w.nearest {
-		nearest &= truth.Magnitude
-		exact := truth.Float(nearest) + truth.Beyond(nearest, w.residual[i])
-		list[i] = crossing{place: 2*float64(i)/float64(len(list)) - 1, x: math.Abs(truth.Float(uint32(w.inputs.Lo) + uint32(i))), expected: exact}
-		if truth.IsNormal(nearest) {
-			trend.add(list[i].place, (truth.Float(w.got[mode][i]&truth.Magnitude)-lastop.Round(exact, rounding))/exact)
+		nearest &= number.Magnitude
+		exact := number.Float32Value(nearest) + number.Float32.Beyond(nearest, w.residual[i])
+		list[i] = crossing{place: 2*float64(i)/float64(len(list)) - 1, x: math.Abs(number.Float32Value(uint32(w.inputs.Lo) + uint32(i))), expected: exact}
+		if number.Float32.IsNormal(nearest) {
+			trend.add(list[i].place, (number.Float32Value(w.got[mode][i]&number.Magnitude)-lastop.Round(exact, rounding))/exact)
 		}
 	}
 	relativeError := trend.solve()
@@ -111,17 +111,17 @@ func (w *window) crossings(mode, rounding ranges.Mode) []crossing {
 		c.expected *= 1 + relativeError(c.place)
 		// The boundary divides lower from the float32 after it.
 		lower := math.Float32bits(float32(c.expected))
-		if rounding == ranges.Zero || rounding == ranges.Nearest && truth.Float(lower) > c.expected {
+		if rounding == ranges.Zero || rounding == ranges.Nearest && number.Float32Value(lower) > c.expected {
 			lower--
 		}
-		c.ulp, c.rose = truth.Float(lower+1)-truth.Float(lower), w.got[mode][i]&truth.Magnitude > lower
+		c.ulp, c.rose = number.Float32Value(lower+1)-number.Float32Value(lower), w.got[mode][i]&number.Magnitude > lower
 		switch rounding {
 		case ranges.Nearest:
-			c.boundary, c.tieRises = truth.Float(lower)+c.ulp/2, lower%2 == 1
+			c.boundary, c.tieRises = number.Float32Value(lower)+c.ulp/2, lower%2 == 1
 		case ranges.Zero:
-			c.boundary, c.tieRises = truth.Float(lower+1), true
+			c.boundary, c.tieRises = number.Float32Value(lower+1), true
 		default:
-			c.boundary = truth.Float(lower)
+			c.boundary = number.Float32Value(lower)
 		}
 	}
 	return slices.DeleteFunc(list, func(c crossing) bool { return !(c.ulp > 0 && c.ulp < math.MaxFloat32) })
@@ -144,13 +144,13 @@ type contest struct {
 // one whose distances best predict which way the results went.
 func (w *window) contest(modes [][2]ranges.Mode) contest {
 	middle := len(w.nearest) / 2
-	x, y := truth.Float(uint32(w.inputs.Lo)+uint32(middle)), truth.Float(w.nearest[middle])
+	x, y := number.Float32Value(uint32(w.inputs.Lo)+uint32(middle)), number.Float32Value(w.nearest[middle])
 	result := contest{
 		nearX: math.Abs(y-x) < 0.75*math.Abs(y), grain: 1,
 		likelihood: map[lastop.Operation]float64{}, noise: map[lastop.Operation]float64{},
 	}
 	if result.nearX {
-		result.grain = truth.ULP(math.Float32bits(float32(y-x)), 0) / truth.ULP(w.nearest[middle], 0)
+		result.grain = number.Float32.ULP(math.Float32bits(float32(y-x)), 0) / number.Float32.ULP(w.nearest[middle], 0)
 	}
 	for _, pair := range modes {
 		rounding := pair[1]
@@ -223,7 +223,7 @@ func (s *study) findLastOperation(g *grid, piece *Piece) error {
 		for _, w := range windows {
 			contests = append(contests, w.contest(r.effective(s.Modes)))
 		}
-		return judge(contests)
+		return weigh(contests)
 	}
 	piece.Last = under(piece.Rounding)
 	if like := piece.Rounding.Like; piece.Last.Operation != "" || len(like) == 0 || like[0] == ranges.Nearest {
@@ -239,7 +239,7 @@ func (s *study) findLastOperation(g *grid, piece *Piece) error {
 	return nil
 }
 
-func judge(contests []contest) Last {
+func weigh(contests []contest) Last {
 	total := map[lastop.Operation]float64{}
 	var trials int
 	for _, c := range contests {

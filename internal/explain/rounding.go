@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"everyfloat.example/everyfloat/internal/kernel"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/text/words"
-	"everyfloat.example/everyfloat/internal/truth"
 	"everyfloat.example/everyfloat/ranges"
 )
 
@@ -30,23 +30,23 @@ type Rounding struct {
 }
 
 // modeEvidence counts, but for varying, a sample of the inputs whose true values are spread evenly between float32s.
-type modeEvidence struct {
-	varying           int64
-	even              int64
-	moved, shouldMove int64    // the result is not the same in all modes
-	along, against    int64    // it moves from the first mode to a later one as the correct result does, or the other way
-	like              [4]int64 // the first mode's result is correct for this mode
+type ModeEvidence struct {
+	Varying           int64
+	Even              int64
+	Moved, ShouldMove int64    // the result is not the same in all modes
+	Along, Against    int64    // it moves from the first mode to a later one as the correct result does, or the other way
+	Like              [4]int64 // the first mode's result is correct for this mode
 }
 
-func (e *modeEvidence) add(other modeEvidence) {
-	e.varying += other.varying
-	e.even += other.even
-	e.moved += other.moved
-	e.shouldMove += other.shouldMove
-	e.along += other.along
-	e.against += other.against
-	for m, n := range other.like {
-		e.like[m] += n
+func (e *ModeEvidence) add(other ModeEvidence) {
+	e.Varying += other.Varying
+	e.Even += other.Even
+	e.Moved += other.Moved
+	e.ShouldMove += other.ShouldMove
+	e.Along += other.Along
+	e.Against += other.Against
+	for m, n := range other.Like {
+		e.Like[m] += n
 	}
 }
 
@@ -57,37 +57,37 @@ func count(condition bool) int64 {
 	return 0
 }
 
-func (s *stretch) modeEvidence(even bool) (e modeEvidence) {
+func (s *stretch) modeEvidence(even bool) (e ModeEvidence) {
 	first, nearest := s.modes[0], s.want[ranges.Nearest]
 	var varying, unlike kernel.Mask
 	for _, m := range s.modes[1:] {
 		kernel.Unlike(&unlike, s.got[m], s.got[first], 0)
 		varying.Add(&unlike)
 	}
-	e.varying = int64(varying.Count())
+	e.Varying = int64(varying.Count())
 	for i := 0; even && i < len(nearest); i += stride {
-		if !truth.IsNormal(nearest[i]) {
+		if !number.Float32.IsNormal(nearest[i]) {
 			continue
 		}
 		got, should := s.got[first][i], false
 		for _, m := range s.modes[1:] {
 			should = should || s.want[m][i] != s.want[first][i]
 			if moved := int64(s.got[m][i]) - int64(got); m != ranges.Zero {
-				away := (m == ranges.Up) == (nearest[i] < truth.SignBit)
-				e.along += count(moved != 0 && moved > 0 == away)
-				e.against += count(moved != 0 && moved > 0 != away)
+				away := (m == ranges.Up) == (nearest[i] < number.SignBit)
+				e.Along += count(moved != 0 && moved > 0 == away)
+				e.Against += count(moved != 0 && moved > 0 != away)
 			}
 		}
-		e.even++
-		e.moved += count(varying.Has(i))
-		e.shouldMove += count(should)
+		e.Even++
+		e.Moved += count(varying.Has(i))
+		e.ShouldMove += count(should)
 		toward, away := nearest[i]-uint32(count(s.residual[i] < 0)), nearest[i]+uint32(count(s.residual[i] > 0))
 		up, down := away, toward
-		if nearest[i] >= truth.SignBit {
+		if nearest[i] >= number.SignBit {
 			up, down = toward, away
 		}
 		for m, want := range [4]uint32{ranges.Nearest: nearest[i], ranges.Zero: toward, ranges.Up: up, ranges.Down: down} {
-			e.like[m] += count(got == want)
+			e.Like[m] += count(got == want)
 		}
 	}
 	return e
@@ -99,27 +99,27 @@ func percent(part, whole int64) string {
 
 func roundingOf(c cell, modes []ranges.Mode) Rounding {
 	const leastSample = 200
-	r := Rounding{Varying: uint64(c.varying)}
-	if c.even < leastSample {
+	r := Rounding{Varying: uint64(c.Varying)}
+	if c.Even < leastSample {
 		r.Evidence = "too few of the true values are spread evenly between float32s"
 		return r
 	}
 	// Two modes agree on at most three quarters of evenly spread values, unless the signs make them one.
-	r.Like = slices.DeleteFunc(ranges.AllModes(), func(m ranges.Mode) bool { return c.like[m] < c.even*85/100 })
+	r.Like = slices.DeleteFunc(ranges.AllModes(), func(m ranges.Mode) bool { return c.Like[m] < c.Even*85/100 })
 	likeness := "the results are not close to those of any one mode"
 	if len(r.Like) > 0 {
-		likeness = fmt.Sprintf("%s of sampled results are correct for mode %s", percent(c.like[r.Like[0]], c.even), words.List(r.Like))
+		likeness = fmt.Sprintf("%s of sampled results are correct for mode %s", percent(c.Like[r.Like[0]], c.Even), words.List(r.Like))
 	}
 	switch {
 	case len(modes) == 1:
 		r.Evidence = fmt.Sprintf("only mode %s was run, in which %s", modes[0], likeness)
-	case c.shouldMove < leastSample:
+	case c.ShouldMove < leastSample:
 		r.Evidence = fmt.Sprintf("modes %s round these results alike", words.List(modes))
-	case c.moved <= c.shouldMove/20:
+	case c.Moved <= c.ShouldMove/20:
 		r.Evidence = "every result is the same in each mode, and " + likeness
-		if c.varying > 0 {
+		if c.Varying > 0 {
 			r.Evidence = fmt.Sprintf("only %s of results change with the mode, so it reaches earlier steps at most, and %s",
-				percent(c.varying, c.inputs), likeness)
+				percent(c.Varying, c.Inputs), likeness)
 		}
 		if r.Verdict = Fixed; len(r.Like) > 0 {
 			if r.Verdict = SetsOwn; r.Like[0] == ranges.Nearest {
@@ -129,16 +129,16 @@ func roundingOf(c cell, modes []ranges.Mode) Rounding {
 	default:
 		r.Like = nil
 		r.Evidence = fmt.Sprintf("%s of sampled results change with the mode, where %s should",
-			percent(c.moved, c.even), percent(c.shouldMove, c.even))
-		moves := c.along + c.against
+			percent(c.Moved, c.Even), percent(c.ShouldMove, c.Even))
+		moves := c.Along + c.Against
 		if moves > 0 {
-			r.Evidence += fmt.Sprintf(", and %s of the changes are in the mode's direction", percent(c.along, moves))
+			r.Evidence += fmt.Sprintf(", and %s of the changes are in the mode's direction", percent(c.Along, moves))
 		}
 		switch {
-		case c.moved < c.shouldMove*6/10:
-		case c.against <= moves/5:
+		case c.Moved < c.ShouldMove*6/10:
+		case c.Against <= moves/5:
 			r.Verdict = Follows
-		case c.along <= moves/5:
+		case c.Along <= moves/5:
 			r.Verdict = Reverses
 		}
 	}

@@ -6,8 +6,8 @@ import (
 	"sync"
 
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/text/words"
-	"everyfloat.example/everyfloat/internal/truth"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/suites"
@@ -61,16 +61,16 @@ func (c *shortcut) see(s *stretch) {
 // split returns the end of the run, unless rounding alone would end it there.
 func (c *shortcut) split(g *grid) (Split, bool) {
 	run := ranges.Interval{Lo: c.inputs.Lo, Hi: c.end}
-	if run.Count() < block.Size || c.end == c.inputs.Hi || !truth.IsNormal(uint32(c.end)) {
+	if run.Count() < block.Size || c.end == c.inputs.Hi || !number.Float32.IsNormal(uint32(c.end)) {
 		return Split{}, false
 	}
 	var misrounded uint64
-	for _, t := range g.total(run).modes {
-		misrounded += uint64(t.misrounded)
+	for _, t := range g.total(run).Modes {
+		misrounded += uint64(t.Misrounded)
 	}
 	nearest, residual := make([]uint32, 1), make([]float32, 1)
 	c.suite.Unary().Fill(uint32(c.end-1), nearest, residual)
-	off := math.Abs(truth.Error(c.result(c.end-1), nearest[0], residual[0]))
+	off := math.Abs(number.Float32.Error(c.result(c.end-1), nearest[0], residual[0]))
 	// A polynomial whose first coefficient is a little off leaves x a little early or late.
 	const slack = 0.03
 	if misrounded == 0 || math.Abs(off-0.5) < slack || math.Abs(off-1) < slack {

@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"everyfloat.example/everyfloat/internal/truth"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/suites"
 )
@@ -46,7 +46,7 @@ const (
 
 func (p Point) significant() bool { return math.Abs(p.Error) > significant*p.StandardError }
 
-func magnitudeAt(index uint64) float64 { return math.Abs(truth.Float(uint32(index))) }
+func magnitudeAt(index uint64) float64 { return math.Abs(number.Float32Value(uint32(index))) }
 
 // curve averages a mode's error in bins of v. offset is the mean error in ULP that the rounding itself gives.
 func curve(g *grid, v ranges.Interval, mode ranges.Mode, offset float64) (points []Point) {
@@ -70,16 +70,16 @@ func curve(g *grid, v ranges.Interval, mode ranges.Mode, offset float64) (points
 			}
 		}
 		// The first bin from zero holds many binades, in most of which nothing can be averaged.
-		if !sum.usable() || sum.turns < max(64*fixedOne, sum.inputs*fixedOne/8192) {
+		if !sum.usable() || sum.Turns < max(64*fixedOne, sum.Inputs*fixedOne/8192) {
 			continue
 		}
-		n, ulp := float64(sum.inputs), sum.meanULP()
-		variance := max(scatter/max(cells*cells, 1), max(min(sum.mean(sum.modes[mode].size), 0.25), 1/n)/n)
+		n, ulp := float64(sum.Inputs), sum.meanULP()
+		variance := max(scatter/max(cells*cells, 1), max(min(sum.mean(sum.Modes[mode].Size), 0.25), 1/n)/n)
 		if offset != 0 {
 			variance = max(variance, 1e-6) // the mean ULP is only sampled
 		}
-		relative, span := sum.mean(sum.modes[mode].sum)-offset*ulp, g.span(start, k)
-		x := truth.Float(uint32(span.Lo + span.Count()/2))
+		relative, span := sum.mean(sum.Modes[mode].Sum)-offset*ulp, g.span(start, k)
+		x := number.Float32Value(uint32(span.Lo + span.Count()/2))
 		points = append(points, Point{x, threeDigits(relative / ulp), threeDigits(math.Sqrt(variance) / ulp), relative})
 	}
 	return points

@@ -59,9 +59,9 @@ type signal struct {
 
 func (s signal) of(c *cell) float64 {
 	if s.size {
-		return c.mean(c.modes[s.mode].size)
+		return c.mean(c.Modes[s.mode].Size)
 	}
-	return c.mean(c.modes[s.mode].sum)
+	return c.mean(c.Modes[s.mode].Sum)
 }
 
 // line is a signal on one side of a place, as a straight line in cells from that place.
@@ -74,7 +74,7 @@ func fitLine(g *grid, s signal, k, direction, n int) line {
 	for i := range n {
 		c := &g.cells[k+direction*(i+1)]
 		xs[i], ys[i] = float64(direction*(i+1)), s.of(c)
-		rate += c.mean(c.modes[s.mode].size) / float64(n)
+		rate += c.mean(c.Modes[s.mode].Size) / float64(n)
 	}
 	var l line
 	l.value, l.slope = stat.LinearRegression(xs[:n], ys[:n], nil, false)
@@ -130,7 +130,7 @@ func searchable(g *grid, k int) bool {
 			if !g.cells[first+i].usable() {
 				return false
 			}
-			turns += g.cells[first+i].turns
+			turns += g.cells[first+i].Turns
 		}
 		if turns < leastTurns {
 			return false
@@ -150,7 +150,7 @@ func jumpAt(g *grid, k int, modes []ranges.Mode) (j jump, found bool) {
 		byMean := math.Abs(mean.gap()) > 1.1*larger
 		if m == ranges.Nearest {
 			// A source that always truncates is half a ULP off, and a ULP doubles where the result's binade ends.
-			byMean = g.cells[k-3].binade == g.cells[k+3].binade || math.Abs(math.Abs(mean.gap())-0.25) > 0.05
+			byMean = g.cells[k-3].Binade == g.cells[k+3].Binade || math.Abs(math.Abs(mean.gap())-0.25) > 0.05
 		}
 		for i, s := range []step{size, mean} {
 			// Lines that meet nearby are a corner, as there is wherever the spacing of the inputs doubles.
@@ -256,7 +256,7 @@ func (j jump) odds(fine *grid) []float64 {
 		odds[i+1] = odds[i]
 		for _, s := range j.steps {
 			below, above := s.below.value+s.below.slope*x, s.above.value+s.above.slope*x
-			variance := max(s.below.variance, s.above.variance) * width / float64(c.inputs)
+			variance := max(s.below.variance, s.above.variance) * width / float64(c.Inputs)
 			odds[i+1] += (below - above) * (s.of(c) - (below+above)/2) / variance / float64(len(j.steps))
 		}
 	}

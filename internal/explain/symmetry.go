@@ -9,8 +9,8 @@ import (
 	"everyfloat.example/everyfloat/internal/block/sealed"
 	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/kernel"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/session"
-	"everyfloat.example/everyfloat/internal/truth"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/source"
@@ -38,9 +38,9 @@ type Symmetry struct {
 // negated returns the negatives of a set of inputs.
 func negated(set ranges.Set) ranges.Set {
 	var flipped []ranges.Interval
-	for _, sign := range []uint64{0, truth.SignBit} {
-		for _, v := range set.Intersect(ranges.Span(sign, sign+truth.SignBit)) {
-			flipped = append(flipped, ranges.Interval{Lo: v.Lo ^ truth.SignBit, Hi: v.Lo ^ truth.SignBit + v.Count()})
+	for _, sign := range []uint64{0, number.SignBit} {
+		for _, v := range set.Intersect(ranges.Span(sign, sign+number.SignBit)) {
+			flipped = append(flipped, ranges.Interval{Lo: v.Lo ^ number.SignBit, Hi: v.Lo ^ number.SignBit + v.Count()})
 		}
 	}
 	return ranges.NewSet(flipped...)
@@ -49,14 +49,14 @@ func negated(set ranges.Set) ranges.Set {
 func (s *study) checkSymmetry() error {
 	plan := s.plan
 	paired := s.Ranges.Intersect(negated(s.coverage))
-	plan.Ranges = paired.Union(negated(paired)).Intersect(ranges.Span(0, truth.SignBit))
+	plan.Ranges = paired.Union(negated(paired)).Intersect(ranges.Span(0, number.SignBit))
 	plan.Reference = atNegatives{plan.Candidate}
 	kind := plan.Suite.Symmetry()
 	if kind == suites.Asymmetric || len(plan.Ranges) == 0 {
 		return nil
 	}
 	result := &Symmetry{Kind: kind, Pairs: plan.Ranges.Count(), Asymmetric: map[ranges.Mode]uint64{}}
-	flip := uint32(count(kind == suites.Odd)) * truth.SignBit
+	flip := uint32(count(kind == suites.Odd)) * number.SignBit
 	var mutex sync.Mutex
 	var inAll, inSameMode uint64
 	visitor := func(b *block.Block, modes []ranges.Mode, positive, negative *block.Outputs) error {
@@ -119,9 +119,9 @@ type negativeSession struct {
 }
 
 func (n *negativeSession) Fill(b *block.Block, modes []ranges.Mode, out *block.Outputs) error {
-	flipped := block.Block{First: b.First ^ truth.SignBit, N: b.N}
+	flipped := block.Block{First: b.First ^ number.SignBit, N: b.N}
 	for _, index := range b.Indexes {
-		flipped.Indexes = append(flipped.Indexes, index^truth.SignBit)
+		flipped.Indexes = append(flipped.Indexes, index^number.SignBit)
 	}
 	sealed.Of(n.suite).Prepare(&flipped, n.args)
 	return n.Session.Fill(&flipped, modes, out)

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/text/words"
-	"everyfloat.example/everyfloat/internal/truth"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/suites"
 )
@@ -34,7 +34,7 @@ func (p *page) say(format string, args ...any) {
 
 // valueText returns an input as people write it.
 func valueText(index uint64) string {
-	x := truth.Float(uint32(index))
+	x := number.Float32Value(uint32(index))
 	if fraction, exponent := math.Frexp(math.Abs(x)); fraction == 0.5 && (exponent < -3 || exponent > 11) {
 		return fmt.Sprintf("%s2^%d", strings.Repeat("-", int(count(x < 0))), exponent-1)
 	}
@@ -43,7 +43,7 @@ func valueText(index uint64) string {
 
 func spanText(v ranges.Interval) string {
 	end := v.Hi
-	if end%truth.SignBit == 0 || !truth.IsFinite(uint32(end)) {
+	if end%number.SignBit == 0 || !number.Float32.IsFinite(uint32(end)) {
 		end--
 	}
 	return fmt.Sprintf("%s to %s (%s)", valueText(v.Lo), valueText(end), v)
@@ -100,8 +100,8 @@ func (e *Explanation) writeSplits(p *page) {
 		p.say("Cannot tell whether the error jumps: too few results can be averaged.")
 		return
 	}
-	for _, sign := range []uint64{0, truth.SignBit} {
-		if part := e.Searched.Intersect(ranges.Span(sign, sign+truth.SignBit)); len(part) > 0 {
+	for _, sign := range []uint64{0, number.SignBit} {
+		if part := e.Searched.Intersect(ranges.Span(sign, sign+number.SignBit)); len(part) > 0 {
 			other := strings.Repeat("other ", int(count(len(e.Splits)+len(e.Doubts)+len(e.Combs) > 0)))
 			p.say("No %sjump shows from %s. Outside that, or where two methods err alike, cannot tell.", other, spanText(part.Bounds()))
 		}

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"everyfloat.example/everyfloat/internal/fit/model"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 )
 
@@ -29,6 +30,6 @@ func WholeAsin(r Rational, o Order) []model.Piece {
 		piece(half, one, model.Odd, AsinReduced.Steps(r, o)),
 		piece(one, one+1, model.Odd, fmt.Sprintf("y = bits(%#08x)\n", math.Float32bits(math.Pi/2))),
 		piece(one+1, firstNaN, model.Even, "y = bits(0xffc00000)\n"),
-		piece(firstNaN, model.SignBit, model.Odd, "y = quiet(x)\n"),
+		piece(firstNaN, number.SignBit, model.Odd, "y = quiet(x)\n"),
 	}
 }

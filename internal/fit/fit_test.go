@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"everyfloat.example/everyfloat/internal/fit/model"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/oracle"
 )
 
@@ -128,7 +129,7 @@ func TestEveryOrderComputesItsForm(t *testing.T) {
 				}
 				y := []uint32{math.Float32bits(0.8125)}
 				model.NewMachine(program).Run(y, y)
-				if got, want := float64(math.Float32frombits(y[0])), form.Value(r, 0.8125); math.Abs(got-want) > 4*ULP(want) {
+				if got, want := float64(math.Float32frombits(y[0])), form.Value(r, 0.8125); math.Abs(got-want) > 4*number.Float32.SpacingAt(want) {
 					t.Fatalf("got %v, want %v, from\n%s", got, want, steps)
 				}
 			}

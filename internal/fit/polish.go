@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"everyfloat.example/everyfloat/internal/fit/lattice"
+	"everyfloat.example/everyfloat/internal/number"
 )
 
 // Polish returns float32 coefficients near r's, chosen together so that their rounding errors cancel. Unless that
@@ -39,7 +40,7 @@ func (p *Problem) gridAbout(r Rational) (grid *lattice.Lattice, moving []int) {
 	var centre, steps, columns []float64
 	for i, c := range r.Free() {
 		if float32(c) != 0 {
-			moving, centre, steps = append(moving, i), append(centre, c), append(steps, ULP(c))
+			moving, centre, steps = append(moving, i), append(centre, c), append(steps, number.Float32.SpacingAt(c))
 			columns = slices.Concat(columns, mat.Col(nil, i, full))
 		}
 	}

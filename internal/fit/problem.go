@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/big"
 	"slices"
+
+	"everyfloat.example/everyfloat/internal/number"
 )
 
 const (
@@ -172,7 +174,7 @@ func (p *Problem) Curve(r Rational) []CurvePoint {
 		if q.Sign() != 0 {
 			e = n.factor * rounded(miss.Sub(miss.Quo(miss, q), n.target))
 		}
-		curve[i] = CurvePoint{n.x, e, e / ULP(n.y)}
+		curve[i] = CurvePoint{n.x, e, e / number.Float32.SpacingAt(n.y)}
 		if !p.Absolute {
 			curve[i].Error /= math.Abs(n.y)
 		}

@@ -147,8 +147,3 @@ func (r Rational) Pole(lo, hi float64) (t float64, found bool) {
 func finite(values ...float64) bool {
 	return !slices.ContainsFunc(values, func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) })
 }
-
-// ULP returns the spacing of float32 values in the binade of v.
-func ULP(v float64) float64 {
-	return max(math.Float64frombits(math.Float64bits(v)&(0x7ff<<52))*0x1p-23, 0x1p-149)
-}

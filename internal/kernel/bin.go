@@ -1,6 +1,10 @@
 package kernel
 
-import "math"
+import (
+	"math"
+
+	"everyfloat.example/everyfloat/internal/number"
+)
 
 // Binning puts errors in the rows of a histogram.
 type Binning struct {
@@ -24,8 +28,8 @@ func binFrom(start int, rows []uint32, b *Binning, got, nearest []uint32, residu
 	for i := start; i < len(rows); i++ {
 		g, near, r := got[i], nearest[i], residual[i]
 		binade := (near - math.Float32bits(r)>>31) & binadeBits
-		e := math.Float32frombits(math.Float32bits(float32(int32(g-near))-r) ^ near&^magnitudeBits)
-		if rows[i] = b.Rows; g-binade <= binadeLength && binade&magnitudeBits < topBinade && e >= b.Lo && e <= b.Hi {
+		e := math.Float32frombits(math.Float32bits(float32(int32(g-near))-r) ^ near&^number.Magnitude)
+		if rows[i] = b.Rows; g-binade <= binadeLength && binade&number.Magnitude < topBinade && e >= b.Lo && e <= b.Hi {
 			rows[i] = b.Row(e)
 		}
 	}

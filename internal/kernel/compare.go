@@ -4,14 +4,17 @@ import (
 	"math"
 
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/number"
 )
 
+// The assembly sees only this package's constants.
 const (
-	magnitudeBits = 0x7fffffff
-	binadeBits    = 0xff800000
-	infinityBits  = 0x7f800000
-	topBinade     = 0x7f000000
-	binadeLength  = 1 << 23
+	magnitudeBits = number.Magnitude
+	infinityBits  = number.Infinity
+	quietNaNBits  = number.QuietNaN
+	binadeBits    = number.SignBit | infinityBits
+	topBinade     = infinityBits - binadeLength
+	binadeLength  = number.LeastNormal
 )
 
 // Rule says which differences [Compare] lets pass.
@@ -77,7 +80,7 @@ func (s *Sorting) sort(i int, rule *Rule, got, want, nearest uint32, measured, o
 		above = -above
 	}
 	switch {
-	case rule.AnyNaN != 0 && IsNaN(got) && IsNaN(want):
+	case rule.AnyNaN != 0 && number.Float32.IsNaN(got) && number.Float32.IsNaN(want):
 		s.NaNs[word] |= bit
 	case got == want && nearest&magnitudeBits >= infinityBits:
 	case measured && got&magnitudeBits != 0 && !over:
@@ -91,9 +94,6 @@ func (s *Sorting) sort(i int, rule *Rule, got, want, nearest uint32, measured, o
 		s.Other[word] |= bit
 	}
 }
-
-// IsNaN reports whether bits is a float32 NaN.
-func IsNaN(bits uint32) bool { return bits&magnitudeBits > infinityBits }
 
 // Find returns the first position of value in list, or len(list).
 func Find(list []float32, value float32) int {

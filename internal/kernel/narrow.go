@@ -1,6 +1,10 @@
 package kernel
 
-import "math"
+import (
+	"math"
+
+	"everyfloat.example/everyfloat/internal/number"
+)
 
 // Narrowing says when an approximation in float64 settles how the true value rounds to float32.
 type Narrowing struct {
@@ -33,7 +37,7 @@ func narrowPlain(nearest []uint32, residual []float32, values []float64, rule *N
 		nearest[i] = bits - rule.Offset
 		// A float64 has 29 bits more than a float32, and the boundaries are where the last 28 are zero.
 		low := uint32(math.Float64bits(v))
-		if size := bits &^ (1 << 31); (low+rule.Margin)&(1<<28-1) <= 2*rule.Margin || size < rule.Least || size > rule.Most {
+		if size := bits &^ number.SignBit; (low+rule.Margin)&(1<<28-1) <= 2*rule.Margin || size < rule.Least || size > rule.Most {
 			residual[i], undecided = math.Float32frombits(Undecided), true
 			continue
 		}

@@ -5,21 +5,19 @@ import (
 	"math"
 
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 )
-
-// QuietNaN is the NaN that stands for all of them.
-const QuietNaN = 0x7fc00000
 
 // A direction rounds a value away from zero if the top bit of (nearest ^ flip) & either is set.
 type direction struct{ flip, either uint32 }
 
 func directionOf(mode ranges.Mode) (d direction) {
 	if mode != ranges.Zero {
-		d.either = 1 << 31
+		d.either = number.SignBit
 	}
 	if mode == ranges.Up {
-		d.flip = 1 << 31
+		d.flip = number.SignBit
 	}
 	return d
 }
@@ -27,7 +25,7 @@ func directionOf(mode ranges.Mode) (d direction) {
 // step returns what takes the bits of the nearest result to those of the directed one.
 func (d direction) step(nearest uint32, residual float32) uint32 {
 	r := math.Float32bits(residual)
-	return ((nearest^d.flip)&d.either>>31 - r>>31) & uint32(-int32(r&magnitudeBits)>>31)
+	return ((nearest^d.flip)&d.either>>31 - r>>31) & uint32(-int32(r&number.Magnitude)>>31)
 }
 
 // Direct rounds in a directed mode the values that lie residual ULP beyond nearest. A residual is never -0.
@@ -39,13 +37,13 @@ func Direct(dst, nearest []uint32, residual []float32, mode ranges.Mode) {
 	}
 }
 
-// MakeNaNsAlike replaces every NaN by [QuietNaN].
+// MakeNaNsAlike replaces every NaN by [number.QuietNaN].
 func MakeNaNsAlike(list []uint32) { alikeFrom(alikeVectors(list), list) }
 
 func alikeFrom(start int, list []uint32) {
 	for i := start; i < len(list); i++ {
-		if IsNaN(list[i]) {
-			list[i] = QuietNaN
+		if number.Float32.IsNaN(list[i]) {
+			list[i] = quietNaNBits
 		}
 	}
 }
@@ -59,7 +57,7 @@ func Unlike(m *Mask, a, b []uint32, flip uint32) {
 func unlikeFrom(start int, m *Mask, a, b []uint32, flip uint32) {
 	b = b[:len(a)]
 	for i := start; i < len(a); i++ {
-		if a[i] != b[i]^flip && (!IsNaN(a[i]) || !IsNaN(b[i])) {
+		if a[i] != b[i]^flip && (!number.Float32.IsNaN(a[i]) || !number.Float32.IsNaN(b[i])) {
 			m.Set(i)
 		}
 	}

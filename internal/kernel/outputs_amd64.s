@@ -192,7 +192,7 @@ TEXT ·alikeAVX2(SB), NOSPLIT, $0-32
 	MOVQ list_base+8(FP), DI
 	SPLAT($const_magnitudeBits, X15, Y15)
 	SPLAT($const_infinityBits, X14, Y14)
-	SPLAT($const_QuietNaN, X13, Y13)
+	SPLAT($const_quietNaNBits, X13, Y13)
 	XORL BX, BX
 
 loop:

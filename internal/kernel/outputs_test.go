@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 )
 
@@ -87,7 +88,7 @@ func TestListKernelsDoWhatTheySay(t *testing.T) {
 		for i := range a {
 			sum += a[i]
 			for name, ok := range map[string]bool{
-				"MakeNaNsAlike": isNaN(a[i]) && alike[i] == QuietNaN || !isNaN(a[i]) && alike[i] == a[i],
+				"MakeNaNsAlike": isNaN(a[i]) && alike[i] == number.QuietNaN || !isNaN(a[i]) && alike[i] == a[i],
 				"Steps":         steps[i] == first+uint32(i)*step,
 				"Accumulate":    sums[i] == sum && total == sums[len(a)-1],
 				"Widen":         int32(wide[i]) == int32(int8(small[i])),

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 )
 
@@ -62,7 +63,7 @@ func (s *Screen) Clear() {
 func (s *Screen) finish(start int) {
 	s.vectors = start
 	for _, near := range s.nearest[start:] {
-		if near&magnitudeBits >= topBinade {
+		if near&number.Magnitude >= topBinade {
 			s.Clear()
 			return
 		}

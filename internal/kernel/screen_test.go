@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 )
 
@@ -24,7 +25,7 @@ func nearlyRight(r *rand.Rand) (got [4][]uint32, nearest []uint32, residual []fl
 		}
 	}
 	for i, near := range nearest {
-		if near&magnitudeBits == 0 {
+		if near&number.Magnitude == 0 {
 			residual[i] = max(residual[i], 0)
 		}
 	}

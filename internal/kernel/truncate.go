@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/number"
 )
 
 // rebias is how much more a float64 adds to its exponent than a float32 does.
@@ -43,9 +44,9 @@ func truncateRest(bits uint64) uint32 {
 	case exponent <= rebias:
 		return sign | uint32((1<<52|fraction)>>(30+rebias-exponent))
 	case exponent < 0x7ff:
-		return sign | (infinityBits - 1)
+		return sign | (number.Infinity - 1)
 	case fraction == 0:
-		return sign | infinityBits
+		return sign | number.Infinity
 	}
-	return sign | QuietNaN | uint32(fraction>>29)
+	return sign | number.QuietNaN | uint32(fraction>>29)
 }

@@ -5,28 +5,23 @@ import (
 	"math"
 	"slices"
 
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/runner"
 	"everyfloat.example/everyfloat/suites"
 )
 
-const (
-	signBit  = 1 << 31
-	quietBit = 1 << 22
-	infinity = 0x7f800000
-
-	// lastMultiple bounds the integers and halves that are listed one by one. There are 2^24 more below 2^23.
-	lastMultiple = 128
-)
+// lastMultiple bounds the integers and halves that are listed one by one. There are 2^24 more below 2^23.
+const lastMultiple = 128
 
 var (
 	inf        = float32(math.Inf(1))
 	zeros      = point(0)
 	infinities = point(inf).Union(point(-inf))
-	quietNaNs  = ranges.Span(infinity|quietBit, signBit).Union(ranges.Span(signBit|infinity|quietBit, 2*signBit))
+	quietNaNs  = ranges.Span(number.Infinity|number.QuietBit, number.SignBit).Union(ranges.Span(number.SignBit|number.Infinity|number.QuietBit, 2*number.SignBit))
 	// Annex F says nothing of these.
-	signallingNaNs = ranges.Span(infinity+1, infinity|quietBit).Union(ranges.Span(signBit|infinity+1, signBit|infinity|quietBit))
+	signallingNaNs = ranges.Span(number.Infinity+1, number.Infinity|number.QuietBit).Union(ranges.Span(number.SignBit|number.Infinity+1, number.SignBit|number.Infinity|number.QuietBit))
 )
 
 func point(x float32) ranges.Set { return ranges.Values(x, x) }

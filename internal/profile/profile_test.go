@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/oracle"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
@@ -143,17 +144,17 @@ func TestAnnexFRunsOnlySpecialValues(t *testing.T) {
 // windowsAsin follows the rules, with Go's arc sine in core.
 func windowsAsin(x float32) float32 {
 	bits := math.Float32bits(x)
-	switch magnitude := bits &^ signBit; {
-	case magnitude > infinity:
-		return math.Float32frombits(bits | quietBit)
+	switch magnitude := bits &^ number.SignBit; {
+	case magnitude > number.Infinity:
+		return math.Float32frombits(bits | number.QuietBit)
 	case magnitude > 0x3f800000:
 		return math.Float32frombits(0xffc00000)
 	case magnitude == 0x3f800000:
-		return math.Float32frombits(bits&signBit | 0x3fc90fdb)
+		return math.Float32frombits(bits&number.SignBit | 0x3fc90fdb)
 	case magnitude < 0x38800000:
 		return x
 	default:
-		return math.Float32frombits(bits&signBit | math.Float32bits(float32(math.Asin(float64(math.Float32frombits(magnitude))))))
+		return math.Float32frombits(bits&number.SignBit | math.Float32bits(float32(math.Asin(float64(math.Float32frombits(magnitude))))))
 	}
 }
 

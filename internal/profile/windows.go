@@ -10,6 +10,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/block/sealed"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/request/sources"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/text/words"
@@ -41,10 +42,10 @@ var (
 // windowsResults is what ucrtbase.dll is known to return in each range of asinf: the input's bits under keep, with set.
 // Only the rule for "one" is established outside nearest.
 var windowsResults = map[string]struct{ keep, set uint32 }{
-	"nan":    {keep: 0xffffffff, set: quietBit},
+	"nan":    {keep: 0xffffffff, set: number.QuietBit},
 	"domain": {set: 0xffc00000},
 	"tiny":   {keep: 0xffffffff},
-	"one":    {keep: signBit, set: 0x3fc90fdb},
+	"one":    {keep: number.SignBit, set: 0x3fc90fdb},
 }
 
 func windows(ctx context.Context, plan *runner.Plan) error {
@@ -160,7 +161,7 @@ func (w windowsRules) open(ctx context.Context, request *session.Request) (*wind
 	if s.mirrored {
 		sign = nil
 		for _, v := range core {
-			sign = append(sign, ranges.Interval{Lo: v.Lo + signBit, Hi: v.Hi + signBit})
+			sign = append(sign, ranges.Interval{Lo: v.Lo + number.SignBit, Hi: v.Hi + number.SignBit})
 		}
 	}
 	s.info.Coverage = ranges.Span(0, request.Suite.Size()).Minus(asinCore.Minus(core)).Minus(asinSign.Minus(sign))
@@ -189,7 +190,7 @@ func (s *windowsSession) Fill(b *block.Block, modes []ranges.Mode, out *block.Ou
 	for from := 0; from < b.N; from = to {
 		first := b.Index(from)
 		class := s.classes[slices.IndexFunc(s.classes, func(r ranges.Range) bool { return r.Set.Contains(first) })]
-		end := class.Set.Intersect(ranges.Span(first, 2*signBit))[0].Hi
+		end := class.Set.Intersect(ranges.Span(first, 2*number.SignBit))[0].Hi
 		for to = b.N; b.Index(to-1) >= end; {
 			to--
 		}
@@ -216,7 +217,7 @@ func (s *windowsSession) Fill(b *block.Block, modes []ranges.Mode, out *block.Ou
 func (s *windowsSession) borrow(b *block.Block, from, to int, modes []ranges.Mode, out *block.Outputs) error {
 	var flip uint64
 	if s.mirrored {
-		flip = b.Index(from) & signBit
+		flip = b.Index(from) & number.SignBit
 	}
 	part := block.Block{First: b.Index(from) - flip, N: to - from}
 	if b.Indexes != nil {

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/suites"
 )
@@ -91,7 +92,7 @@ func splitWords(line string) []string {
 }
 
 func armValue(text string, t suites.Type) (uint64, error) {
-	if bits, ok := bitsOf(text, t); ok {
+	if bits, ok := number.Of(t).ParseBits(text); ok {
 		return bits, nil
 	}
 	if _, named := namedValues[strings.TrimLeft(text, "+-")]; named {
@@ -111,7 +112,7 @@ func (c *testCase) setArmResult(text string) error {
 	if err != nil {
 		return fmt.Errorf("the result's extra digits, %q, are not hex", extra)
 	}
-	if c.want&^signBit >= infinity {
+	if c.want&^number.SignBit >= number.Infinity {
 		return nil
 	}
 	unit := math.Ldexp(1, -4*len(extra))

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/suites"
 )
 
@@ -56,7 +57,7 @@ func (e *evidence) noteRow(mayBeOneNumber bool, cells []string) {
 // noting wraps a reader of numbers, so that it takes decimal commas and notes the forms that it meets.
 func (t *table) noting(f *forms, read func(string, suites.Type) (uint64, error)) func(string, suites.Type) (uint64, error) {
 	return func(text string, kind suites.Type) (uint64, error) {
-		_, isBits := bitsOf(text, kind)
+		_, isBits := number.Of(kind).ParseBits(text)
 		switch unsigned := strings.TrimLeft(text, "+-"); {
 		case t.format != listFormat:
 		case isBits:

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/text/words"
 )
 
@@ -81,8 +82,8 @@ func (c *testCase) setGlibcFlags(flags []string) error {
 			return skip("marked xfail")
 		case name == "xfail":
 		case name == "ignore-zero-inf-sign":
-			magnitude := c.want &^ signBit
-			c.also, c.hasAlso = c.want^signBit, c.hasAlso || holds && (magnitude == 0 || magnitude == infinity)
+			magnitude := c.want &^ number.SignBit
+			c.also, c.hasAlso = c.want^number.SignBit, c.hasAlso || holds && (magnitude == 0 || magnitude == number.Infinity)
 		case !known:
 			return words.Unknown("flag", name, slices.Sorted(maps.Keys(glibcFlags)))
 		case optional || !holds:

@@ -6,7 +6,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/engine"
-	"everyfloat.example/everyfloat/internal/kernel"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
@@ -37,7 +37,7 @@ func (j *batchJudge) judge(tc *testCase, mode ranges.Mode, at int) {
 	if kind != "" {
 		flaws = append(flaws, flaw{kind, j.whoIsRight(tc, call, at)})
 	}
-	if moved := j.got.Moved[mode][at]; moved != call.Got && (!call.AnyNaN || !kernel.IsNaN(moved) || !kernel.IsNaN(call.Got)) {
+	if moved := j.got.Moved[mode][at]; moved != call.Got && (!call.AnyNaN || !number.Float32.IsNaN(moved) || !number.Float32.IsNaN(call.Got)) {
 		flaws = append(flaws, flaw{results.Position, fmt.Sprintf("it gave %08x at another place in the vector", moved)})
 	}
 	if j.plan.Policy.Flags {
@@ -60,7 +60,7 @@ func (j *batchJudge) judge(tc *testCase, mode ranges.Mode, at int) {
 	}
 	tally.Add(results.Mode{Counts: counts, Ranges: []results.Range{{Name: class.Name, Counts: counts}}}, tc.suite.Size())
 	j.Inputs++
-	if call.Want&^signBit < infinity {
+	if call.Want&^number.SignBit < number.Infinity {
 		j.fromTruth, j.inSteps = j.fromTruth || call.Measured, j.inSteps || !call.Measured && err > 0
 	}
 	for _, f := range flaws {
@@ -104,7 +104,7 @@ func (j *batchJudge) whoIsRight(tc *testCase, call engine.Call, at int) string {
 		return ""
 	}
 	correct := j.truth.Bits[call.Mode][at]
-	if correct == call.Want || tc.suite.Spec().Result == suites.Float32 && kernel.IsNaN(correct) && kernel.IsNaN(call.Want) {
+	if correct == call.Want || tc.suite.Spec().Result == suites.Float32 && number.Float32.IsNaN(correct) && number.Float32.IsNaN(call.Want) {
 		return ""
 	}
 	if tc.suite.Allows(tc.args, call.Want) {

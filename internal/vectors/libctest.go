@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/suites"
@@ -67,8 +68,8 @@ func (p *parser) readLibcTest(line string) (c testCase, err error) {
 
 // setResidual takes how far the expected result lies above the true value, in the result's own ULP.
 func (c *testCase) setResidual(above float64) {
-	beyond, magnitude := -above, c.want&^signBit
-	if c.want >= signBit {
+	beyond, magnitude := -above, c.want&^number.SignBit
+	if c.want >= number.SignBit {
 		beyond = above
 	}
 	const leastNormal = 1 << 23
@@ -76,7 +77,7 @@ func (c *testCase) setResidual(above float64) {
 		beyond *= 2 // the true value is in the binade below
 	}
 	c.near, c.residual = c.want, float32(beyond)
-	c.measured = magnitude < infinity && math.Abs(beyond) <= 1 && (magnitude > 0 || beyond >= 0)
+	c.measured = magnitude < number.Infinity && math.Abs(beyond) <= 1 && (magnitude > 0 || beyond >= 0)
 }
 
 // setLibcTestFlags is as lenient as libc-test's own harness, which does not look at errno.

@@ -7,32 +7,18 @@ import (
 	"strconv"
 	"strings"
 
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/suites"
 )
 
-const signBit, infinity = 1 << 31, 0x7f800000
-
 var namedValues = map[string]uint64{
-	"inf": infinity, "infinity": infinity, "∞": infinity, "plus_infty": infinity, "minus_infty": signBit | infinity,
-	"nan": 0x7fc00000, "qnan": 0x7fc00000, "snan": 0x7fa00000,
-}
-
-// bitsOf reads text if it is the bits of a value of type t.
-func bitsOf(text string, t suites.Type) (bits uint64, ok bool) {
-	digits, width := strings.TrimPrefix(text, "0x"), 8
-	if t == suites.Float64 {
-		width = 16
-	}
-	if len(digits) != width {
-		return 0, false
-	}
-	bits, err := strconv.ParseUint(digits, 16, 64)
-	return bits, err == nil
+	"inf": number.Infinity, "infinity": number.Infinity, "∞": number.Infinity, "plus_infty": number.Infinity, "minus_infty": number.SignBit | number.Infinity,
+	"nan": number.QuietNaN, "qnan": number.QuietNaN, "snan": 0x7fa00000,
 }
 
 // bitsOrValue reads a number in any form.
 func bitsOrValue(text string, t suites.Type) (uint64, error) {
-	if bits, ok := bitsOf(text, t); ok {
+	if bits, ok := number.Of(t).ParseBits(text); ok {
 		return bits, nil
 	}
 	if t == suites.Float32 && strings.Contains(text, "0x") && !strings.ContainsAny(text, ".p") {
@@ -54,7 +40,7 @@ func expectedValue(text string, t suites.Type) (uint64, error) {
 // float that is not a float32, and with the rounded bits for a decimal beyond the range of float32.
 func value(text string, t suites.Type) (uint64, error) {
 	if t != suites.Float32 {
-		if _, isBits := bitsOf(text, t); isBits && !strings.HasPrefix(text, "0x") {
+		if _, isBits := number.Of(t).ParseBits(text); isBits && !strings.HasPrefix(text, "0x") {
 			text += ".0"
 		}
 		return t.Parse(text)
@@ -62,7 +48,7 @@ func value(text string, t suites.Type) (uint64, error) {
 	var sign uint64
 	magnitude, negative := strings.CutPrefix(text, "-")
 	if negative {
-		sign = signBit
+		sign = number.SignBit
 	} else {
 		magnitude = strings.TrimPrefix(text, "+")
 	}
@@ -103,7 +89,7 @@ func startsLikeNumber(text string) bool {
 // isNumber reports whether a cell holds a number of any type and form.
 func isNumber(text string) bool {
 	for _, t := range []suites.Type{suites.Float32, suites.Float64} {
-		if _, ok := bitsOf(text, t); ok {
+		if _, ok := number.Of(t).ParseBits(text); ok {
 			return true
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/suites"
 )
@@ -229,7 +230,7 @@ func (t *table) byPosition(suite *suites.Suite, cells []string) (layout, error) 
 func isTestFloat(suite *suites.Suite, cells []string) bool {
 	spec := suite.Spec()
 	for i, t := range append(slices.Clone(spec.Args), spec.Result) {
-		if _, ok := bitsOf(cells[i], t); !ok {
+		if _, ok := number.Of(t).ParseBits(cells[i]); !ok {
 			return false
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/suites"
 )
@@ -115,12 +116,7 @@ func (r *request) parse(tag Tag, payload []byte, spec suites.Spec, indexes bool)
 	return nil
 }
 
-func width(t suites.Type) int {
-	if t == suites.Float64 {
-		return 8
-	}
-	return 4
-}
+func width(t suites.Type) int { return number.Of(t).Bits / 8 }
 
 // part returns the block of up to [block.Size] inputs that starts at the request's at'th.
 func (r *request) part(at int) *block.Block {

@@ -15,10 +15,10 @@ import (
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/fenv"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
-	"everyfloat.example/everyfloat/suites"
 )
 
 type loaded struct {
@@ -81,7 +81,7 @@ func (s *loaded) bind(l library) error {
 	if s.foreign.Function, err = s.function(symbol, l.host, &origin); err != nil {
 		return err
 	}
-	s.foreign.IntegerResult = spec.Result != suites.Float32
+	s.foreign.IntegerResult = !number.Of(spec.Result).IsFloat()
 	s.info = session.Info{Side: results.Side{Source: l.String(), Origin: origin}, Modes: fenv.Modes(), Live: true}
 	if lanes > 1 {
 		s.vectors = newVectors(lanes, len(spec.Args))

@@ -8,9 +8,9 @@ import (
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/block/sealed"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/text/words"
-	"everyfloat.example/everyfloat/internal/truth"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/source"
@@ -61,9 +61,9 @@ func (s *modelSession) Fill(b *block.Block, modes []ranges.Mode, out *block.Outp
 	sealed.Of(s.suite).Truth(b, modes, s.exact)
 	for i, nearest := range s.exact.Bits[ranges.Nearest] {
 		input, residual := uint32(b.Index(i)), s.exact.Residual[i]
-		x := truth.Float(input)
-		correction := truth.Float(nearest) - x + truth.Beyond(nearest, residual)
-		modelled := truth.IsNormal(input) && truth.IsNormal(nearest) && math.Abs(correction/x) < 0x1p127
+		x := number.Float32Value(input)
+		correction := number.Float32Value(nearest) - x + number.Float32.Beyond(nearest, residual)
+		modelled := number.Float32.IsNormal(input) && number.Float32.IsNormal(nearest) && math.Abs(correction/x) < 0x1p127
 		for _, m := range modes {
 			if out.Bits[m][i] = s.exact.Bits[m][i]; modelled {
 				out.Bits[m][i] = math.Float32bits(Operation(s.model).Apply(x, correction, m))

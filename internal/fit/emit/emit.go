@@ -14,6 +14,7 @@ import (
 	"text/template"
 
 	"everyfloat.example/everyfloat/internal/fit/model"
+	"everyfloat.example/everyfloat/internal/number"
 )
 
 //go:embed *.tmpl
@@ -61,7 +62,7 @@ func newFile(m *model.Model, l language, name string) file {
 		switch y := p.Program.Nodes[p.Program.Result]; y.Op {
 		case model.Input:
 		case model.Quiet:
-			out.Call = fmt.Sprintf("(%s | 0x%08x%s)", out.Call, model.QuietBit, l.unsigned)
+			out.Call = fmt.Sprintf("(%s | 0x%08x%s)", out.Call, number.QuietBit, l.unsigned)
 		case model.Bits:
 			out.Call = fmt.Sprintf("0x%08x%s", y.Bits, l.unsigned)
 		default:

@@ -5,8 +5,8 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"everyfloat.example/everyfloat/internal/fit"
 	"everyfloat.example/everyfloat/internal/fit/model"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 )
 
@@ -43,8 +43,6 @@ type evidence []bin
 
 func value(bits uint32) float64 { return float64(math.Float32frombits(bits)) }
 
-func isFinite(bits uint32) bool { return bits&^model.SignBit < 0x7f800000 }
-
 func binOf(v ranges.Interval, i int) ranges.Interval {
 	return ranges.Interval{Lo: v.Lo + v.Count()*uint64(i)/binCount, Hi: v.Lo + v.Count()*uint64(i+1)/binCount}
 }
@@ -59,10 +57,10 @@ func rawSamples(read Outputs, v ranges.Interval) ([]sample, error) {
 			return nil, err
 		}
 		for j, y := range out {
-			if !isFinite(y) || !isFinite(first) {
+			if !number.Float32.IsFinite(y) || !number.Float32.IsFinite(first) {
 				return nil, errNotFinite
 			}
-			samples = append(samples, sample{value(first + uint32(j)), value(y), fit.ULP(value(y)) / math.Sqrt(12)})
+			samples = append(samples, sample{value(first + uint32(j)), value(y), number.Float32.SpacingAt(value(y)) / math.Sqrt(12)})
 		}
 	}
 	return samples, nil
@@ -94,7 +92,7 @@ func gather(read Outputs, v ranges.Interval, most uint64, guide func(float64) fl
 		}
 		b, kept := &e[i], min(len(chosen), mostPerBin)
 		b.x, b.inputs = (value(first)+value(first+uint32(n-1)))/2, float64(n)
-		b.ulp = fit.ULP(max(math.Abs(value(out[0])), math.Abs(value(out[n-1]))))
+		b.ulp = number.Float32.SpacingAt(max(math.Abs(value(out[0])), math.Abs(value(out[n-1]))))
 		if kept < len(chosen) {
 			b.inputs *= float64(kept) / float64(len(chosen))
 		}

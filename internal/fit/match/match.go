@@ -12,6 +12,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/fit"
 	"everyfloat.example/everyfloat/internal/fit/model"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 )
 
@@ -69,9 +70,9 @@ func Find(ctx context.Context, read Outputs, o Options) (Result, error) {
 	defer cancel()
 	m := &matcher{Options: o, ctx: ctx, budget: budget, read: read}
 	m.block, m.scratch = make([]uint32, blockLength), make([]uint32, blockLength)
-	walls := []uint64{model.SignBit}
+	walls := []uint64{number.SignBit}
 	if o.Asin {
-		walls = []uint64{half, one, model.SignBit, model.SignBit + half, model.SignBit + one}
+		walls = []uint64{half, one, number.SignBit, number.SignBit + half, number.SignBit + one}
 	}
 	var parts []ranges.Interval
 	for _, v := range o.Inputs {

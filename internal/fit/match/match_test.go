@@ -13,6 +13,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/fit"
 	"everyfloat.example/everyfloat/internal/fit/model"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/runner"
 	"everyfloat.example/everyfloat/source"
@@ -169,7 +170,7 @@ func TestPiecesGrowDespitePoorHints(t *testing.T) {
 	const split = 0x3ef01234
 	low, high := []float32{0.1667, 0.0741, 0.0562}, []float32{0.1671, 0.0702, 0.0633}
 	read := outputsOf(func(x float32) float32 {
-		switch bits := math.Float32bits(x) &^ model.SignBit; {
+		switch bits := math.Float32bits(x) &^ number.SignBit; {
 		case bits >= 0x7f800000:
 			return math.Float32frombits(0xffc00000)
 		case bits < split:

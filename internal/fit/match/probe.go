@@ -6,6 +6,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/fit"
 	"everyfloat.example/everyfloat/internal/fit/model"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 )
 
@@ -58,7 +59,7 @@ func (m *matcher) mirror(v ranges.Interval) (ranges.Set, error) {
 	rest := ranges.Set{v}
 	for i := range m.Pieces {
 		p := &m.Pieces[i]
-		negatives := ranges.Interval{Lo: p.Inputs.Lo + model.SignBit, Hi: p.Inputs.Hi + model.SignBit}
+		negatives := ranges.Interval{Lo: p.Inputs.Lo + number.SignBit, Hi: p.Inputs.Hi + number.SignBit}
 		if negatives.Lo < v.Lo || v.Hi < negatives.Hi {
 			continue
 		}
@@ -73,7 +74,7 @@ func (m *matcher) mirror(v ranges.Interval) (ranges.Set, error) {
 		switch {
 		case slices.Equal(plus.out, minus.out):
 			p.Symmetry = model.Even
-		case slices.EqualFunc(plus.out, minus.out, func(a, b uint32) bool { return a^b == model.SignBit }):
+		case slices.EqualFunc(plus.out, minus.out, func(a, b uint32) bool { return a^b == number.SignBit }):
 			p.Symmetry = model.Odd
 		default:
 			continue

@@ -11,6 +11,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/fit"
 	"everyfloat.example/everyfloat/internal/fit/lattice"
+	"everyfloat.example/everyfloat/internal/number"
 )
 
 const (
@@ -154,7 +155,7 @@ func (s shape) steps() []float64 {
 	steps := s.standardErrors()
 	for i, c := range s.r.Free() {
 		// A coefficient just above a power of two may truly be just below it, where float32 is finer.
-		steps[i] = fit.ULP(max(math.Abs(c)-5*steps[i], math.Abs(c)/2))
+		steps[i] = number.Float32.SpacingAt(max(math.Abs(c)-5*steps[i], math.Abs(c)/2))
 	}
 	return steps
 }

@@ -1,6 +1,9 @@
 package model
 
-import "everyfloat.example/everyfloat/ranges"
+import (
+	"everyfloat.example/everyfloat/internal/number"
+	"everyfloat.example/everyfloat/ranges"
+)
 
 // Evaluator runs a whole model. Like a [Machine], it serves one goroutine and does not allocate.
 type Evaluator struct {
@@ -22,9 +25,9 @@ func NewEvaluator(m *Model) *Evaluator {
 		e.parts = append(e.parts, part{inputs: p.Inputs, machine: machine})
 		switch p.Symmetry {
 		case Odd:
-			e.parts = append(e.parts, part{p.Covers()[1], machine, SignBit, SignBit})
+			e.parts = append(e.parts, part{p.Covers()[1], machine, number.SignBit, number.SignBit})
 		case Even:
-			e.parts = append(e.parts, part{p.Covers()[1], machine, SignBit, 0})
+			e.parts = append(e.parts, part{p.Covers()[1], machine, number.SignBit, 0})
 		}
 	}
 	return &e
@@ -32,7 +35,7 @@ func NewEvaluator(m *Model) *Evaluator {
 
 func (p *part) holds(x uint32) bool { return uint64(x)-p.inputs.Lo < p.inputs.Count() }
 
-// Run sets out[i] to the result for in[i], or to [DefaultNaN] if no piece covers it. The two may be the same slice.
+// Run sets out[i] to the result for in[i], or to [number.QuietNaN] if no piece covers it. The two may be the same slice.
 func (e *Evaluator) Run(in, out []uint32) {
 	for len(in) > 0 {
 		n := e.runLeading(in, out)
@@ -54,7 +57,7 @@ func (e *Evaluator) runLeading(in, out []uint32) int {
 			return n
 		}
 	}
-	out[0] = DefaultNaN
+	out[0] = number.QuietNaN
 	return 1
 }
 
@@ -84,7 +87,7 @@ func (e *Evaluator) fillLeading(first uint32, out []uint32) int {
 		p.finish(out)
 		return len(out)
 	}
-	out[0] = DefaultNaN
+	out[0] = number.QuietNaN
 	return 1
 }
 

@@ -3,14 +3,8 @@ package model
 import (
 	"math"
 	"unsafe"
-)
 
-// Bit patterns of float32.
-const (
-	SignBit    = 0x80000000
-	QuietBit   = 0x00400000
-	DefaultNaN = 0x7fc00000
-	infinity   = 0x7f800000
+	"everyfloat.example/everyfloat/internal/number"
 )
 
 // A program runs one operation at a time over a chunk, whose registers stay in the first-level cache.
@@ -63,7 +57,7 @@ func (m *Machine) Run(in, out []uint32) {
 		copy(out, in)
 	case Quiet:
 		for i, x := range in {
-			out[i] = x | QuietBit
+			out[i] = x | number.QuietBit
 		}
 	case Bits:
 		fill(out, y.Bits)
@@ -90,8 +84,8 @@ func fill[T any](s []T, value T) {
 
 func copyWithDefaultNaN(dst, src []uint32) {
 	for i, y := range src[:len(dst)] {
-		if y&^SignBit > infinity {
-			y = DefaultNaN
+		if y&^number.SignBit > number.Infinity {
+			y = number.QuietNaN
 		}
 		dst[i] = y
 	}
@@ -115,7 +109,7 @@ func (m *Machine) compute(n int) {
 		case node.Op == Chop:
 			dst := patterns(m.narrow[i])[:n]
 			for j, v := range patterns(m.narrow[a])[:n] {
-				if v&^SignBit <= infinity { // a NaN must stay one
+				if v&^number.SignBit <= number.Infinity { // a NaN must stay one
 					v &= node.Bits
 				}
 				dst[j] = v

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 )
@@ -50,7 +51,7 @@ func (p Piece) Covers() ranges.Set {
 	if p.Symmetry == None {
 		return ranges.Set{p.Inputs}
 	}
-	return ranges.Set{p.Inputs, {Lo: p.Inputs.Lo + SignBit, Hi: p.Inputs.Hi + SignBit}}
+	return ranges.Set{p.Inputs, {Lo: p.Inputs.Lo + number.SignBit, Hi: p.Inputs.Hi + number.SignBit}}
 }
 
 // Model is a function in pieces that do not overlap.
@@ -92,7 +93,7 @@ func (p *Piece) compile(taken ranges.Set) (err error) {
 		return errors.New(`it needs inputs = "LO:HI"`)
 	case p.Inputs.Hi > 1<<32:
 		return fmt.Errorf("inputs %v go past the last float32", p.Inputs)
-	case p.Symmetry != None && p.Inputs.Hi > SignBit:
+	case p.Symmetry != None && p.Inputs.Hi > number.SignBit:
 		return fmt.Errorf("it has a symmetry, so its inputs must be positive, and %v are not", p.Inputs)
 	}
 	if both := taken.Intersect(p.Covers()); len(both) > 0 {

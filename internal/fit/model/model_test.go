@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"everyfloat.example/everyfloat/internal/number"
 )
 
 const fixture = "testdata/format1.toml"
@@ -23,7 +25,7 @@ func TestStepsRoundAsWritten(t *testing.T) {
 		"y = chop(x, 12)":                func(x float32) float32 { return math.Float32frombits(math.Float32bits(x) & 0xfffff000) },
 		"y = float32(float64(x)*0.1 -1)": func(x float32) float32 { return float32(float64(float64(x)*0.1) - 1) },
 		"c = -0x1.8p-3\ny = c":           func(float32) float32 { return -0.1875 },
-		"y = (x - x)/(x - x)":            func(float32) float32 { return math.Float32frombits(DefaultNaN) },
+		"y = (x - x)/(x - x)":            func(float32) float32 { return math.Float32frombits(number.QuietNaN) },
 	} {
 		program, err := Compile(steps)
 		if err != nil {
@@ -83,7 +85,7 @@ func TestFormat1StaysReadable(t *testing.T) {
 	e := NewEvaluator(m)
 	for x, want := range map[uint32]uint32{
 		0x80000000: 0x80000000, 0x3f000000: 0x3f200000, 0xbf000000: 0xbf200000, 0xc0000000: 0xffc00000,
-		0x7f800001: 0x7fc00001, 0xff800001: 0xffc00001, 0x3f800000: DefaultNaN,
+		0x7f800001: 0x7fc00001, 0xff800001: 0xffc00001, 0x3f800000: number.QuietNaN,
 	} {
 		out := []uint32{x}
 		if e.Run(out, out); out[0] != want {

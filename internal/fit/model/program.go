@@ -55,7 +55,7 @@ type Program struct {
 	Result int
 }
 
-// Computes reports whether p does arithmetic. If it does, every NaN that it gives is [DefaultNaN].
+// Computes reports whether p does arithmetic. If it does, every NaN that it gives is [number.QuietNaN].
 func (p *Program) Computes() bool {
 	op := p.Nodes[p.Result].Op
 	return op != Input && op != Quiet && op != Bits

@@ -11,6 +11,7 @@ import (
 	"everyfloat.example/everyfloat/internal/fit"
 	"everyfloat.example/everyfloat/internal/fit/curves"
 	"everyfloat.example/everyfloat/internal/fit/model"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/runner"
@@ -248,10 +249,10 @@ func (s *Study) model(f *Fit, fma bool) (*model.Model, error) {
 	}
 	inputs, symmetry := s.request.Inputs, model.None
 	// Computing on |x| keeps the sign of zero, which x + x*w loses if w is negative.
-	if negative := ranges.Span(model.SignBit, 1<<32); form.IsOdd() && s.request.Suite.Symmetry() == suites.Odd {
+	if negative := ranges.Span(number.SignBit, 1<<32); form.IsOdd() && s.request.Suite.Symmetry() == suites.Odd {
 		inputs, symmetry = inputs.Minus(negative), model.Odd
 		for _, v := range s.request.Inputs.Intersect(negative) {
-			inputs = inputs.Union(ranges.Span(v.Lo-model.SignBit, v.Hi-model.SignBit))
+			inputs = inputs.Union(ranges.Span(v.Lo-number.SignBit, v.Hi-number.SignBit))
 		}
 	}
 	var pieces []model.Piece

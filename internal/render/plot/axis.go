@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/text/words"
-	"everyfloat.example/everyfloat/internal/truth"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/suites"
 )
@@ -40,14 +40,14 @@ func newXAxis(suite *suites.Suite, inputs ranges.Set, kind string, columns int) 
 	spec := suite.Spec()
 	a := xAxis{inputs: inputs, floats: spec.Args[0] == suites.Float32 && spec.Size == 1<<32 && !spec.Sampled}
 	finite := a.floats && len(inputs.Minus(ranges.Values(-math.MaxFloat32, math.MaxFloat32))) == 0
-	least, most := uint32(truth.Magnitude), uint32(0)
+	least, most := uint32(number.Magnitude), uint32(0)
 	for _, v := range bySign(inputs) {
-		least, most = min(least, uint32(v.Lo)&truth.Magnitude), max(most, uint32(v.Hi-1)&truth.Magnitude)
+		least, most = min(least, uint32(v.Lo)&number.Magnitude), max(most, uint32(v.Hi-1)&number.Magnitude)
 	}
 	switch {
 	case kind == "":
 		// By value, the largest few binades fill the axis, which hides the rest if those are huge.
-		a.byValue = finite && (truth.Float(most) <= 1<<10 || most-least <= 10<<23)
+		a.byValue = finite && (number.Float32Value(most) <= 1<<10 || most-least <= 10<<23)
 	case kind != Value && kind != Bits:
 		return a, words.Unknown("x axis", kind, []string{Value, Bits})
 	case kind == Value && !finite:
@@ -61,20 +61,20 @@ func newXAxis(suite *suites.Suite, inputs ranges.Set, kind string, columns int) 
 		a.lo, a.hi = min(a.lo, first, last), max(a.hi, first, last)
 	}
 	if a.byValue {
-		a.spacing = truth.ULP(most, 0)
+		a.spacing = number.Float32.ULP(most, 0)
 	}
 	return a.withColumns(columns), nil
 }
 
 // bySign cuts a set where the values of float32s turn from rising to falling.
 func bySign(set ranges.Set) []ranges.Interval {
-	positive := ranges.Span(0, truth.SignBit)
+	positive := ranges.Span(0, number.SignBit)
 	return append(set.Intersect(positive), set.Minus(positive)...)
 }
 
 func (a xAxis) position(index uint64) float64 {
 	if a.byValue {
-		return truth.Float(uint32(index))
+		return number.Float32Value(uint32(index))
 	}
 	return float64(index)
 }

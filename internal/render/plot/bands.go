@@ -19,7 +19,7 @@ type bands []float64
 
 // total returns how many inputs a column has.
 func (c *column) total() (n uint64) {
-	for _, counts := range [][]uint64{c.rows, c.lanes[:]} {
+	for _, counts := range [][]uint64{c.Rows, c.Lanes[:]} {
 		for _, count := range counts {
 			n += count
 		}
@@ -32,7 +32,7 @@ func (c *column) total() (n uint64) {
 func (p *panel) eachShare(use func(column, row int, share float64)) {
 	for i := range p.columns {
 		total := float64(p.columns[i].total())
-		for row, n := range p.columns[i].rows {
+		for row, n := range p.columns[i].Rows {
 			if n > 0 {
 				use(i, row, float64(n)/total)
 			}

@@ -5,7 +5,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/kernel"
-	"everyfloat.example/everyfloat/internal/truth"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 )
 
@@ -33,12 +33,12 @@ func (c *counter) flush() {
 	c.panel.mutex.Lock()
 	defer c.panel.mutex.Unlock()
 	sum := &c.panel.columns[c.at]
-	for row := range sum.rows {
+	for row := range sum.Rows {
 		n := &c.rows[row]
-		sum.rows[row] += n[0] + n[1] + n[2] + n[3]
+		sum.Rows[row] += n[0] + n[1] + n[2] + n[3]
 	}
 	for l, n := range c.lanes {
-		sum.lanes[l] += n
+		sum.Lanes[l] += n
 	}
 	c.panel.extremes.add(c.extremes)
 	clear(c.rows)
@@ -74,7 +74,7 @@ func (c *counter) count(b *block.Block, got, want *block.Outputs, first, end int
 		nearest = want.Bits[ranges.Nearest][first:end]
 	}
 	switch {
-	case (!c.inULP || !truth.IsFinite(nearest[0])) && kernel.Uniform(results) && kernel.Uniform(correct) && kernel.Uniform(nearest):
+	case (!c.inULP || !number.Float32.IsFinite(nearest[0])) && kernel.Uniform(results) && kernel.Uniform(correct) && kernel.Uniform(nearest):
 		c.countOne(b, got, want, first, uint64(end-first))
 	case c.inULP:
 		c.countErrors(b, got, want, first, end)
@@ -88,8 +88,8 @@ func (c *counter) countErrors(b *block.Block, got, want *block.Outputs, first, e
 	// Along a smooth error each result would set a record in turn, so the last is seen first, without being counted.
 	c.countOne(b, got, want, end-1, 0)
 	last := b.Index(end - 1)
-	c.binning.Lo = float32(max(c.extremes.lowest.bound(last, math.MaxFloat32), c.y.Lo))
-	c.binning.Hi = float32(min(c.extremes.highest.bound(last, -math.MaxFloat32), c.y.Hi))
+	c.binning.Lo = float32(max(c.extremes.Lowest.bound(last, math.MaxFloat32), c.y.Lo))
+	c.binning.Hi = float32(min(c.extremes.Highest.bound(last, -math.MaxFloat32), c.y.Hi))
 	binned, rows := c.binned[:end-first], c.rows
 	kernel.Bin(binned, &c.binning, got.Bits[c.panel.mode][first:], want.Bits[ranges.Nearest][first:], want.Residual[first:])
 	rest := binned
@@ -122,7 +122,7 @@ func (c *counter) countSteps(b *block.Block, got, want *block.Outputs, first, en
 	var firstEqual int
 	var equal uint64
 	for i, result := range got.Bits[c.panel.mode][first:end] {
-		if result != correct[i] || !truth.IsFinite(result) {
+		if result != correct[i] || !number.Float32.IsFinite(result) {
 			c.countOne(b, got, want, first+i, 1)
 		} else if equal++; equal == 1 {
 			firstEqual = first + i

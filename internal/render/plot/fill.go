@@ -7,8 +7,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/engine"
-	"everyfloat.example/everyfloat/internal/kernel"
-	"everyfloat.example/everyfloat/internal/truth"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/runner"
@@ -31,38 +30,38 @@ const (
 
 // column counts the inputs in each row and lane.
 type column struct {
-	rows  []uint64
-	lanes [laneCount]uint64
+	Rows  []uint64
+	Lanes [laneCount]uint64
 }
 
 // extreme is an error and the lowest input that has it.
 type extreme struct {
-	error float64
-	index uint64
+	Error float64
+	Index uint64
 }
 
 // bound returns how far the errors of the inputs before last may go without taking the record. A tie would take it from last.
 func (e extreme) bound(last uint64, inward float32) float64 {
-	if e.index == last {
-		return float64(math.Nextafter32(float32(e.error), inward))
+	if e.Index == last {
+		return float64(math.Nextafter32(float32(e.Error), inward))
 	}
-	return e.error
+	return e.Error
 }
 
-type extremes struct{ lowest, highest extreme }
+type extremes struct{ Lowest, Highest extreme }
 
 func noExtremes() extremes {
-	return extremes{extreme{error: math.Inf(1)}, extreme{error: math.Inf(-1)}}
+	return extremes{extreme{Error: math.Inf(1)}, extreme{Error: math.Inf(-1)}}
 }
 
-func (x *extremes) any() bool { return x.lowest.error <= x.highest.error }
+func (x *extremes) any() bool { return x.Lowest.Error <= x.Highest.Error }
 
 func (x *extremes) add(other extremes) {
-	if e := other.lowest; e.error < x.lowest.error || e.error == x.lowest.error && e.index < x.lowest.index {
-		x.lowest = e
+	if e := other.Lowest; e.Error < x.Lowest.Error || e.Error == x.Lowest.Error && e.Index < x.Lowest.Index {
+		x.Lowest = e
 	}
-	if e := other.highest; e.error > x.highest.error || e.error == x.highest.error && e.index < x.highest.index {
-		x.highest = e
+	if e := other.Highest; e.Error > x.Highest.Error || e.Error == x.Highest.Error && e.Index < x.Highest.Index {
+		x.Highest = e
 	}
 }
 
@@ -78,7 +77,7 @@ type panel struct {
 
 func (p *panel) inLane(l lane) (n uint64) {
 	for i := range p.columns {
-		n += p.columns[i].lanes[l]
+		n += p.columns[i].Lanes[l]
 	}
 	return n
 }
@@ -96,14 +95,14 @@ func (f *Figure) errorOf(got, want *block.Outputs, m ranges.Mode, i int) (float6
 	if f.inULP {
 		nearest = want.Bits[ranges.Nearest][i]
 	}
-	switch finite := truth.IsFinite(result) && truth.IsFinite(nearest); {
+	switch finite := number.Float32.IsFinite(result) && number.Float32.IsFinite(nearest); {
 	case finite && f.inULP:
-		return truth.Error(result, nearest, want.Residual[i]), noLane
+		return number.Float32.Error(result, nearest, want.Residual[i]), noLane
 	case finite:
-		return float64(truth.Position(result) - truth.Position(correct)), noLane
-	case kernel.IsNaN(result) && kernel.IsNaN(correct):
+		return float64(number.Float32.Position(result) - number.Float32.Position(correct)), noLane
+	case number.Float32.IsNaN(result) && number.Float32.IsNaN(correct):
 		return 0, bothNaN
-	case kernel.IsNaN(result) || kernel.IsNaN(correct):
+	case number.Float32.IsNaN(result) || number.Float32.IsNaN(correct):
 		return 0, oneNaN
 	case result == correct:
 		return 0, rightInfinity
@@ -116,7 +115,7 @@ func (f *Figure) fill(ctx context.Context, plan runner.Plan) (panels []*panel, s
 	for _, m := range plan.Modes {
 		p := &panel{mode: m, columns: make([]column, f.x.columns), extremes: noExtremes()}
 		for i := range p.columns {
-			p.columns[i].rows = make([]uint64, f.y.rows)
+			p.columns[i].Rows = make([]uint64, f.y.rows)
 		}
 		panels = append(panels, p)
 	}

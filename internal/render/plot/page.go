@@ -151,7 +151,7 @@ func (p *page) drawLegend(c canvas, area box) {
 			c.fill(box{bar.x + float64(i)*width, bar.y, width, bar.height}, p.bands.colour(i))
 		}
 		if !math.IsInf(share, 0) && share > 0 {
-			c.write(faintText, text.XCenter, bar.x+float64(i)*width, bar.bottom()+16, number(100*share, 3))
+			c.write(faintText, text.XCenter, bar.x+float64(i)*width, bar.bottom()+16, numberText(100*share, 3))
 		}
 	}
 	x, y := area.x, area.y+112

@@ -32,8 +32,8 @@ func (p *page) drawPanel(c canvas, panel *panel, b box, leftmost bool) {
 	}
 	c.line(ruleLine, b.x, b.y, b.right(), b.y)
 	c.frame(whole)
-	if e := panel.largest(); panel.extremes.any() && e.error != 0 && e.error >= p.y.Lo && e.error <= p.y.Hi {
-		c.mark(ringGlyph{}, b.x+b.width*p.x.share(p.x.position(e.index)), b.bottom()-b.height*p.y.share(e.error))
+	if e := panel.largest(); panel.extremes.any() && e.Error != 0 && e.Error >= p.y.Lo && e.Error <= p.y.Hi {
+		c.mark(ringGlyph{}, b.x+b.width*p.x.share(p.x.position(e.Index)), b.bottom()-b.height*p.y.share(e.Error))
 	}
 
 	for _, t := range p.xTicks {
@@ -54,8 +54,8 @@ func (p *page) drawPanel(c canvas, panel *panel, b box, leftmost bool) {
 }
 
 func (p *panel) largest() extreme {
-	lowest, highest := p.extremes.lowest, p.extremes.highest
-	if -lowest.error > highest.error || -lowest.error == highest.error && lowest.index < highest.index {
+	lowest, highest := p.extremes.Lowest, p.extremes.Highest
+	if -lowest.Error > highest.Error || -lowest.Error == highest.Error && lowest.Index < highest.Index {
 		return lowest
 	}
 	return highest
@@ -64,11 +64,11 @@ func (p *panel) largest() extreme {
 // summary gives in figures what the picture cannot.
 func (f *Figure) summary(p *panel) string {
 	summary := "no finite result"
-	if e := p.largest(); p.extremes.any() && e.error == 0 {
+	if e := p.largest(); p.extremes.any() && e.Error == 0 {
 		summary = "all finite results agree"
 	} else if p.extremes.any() {
-		input, _ := f.suite.Input(e.index)
-		summary = fmt.Sprintf("largest %s at %s", number(e.error, 4), input)
+		input, _ := f.suite.Input(e.Index)
+		summary = fmt.Sprintf("largest %s at %s", numberText(e.Error, 4), input)
 	}
 	if n := p.inLane(above) + p.inLane(below); n > 0 {
 		summary += fmt.Sprintf("; %s off scale", words.Count(n))
@@ -92,11 +92,11 @@ func (p *page) drawMean(c canvas, panel *panel, b box) {
 	for i := range panel.columns {
 		column := &panel.columns[i]
 		var sum, n float64
-		for row, count := range column.rows {
+		for row, count := range column.Rows {
 			sum, n = sum+float64(count)*p.y.centre(row), n+float64(count)
 		}
 		// The mean of only those errors that are on the scale would mislead.
-		if n < leastInputs || float64(column.lanes[above]+column.lanes[below]) > n/1000 {
+		if n < leastInputs || float64(column.Lanes[above]+column.Lanes[below]) > n/1000 {
 			end()
 			continue
 		}
@@ -113,7 +113,7 @@ func (p *page) drawStrip(c canvas, panel *panel, s strip, area box, leftmost boo
 	}
 	for first := 0; first < p.x.columns; first++ {
 		end := first
-		for end < p.x.columns && panel.columns[end].lanes[s.right] > 0 {
+		for end < p.x.columns && panel.columns[end].Lanes[s.right] > 0 {
 			end++
 		}
 		if end > first {
@@ -124,7 +124,7 @@ func (p *page) drawStrip(c canvas, panel *panel, s strip, area box, leftmost boo
 	const closest = 6 // pixels between marks
 	last := math.Inf(-1)
 	for i := range panel.columns {
-		if x := area.x + (float64(i)+0.5)*width; panel.columns[i].lanes[s.wrong] > 0 && x-last >= closest {
+		if x := area.x + (float64(i)+0.5)*width; panel.columns[i].Lanes[s.wrong] > 0 && x-last >= closest {
 			c.mark(s.glyph, x, middle)
 			last = x
 		}

@@ -9,7 +9,7 @@ import (
 	"fmt"
 	"slices"
 
-	"everyfloat.example/everyfloat/internal/truth"
+	"everyfloat.example/everyfloat/internal/judge"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/runner"
@@ -61,7 +61,7 @@ func Measure(ctx context.Context, r Request) (*Figure, error) {
 		return nil, err
 	}
 	if f.inULP {
-		if err := truth.NeedFinite(plan.Suite, plan.Ranges); err != nil {
+		if err := judge.NeedFinite(plan.Suite, plan.Ranges); err != nil {
 			return nil, err
 		}
 	}
@@ -88,7 +88,7 @@ func Measure(ctx context.Context, r Request) (*Figure, error) {
 		f.panels, f.Sides, f.reference = append(f.panels, panels...), append(f.Sides, sides[0]), sides[1]
 	}
 	if !slices.ContainsFunc(f.panels, func(p *panel) bool { return p.extremes.any() }) {
-		return nil, truth.NoFinite(plan.Suite.Name()+" of "+f.Sides[0].Source, plan.Ranges)
+		return nil, judge.NoFinite(plan.Suite.Name()+" of "+f.Sides[0].Source, plan.Ranges)
 	}
 	return f, nil
 }

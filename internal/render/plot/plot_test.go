@@ -77,7 +77,7 @@ func TestCellsMatchAPlainCount(t *testing.T) {
 			if e := math.Ldexp(float64(noisy(x))-exact, 24-exponent); e < -1 {
 				under++
 			} else {
-				p.columns[run.column].rows[int(f.y.share(e)*float64(f.y.rows))]--
+				p.columns[run.column].Rows[int(f.y.share(e)*float64(f.y.rows))]--
 			}
 		}
 	}
@@ -95,7 +95,7 @@ func TestTheFirstOfEqualErrorsIsTheLargest(t *testing.T) {
 		off := source.Func(func(x float32) float32 { return math.Float32frombits(math.Float32bits(x) + uint32(step)) })
 		plan := runner.Plan{Suite: suites.Fabs, Ranges: ranges.Span(first+8, first+1<<18), Modes: nearestOnly, Jobs: 1}
 		if e := measure(t, Request{Plan: plan}, off).panels[0].largest(); e != (extreme{float64(step), first + 8}) {
-			t.Errorf("got %g at %08x", e.error, e.index)
+			t.Errorf("got %g at %08x", e.Error, e.Index)
 		}
 	}
 }
@@ -139,7 +139,7 @@ func TestDifferencesHaveARowEach(t *testing.T) {
 	up := math.Float32bits(asin(-0.25)) - 2
 	plan := runner.Plan{Reference: source.Func(asin), Ranges: ranges.Span(0xbe7f0000, 0xbe810000), Modes: nearestOnly}
 	f := measure(t, Request{Plan: plan, X: Bits}, planted(map[uint32]uint32{0xbe800000: up}))
-	if c := f.panels[0].columns[f.x.columns/2]; f.y.rows != 5 || c.rows[4] != 1 || c.rows[2] != c.total()-1 {
+	if c := f.panels[0].columns[f.x.columns/2]; f.y.rows != 5 || c.Rows[4] != 1 || c.Rows[2] != c.total()-1 {
 		t.Errorf("got %v", c)
 	}
 }
@@ -149,7 +149,7 @@ func TestGlibcHasASplitAndAWave(t *testing.T) {
 	f := measure(t, Request{Plan: runner.Plan{Ranges: ranges.Values(0.25, 0.625), Modes: nearestOnly}}, source.Shipped("glibc"))
 	at := func(x float32) (mean, top float64) {
 		c := f.panels[0].columns[f.x.runOf(uint64(math.Float32bits(x))).column]
-		for row, n := range c.rows {
+		for row, n := range c.Rows {
 			if mean += float64(n) * f.y.centre(row) / float64(c.total()); n > 0 {
 				top = f.y.centre(row)
 			}

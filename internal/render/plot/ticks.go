@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"everyfloat.example/everyfloat/internal/truth"
+	"everyfloat.example/everyfloat/internal/number"
 )
 
 // tick is a label at a share of the way along an axis.
@@ -15,8 +15,8 @@ type tick struct {
 	label string
 }
 
-// number writes v to so many significant digits, with a true minus sign.
-func number(v float64, digits int) string {
+// numberText writes v to so many significant digits, with a true minus sign.
+func numberText(v float64, digits int) string {
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', digits, 64), 64) // it reads whatever FormatFloat writes
 	return strings.NewReplacer("e+0", "e", "e+", "e", "e-0", "e−", "-", "−", "+Inf", "∞", "Inf", "∞").Replace(strconv.FormatFloat(rounded+0, 'g', -1, 64))
 }
@@ -44,7 +44,7 @@ func (a yAxis) ticks(whole bool) (ticks []tick) {
 		finest = 1
 	}
 	for _, v := range roundValues(a.Lo, a.Hi, finest, 8) {
-		ticks = append(ticks, tick{a.share(v), number(v, 10)})
+		ticks = append(ticks, tick{a.share(v), numberText(v, 10)})
 	}
 	return ticks
 }
@@ -69,7 +69,7 @@ func (a xAxis) someTicks(most int) (ticks []tick) {
 		// An end that is within a fraction of a pixel of a round value gets its tick.
 		margin := max(a.spacing/2, (a.hi-a.lo)/4000)
 		for _, v := range roundValues(a.lo-margin, a.hi+margin, 0, most) {
-			ticks = append(ticks, tick{a.share(v), number(v, 10)})
+			ticks = append(ticks, tick{a.share(v), numberText(v, 10)})
 		}
 		return ticks
 	}
@@ -77,7 +77,7 @@ func (a xAxis) someTicks(most int) (ticks []tick) {
 	for at := math.Ceil(a.lo/step) * step; at <= a.hi; at += step {
 		label := fmt.Sprintf("%08x", uint64(at))
 		if a.floats {
-			label += "\n" + number(truth.Float(uint32(at)), min(9, max(2, 9-int(math.Log10(step)))))
+			label += "\n" + numberText(number.Float32Value(uint32(at)), min(9, max(2, 9-int(math.Log10(step)))))
 		}
 		ticks = append(ticks, tick{a.share(at), label})
 	}

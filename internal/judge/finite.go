@@ -1,4 +1,4 @@
-package truth
+package judge
 
 import (
 	"fmt"
@@ -6,6 +6,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/kernel"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/suites"
 )
@@ -18,7 +19,7 @@ func NeedFinite(suite *suites.Suite, inputs ranges.Set) error {
 		for at := v.Lo; at < min(v.Hi, suite.Size()); at += block.Size {
 			n := min(block.Size, min(v.Hi, suite.Size())-at)
 			suite.Unary().Fill(uint32(at), nearest[:n], residual[:n])
-			if IsFinite(nearest[0]) || !kernel.Uniform(nearest[:n]) && slices.ContainsFunc(nearest[:n], IsFinite) {
+			if number.Float32.IsFinite(nearest[0]) || !kernel.Uniform(nearest[:n]) && slices.ContainsFunc(nearest[:n], number.Float32.IsFinite) {
 				return nil
 			}
 		}

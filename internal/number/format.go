@@ -1,0 +1,163 @@
+// Package number describes number formats as data, measures errors in them, and reads and prints their values.
+package number
+
+import "math"
+
+// The layout of float32, for the oracle, the kernels and whatever else serves that format alone.
+const (
+	SignBit     = 1 << 31
+	Magnitude   = SignBit - 1
+	Infinity    = 0x7f800000
+	LeastNormal = 1 << 23
+	QuietBit    = 1 << 22
+	QuietNaN    = Infinity | QuietBit // the NaN that stands for all of them
+)
+
+// Format is a binary floating-point format in the manner of IEEE 754, or an integer or fixed-point one. A value is held
+// as its bits, in the low end of a word. Only arguments have more than 32, so what applies to results takes a uint32.
+type Format struct {
+	Name      string
+	Bits      int
+	Precision int // of a float, with its hidden bit; 0 for the others
+	MinExp    int // the exponent of a float's least normal value, or of the others' unit
+
+	sign                             uint64 // 0 if it has no negative values
+	magnitude, infinity, leastNormal uint64
+}
+
+// The formats that suites use.
+var (
+	Float32 = Float("float32", 32, 24)
+	Float64 = Float("float64", 64, 53)
+	Int32   = Integer("int32", 32, true, 0)
+	Uint32  = Integer("uint32", 32, false, 0)
+	Fixed   = Integer("fixed16.16", 32, true, 16)
+
+	formats = []*Format{Float32, Float64, Int32, Uint32, Fixed}
+)
+
+// Float returns the floating-point format of a width and a precision.
+func Float(name string, bits, precision int) *Format {
+	sign, leastNormal := uint64(1)<<(bits-1), uint64(1)<<(precision-1)
+	return &Format{
+		Name: name, Bits: bits, Precision: precision, MinExp: 2 - 1<<(bits-precision-1),
+		sign: sign, magnitude: sign - 1, infinity: sign - leastNormal, leastNormal: leastNormal,
+	}
+}
+
+// Integer returns a format of integers that count units of 2^-fractionBits. A signed one is two's complement.
+func Integer(name string, bits int, signed bool, fractionBits int) *Format {
+	// With no magnitude bits, every value is below the infinity.
+	f := &Format{Name: name, Bits: bits, MinExp: -fractionBits, infinity: 1}
+	if signed {
+		f.sign = 1 << (bits - 1)
+	}
+	return f
+}
+
+// Of returns the format with a name, or nil.
+func Of[Name ~string](name Name) *Format {
+	for _, f := range formats {
+		if f.Name == string(name) {
+			return f
+		}
+	}
+	return nil
+}
+
+// Names returns the names that [Of] knows.
+func Names() (names []string) {
+	for _, f := range formats {
+		names = append(names, f.Name)
+	}
+	return names
+}
+
+// IsFloat reports whether the format has an exponent, infinities and NaNs.
+func (f *Format) IsFloat() bool { return f.Precision > 0 }
+
+// Value returns the number that bits stand for.
+func (f *Format) Value(bits uint64) float64 {
+	if f == Float32 {
+		return float64(math.Float32frombits(uint32(bits)))
+	}
+	return f.decode(bits)
+}
+
+func (f *Format) decode(bits uint64) float64 {
+	if f == Float64 {
+		return math.Float64frombits(bits)
+	}
+	if !f.IsFloat() {
+		return float64(f.Position(uint32(bits))) * powerOfTwo(f.MinExp)
+	}
+	size, x := bits&f.magnitude, math.Inf(1)
+	if size > f.infinity {
+		return math.NaN()
+	} else if size < f.infinity {
+		binade := max(size/f.leastNormal, 1) - 1
+		x = math.Ldexp(float64(size-binade*f.leastNormal), int(binade)+f.MinExp-f.Precision+1)
+	}
+	if bits&f.sign != 0 {
+		return -x
+	}
+	return x
+}
+
+func powerOfTwo(exponent int) float64 { return math.Float64frombits(uint64(exponent+1023) << 52) }
+
+// Position counts steps from zero. The two zeros of a float share a position.
+func (f *Format) Position(bits uint32) int64 {
+	switch wide := uint64(bits); {
+	case wide&f.sign == 0:
+		return int64(wide)
+	case f.IsFloat():
+		return int64(f.sign) - int64(wide)
+	default:
+		return int64(wide) - 2*int64(f.sign)
+	}
+}
+
+// IsNaN reports whether bits is a NaN.
+func (f *Format) IsNaN(bits uint32) bool { return uint64(bits)&f.magnitude > f.infinity }
+
+// IsInf reports whether bits is an infinity.
+func (f *Format) IsInf(bits uint32) bool { return uint64(bits)&f.magnitude == f.infinity }
+
+// IsFinite reports whether bits is neither an infinity nor a NaN.
+func (f *Format) IsFinite(bits uint32) bool { return uint64(bits)&f.magnitude < f.infinity }
+
+// IsLargest reports whether bits is a float's largest finite value, of either sign.
+func (f *Format) IsLargest(bits uint32) bool {
+	return f.IsFloat() && uint64(bits)&f.magnitude == f.infinity-1
+}
+
+// IsZero reports whether bits is zero, of either sign.
+func (f *Format) IsZero(bits uint32) bool { return f.Position(bits) == 0 }
+
+// IsTiny reports whether bits is a float's zero or a subnormal.
+func (f *Format) IsTiny(bits uint32) bool { return uint64(bits)&f.magnitude < f.leastNormal }
+
+// IsLeastNormal reports whether bits is a float's least normal value, of either sign.
+func (f *Format) IsLeastNormal(bits uint32) bool {
+	return f.IsFloat() && uint64(bits)&f.magnitude == f.leastNormal
+}
+
+// IsNormal reports whether bits is finite, and neither a float's zero nor a subnormal.
+func (f *Format) IsNormal(bits uint32) bool { return f.IsFinite(bits) && !f.IsTiny(bits) }
+
+// IsSignalling reports whether bits is a signalling NaN.
+func (f *Format) IsSignalling(bits uint64) bool {
+	return bits&f.magnitude > f.infinity && bits&(f.leastNormal>>1) == 0
+}
+
+// Flush turns a subnormal into the zero of its sign, and leaves any other value alone.
+func (f *Format) Flush(bits uint64) uint64 {
+	if bits&f.magnitude < f.leastNormal {
+		return bits & f.sign
+	}
+	return bits
+}
+
+// Float32Value returns the value of a float32's bits.
+func Float32Value(bits uint32) float64 { return float64(math.Float32frombits(bits)) }
