@@ -11,8 +11,8 @@ import (
 	"slices"
 	"testing"
 
+	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/files"
-	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/refdata"
@@ -40,14 +40,12 @@ func (c *config) prepareReference(ctx context.Context, t *testing.T) ([]ranges.I
 	if c.plan.Reference == nil {
 		return nil, nil
 	}
-	opened, err := c.plan.Reference.Open(ctx, &session.Request{
-		Suite: c.plan.Suite, Ranges: c.plan.Ranges, Modes: c.plan.Modes, Environment: c.plan.Environment,
-	})
+	reference := c.plan
+	reference.Candidate = c.plan.Reference
+	info, err := engine.Inspect(ctx, reference)
 	if err != nil {
 		return nil, err
 	}
-	defer opened.Close()
-	info := opened.Info()
 	if err := info.Check(c.inputs(), c.plan.Modes); err != nil {
 		return nil, err
 	}

@@ -69,6 +69,10 @@ func (o Origin) CodeChanges(other Origin) []string {
 	if o.SHA256 != "" {
 		other.Library = o.Library
 	}
+	// Earlier releases gave no version for a glibc whose files are named like libm-2.28.so.
+	if (o.Version == "" || other.Version == "") && strings.HasPrefix(o.Version+other.Version, "glibc ") && o.SHA256 != "" {
+		other.Version = o.Version
+	}
 	return o.Changes(other)
 }
 

@@ -5,10 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"sync"
 
-	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/text/words"
@@ -51,7 +48,7 @@ func Detect(ctx context.Context, plan runner.Plan) (*Report, error) {
 	return r, nil
 }
 
-func isExact(s source.Source) bool { return s.String() == source.Exact().String() }
+func isExact(s source.Source) bool { return session.TraitsOf(s).Oracle }
 
 func plannedInputs(plan runner.Plan) ranges.Set {
 	inputs := plan.Suite.Inputs(plan.Depth)
@@ -72,32 +69,47 @@ func coverage(plan runner.Plan) string {
 	return fmt.Sprintf("%s (%s)", words.Plural(plannedInputs(plan).Count(), "input"), which)
 }
 
+func init() { engine.Register(new(surveyJob)) }
+
+// surveyJob runs the candidate in the task's modes, and the model in all four.
+type surveyJob struct{ Exact bool }
+
+func (j *surveyJob) Do(task engine.Task, sides *engine.Sides) (tally, error) {
+	t := tally{suite: sides.Suite, spec: sides.Suite.Spec(), exact: j.Exact}
+	got, model := sides.Candidate.Out, cmp.Or(sides.Reference, sides.Candidate).Out
+	for b := range sides.Blocks(task.Inputs) {
+		err := sides.Candidate.Fill(b, task.Modes, got)
+		if err == nil && sides.Reference != nil {
+			err = sides.Reference.Fill(b, ranges.AllModes(), model)
+		}
+		if err != nil {
+			return t, err
+		}
+		for _, m := range task.Modes {
+			t.judge(int(m), b, got.Bits[m], &model.Bits)
+		}
+		t.vary(task.Modes, &got.Bits)
+		t.separate(b, &model.Bits)
+	}
+	return t, nil
+}
+
 // survey tallies the candidate against the reference, or against itself if there is none.
 func survey(ctx context.Context, plan runner.Plan) (*tally, error) {
-	blank := tally{suite: plan.Suite, spec: plan.Suite.Spec(), exact: isExact(cmp.Or(plan.Reference, plan.Candidate))}
-	candidate := &padded{Source: plan.Candidate, asked: plan.Modes}
-	if plan.Reference == nil {
-		candidate.asked = ranges.AllModes()
+	run := inAllModes(plan, plan.Candidate, plan.Reference)
+	if plan.Reference != nil {
+		run.Modes = plan.Modes
 	}
-	var tallies []*tally
-	_, _, err := engine.Visit(ctx, inAllModes(plan, candidate, plan.Reference), func() engine.Visitor {
-		t := new(blank)
-		tallies = append(tallies, t)
-		return func(b *block.Block, _ []ranges.Mode, got, model *block.Outputs) error {
-			model = cmp.Or(model, got)
-			for _, m := range candidate.ambient {
-				t.judge(int(m), b, got.Bits[m], &model.Bits)
-			}
-			t.vary(candidate.ambient, &got.Bits)
-			t.separate(b, &model.Bits)
-			return nil
-		}
+	pool, err := engine.Start(ctx, run, engine.Options{ReferenceInAllModes: true})
+	if err != nil {
+		return nil, err
+	}
+	defer pool.Close()
+	total := &tally{suite: plan.Suite, spec: plan.Suite.Spec(), exact: isExact(cmp.Or(plan.Reference, plan.Candidate))}
+	return total, engine.Each(ctx, pool, &surveyJob{total.exact}, 0, func(_ engine.Task, part tally) error {
+		total.add(&part)
+		return nil
 	})
-	total := new(blank)
-	for _, t := range tallies {
-		total.add(t)
-	}
-	return total, err
 }
 
 // inAllModes keeps only the parts of a plan that say what to run and how. A shard or a policy has no meaning here.
@@ -106,51 +118,4 @@ func inAllModes(p runner.Plan, candidate, reference source.Source) runner.Plan {
 		Suite: p.Suite, Candidate: candidate, Reference: reference, Modes: ranges.AllModes(), Ranges: p.Ranges, Depth: p.Depth,
 		Environment: p.Environment, Jobs: p.Jobs, Patience: p.Patience, Progress: p.Progress, Supervisor: p.Supervisor,
 	}
-}
-
-// padded lets a candidate that runs in only some modes stand beside a model that runs in all four. It leaves the outputs
-// of the others unfilled.
-type padded struct {
-	source.Source
-	asked []ranges.Mode // nil means all that it has
-
-	settle  sync.Once
-	ambient []ranges.Mode // settled by the first Open
-}
-
-func (p *padded) Open(ctx context.Context, request *session.Request) (session.Session, error) {
-	own := *request
-	own.Modes = p.asked
-	s, err := p.Source.Open(ctx, &own)
-	if err != nil {
-		return nil, err
-	}
-	p.settle.Do(func() {
-		if p.ambient = slices.Compact(slices.Sorted(slices.Values(p.asked))); len(p.asked) == 0 {
-			p.ambient = s.Info().Modes
-		}
-	})
-	if err := s.Info().Check(nil, p.ambient); err != nil {
-		return nil, errors.Join(err, s.Close())
-	}
-	return paddedSession{s, p.ambient}, nil
-}
-
-type paddedSession struct {
-	session.Session
-	ambient []ranges.Mode
-}
-
-func (s paddedSession) Info() session.Info {
-	info := s.Session.Info()
-	info.Modes = ranges.AllModes()
-	return info
-}
-
-func (s paddedSession) Fill(b *block.Block, modes []ranges.Mode, out *block.Outputs) error {
-	modes = modesWhere(func(m ranges.Mode) bool { return slices.Contains(modes, m) && slices.Contains(s.ambient, m) })
-	if len(modes) == 0 {
-		return nil
-	}
-	return s.Session.Fill(b, modes, out)
 }

@@ -7,6 +7,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/engine"
+	"everyfloat.example/everyfloat/internal/recording"
 	"everyfloat.example/everyfloat/internal/recording/efr"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
@@ -27,7 +28,7 @@ func RecordDigests(ctx context.Context, plan Plan, w io.Writer) error {
 
 func write(ctx context.Context, plan Plan, digestsOnly bool, w io.Writer) error {
 	file := &straightToFile{to: w}
-	if err := engine.RecordChunks(ctx, plan, digestsOnly, file); err != nil {
+	if err := recording.Record(ctx, plan, digestsOnly, file); err != nil {
 		return err
 	}
 	return file.Close()
@@ -46,7 +47,7 @@ func (f *straightToFile) Begin(h refdata.Header, _ results.Side) (chunks int, in
 
 // Dump writes the candidate's outputs in one mode to w as raw little-endian words, in order of input.
 func Dump(ctx context.Context, plan Plan, w io.Writer) error {
-	r, err := engine.Start(ctx, plan, engine.Work{Operation: engine.Dump})
+	r, err := engine.Start(ctx, engine.Alone(plan), engine.Options{Backlog: recording.Backlog})
 	if err != nil {
 		return err
 	}
@@ -54,8 +55,8 @@ func Dump(ctx context.Context, plan Plan, w io.Writer) error {
 	if len(r.Plan.Modes) != 1 {
 		return fmt.Errorf("a raw dump holds one mode, not %s", words.List(r.Plan.Modes))
 	}
-	return r.Each(ctx, 0, func(_ engine.Task, o engine.Outcome) error {
-		_, err := w.Write(o.Raw)
+	return engine.Each(ctx, r, new(recording.Raw), 0, func(_ engine.Task, raw []byte) error {
+		_, err := w.Write(raw)
 		return err
 	})
 }
@@ -63,7 +64,7 @@ func Dump(ctx context.Context, plan Plan, w io.Writer) error {
 // Outputs returns the modes that were run and, for each, the candidate's outputs in order of input. It holds them all in
 // memory, so it refuses more than 2^28.
 func Outputs(ctx context.Context, plan Plan) ([]ranges.Mode, [][]uint32, error) {
-	r, err := engine.Start(ctx, plan, engine.Work{Operation: engine.Dump})
+	r, err := engine.Start(ctx, engine.Alone(plan), engine.Options{Backlog: recording.Backlog})
 	if err != nil {
 		return nil, nil, err
 	}
@@ -76,10 +77,10 @@ func Outputs(ctx context.Context, plan Plan) ([]ranges.Mode, [][]uint32, error) 
 		outputs[i] = make([]uint32, r.Planned/uint64(len(outputs)))
 	}
 	at := 0
-	return r.Plan.Modes, outputs, r.Each(ctx, 0, func(t engine.Task, o engine.Outcome) error {
+	return r.Plan.Modes, outputs, engine.Each(ctx, r, new(recording.Raw), 0, func(t engine.Task, raw []byte) error {
 		n := int(t.Inputs.Count())
 		for i := range outputs {
-			copy(block.Bytes(outputs[i][at:at+n]), o.Raw[4*n*i:])
+			copy(block.Bytes(outputs[i][at:at+n]), raw[4*n*i:])
 		}
 		at += n
 		return nil

@@ -23,6 +23,8 @@ type exact struct{}
 
 func (exact) String() string { return "exact" }
 
+func (exact) Traits() session.Traits { return session.Traits{Named: true, Oracle: true, Correct: true} }
+
 func (exact) Open(_ context.Context, request *session.Request) (session.Session, error) {
 	if !request.Suite.HasOracle() {
 		return nil, fmt.Errorf("%s has no oracle: compare it with a recording or another implementation", request.Suite.Name())

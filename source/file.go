@@ -24,6 +24,8 @@ type file string
 
 func (f file) String() string { return "file:" + string(f) }
 
+func (f file) Traits() session.Traits { return session.Traits{Named: true, File: string(f)} }
+
 func (f file) Open(_ context.Context, request *session.Request) (session.Session, error) {
 	r, err := refdata.Open(string(f))
 	if errors.Is(err, refdata.ErrNotRecording) {
@@ -41,6 +43,10 @@ func Shipped(name string) Source { return shippedFile(name) }
 type shippedFile string
 
 func (s shippedFile) String() string { return "shipped:" + string(s) }
+
+func (s shippedFile) Traits() session.Traits {
+	return session.Traits{Named: true, Correct: s == "exact"}
+}
 
 func (s shippedFile) Open(_ context.Context, request *session.Request) (session.Session, error) {
 	r, err := shipped.Open(string(s), request.Suite.Name())

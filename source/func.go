@@ -35,7 +35,7 @@ func Func(f any) Source {
 
 // Go returns Go's math package as a source: float32(math.Asin(float64(x))) for asinf.
 func Go() Source {
-	return goFunc{name: "go", pick: func(s *suites.Suite) (any, error) {
+	return goFunc{name: "go", library: "math", traits: session.Traits{Named: true}, pick: func(s *suites.Suite) (any, error) {
 		if s.GoFunc() == nil {
 			return nil, fmt.Errorf("%w: Go's math package lacks %s", session.ErrLacks, s.Name())
 		}
@@ -47,11 +47,15 @@ func Go() Source {
 }
 
 type goFunc struct {
-	name string
-	pick func(*suites.Suite) (any, error)
+	name    string
+	library string // the package, if it is not the function that the origin names
+	traits  session.Traits
+	pick    func(*suites.Suite) (any, error)
 }
 
 func (g goFunc) String() string { return g.name }
+
+func (g goFunc) Traits() session.Traits { return g.traits }
 
 func (g goFunc) Open(_ context.Context, request *session.Request) (session.Session, error) {
 	f, err := g.pick(request.Suite)
@@ -67,9 +71,7 @@ func (g goFunc) Open(_ context.Context, request *session.Request) (session.Sessi
 	}
 	origin := session.Host()
 	origin.Version = runtime.Version()
-	if g.name == "go" {
-		origin.Library = "math"
-	} else {
+	if origin.Library = g.library; g.library == "" {
 		origin.Symbol = g.name
 	}
 	session.NoteSetting(&origin, "GODEBUG", ",")

@@ -13,7 +13,7 @@ import (
 // Truncation returns a conversion for [suites.FromFloat64] that drops the low bits, whatever mode the CPU is in, as the
 // Wii Virtual Console's N64 emulator does.
 func Truncation() Source {
-	return goFunc{name: "truncate", pick: func(s *suites.Suite) (any, error) {
+	return goFunc{name: "truncate", traits: session.Traits{Named: true, Narrow: kernel.Truncate}, pick: func(s *suites.Suite) (any, error) {
 		if !narrows(s) {
 			return nil, fmt.Errorf("%w: truncate has only %s, not %s", session.ErrLacks, suites.FromFloat64.Name(), s.Name())
 		}

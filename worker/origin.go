@@ -2,11 +2,11 @@ package worker
 
 import (
 	"context"
-	"os"
 
 	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/session/features"
+	"everyfloat.example/everyfloat/internal/wire/child"
 	"everyfloat.example/everyfloat/source"
 )
 
@@ -20,7 +20,7 @@ type hashedSession struct {
 }
 
 func (h hashed) Open(ctx context.Context, request *session.Request) (session.Session, error) {
-	program, err := os.Executable()
+	program, err := child.Program()
 	if err != nil {
 		return nil, err
 	}

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -13,10 +12,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"everyfloat.example/everyfloat/drift"
+	"everyfloat.example/everyfloat/internal/explain/platform"
 	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/render/driftplot"
 	"everyfloat.example/everyfloat/internal/render/plot"
-	"everyfloat.example/everyfloat/ranges"
+	"everyfloat.example/everyfloat/internal/request/sources"
+	"everyfloat.example/everyfloat/internal/wire/child"
 )
 
 func init() { register(newDrift) }
@@ -30,6 +31,7 @@ type driftCommand struct {
 	mode, refMode       string
 	amplitude           float64
 	time                string
+	timeout             time.Duration
 	csv, output, format string
 }
 
@@ -65,6 +67,7 @@ Each side is a source of f64_to_f32, run in a rounding mode; the arithmetic in f
 	flags.Uint64Var(&c.plan.Cycles, "cycles", 0, "run this `many` cycles, in place of --time")
 	flags.Float64SliceVar(&c.plan.Reach, "reach", nil, "give the time to reach this `height`; repeatable")
 	flags.Lookup("reach").DefValue = ""
+	flags.DurationVar(&c.timeout, "timeout", 20*time.Second, "how long a source may take over a conversion before it counts as hung")
 	flags.StringVar(&c.csv, "csv", "", "write a row for each cycle to this `FILE`")
 	flags.StringVarP(&c.output, "output", "o", "", "draw a plot in this `FILE`, ending in .png or .svg")
 	cmd.MarkFlagsMutuallyExclusive("time", "cycles")
@@ -85,9 +88,6 @@ func (c *driftCommand) run(cmd *cobra.Command, _ []string) (err error) {
 	}
 	if c.output != "" && c.output == c.csv {
 		return fmt.Errorf("the plot and the CSV cannot both be %s", c.csv)
-	}
-	if c.plan.Recurrence, err = drift.Platform(c.amplitude, c.plan.Period); err != nil {
-		return err
 	}
 	if !cmd.Flags().Changed("cycles") {
 		if err := c.countCycles(); err != nil {
@@ -142,27 +142,25 @@ func parseGameTime(text string) (seconds float64, err error) {
 }
 
 func (c *driftCommand) simulate(cmd *cobra.Command) (*drift.Result, error) {
-	ctx, fail := context.WithCancelCause(cmd.Context())
-	defer fail(nil)
-	for _, side := range []struct {
-		source, mode string
-		arithmetic   *drift.Arithmetic
-	}{{c.impl, c.mode, &c.plan.Candidate}, {c.ref, c.refMode, &c.plan.Reference}} {
-		var mode ranges.Mode
-		if err := mode.UnmarshalText([]byte(side.mode)); err != nil {
-			return nil, err
-		}
-		conversion, err := openConversion(ctx, side.source, mode, fail)
-		if err != nil {
-			return nil, err
-		}
-		defer conversion.close()
-		*side.arithmetic = conversion.Arithmetic
+	r := platform.Request{Plan: c.plan, Amplitude: c.amplitude, Timeout: c.timeout}
+	var errs [3]error
+	r.Candidate, errs[0] = parseConversion(c.impl, c.mode)
+	r.Reference, errs[1] = parseConversion(c.ref, c.refMode)
+	r.Supervisor, errs[2] = child.Self("supervised")
+	if err := cmp.Or(errs[:]...); err != nil {
+		return nil, err
 	}
 	var wipe func()
-	c.plan.Progress, wipe = showProgress(cmd, "drift")
+	r.Plan.Progress, wipe = showProgress(cmd, "drift")
 	defer wipe()
-	return drift.Run(ctx, c.plan)
+	return platform.Run(cmd.Context(), r)
+}
+
+func parseConversion(name, mode string) (side platform.Side, err error) {
+	if err = side.Mode.UnmarshalText([]byte(mode)); err == nil {
+		side.Source, err = sources.Parse(name)
+	}
+	return side, err
 }
 
 func (c *driftCommand) writeFiles(result *drift.Result, plotFormat string) error {

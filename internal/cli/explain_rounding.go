@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
 	"everyfloat.example/everyfloat/internal/explain/observed"
-	"everyfloat.example/everyfloat/internal/request/sources"
 	"everyfloat.example/everyfloat/rounding"
 	"everyfloat.example/everyfloat/runner"
 )
@@ -37,11 +35,7 @@ func (f *roundingFlags) applies(plan runner.Plan) bool {
 }
 
 func (f *roundingFlags) explain(cmd *cobra.Command, plan runner.Plan, format string) error {
-	self, err := os.Executable()
-	if err != nil {
-		return err
-	}
-	plan.Candidate, plan.Reference = sources.Isolate(plan.Candidate, self), sources.Isolate(plan.Reference, self)
+	var err error
 	var wipe func()
 	plan.Progress, wipe = showProgress(cmd, plan.Suite.Name())
 	var report *rounding.Report

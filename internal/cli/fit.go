@@ -12,20 +12,9 @@ import (
 
 	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/fit/model"
-	"everyfloat.example/everyfloat/internal/request/sources"
-	"everyfloat.example/everyfloat/source"
 )
 
-func init() {
-	register(newFit)
-	sources.Register(sources.Kind{Form: "model:PATH", About: "a model, as fit writes it", Parse: func(path string) (source.Source, error) {
-		m, err := model.Load(path)
-		if err != nil {
-			return nil, err
-		}
-		return m.Source(path), nil
-	}})
-}
+func init() { register(newFit) }
 
 type fitCommand struct {
 	planFlags

@@ -3,15 +3,13 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"os"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"everyfloat.example/everyfloat/internal/fit"
 	"everyfloat.example/everyfloat/internal/fit/match"
+	"everyfloat.example/everyfloat/internal/session"
 )
 
 func (c *fitCommand) recover(cmd *cobra.Command, function string) error {
@@ -20,12 +18,13 @@ func (c *fitCommand) recover(cmd *cobra.Command, function string) error {
 		return errors.New("--match needs a source, as in --match libm")
 	case c.budget < 0:
 		return errors.New("--budget cannot be negative")
-	case readsFile(c.impl, c.output):
-		return fmt.Errorf("-o would replace %s, which --match reads; name another file", c.output)
 	}
 	plan, err := c.plan(cmd, function, c.impl)
 	if err != nil {
 		return err
+	}
+	if sameFile(session.TraitsOf(plan.Candidate).File, c.output) {
+		return fmt.Errorf("-o would replace %s, which --match reads; name another file", c.output)
 	}
 	options := match.Options{Budget: c.budget}
 	if options.Degrees, err = parseDegrees(c.degrees); err != nil {
@@ -53,20 +52,6 @@ func (c *fitCommand) recover(cmd *cobra.Command, function string) error {
 		return err
 	}
 	return verdictError(report.Complete, report.Mismatches)
-}
-
-// readsFile reports whether a source, as in file:PATH or lib:PATH#SYMBOL, is the file at path.
-func readsFile(source, path string) bool {
-	target, err := os.Stat(path)
-	if err != nil {
-		return false
-	}
-	_, argument, _ := strings.Cut(source, ":")
-	withoutSymbol, _, _ := strings.Cut(argument, "#")
-	return slices.ContainsFunc([]string{argument, withoutSymbol}, func(name string) bool {
-		info, err := os.Stat(name)
-		return err == nil && os.SameFile(info, target)
-	})
 }
 
 // formsToMatch returns nil if the flags leave the choice open.

@@ -3,12 +3,12 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"os"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"everyfloat.example/everyfloat/internal/request/sources"
+	"everyfloat.example/everyfloat/internal/wire/child"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/runner"
@@ -98,11 +98,7 @@ func (f *planFlags) planFor(cmd *cobra.Command, suite *suites.Suite, impl string
 
 // ownCommand returns the command line that runs this program with args.
 func ownCommand(args ...string) ([]string, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return nil, fmt.Errorf("cannot find this program, to start a copy of it: %w", err)
-	}
-	return append([]string{self}, args...), nil
+	return child.Self(args...)
 }
 
 // sourcesHelp lists the forms of SRC for a command's help.

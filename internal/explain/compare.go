@@ -3,7 +3,6 @@ package explain
 import (
 	"maps"
 	"slices"
-	"sync"
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/block/sealed"
@@ -75,45 +74,61 @@ func gapOf(s *stretch, unlike *kernel.Mask, got, other, correct []uint32) Gap {
 	return g
 }
 
+const binadeShift = 23
+
+func init() { engine.Register(new(gapJob)) }
+
+// gapJob finds where the candidate and the reference differ, by mode and binade.
+type gapJob struct{}
+
+func (*gapJob) Do(t engine.Task, sides *engine.Sides) (gaps, error) {
+	found, exact := newGaps(), block.NewOutputs()
+	return found, sides.Visit(t, func(b *block.Block, got, other *block.Outputs) {
+		if !slices.ContainsFunc(t.Modes, func(m ranges.Mode) bool { return !kernel.Equal(got.Bits[m], other.Bits[m]) }) {
+			return
+		}
+		exact.Reset(b.N)
+		sealed.Of(sides.Suite).Truth(b, t.Modes, exact)
+		at := 0
+		eachStretch(b, t.Modes, got, other, t.Inputs.Bounds(), binadeShift, func(part *stretch) {
+			var unlike kernel.Mask
+			for _, m := range t.Modes {
+				if kernel.Unlike(&unlike, part.got[m], part.want[m], 0); unlike.Count() > 0 {
+					found.add(m, part.first>>binadeShift, gapOf(part, &unlike, part.got[m], part.want[m], exact.Bits[m][at:]))
+				}
+			}
+			at += len(part.residual)
+		})
+	})
+}
+
+type gaps [4]map[uint64]Gap
+
+func newGaps() gaps { return gaps{{}, {}, {}, {}} }
+
+func (g gaps) add(m ranges.Mode, binade uint64, more Gap) {
+	sum := g[m][binade]
+	sum.add(more)
+	g[m][binade] = sum
+}
+
 // compareWith runs both sources in the modes asked for, or in all that they share.
 func (s *study) compareWith(reference source.Source, modes []ranges.Mode) error {
-	const binadeShift = 23
-	plan := s.plan
+	plan, binades := s.plan, newGaps()
 	plan.Reference, plan.Modes = reference, modes
-	var mutex sync.Mutex
-	binades := [4]map[uint64]Gap{{}, {}, {}, {}}
-	modes, sides, err := engine.Visit(s.ctx, plan, func() engine.Visitor {
-		exact := block.NewOutputs()
-		return func(b *block.Block, modes []ranges.Mode, got, other *block.Outputs) error {
-			if !slices.ContainsFunc(modes, func(m ranges.Mode) bool { return !kernel.Equal(got.Bits[m], other.Bits[m]) }) {
-				return nil
+	ran, err := engine.Run(s.ctx, plan, new(gapJob), func(_ engine.Task, part gaps) error {
+		for m, found := range part {
+			for binade, gap := range found {
+				binades.add(ranges.Mode(m), binade, gap)
 			}
-			exact.Reset(b.N)
-			sealed.Of(plan.Suite).Truth(b, modes, exact)
-			at := 0
-			eachStretch(b, modes, got, other, s.Ranges.Bounds(), binadeShift, func(part *stretch) {
-				var unlike kernel.Mask
-				for _, m := range modes {
-					if kernel.Unlike(&unlike, part.got[m], part.want[m], 0); unlike.Count() == 0 {
-						continue
-					}
-					gap := gapOf(part, &unlike, part.got[m], part.want[m], exact.Bits[m][at:])
-					mutex.Lock()
-					sum := binades[m][part.first>>binadeShift]
-					sum.add(gap)
-					binades[m][part.first>>binadeShift] = sum
-					mutex.Unlock()
-				}
-				at += len(part.residual)
-			})
-			return nil
 		}
+		return nil
 	})
 	if err != nil {
 		return err
 	}
-	s.Difference = &Difference{Reference: sides[1], Inputs: s.Ranges.Count()}
-	for _, m := range modes {
+	s.Difference = &Difference{Reference: ran.Reference.Side, Inputs: s.Ranges.Count()}
+	for _, m := range ran.Plan.Modes {
 		d := ModeDifference{Mode: m}
 		for _, binade := range slices.Sorted(maps.Keys(binades[m])) {
 			gap, last := binades[m][binade], len(d.Stretches)-1

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/judge"
 	"everyfloat.example/everyfloat/internal/number"
@@ -123,31 +124,19 @@ func begin(ctx context.Context, plan runner.Plan) (*study, error) {
 
 // inspect returns what a source has. Its coverage is never nil.
 func inspect(ctx context.Context, plan runner.Plan, s source.Source) (session.Info, error) {
-	everything := ranges.Span(0, plan.Suite.Size())
-	request := session.Request{Suite: plan.Suite, Ranges: plan.Ranges, Modes: plan.Modes, Environment: plan.Environment}
-	if request.Ranges == nil {
-		request.Ranges = everything
-	}
-	opened, err := s.Open(ctx, &request)
-	if err != nil {
-		return session.Info{}, err
-	}
-	info := opened.Info()
+	plan.Candidate = s
+	info, err := engine.Inspect(ctx, plan)
 	if info.Coverage == nil {
-		info.Coverage = everything
+		info.Coverage = ranges.Span(0, plan.Suite.Size())
 	}
-	return info, opened.Close()
+	return info, err
 }
 
-// visit runs the candidate and the oracle again on a few inputs.
-func (s *study) visit(inputs ranges.Set, newVisitor func() engine.Visitor) error {
-	if len(inputs) == 0 {
-		return nil
-	}
+// again returns the plan that runs the candidate and the oracle on a few inputs.
+func (s *study) again(inputs ranges.Set) runner.Plan {
 	plan := s.plan
 	plan.Ranges, plan.Progress = inputs, nil
-	_, _, err := engine.Visit(s.ctx, plan, newVisitor)
-	return err
+	return plan
 }
 
 func (s *study) findMethod() error {
@@ -166,11 +155,11 @@ func (s *study) findMethod() error {
 	if s.Misrounded == 0 {
 		return nil
 	}
-	for _, g := range grids {
+	for i, g := range grids {
 		if s.mirrorsPositives(g.inputs) {
 			continue
 		}
-		if err := s.divide(g, shortcuts[g.inputs.Lo]); err != nil {
+		if err := s.divide(g, shortcuts[i]); err != nil {
 			return err
 		}
 	}
@@ -180,7 +169,7 @@ func (s *study) findMethod() error {
 // mirrorsPositives reports whether v is negative inputs that would only tell again what their magnitudes tell.
 func (s *study) mirrorsPositives(v ranges.Interval) bool {
 	return v.Lo >= number.SignBit && s.Symmetry != nil && s.Symmetry.Holds != Broken &&
-		len(negated(ranges.Set{v}).Minus(s.Ranges)) == 0
+		len(block.Negated(ranges.Set{v}).Minus(s.Ranges)) == 0
 }
 
 // divide finds the splits among a grid's inputs, and describes the pieces between them.

@@ -2,11 +2,8 @@ package explain
 
 import (
 	"math"
-	"math/bits"
-	"sync"
 
 	"everyfloat.example/everyfloat/internal/block"
-	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/kernel"
 	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
@@ -207,38 +204,4 @@ func (s *stretch) measure() cell {
 	c.Ulp, c.Turns = int64(ulp*fixedOne), int64(turns*fixedOne)
 	c.ModeEvidence = s.modeEvidence(turns >= 2)
 	return c
-}
-
-// fill returns the visitors that fill grids, and that show each stretch to also, if it is not nil.
-func fill(grids []*grid, also func(*grid, *stretch)) func() engine.Visitor {
-	var mutex sync.Mutex
-	visitor := func(b *block.Block, modes []ranges.Mode, got, want *block.Outputs) error {
-		for _, g := range grids {
-			eachStretch(b, modes, got, want, g.inputs, g.shift, func(s *stretch) {
-				c := s.measure()
-				if also != nil {
-					also(g, s)
-				}
-				mutex.Lock()
-				defer mutex.Unlock()
-				g.cells[g.cellOf(s.first)].add(c)
-			})
-		}
-		return nil
-	}
-	return func() engine.Visitor { return visitor }
-}
-
-// profile runs every input once. It returns a grid for each interval of one sign, and its shortcut by its first input.
-func (s *study) profile() ([]*grid, map[uint64]*shortcut, error) {
-	shift := max(leastCellShift, bits.Len64(s.Ranges.Count()-1)-mostCellBits)
-	var grids []*grid
-	shortcuts := map[uint64]*shortcut{}
-	for _, sign := range []uint64{0, number.SignBit} {
-		for _, v := range s.Ranges.Intersect(ranges.Span(sign, sign+number.SignBit)) {
-			grids, shortcuts[v.Lo] = append(grids, newGrid(v, shift)), newShortcut(s.plan.Suite, v)
-		}
-	}
-	_, _, err := engine.Visit(s.ctx, s.plan, fill(grids, func(g *grid, part *stretch) { shortcuts[g.inputs.Lo].see(part) }))
-	return grids, shortcuts, err
 }

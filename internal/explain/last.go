@@ -63,25 +63,54 @@ func chooseWindows(g *grid, v ranges.Interval) (windows []*window) {
 	return windows
 }
 
+func init() { engine.Register(new(windowJob)) }
+
+// windowJob reads the outputs and the true values, in pieces that each lie within a window.
+type windowJob struct{}
+
+type windowPiece struct {
+	First    uint64
+	Got      [4][]uint32
+	Nearest  []uint32
+	Residual []float32
+}
+
+func (*windowJob) Do(t engine.Task, sides *engine.Sides) (pieces []windowPiece, err error) {
+	err = sides.Visit(t, func(b *block.Block, got, want *block.Outputs) {
+		eachStretch(b, t.Modes, got, want, t.Inputs.Bounds(), windowShift, func(s *stretch) {
+			piece := windowPiece{
+				First: s.first, Nearest: slices.Clone(s.want[ranges.Nearest]), Residual: slices.Clone(s.residual),
+			}
+			for _, m := range t.Modes {
+				piece.Got[m] = slices.Clone(s.got[m])
+			}
+			pieces = append(pieces, piece)
+		})
+	})
+	return pieces, err
+}
+
 func (s *study) read(windows []*window) error {
+	if len(windows) == 0 {
+		return nil
+	}
 	var inputs []ranges.Interval
 	for _, w := range windows {
 		inputs = append(inputs, w.inputs)
 	}
-	visitor := func(b *block.Block, modes []ranges.Mode, got, want *block.Outputs) error {
-		for _, w := range windows {
-			eachStretch(b, modes, got, want, w.inputs, windowShift, func(part *stretch) {
-				at := part.first - w.inputs.Lo
-				copy(w.nearest[at:], part.want[ranges.Nearest])
-				copy(w.residual[at:], part.residual)
-				for _, m := range modes {
-					copy(w.got[m][at:], part.got[m])
-				}
-			})
+	_, err := engine.Run(s.ctx, s.again(ranges.NewSet(inputs...)), new(windowJob), func(_ engine.Task, pieces []windowPiece) error {
+		for _, piece := range pieces {
+			w := windows[slices.IndexFunc(windows, func(w *window) bool { return ranges.Set{w.inputs}.Contains(piece.First) })]
+			at := piece.First - w.inputs.Lo
+			copy(w.nearest[at:], piece.Nearest)
+			copy(w.residual[at:], piece.Residual)
+			for m, got := range piece.Got {
+				copy(w.got[m][at:], got)
+			}
 		}
 		return nil
-	}
-	return s.visit(ranges.NewSet(inputs...), func() engine.Visitor { return visitor })
+	})
+	return err
 }
 
 // crossing is an input seen from the rounding boundary that is nearest to its expected value. All are magnitudes.

@@ -3,7 +3,6 @@ package explain
 import (
 	"fmt"
 	"math"
-	"sync"
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/number"
@@ -18,9 +17,7 @@ type shortcut struct {
 	suite  *suites.Suite
 	inputs ranges.Interval
 	atZero uint32
-
-	mutex sync.Mutex
-	end   uint64
+	end    uint64
 }
 
 func newShortcut(suite *suites.Suite, v ranges.Interval) *shortcut {
@@ -36,26 +33,20 @@ func (c *shortcut) result(input uint64) uint32 {
 }
 
 func (c *shortcut) see(s *stretch) {
-	c.mutex.Lock()
-	end := c.end
-	c.mutex.Unlock()
 	step := c.result(1) - c.result(0)
 	for _, m := range s.modes {
-		if s.first >= end {
+		if s.first >= c.end {
 			break
 		}
 		want := c.result(s.first)
 		for i, got := range s.got[m] {
 			if got != want {
-				end = min(end, s.first+uint64(i))
+				c.end = min(c.end, s.first+uint64(i))
 				break
 			}
 			want += step
 		}
 	}
-	c.mutex.Lock()
-	c.end = min(c.end, end)
-	c.mutex.Unlock()
 }
 
 // split returns the end of the run, unless rounding alone would end it there.

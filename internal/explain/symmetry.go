@@ -1,19 +1,15 @@
 package explain
 
 import (
-	"context"
+	"math"
 	"slices"
-	"sync"
 
 	"everyfloat.example/everyfloat/internal/block"
-	"everyfloat.example/everyfloat/internal/block/sealed"
 	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/kernel"
 	"everyfloat.example/everyfloat/internal/number"
-	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
-	"everyfloat.example/everyfloat/source"
 	"everyfloat.example/everyfloat/suites"
 )
 
@@ -35,52 +31,70 @@ type Symmetry struct {
 	First      results.Index          `json:"first,omitempty"` // the lowest x of those
 }
 
-// negated returns the negatives of a set of inputs.
-func negated(set ranges.Set) ranges.Set {
-	var flipped []ranges.Interval
-	for _, sign := range []uint64{0, number.SignBit} {
-		for _, v := range set.Intersect(ranges.Span(sign, sign+number.SignBit)) {
-			flipped = append(flipped, ranges.Interval{Lo: v.Lo ^ number.SignBit, Hi: v.Lo ^ number.SignBit + v.Count()})
-		}
-	}
-	return ranges.NewSet(flipped...)
+func init() { engine.Register(new(symmetryJob)) }
+
+// symmetryJob compares f(-x) with f(x). Its plan pairs the signs, so each task has both.
+type symmetryJob struct{}
+
+type symmetryPart struct {
+	Asymmetric map[ranges.Mode]uint64
+	InSameMode uint64 // pairs that are not mirrored within a mode
+	First      uint64
 }
 
-func (s *study) checkSymmetry() error {
-	plan := s.plan
-	paired := s.Ranges.Intersect(negated(s.coverage))
-	plan.Ranges = paired.Union(negated(paired)).Intersect(ranges.Span(0, number.SignBit))
-	plan.Reference = atNegatives{plan.Candidate}
-	kind := plan.Suite.Symmetry()
-	if kind == suites.Asymmetric || len(plan.Ranges) == 0 {
-		return nil
-	}
-	result := &Symmetry{Kind: kind, Pairs: plan.Ranges.Count(), Asymmetric: map[ranges.Mode]uint64{}}
-	flip := uint32(count(kind == suites.Odd)) * number.SignBit
-	var mutex sync.Mutex
-	var inAll, inSameMode uint64
-	visitor := func(b *block.Block, modes []ranges.Mode, positive, negative *block.Outputs) error {
-		var unlike kernel.Mask
-		mutex.Lock()
-		defer mutex.Unlock()
-		for _, m := range modes {
+func (*symmetryJob) Do(t engine.Task, sides *engine.Sides) (symmetryPart, error) {
+	part := symmetryPart{Asymmetric: map[ranges.Mode]uint64{}, First: math.MaxUint64}
+	odd := sides.Suite.Symmetry() == suites.Odd
+	flip, positive, negative := uint32(count(odd))*number.SignBit, sides.Candidate.Out, block.NewOutputs()
+	magnitudes, _ := block.BySign(t.Inputs)
+	var negatives block.Block
+	var unlike kernel.Mask
+	for b := range sides.Blocks(magnitudes) {
+		if err := sides.Candidate.Fill(b, t.Modes, positive); err != nil {
+			return part, err
+		}
+		negatives.Negate(b)
+		sides.Prepare(&negatives)
+		if err := sides.Candidate.Fill(&negatives, t.Modes, negative); err != nil {
+			return part, err
+		}
+		for _, m := range t.Modes {
 			kernel.Unlike(&unlike, positive.Bits[m], negative.Bits[m], flip)
-			inSameMode += unlike.Count()
-			if kind == suites.Odd && m.Mirror() != m {
-				if !slices.Contains(modes, m.Mirror()) {
+			part.InSameMode += unlike.Count()
+			if odd && m.Mirror() != m {
+				if !slices.Contains(t.Modes, m.Mirror()) {
 					continue
 				}
 				kernel.Unlike(&unlike, positive.Bits[m], negative.Bits[m.Mirror()], flip)
 			}
-			n := unlike.Count()
-			if n > 0 && (inAll == 0 || b.Index(unlike.First()) < uint64(result.First)) {
-				result.First = results.Index(b.Index(unlike.First()))
+			if part.Asymmetric[m] += unlike.Count(); unlike.Count() > 0 {
+				part.First = min(part.First, b.Index(unlike.First()))
+			}
+		}
+	}
+	return part, nil
+}
+
+func (s *study) checkSymmetry() error {
+	plan, kind := engine.Alone(s.plan), s.plan.Suite.Symmetry()
+	paired := s.Ranges.Intersect(block.Negated(s.coverage))
+	plan.Ranges, plan.Symmetry = paired.Union(block.Negated(paired)), true
+	if kind == suites.Asymmetric || len(plan.Ranges) == 0 {
+		return nil
+	}
+	result := &Symmetry{Kind: kind, Pairs: plan.Ranges.Count() / 2, Asymmetric: map[ranges.Mode]uint64{}}
+	var inAll, inSameMode uint64
+	_, err := engine.Run(s.ctx, plan, new(symmetryJob), func(_ engine.Task, part symmetryPart) error {
+		inSameMode += part.InSameMode
+		for m, n := range part.Asymmetric {
+			if n > 0 && inAll == 0 {
+				result.First = results.Index(part.First)
 			}
 			result.Asymmetric[m], inAll = result.Asymmetric[m]+n, inAll+n
 		}
 		return nil
-	}
-	if _, _, err := engine.Visit(s.ctx, plan, func() engine.Visitor { return visitor }); err != nil {
+	})
+	if err != nil {
 		return err
 	}
 	switch {
@@ -97,32 +111,4 @@ func (s *study) checkSymmetry() error {
 	}
 	s.Symmetry = result
 	return nil
-}
-
-// atNegatives answers for x what its source answers for -x.
-type atNegatives struct{ source.Source }
-
-func (a atNegatives) Open(ctx context.Context, request *session.Request) (session.Session, error) {
-	both := *request
-	both.Ranges = request.Ranges.Union(negated(request.Ranges))
-	opened, err := a.Source.Open(ctx, &both)
-	if err != nil {
-		return nil, err
-	}
-	return &negativeSession{Session: opened, suite: request.Suite, args: make([]block.Args, block.Size)}, nil
-}
-
-type negativeSession struct {
-	session.Session
-	suite *suites.Suite
-	args  []block.Args
-}
-
-func (n *negativeSession) Fill(b *block.Block, modes []ranges.Mode, out *block.Outputs) error {
-	flipped := block.Block{First: b.First ^ number.SignBit, N: b.N}
-	for _, index := range b.Indexes {
-		flipped.Indexes = append(flipped.Indexes, index^number.SignBit)
-	}
-	sealed.Of(n.suite).Prepare(&flipped, n.args)
-	return n.Session.Fill(&flipped, modes, out)
 }

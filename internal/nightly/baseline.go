@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/nightly/moved"
 	"everyfloat.example/everyfloat/internal/recording/splice"
 	"everyfloat.example/everyfloat/internal/text/words"
@@ -121,12 +120,12 @@ func changedOutputs(ctx context.Context, o *Outcome, c Check, plan runner.Plan, 
 		if judging.Reference, judging.Policy = c.Plan.Reference, o.Result.Plan.Policy; judging.Reference == nil {
 			judging.Reference = source.Exact()
 		}
-		if o.Change.Modes, err = engine.Contrast(ctx, judging, before, o.Result.Reference); err == nil {
+		if o.Change.Modes, err = moved.Contrast(ctx, judging, before, o.Result.Reference); err == nil {
 			return true, nil
 		}
 		// The machine that merges may not have the reference.
 		o.Notes = append(o.Notes, "the changed outputs were not judged: "+err.Error())
 	}
-	o.Change.Modes, err = engine.Contrast(ctx, plan, before, results.Side{})
+	o.Change.Modes, err = moved.Contrast(ctx, plan, before, results.Side{})
 	return false, err
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/text/textfile"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
@@ -130,7 +131,7 @@ func fromTruth(adjust func(*runner.Plan) error) adjuster {
 		if !plan.Suite.HasOracle() {
 			return uncovered("it measures from the true value, and %s has no oracle", plan.Suite.Name())
 		}
-		if r := plan.Reference; r != nil && r.String() != "exact" && r.String() != "shipped:exact" {
+		if r := plan.Reference; r != nil && !session.TraitsOf(r).Correct {
 			return fmt.Errorf("it measures from the true value, so the reference must be exact, not %s", r)
 		}
 		return adjust(plan)

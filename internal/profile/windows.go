@@ -10,8 +10,8 @@ import (
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/block/sealed"
+	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/number"
-	"everyfloat.example/everyfloat/internal/request/sources"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
@@ -23,15 +23,11 @@ import (
 
 const mirrorPrefix = "mirror:"
 
-func init() {
-	sources.Register(sources.Kind{
-		Form: "windows:SRC", About: "Windows' rules for asinf, with SRC where they give no value; --profile windows sets it up",
-		Parse: func(rest string) (source.Source, error) {
-			rest, mirror := strings.CutPrefix(rest, mirrorPrefix)
-			inner, err := sources.Parse(rest)
-			return windowsRules{inner, mirror}, err
-		},
-	})
+// Windows returns the source that "windows:" followed by rest names. Parse reads the name of the source inside it.
+func Windows(rest string, parse func(string) (source.Source, error)) (source.Source, error) {
+	rest, mirror := strings.CutPrefix(rest, mirrorPrefix)
+	inner, err := parse(rest)
+	return windowsRules{inner, mirror}, err
 }
 
 var (
@@ -77,15 +73,15 @@ func windows(ctx context.Context, plan *runner.Plan) error {
 		leave(ranges.AllModes(), "only a recording can say what Windows returns there (give one with --ref)", "core")
 		leave(directed, unestablished, "nan", "domain", "tiny", "sign")
 	} else {
-		rules := windowsRules{inner: plan.Reference}
-		plan.Reference = rules
-		modes, mirrored, err := rules.probe(ctx, &session.Request{Suite: plan.Suite, Ranges: asked, Modes: plan.Modes, Environment: plan.Environment})
+		given := *plan
+		given.Candidate, plan.Reference = plan.Reference, windowsRules{inner: plan.Reference}
+		info, err := engine.Inspect(ctx, given)
 		if err != nil {
 			return err
 		}
-		lacking := slices.DeleteFunc(ranges.AllModes(), func(m ranges.Mode) bool { return slices.Contains(modes, m) })
+		lacking := slices.DeleteFunc(ranges.AllModes(), func(m ranges.Mode) bool { return slices.Contains(info.Modes, m) })
 		leave(lacking, "the reference lacks the mode", "core", "sign")
-		if mirrored {
+		if lacksSign(asked, info.Coverage) {
 			leave(directed, unestablished, "nan", "domain", "tiny", "sign")
 		} else {
 			leave(directed, unestablished, "nan", "domain", "tiny")
@@ -112,33 +108,17 @@ func (w windowsRules) String() string {
 	return "windows:" + w.inner.String()
 }
 
-// MayCrash tells the runner whether to use a child process.
-func (w windowsRules) MayCrash() bool {
-	foreign, ok := w.inner.(interface{ MayCrash() bool })
-	return ok && foreign.MayCrash()
+func (w windowsRules) Traits() session.Traits {
+	inner := session.TraitsOf(w.inner)
+	return session.Traits{Named: inner.Named, Native: inner.Native, File: inner.File}
 }
 
-// probe returns the modes that inner has, and whether sign will be made from core.
-func (w windowsRules) probe(ctx context.Context, request *session.Request) (modes []ranges.Mode, mirrored bool, err error) {
-	if w.MayCrash() { // it must not be loaded here, and a library has every input in every mode
-		return ranges.AllModes(), false, nil
-	}
-	s, err := w.open(ctx, request)
-	if err != nil {
-		return nil, false, err
-	}
-	return s.modes, s.mirrored, s.Close()
+// lacksSign reports whether a source that covers has, or all if that is nil, lacks any of the asked inputs in sign.
+func lacksSign(asked, has ranges.Set) bool {
+	return len(inputsOr(asked, suites.Asin).Intersect(asinSign).Minus(inputsOr(has, suites.Asin))) > 0
 }
 
 func (w windowsRules) Open(ctx context.Context, request *session.Request) (session.Session, error) {
-	s, err := w.open(ctx, request)
-	if err != nil {
-		return nil, err
-	}
-	return s, nil
-}
-
-func (w windowsRules) open(ctx context.Context, request *session.Request) (*windowsSession, error) {
 	if !request.Suite.Spec().SameInputs(suites.Asin.Spec()) {
 		return nil, fmt.Errorf("%w: Windows' rules are known only for asinf", session.ErrLacks)
 	}
@@ -153,7 +133,7 @@ func (w windowsRules) open(ctx context.Context, request *session.Request) (*wind
 	has := inputsOr(info.Coverage, request.Suite)
 	s := &windowsSession{
 		Session: inner, classes: request.Suite.Ranges(), modes: info.Modes, out: block.NewOutputs(),
-		mirrored: w.mirror || len(inputsOr(request.Ranges, request.Suite).Intersect(asinSign).Minus(has)) > 0,
+		mirrored: w.mirror || lacksSign(request.Ranges, has),
 		info:     session.Info{Side: info.Side, Modes: ranges.AllModes(), Notes: info.Notes, Rules: true, Live: info.Live},
 	}
 	s.info.Side.Source = w.String()

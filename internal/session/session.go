@@ -29,6 +29,11 @@ type Request struct {
 	Modes       []ranges.Mode // the modes that the user named, if any
 	Environment results.Environment
 	Flags       bool // fill Outputs.Flags, if the source can
+	// Without is CPU features to switch off. A worker does so for the source that it serves, which passes them on
+	// if it starts a process.
+	Without []string
+	// Disposable says that the process serves another, which expects it to crash. One library may be loaded in it.
+	Disposable bool
 }
 
 // State returns the floating-point state to run a mode in.

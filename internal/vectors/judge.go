@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"everyfloat.example/everyfloat/internal/block"
-	"everyfloat.example/everyfloat/internal/engine"
+	"everyfloat.example/everyfloat/internal/judge"
 	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/text/words"
@@ -17,10 +17,17 @@ import (
 // batchJudge tallies the outputs of one batch.
 type batchJudge struct {
 	*checker
-	referee    *engine.Referee
+	rules      judge.Rules
 	classes    []ranges.Range
 	info       session.Info
 	got, truth *block.Outputs // truth is nil if there is no oracle
+}
+
+// call is one output, and what is wanted of it.
+type call struct {
+	judge.Truth
+	Mode ranges.Mode
+	Got  uint32
 }
 
 // A flaw is one way in which a call is wrong.
@@ -32,12 +39,13 @@ type flaw struct {
 // judge tallies a case in a mode. Its outputs are at the given place.
 func (j *batchJudge) judge(tc *testCase, mode ranges.Mode, at int) {
 	call := j.callOf(tc, mode, at)
-	kind, err, misrounded := j.referee.Value(call)
+	v := j.rules.One(tc.args, call.Got, call.Truth)
+	kind, err, misrounded := v.Kind, v.Error, v.Misrounded
 	var flaws []flaw
 	if kind != "" {
 		flaws = append(flaws, flaw{kind, j.whoIsRight(tc, call, at)})
 	}
-	if moved := j.got.Moved[mode][at]; moved != call.Got && (!call.AnyNaN || !number.Float32.IsNaN(moved) || !number.Float32.IsNaN(call.Got)) {
+	if moved := j.got.Moved[mode][at]; !j.rules.Alike(moved, call.Got) {
 		flaws = append(flaws, flaw{results.Position, fmt.Sprintf("it gave %08x at another place in the vector", moved)})
 	}
 	if j.plan.Policy.Flags {
@@ -75,36 +83,26 @@ func oneIf(condition bool) uint64 {
 	return 0
 }
 
-func (j *batchJudge) callOf(tc *testCase, mode ranges.Mode, at int) engine.Call {
-	call := engine.Call{
-		Args: tc.args, Mode: mode, Got: j.got.Bits[mode][at], Want: tc.want,
-		Measured: tc.measured, Near: tc.near, Residual: tc.residual,
+// callOf also sets the rules to those of the case.
+func (j *batchJudge) callOf(tc *testCase, mode ranges.Mode, at int) call {
+	c := call{judge.Truth{Want: tc.want, Measured: tc.measured, Nearest: tc.near, Residual: tc.residual}, mode, j.got.Bits[mode][at]}
+	nan := j.plan.Policy.NaN
+	j.rules.FromOracle, j.rules.AnyNaN = !tc.expected, tc.anyNaN || nan == results.AnyNaN
+	if !tc.expected {
+		c.Truth, j.rules.AnyNaN = judge.TruthAt(j.truth, mode, at), nan != results.NaNBits
+	} else if tc.hasAlso && c.Got == tc.also {
+		c.Want = tc.also
 	}
-	switch nan := j.plan.Policy.NaN; {
-	case !tc.expected:
-		call = j.byOracle(call, at)
-		call.AnyNaN = nan != results.NaNBits
-	case tc.hasAlso && call.Got == tc.also:
-		call.Want = tc.also
-	default:
-		call.AnyNaN = tc.anyNaN || nan == results.AnyNaN
-	}
-	return call
-}
-
-func (j *batchJudge) byOracle(call engine.Call, at int) engine.Call {
-	call.Want, call.FromOracle = j.truth.Bits[call.Mode][at], true
-	call.Measured, call.Near, call.Residual = j.truth.HasResidual, j.truth.Bits[ranges.Nearest][at], j.truth.Residual[at]
-	return call
+	return c
 }
 
 // whoIsRight points out an expected result that is not the correct one, as in a file made for another mode.
-func (j *batchJudge) whoIsRight(tc *testCase, call engine.Call, at int) string {
+func (j *batchJudge) whoIsRight(tc *testCase, call call, at int) string {
 	if !tc.expected || j.truth == nil {
 		return ""
 	}
 	correct := j.truth.Bits[call.Mode][at]
-	if correct == call.Want || tc.suite.Spec().Result == suites.Float32 && number.Float32.IsNaN(correct) && number.Float32.IsNaN(call.Want) {
+	if format := number.Of(tc.suite.Spec().Result); correct == call.Want || format.IsNaN(correct) && format.IsNaN(call.Want) {
 		return ""
 	}
 	if tc.suite.Allows(tc.args, call.Want) {
@@ -118,37 +116,26 @@ func (j *batchJudge) whoIsRight(tc *testCase, call engine.Call, at int) string {
 }
 
 // signals judges exceptions and errno by the file, or by C's Annex F where it gives none.
-func (j *batchJudge) signals(tc *testCase, call engine.Call, at int) (flaws []flaw) {
-	required, optional := tc.required&^tc.optional, tc.optional
+func (j *batchJudge) signals(tc *testCase, call call, at int) (flaws []flaw) {
+	signals := judge.Signals{Required: tc.required &^ tc.optional, Optional: tc.optional}
 	if !tc.hasSignals {
-		if j.truth == nil || tc.suite.Spec().Result != suites.Float32 {
+		if j.truth == nil || !number.Of(tc.suite.Spec().Result).IsFloat() {
 			j.note("exception flags were not checked where neither the file nor Annex F gives them")
 			return nil
 		}
-		required, optional = j.referee.Signals(j.byOracle(call, at))
+		signals = j.rules.AnnexF(tc.args, call.Mode, call.Got, judge.TruthAt(j.truth, call.Mode, at))
 	}
 	if !j.info.Errno {
-		required, optional = required&^errnoFlags, optional|errnoFlags
+		signals = signals.WithoutErrno()
 	}
 	signalled := j.got.Flags[call.Mode][at]
-	missing, spurious := required&^signalled, signalled&^(required|optional)
-	for _, wrong := range []struct {
-		kind  results.Kind
-		flags block.Flags
-	}{
-		{results.MissingFlag, missing &^ errnoFlags},
-		{results.SpuriousFlag, spurious &^ errnoFlags},
-		{results.WrongErrno, (missing | spurious) & errnoFlags},
-	} {
-		if wrong.flags != 0 {
-			flaws = append(flaws, flaw{wrong.kind, fmt.Sprintf("it signalled %s, and must signal %s",
-				j.referee.Describe(signalled&(required|^optional)), j.referee.Describe(required))})
-		}
+	for _, kind := range signals.Mismatches(nil, signalled) {
+		flaws = append(flaws, flaw{kind, signals.Note(signalled)})
 	}
 	return flaws
 }
 
-func (j *batchJudge) report(tc *testCase, call engine.Call, f flaw) {
+func (j *batchJudge) report(tc *testCase, call call, f flaw) {
 	if j.Kinds == nil {
 		j.Kinds = map[results.Kind]uint64{}
 	}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"everyfloat.example/everyfloat/internal/engine"
+	"everyfloat.example/everyfloat/internal/judge"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
@@ -130,9 +130,12 @@ func (c *checker) runBatch(ctx context.Context, cases []*testCase) error {
 	if needed == [4]bool{ranges.Nearest: true} && c.plan.Modes == nil {
 		modes = allModes[:1]
 	}
-	j := batchJudge{checker: c, referee: engine.NewReferee(suite, c.plan.Policy.Limits), classes: plan.Suite.Ranges()}
+	j := batchJudge{checker: c, rules: judge.NewRules(suite), classes: plan.Suite.Ranges()}
+	if limits := c.plan.Policy.Limits; len(limits) > 0 {
+		j.rules.Limit = &limits[0]
+	}
 	if plan.Modes = modes; len(modes) > 0 || c.plan.Modes == nil {
-		if j.info, j.got, err = engine.Observe(ctx, plan); err != nil {
+		if j.info, j.got, err = observe(ctx, plan); err != nil {
 			return err
 		}
 		if modes == nil {
@@ -144,7 +147,7 @@ func (c *checker) runBatch(ctx context.Context, cases []*testCase) error {
 	}
 	if suite.HasOracle() {
 		plan.Candidate, plan.Modes, plan.Policy = source.Exact(), allModes, results.Policy{}
-		if _, j.truth, err = engine.Observe(ctx, plan); err != nil {
+		if _, j.truth, err = observe(ctx, plan); err != nil {
 			return err
 		}
 	}
@@ -169,13 +172,14 @@ func (c *checker) runBatch(ctx context.Context, cases []*testCase) error {
 
 // describe records what ran, and refuses a source that cannot give what the policy needs.
 func (c *checker) describe(suite *suites.Suite, info session.Info) error {
-	if c.plan.Policy.Flags && !info.Flags {
-		return fmt.Errorf("%s cannot report exception flags", info.Side.Source)
+	var unjudged []string
+	if c.plan.Policy.Flags {
+		var err error
+		if unjudged, err = judge.CheckFlags(info); err != nil {
+			return err
+		}
 	}
-	if c.plan.Policy.Flags && !info.Errno {
-		c.note(fmt.Sprintf("errno was not checked, since %s cannot report it", info.Side.Source))
-	}
-	for _, note := range info.Notes {
+	for _, note := range slices.Concat(unjudged, info.Notes) {
 		c.note(note)
 	}
 	if !slices.Contains(c.functions, suite.Name()) {

@@ -100,6 +100,16 @@ func (r *Reader) Greeting() error {
 	return nil
 }
 
+// SkipToGreeting passes over whatever a program printed before it became a worker.
+func (r *Reader) SkipToGreeting() {
+	for {
+		if next, err := r.in.Peek(len(greetingPrefix)); err != nil || string(next) == greetingPrefix {
+			return
+		}
+		_, _ = r.in.Discard(1) // it cannot fail on what is buffered
+	}
+}
+
 // stray describes bytes that do not belong, with what has arrived after them.
 func (r *Reader) stray(read []byte, expected string) error {
 	more, _ := r.in.Peek(min(r.in.Buffered(), 60)) // it cannot fail on what is buffered

@@ -59,7 +59,9 @@ func commas[T any](items []T) string {
 // Order is what a worker is opened for.
 type Order struct {
 	*session.Request
-	Without []string // CPU features to switch off
+	// Shared says that answers go in the memory of descriptor 3, and their frames are empty. It is only for a worker that
+	// is a copy of the same program.
+	Shared bool
 }
 
 // terms are the parts of an order that a worker must repeat, to show that it has not passed over any.
@@ -86,7 +88,7 @@ type plan struct {
 func (o Order) Frame() ([]byte, error) {
 	text, err := json.Marshal(plan{o.Suite.Spec(), o.Ranges, o.Modes})
 	f := o.terms()
-	f["flags"], f["plan"] = flag(o.Flags), string(text)
+	f["flags"], f["shared"], f["plan"] = flag(o.Flags), flag(o.Shared), string(text)
 	return f.frame(Open), err
 }
 
@@ -96,7 +98,7 @@ func parseOrder(text []byte) (o Order, err error) {
 	if err := json.Unmarshal([]byte(f["plan"]), &p); err != nil {
 		return o, fmt.Errorf("cannot read the plan: %w", err)
 	}
-	o = Order{&session.Request{Ranges: p.Ranges, Modes: p.Modes, Flags: f["flags"] == "1"}, f.list("without")}
+	o = Order{&session.Request{Ranges: p.Ranges, Modes: p.Modes, Flags: f["flags"] == "1", Without: f.list("without")}, f["shared"] == "1"}
 	o.Environment = results.Environment{FlushToZero: f["ftz"] == "1", DenormalsAreZero: f["daz"] == "1"}
 	if f["x87"] != "" {
 		if o.Environment.X87Precision, err = strconv.Atoi(f["x87"]); err != nil {

@@ -3,6 +3,7 @@ package wire
 import (
 	"encoding/binary"
 	"math/bits"
+	"os"
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/number"
@@ -136,6 +137,12 @@ type Answer struct {
 	Count        int
 	Flags, Twins bool
 	Payload      []byte
+}
+
+// Shared is memory that holds the payloads of a worker's answers, since a pipe costs as much as a fast function.
+type Shared struct {
+	File   *os.File
+	Memory []byte
 }
 
 func (a *Answer) bytesPerMode() int {

@@ -12,12 +12,10 @@ import (
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/session/features"
+	"everyfloat.example/everyfloat/internal/wire/child"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/source"
 )
-
-// lastWords is how long the work may go on once the input has ended.
-const lastWords = 500 * time.Millisecond
 
 type frame struct {
 	tag     Tag
@@ -55,7 +53,7 @@ func Serve(in io.Reader, out io.Writer, pick func(function string) (source.Sourc
 	case err := <-read:
 		select {
 		case <-worked:
-		case <-time.After(lastWords):
+		case <-time.After(child.ShutdownGrace):
 		}
 		return err
 	}
@@ -104,6 +102,7 @@ type server struct {
 	offer   Offer
 	outputs *block.Outputs
 	reply   []byte
+	shared  *Shared
 }
 
 func (s *server) work(ctx context.Context, frames <-chan frame, pick func(string) (source.Source, error)) error {
@@ -114,6 +113,11 @@ func (s *server) work(ctx context.Context, frames <-chan frame, pick func(string
 	order, err := parseOrder(opening.payload)
 	if err != nil {
 		return err
+	}
+	if order.Disposable = true; order.Shared {
+		if s.shared, err = inheritedShared(); err != nil {
+			return err
+		}
 	}
 	from, err := pick(order.Suite.Name())
 	if err != nil {
@@ -146,8 +150,18 @@ func (s *server) work(ctx context.Context, frames <-chan frame, pick func(string
 	return nil
 }
 
-func (s *server) answer(r *request) error {
+// beginReply makes the frame of an answer, and returns where its payload goes.
+func (s *server) beginReply(tag Tag, size int) []byte {
+	if s.shared != nil {
+		s.reply = TextFrame(tag, "")
+		return s.shared.Memory[:size]
+	}
 	const header = 8
+	s.reply = AppendFrame(s.reply[:0], tag, func(dst []byte) []byte { return slices.Grow(dst, size)[:header+size] })
+	return s.reply[header : header+size]
+}
+
+func (s *server) answer(r *request) error {
 	a, modes, tag := Answer{Modes: r.modes, Count: r.N, Flags: s.offer.Flags}, r.modes.list(), Outputs
 	if err := s.offer.Check(nil, modes); err != nil {
 		return err
@@ -162,8 +176,7 @@ func (s *server) answer(r *request) error {
 			if a.Twins = s.outputs.HasMoved; a.Twins {
 				tag = Twins
 			}
-			s.reply = AppendFrame(s.reply[:0], tag, func(dst []byte) []byte { return slices.Grow(dst, a.Size())[:header+a.Size()] })
-			a.Payload = s.reply[header : header+a.Size()]
+			a.Payload = s.beginReply(tag, a.Size())
 		}
 		a.put(at, s.outputs)
 	}

@@ -1,10 +1,12 @@
 // Package library gives functions of C libraries as sources, with no cgo. C is entered once a block.
 //
-// A library runs in the calling process, so a crash in it ends that process. The everyfloat command runs it in a
-// supervised child.
+// Each library runs in a process that holds no other, as it would in a program that links it alone. Where the caller
+// offers none, that process is a copy of the calling program, which this package's init function takes over. So the
+// init functions that run before it run again there, and main does not.
 package library
 
 import (
+	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/source"
 )
 
@@ -13,7 +15,7 @@ func Host() source.Source { return library{host: true} }
 
 // Open returns a function of the shared library at path. An empty symbol means the suite's C name. A symbol that is
 // named as libmvec and SLEEF name their vector functions is called with 4 or 8 lanes; "name/4" and "name/8" say so of
-// any other.
+// any other. The libm of another glibc runs under the loader that lies beside it, or in its build tree.
 func Open(path, symbol string) source.Source { return library{path: path, symbol: symbol} }
 
 type library struct {
@@ -22,14 +24,12 @@ type library struct {
 }
 
 func (l library) String() string {
-	switch {
-	case l.host:
+	if l.host {
 		return "libm"
-	case l.symbol == "":
-		return "lib:" + l.path
 	}
-	return "lib:" + l.path + "#" + l.symbol
+	return "lib:" + session.JoinSymbol(l.path, l.symbol)
 }
 
-// MayCrash tells the runner to use a child process if it has one.
-func (library) MayCrash() bool { return true }
+func (l library) Traits() session.Traits {
+	return session.Traits{Named: true, Native: true, File: l.path}
+}

@@ -4,11 +4,11 @@ package library
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"strings"
 	"unsafe"
 
@@ -20,25 +20,48 @@ import (
 	"everyfloat.example/everyfloat/results"
 )
 
-var (
-	hostLibrary = map[string]string{"linux": "libm.so.6", "darwin": "/usr/lib/libSystem.B.dylib"}[runtime.GOOS]
-	errnoSymbol = map[string]string{"linux": "__errno_location", "darwin": "__error"}[runtime.GOOS]
-	noLoad      = map[string]int{"linux": 0x4, "darwin": 0x10}[runtime.GOOS] // RTLD_NOLOAD
-)
-
 // module is a loaded library.
 type module struct {
 	handle uintptr
 	path   string
+	libm   uintptr // the system's, if the library uses it without linking it
 }
 
-func load(path string) (module, error) {
+func load(path string) (m module, err error) {
 	failOnExit()
-	handle, err := purego.Dlopen(path, purego.RTLD_NOW|purego.RTLD_LOCAL)
-	return module{handle, path}, err
+	m.path = path
+	m.handle, err = purego.Dlopen(path, purego.RTLD_NOW|purego.RTLD_LOCAL|ownSymbolsFirst)
+	if !isUndefined(err) {
+		return m, err
+	}
+	if m.libm, err = purego.Dlopen(hostFile(), purego.RTLD_NOW|purego.RTLD_GLOBAL); err != nil {
+		return module{}, err
+	}
+	if m.handle, err = purego.Dlopen(path, purego.RTLD_NOW|purego.RTLD_LOCAL|ownSymbolsFirst); err != nil {
+		return module{}, errors.Join(fmt.Errorf("%w; libm lacks it too, so link the library with one that defines it", err), purego.Dlclose(m.libm))
+	}
+	return m, nil
 }
 
-func (m module) Close() error { return purego.Dlclose(m.handle) }
+// isUndefined knows the words of glibc, and of musl and macOS.
+func isUndefined(err error) bool {
+	return err != nil && (strings.Contains(err.Error(), "undefined symbol") || strings.Contains(err.Error(), "symbol not found"))
+}
+
+func (m module) unload() error {
+	err := purego.Dlclose(m.handle)
+	if m.libm != 0 {
+		err = errors.Join(err, purego.Dlclose(m.libm))
+	}
+	return err
+}
+
+func (m module) notes() []string {
+	if m.libm == 0 {
+		return nil
+	}
+	return []string{filepath.Base(m.path) + " uses libm without linking it, so it was given the system's, as with -lm"}
+}
 
 // function finds a symbol, and writes in the origin which file has it.
 func (m module) function(symbol string, host bool, origin *results.Origin) (uintptr, error) {
@@ -50,6 +73,9 @@ func (m module) function(symbol string, host bool, origin *results.Origin) (uint
 	// dlsym also searches a library's dependencies, which would test the system's function in place of a missing one.
 	if !host && !m.is(file) {
 		return 0, fmt.Errorf("%w: %s has no symbol %s of its own; it only links %s, which has", session.ErrLacks, m.path, symbol, file)
+	}
+	if _, err := os.Stat(m.path); err == nil && !host && !sameFile(m.path, file) {
+		return 0, fmt.Errorf("in place of %s the loader gave %s; link it into the C worker instead", m.path, file)
 	}
 	origin.Library = file
 	session.NoteSetting(origin, "GLIBC_TUNABLES", ":")
@@ -90,13 +116,11 @@ var muslVersion = regexp.MustCompile(`\x00(1\.\d+\.\d+)\x00`)
 
 func (m module) version(file string) string {
 	name := filepath.Base(file)
-	if get, err := purego.Dlsym(m.handle, "gnu_get_libc_version"); err == nil && (name == "libm.so.6" || name == "libmvec.so.1") {
-		// The version is that of the running libc, so it says nothing of a libm from elsewhere.
-		if folder, err := filepath.EvalSymlinks(filepath.Dir(fileOf(get))); err == nil && folder == filepath.Dir(file) {
-			var version func() string
-			purego.RegisterFunc(&version, get)
-			return "glibc " + version()
-		}
+	// A part of glibc is loaded only where that glibc is running.
+	if get, err := purego.Dlsym(purego.RTLD_DEFAULT, "gnu_get_libc_version"); err == nil && glibcPart(file) != "" {
+		var version func() string
+		purego.RegisterFunc(&version, get)
+		return "glibc " + version()
 	}
 	if name == "libc.so" || strings.Contains(name, "musl") {
 		if data, err := os.ReadFile(file); err == nil && bytes.Contains(data, []byte("musl libc")) {

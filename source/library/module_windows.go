@@ -4,7 +4,6 @@ package library
 
 import (
 	"bytes"
-	"debug/pe"
 	"errors"
 	"fmt"
 	"io"
@@ -52,12 +51,14 @@ func load(path string) (module, error) {
 	if filepath.IsAbs(path) && m.isWineBuiltin() && !isWineFile(path) {
 		name := strings.TrimSuffix(strings.ToLower(filepath.Base(path)), ".dll")
 		return module{}, errors.Join(fmt.Errorf(
-			"in its place Wine loaded its own built-in %s; rename the file, or set WINEDLLOVERRIDES=%[1]s=n,b", name), m.Close())
+			"in its place Wine loaded its own built-in %s; rename the file, or set WINEDLLOVERRIDES=%[1]s=n,b", name), m.unload())
 	}
 	return m, nil
 }
 
-func (m module) Close() error { return windows.FreeLibrary(m.handle) }
+func (m module) unload() error { return windows.FreeLibrary(m.handle) }
+
+func (module) notes() []string { return nil }
 
 // isWineBuiltin looks at the loaded image, since Wine reports the path that was asked for whatever it loaded.
 func (m module) isWineBuiltin() bool {
@@ -87,11 +88,10 @@ func (m module) function(symbol string, host bool, origin *results.Origin) (uint
 	if err := windows.VirtualQuery(address, &region, unsafe.Sizeof(region)); err != nil {
 		return 0, err
 	}
-	holder, name := module{handle: windows.Handle(region.AllocationBase)}, make([]uint16, windows.MAX_LONG_PATH)
-	if _, err := windows.GetModuleFileName(holder.handle, &name[0], uint32(len(name))); err != nil {
+	holder := module{handle: windows.Handle(region.AllocationBase)}
+	if origin.Library, err = fileOf(holder.handle); err != nil {
 		return 0, err
 	}
-	origin.Library = windows.UTF16ToString(name)
 	// An export may be forwarded, which would test the system's function in place of a missing one.
 	if !host && holder.handle != m.handle {
 		return 0, fmt.Errorf("%w: %s has no symbol %s of its own; it only forwards to %s", session.ErrLacks, m.path, symbol, origin.Library)
@@ -154,13 +154,7 @@ func (m module) errno() uintptr {
 	if address, err := windows.GetProcAddress(m.handle, "_errno"); err == nil {
 		return address
 	}
-	file, err := pe.Open(m.path)
-	if err != nil {
-		return 0
-	}
-	defer file.Close()
-	imported, _ := file.ImportedSymbols() // a table that cannot be read names no runtime
-	for _, symbol := range imported {
+	for _, symbol := range importsOf(m.path) {
 		if name, ok := strings.CutPrefix(symbol, "_errno:"); ok {
 			var runtime windows.Handle
 			if windows.GetModuleHandleEx(windows.GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT, windows.StringToUTF16Ptr(name), &runtime) == nil {

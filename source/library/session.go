@@ -4,11 +4,11 @@ package library
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"unsafe"
 
 	"github.com/ebitengine/purego"
@@ -17,6 +17,7 @@ import (
 	"everyfloat.example/everyfloat/internal/fenv"
 	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/session"
+	"everyfloat.example/everyfloat/internal/wire/child"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 )
@@ -31,35 +32,43 @@ type loaded struct {
 
 func enter(entry uintptr, arg unsafe.Pointer) { purego.SyscallN(entry, uintptr(arg)) }
 
-func (l library) Open(_ context.Context, request *session.Request) (session.Session, error) {
+// openHere loads the library in this process, which it has taken.
+func (l library) openHere(path string, request *session.Request) (_ session.Session, err error) {
 	s := &loaded{request: request, foreign: fenv.Foreign{Enter: enter}}
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, s.Close())
+		}
+	}()
 	if err := s.foreign.Prove(request.State(ranges.Nearest)); err != nil {
 		return nil, err
 	}
-	path, err := l.file()
-	if err != nil {
+	changed := fenv.Guard(request.State(ranges.Nearest), func() { s.module, err = load(path) })
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("cannot load %s: %w", path, err)
+	case changed != nil:
+		return nil, fmt.Errorf("loading %s changed the floating-point control register: %w; "+
+			"to sweep it in the state that it sets, ask for that state, as with --ftz --daz", path, changed)
+	}
+	if err := s.bind(l); err != nil {
 		return nil, err
 	}
-	changed := fenv.Guard(request.State(ranges.Nearest), func() { s.module, err = load(path) })
-	if err != nil {
-		return nil, fmt.Errorf("cannot load %s: %w", path, err)
-	}
-	if changed != nil {
-		err = fmt.Errorf("loading %s changed the floating-point control register: %w; "+
-			"to sweep it in the state that it sets, ask for that state, as with --ftz --daz", path, changed)
-	} else {
-		err = s.bind(l)
-	}
-	if err != nil {
-		return nil, errors.Join(err, s.Close())
-	}
 	return s, nil
+}
+
+func (s *loaded) Close() error {
+	defer resident.release()
+	if s.handle == 0 {
+		return nil
+	}
+	return s.unload()
 }
 
 // file prefers a file in the working directory, which the system's loader would pass over for one of its own.
 func (l library) file() (string, error) {
 	if l.host {
-		return hostLibrary, nil
+		return hostFile(), nil
 	}
 	if l.path == "" {
 		return "", errors.New("lib: needs the path of a library")
@@ -81,8 +90,15 @@ func (s *loaded) bind(l library) error {
 	if s.foreign.Function, err = s.function(symbol, l.host, &origin); err != nil {
 		return err
 	}
+	dependencies, err := s.dependencies(origin.Library, resident.before)
+	if err != nil {
+		return fmt.Errorf("cannot run %s as a program that links it alone would: %w", origin.Library, err)
+	}
+	if err := session.NoteDependencies(&origin, dependencies...); err != nil {
+		return err
+	}
 	s.foreign.IntegerResult = !number.Of(spec.Result).IsFloat()
-	s.info = session.Info{Side: results.Side{Source: l.String(), Origin: origin}, Modes: fenv.Modes(), Live: true}
+	s.info = session.Info{Side: results.Side{Source: l.String(), Origin: origin}, Modes: fenv.Modes(), Live: true, Notes: s.notes()}
 	if lanes > 1 {
 		s.vectors = newVectors(lanes, len(spec.Args))
 	} else if s.request.Flags {
@@ -108,4 +124,16 @@ func (s *loaded) Fill(b *block.Block, modes []ranges.Mode, out *block.Outputs) e
 		}
 	}
 	return nil
+}
+
+func sameFile(a, b string) bool {
+	first, errFirst := os.Stat(a)
+	second, errSecond := os.Stat(b)
+	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
+}
+
+// otherThan returns the files less the library itself and this program.
+func otherThan(library string, files []string) []string {
+	program, _ := child.Program() // if it is unknown, it is only hashed too
+	return slices.DeleteFunc(files, func(file string) bool { return sameFile(file, library) || sameFile(file, program) })
 }

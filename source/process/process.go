@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"everyfloat.example/everyfloat/internal/session"
-	"everyfloat.example/everyfloat/internal/wire"
 	"everyfloat.example/everyfloat/internal/wire/child"
 	"everyfloat.example/everyfloat/internal/wire/client"
 	"everyfloat.example/everyfloat/source"
@@ -23,6 +22,8 @@ type command []string
 
 func (c command) String() string { return "exec:" + child.Join(c) }
 
+func (c command) Traits() session.Traits { return session.Traits{Named: true, Command: c} }
+
 func (c command) Open(ctx context.Context, request *session.Request) (session.Session, error) {
-	return client.Open(ctx, c.String(), c, wire.Order{Request: request})
+	return client.Open(ctx, c.String(), c, request)
 }

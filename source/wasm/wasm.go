@@ -39,15 +39,11 @@ func Open(path, export string) source.Source { return module{path, export} }
 
 type module struct{ path, export string }
 
-func (m module) String() string {
-	if m.export == "" && !strings.Contains(m.path, "#") {
-		return "wasm:" + m.path
-	}
-	return "wasm:" + m.path + "#" + m.export
-}
+func (m module) String() string { return "wasm:" + session.JoinSymbol(m.path, m.export) }
 
-// MayCrash tells the runner to use a child process if it has one.
-func (module) MayCrash() bool { return true }
+func (m module) Traits() session.Traits {
+	return session.Traits{Named: true, Native: true, File: m.path}
+}
 
 type instance struct {
 	ctx        context.Context

@@ -33,6 +33,8 @@ type model Operation
 
 func (m model) String() string { return "last:" + string(m) }
 
+func (model) Traits() session.Traits { return session.Traits{Named: true} }
+
 func (m model) Open(_ context.Context, request *session.Request) (session.Session, error) {
 	if request.Suite.Unary() == nil {
 		return nil, fmt.Errorf("%w: %s needs a function of one float32 with an oracle, and %s is not one", session.ErrLacks, m, request.Suite.Name())

@@ -2,21 +2,20 @@ package match
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/fit/model"
-	"everyfloat.example/everyfloat/internal/session"
+	"everyfloat.example/everyfloat/internal/recording"
+	"everyfloat.example/everyfloat/internal/recording/chunk"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/runner"
-	"everyfloat.example/everyfloat/source"
 	"everyfloat.example/everyfloat/suites"
 )
 
@@ -34,11 +33,7 @@ func Recover(ctx context.Context, plan runner.Plan, o Options) (*Report, error) 
 	}
 	defer os.RemoveAll(dir)
 	plan.Modes = nearest
-	stored, err := store(ctx, plan, dir)
-	if err != nil {
-		return nil, err
-	}
-	found, err := findIn(ctx, &stored, o)
+	found, err := findIn(ctx, &plan, o)
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +54,7 @@ func Recover(ctx context.Context, plan runner.Plan, o Options) (*Report, error) 
 	if err != nil {
 		return nil, err
 	}
-	plan.Ranges, plan.Reference, plan.Candidate = stored.Ranges, plan.Candidate, written.Source(path)
+	plan.Reference, plan.Candidate = plan.Candidate, written.Source(path)
 	plan.Policy = results.Policy{NaN: results.NaNBits}
 	result, err := runner.Sweep(ctx, plan)
 	if err != nil {
@@ -69,27 +64,13 @@ func Recover(ctx context.Context, plan runner.Plan, o Options) (*Report, error) 
 	return report, nil
 }
 
-// store returns a plan whose candidate is safe and quick to read again and again in this process. Foreign code is
-// recorded first, under the runner's supervision.
-func store(ctx context.Context, plan runner.Plan, dir string) (runner.Plan, error) {
-	switch kind, _, _ := strings.Cut(plan.Candidate.String(), ":"); kind {
-	case "file", "shipped", "model", "exact", "go":
-		return plan, nil
-	}
-	path := filepath.Join(dir, "outputs.efr")
-	err := files.Write(path, func(w io.Writer) error { return runner.Record(ctx, plan, w) })
-	plan.Candidate = source.File(path)
-	return plan, err
-}
-
-// findIn runs the search, and settles the plan's ranges.
-func findIn(ctx context.Context, plan *runner.Plan, o Options) (found Result, err error) {
-	s, err := plan.Candidate.Open(ctx, &session.Request{Suite: plan.Suite, Ranges: plan.Ranges, Modes: nearest, Environment: plan.Environment})
+// findIn runs the search, and fills in the plan's ranges.
+func findIn(ctx context.Context, plan *runner.Plan, o Options) (Result, error) {
+	info, err := engine.Inspect(ctx, *plan)
 	if err != nil {
 		return Result{}, err
 	}
-	defer func() { err = errors.Join(err, s.Close()) }()
-	info, all := s.Info(), ranges.Span(0, plan.Suite.Size())
+	all := ranges.Span(0, plan.Suite.Size())
 	if plan.Ranges == nil {
 		if plan.Ranges = info.Coverage; info.Coverage == nil {
 			plan.Ranges = all
@@ -103,27 +84,30 @@ func findIn(ctx context.Context, plan *runner.Plan, o Options) (found Result, er
 	case len(plan.Ranges) > mostPieces:
 		return Result{}, fmt.Errorf("recovery takes at most %d separate intervals, not %d; give --range", mostPieces, len(plan.Ranges))
 	}
-	if err := info.Check(plan.Ranges, nearest); err != nil {
+	pool, err := engine.Start(ctx, engine.Alone(*plan), engine.Options{})
+	if err != nil {
 		return Result{}, err
 	}
+	defer pool.Close()
 	for _, r := range plan.Suite.Ranges() {
 		o.Inputs = append(o.Inputs, plan.Ranges.Intersect(r.Set)...)
 	}
 	o.Asin = plan.Suite == suites.Asin
 	o.Explain = func(v ranges.Interval) Hints { return hintsFrom(ctx, *plan, v) }
-	return Find(ctx, outputsOfSession(s), o)
+	return Find(ctx, readFrom(ctx, pool), o)
 }
 
-func outputsOfSession(s session.Session) Outputs {
-	buffers := block.NewOutputs()
+func readFrom(ctx context.Context, pool *engine.Pool) Outputs {
+	read := engine.OnDemand(ctx, pool, new(recording.Raw))
 	return func(first uint32, out []uint32) error {
-		for len(out) > 0 {
-			b := block.Block{First: uint64(first), N: min(len(out), block.Size-int(first%block.Size))}
-			buffers.Reset(b.N)
-			if err := s.Fill(&b, nearest, buffers); err != nil {
-				return err
+		rest := block.Bytes(out)
+		for inputs := range block.Split(ranges.Span(uint64(first), uint64(first)+uint64(len(out))), nil, chunk.MaxInputs) {
+			t := engine.Task{Inputs: inputs, Modes: nearest}
+			raw, err := read(t)
+			if err != nil {
+				return pool.Locate(ctx, t, err)
 			}
-			first, out = first+uint32(b.N), out[copy(out, buffers.Bits[ranges.Nearest]):]
+			rest = rest[copy(rest, raw):]
 		}
 		return nil
 	}

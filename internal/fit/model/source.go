@@ -14,7 +14,7 @@ import (
 	"everyfloat.example/everyfloat/suites"
 )
 
-// Source returns m as a source, whose operations round in the mode of the sweep. The path is only for show.
+// Source returns m as a source, whose operations round in the mode of the sweep. The path is where a child process reads it.
 func (m *Model) Source(path string) source.Source { return modelSource{m, path} }
 
 type modelSource struct {
@@ -23,6 +23,8 @@ type modelSource struct {
 }
 
 func (s modelSource) String() string { return "model:" + s.path }
+
+func (s modelSource) Traits() session.Traits { return session.Traits{Named: true, File: s.path} }
 
 // Suits reports whether a model can stand for a suite's function.
 func Suits(suite *suites.Suite) bool {

@@ -14,6 +14,8 @@ import (
 	"github.com/gofrs/flock"
 
 	"everyfloat.example/everyfloat/internal/files"
+	"everyfloat.example/everyfloat/internal/session"
+	"everyfloat.example/everyfloat/internal/wire/child"
 	"everyfloat.example/everyfloat/runner"
 )
 
@@ -102,7 +104,7 @@ func FileName(name string) string {
 }
 
 var ownHash = sync.OnceValues(func() (string, error) {
-	self, err := os.Executable()
+	self, err := child.Program()
 	if err != nil {
 		return "", err
 	}
@@ -111,7 +113,7 @@ var ownHash = sync.OnceValues(func() (string, error) {
 
 // programOf returns this program's hash if the oracle is the candidate, since then it is the library under test.
 func programOf(plan runner.Plan) (string, error) {
-	if plan.Candidate == nil || plan.Candidate.String() != "exact" {
+	if !session.TraitsOf(plan.Candidate).Oracle {
 		return "", nil
 	}
 	return ownHash()

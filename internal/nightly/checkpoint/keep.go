@@ -4,9 +4,10 @@ import (
 	"context"
 	"io"
 
-	"everyfloat.example/everyfloat/internal/engine"
+	"everyfloat.example/everyfloat/internal/recording"
 	"everyfloat.example/everyfloat/internal/recording/chunk"
 	"everyfloat.example/everyfloat/internal/recording/splice"
+	sweeping "everyfloat.example/everyfloat/internal/sweep"
 	"everyfloat.example/everyfloat/refdata"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/runner"
@@ -30,11 +31,7 @@ func (s *sweepJournal) run(ctx context.Context, plan runner.Plan, earlier *resul
 	if s.Keep == KeepNothing {
 		return runner.SweepFrom(ctx, plan, earlier, save)
 	}
-	keep := engine.Record
-	if s.Keep == KeepDigests {
-		keep = engine.Digest
-	}
-	return engine.Sweep(ctx, plan, keep, earlier, func(sofar *results.Result, c chunk.Chunk) error {
+	return sweeping.Run(ctx, plan, &recording.Builder{DigestsOnly: s.Keep == KeepDigests}, earlier, func(sofar *results.Result, c chunk.Chunk) error {
 		record, err := appendChunk([]byte{chunkMark}, c)
 		if err != nil {
 			return err

@@ -9,7 +9,7 @@ import (
 	"fmt"
 	"io"
 
-	"everyfloat.example/everyfloat/internal/engine"
+	"everyfloat.example/everyfloat/internal/recording"
 	"everyfloat.example/everyfloat/internal/recording/chunk"
 	"everyfloat.example/everyfloat/internal/recording/efr"
 	"everyfloat.example/everyfloat/internal/recording/splice"
@@ -92,7 +92,7 @@ func (j *journal) opening() (o opening, err error) {
 	return o, err
 }
 
-// recorder is a [engine.Journal] on disk.
+// recorder is a [recording.Journal] on disk.
 type recorder struct {
 	*journal
 	program string
@@ -152,7 +152,7 @@ func Record(ctx context.Context, plan runner.Plan, digestsOnly bool, path string
 		return refusal(path, err)
 	}
 	defer j.Close()
-	err = engine.RecordChunks(ctx, plan, digestsOnly, &recorder{j, program, budget})
+	err = recording.Record(ctx, plan, digestsOnly, &recorder{j, program, budget})
 	if err == nil { // a torn tail may follow the last chunk
 		err = storage(j.file.Truncate(j.end))
 	}

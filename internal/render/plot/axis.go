@@ -33,7 +33,7 @@ type xAxis struct {
 // run is inputs that share a column.
 type run struct {
 	ranges.Interval
-	column int
+	Column int
 }
 
 func newXAxis(suite *suites.Suite, inputs ranges.Set, kind string, columns int) (xAxis, error) {
@@ -99,10 +99,6 @@ func (a xAxis) withColumns(most int) xAxis {
 	return a
 }
 
-func (a xAxis) runOf(index uint64) run {
-	return a.runs[sort.Search(len(a.runs), func(i int) bool { return a.runs[i].Hi > index })]
-}
-
 // Limits is the errors at the bottom and the top of the y axis.
 type Limits struct{ Lo, Hi float64 }
 
@@ -123,7 +119,7 @@ const widestLimit = 1e10
 // yAxis puts each error in a row.
 type yAxis struct {
 	Limits
-	rows int
+	Rows int
 }
 
 // newYAxis gives whole numbers a row each, if there is room.
@@ -139,5 +135,5 @@ func (a yAxis) share(e float64) float64 { return (e - a.Lo) / (a.Hi - a.Lo) }
 
 // centre returns the error in the middle of a row.
 func (a yAxis) centre(row int) float64 {
-	return a.Lo + (float64(row)+0.5)*(a.Hi-a.Lo)/float64(a.rows)
+	return a.Lo + (float64(row)+0.5)*(a.Hi-a.Lo)/float64(a.Rows)
 }

@@ -89,10 +89,10 @@ func (f *Figure) picture(p *panel, b bands) image.Image {
 		palette = append(palette, b.colour(band))
 	}
 	picture := image.NewPaletted(image.Rect(0, 0, width, height), palette)
-	inset := height / f.y.rows / 5 // tall rows are whole numbers, which have gaps between them
+	inset := height / f.y.Rows / 5 // tall rows are whole numbers, which have gaps between them
 	p.eachShare(func(column, row int, share float64) {
 		colour := uint8(b.of(share) + 1)
-		for y := row*height/f.y.rows + inset; y < (row+1)*height/f.y.rows-inset; y++ {
+		for y := row*height/f.y.Rows + inset; y < (row+1)*height/f.y.Rows-inset; y++ {
 			for x := column * width / f.x.columns; x < (column+1)*width/f.x.columns; x++ {
 				picture.SetColorIndex(x, height-1-y, colour)
 			}

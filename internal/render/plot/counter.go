@@ -9,12 +9,16 @@ import (
 	"everyfloat.example/everyfloat/ranges"
 )
 
-// counter is one job's counts for the column that it has reached in a panel.
+const noColumn = -1
+
+// counter is one worker's counts in one mode, for the column that it has reached.
 type counter struct {
-	*Figure
-	panel   *panel
-	at      int
-	binning kernel.Binning
+	*gauge
+	y        yAxis
+	mode     ranges.Mode
+	at       int
+	finished []placedColumn // in this task
+	binning  kernel.Binning
 
 	// Neighbours often share a row, and with four counts for each they need not wait for one another. The last row
 	// counts what kernel.Bin leaves.
@@ -24,35 +28,33 @@ type counter struct {
 	binned   [block.Size]uint32
 }
 
-func (f *Figure) newCounter(p *panel) *counter {
-	binning := kernel.Binning{Origin: float32(f.y.Lo), Scale: float32(float64(f.y.rows) / (f.y.Hi - f.y.Lo)), Rows: uint32(f.y.rows)}
-	return &counter{Figure: f, panel: p, binning: binning, rows: make([][4]uint64, f.y.rows+1), extremes: noExtremes()}
+func newCounter(g *gauge, y yAxis, mode ranges.Mode) *counter {
+	binning := kernel.Binning{Origin: float32(y.Lo), Scale: float32(float64(y.Rows) / (y.Hi - y.Lo)), Rows: uint32(y.Rows)}
+	return &counter{gauge: g, y: y, mode: mode, at: noColumn, binning: binning, rows: make([][4]uint64, y.Rows+1), extremes: noExtremes()}
 }
 
-func (c *counter) flush() {
-	c.panel.mutex.Lock()
-	defer c.panel.mutex.Unlock()
-	sum := &c.panel.columns[c.at]
-	for row := range sum.Rows {
-		n := &c.rows[row]
-		sum.Rows[row] += n[0] + n[1] + n[2] + n[3]
+func (c *counter) moveTo(at int) {
+	if c.at != at && c.at != noColumn {
+		sum := column{Rows: make([]uint64, c.y.Rows), Lanes: c.lanes}
+		for row := range sum.Rows {
+			n := &c.rows[row]
+			sum.Rows[row] = n[0] + n[1] + n[2] + n[3]
+		}
+		c.finished = append(c.finished, placedColumn{c.at, sum})
+		clear(c.rows)
+		clear(c.lanes[:])
 	}
-	for l, n := range c.lanes {
-		sum.Lanes[l] += n
-	}
-	c.panel.extremes.add(c.extremes)
-	clear(c.rows)
-	clear(c.lanes[:])
+	c.at = at
 }
 
 // countOne counts n results that are all like the i'th.
 func (c *counter) countOne(b *block.Block, got, want *block.Outputs, i int, n uint64) {
-	e, l := c.errorOf(got, want, c.panel.mode, i)
+	e, l := c.errorOf(got, want, c.mode, i)
 	if l != noLane {
 		c.lanes[l] += n
 		return
 	}
-	if c.inULP && math.Abs(e) < math.MaxFloat32 {
+	if c.InULP && math.Abs(e) < math.MaxFloat32 {
 		e = float64(float32(e)) // as kernel.Bin has it, so that it cannot matter which of the two counts an input
 	}
 	c.extremes.add(extremes{extreme{e, b.Index(i)}, extreme{e, b.Index(i)}})
@@ -68,15 +70,15 @@ func (c *counter) countOne(b *block.Block, got, want *block.Outputs, i int, n ui
 
 // count counts the results from first up to end.
 func (c *counter) count(b *block.Block, got, want *block.Outputs, first, end int) {
-	results, correct := got.Bits[c.panel.mode][first:end], want.Bits[c.panel.mode][first:end]
+	results, correct := got.Bits[c.mode][first:end], want.Bits[c.mode][first:end]
 	nearest := correct
-	if c.inULP {
+	if c.InULP {
 		nearest = want.Bits[ranges.Nearest][first:end]
 	}
 	switch {
-	case (!c.inULP || !number.Float32.IsFinite(nearest[0])) && kernel.Uniform(results) && kernel.Uniform(correct) && kernel.Uniform(nearest):
+	case (!c.InULP || !number.Float32.IsFinite(nearest[0])) && kernel.Uniform(results) && kernel.Uniform(correct) && kernel.Uniform(nearest):
 		c.countOne(b, got, want, first, uint64(end-first))
-	case c.inULP:
+	case c.InULP:
 		c.countErrors(b, got, want, first, end)
 	default:
 		c.countSteps(b, got, want, first, end)
@@ -91,7 +93,7 @@ func (c *counter) countErrors(b *block.Block, got, want *block.Outputs, first, e
 	c.binning.Lo = float32(max(c.extremes.Lowest.bound(last, math.MaxFloat32), c.y.Lo))
 	c.binning.Hi = float32(min(c.extremes.Highest.bound(last, -math.MaxFloat32), c.y.Hi))
 	binned, rows := c.binned[:end-first], c.rows
-	kernel.Bin(binned, &c.binning, got.Bits[c.panel.mode][first:], want.Bits[ranges.Nearest][first:], want.Residual[first:])
+	kernel.Bin(binned, &c.binning, got.Bits[c.mode][first:], want.Bits[ranges.Nearest][first:], want.Residual[first:])
 	rest := binned
 	if kernel.Uniform(binned) {
 		rows[binned[0]][0], rest = rows[binned[0]][0]+uint64(len(binned)), nil
@@ -105,10 +107,10 @@ func (c *counter) countErrors(b *block.Block, got, want *block.Outputs, first, e
 	for _, row := range rest {
 		rows[row][0]++
 	}
-	if rows[c.y.rows] == [4]uint64{} {
+	if rows[c.y.Rows] == [4]uint64{} {
 		return
 	}
-	rows[c.y.rows] = [4]uint64{}
+	rows[c.y.Rows] = [4]uint64{}
 	for i, row := range binned {
 		if row == c.binning.Rows {
 			c.countOne(b, got, want, first+i, 1)
@@ -118,10 +120,10 @@ func (c *counter) countErrors(b *block.Block, got, want *block.Outputs, first, e
 
 // countSteps counts all the equal, finite results at once, since most are.
 func (c *counter) countSteps(b *block.Block, got, want *block.Outputs, first, end int) {
-	correct := want.Bits[c.panel.mode][first:end]
+	correct := want.Bits[c.mode][first:end]
 	var firstEqual int
 	var equal uint64
-	for i, result := range got.Bits[c.panel.mode][first:end] {
+	for i, result := range got.Bits[c.mode][first:end] {
 		if result != correct[i] || !number.Float32.IsFinite(result) {
 			c.countOne(b, got, want, first+i, 1)
 		} else if equal++; equal == 1 {

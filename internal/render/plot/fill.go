@@ -3,15 +3,13 @@ package plot
 import (
 	"context"
 	"math"
-	"sync"
+	"sort"
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
-	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/runner"
-	"everyfloat.example/everyfloat/suites"
 )
 
 // A lane holds the results that have no row, so that every input is somewhere in the picture.
@@ -70,7 +68,6 @@ type panel struct {
 	title string
 	mode  ranges.Mode
 
-	mutex    sync.Mutex
 	columns  []column
 	extremes extremes
 }
@@ -82,27 +79,35 @@ func (p *panel) inLane(l lane) (n uint64) {
 	return n
 }
 
+// gauge turns a result into an error and a column.
+type gauge struct {
+	InULP bool // errors are from the true value, and otherwise in steps from the reference's result
+	Runs  []run
+
+	format *number.Format
+}
+
+func (f *Figure) gauge() gauge { return gauge{InULP: f.inULP, Runs: f.x.runs} }
+
+func (g *gauge) runOf(index uint64) run {
+	return g.Runs[sort.Search(len(g.Runs), func(i int) bool { return g.Runs[i].Hi > index })]
+}
+
 // errorOf returns the error of a block's i'th result, or else the lane that it belongs in.
-func (f *Figure) errorOf(got, want *block.Outputs, m ranges.Mode, i int) (float64, lane) {
-	result, correct := got.Bits[m][i], want.Bits[m][i]
-	if f.result != suites.Float32 {
-		if f.result == suites.Uint32 {
-			return float64(result) - float64(correct), noLane
-		}
-		return float64(int32(result)) - float64(int32(correct)), noLane
-	}
+func (g *gauge) errorOf(got, want *block.Outputs, m ranges.Mode, i int) (float64, lane) {
+	f, result, correct := g.format, got.Bits[m][i], want.Bits[m][i]
 	nearest := correct
-	if f.inULP {
+	if g.InULP {
 		nearest = want.Bits[ranges.Nearest][i]
 	}
-	switch finite := number.Float32.IsFinite(result) && number.Float32.IsFinite(nearest); {
-	case finite && f.inULP:
-		return number.Float32.Error(result, nearest, want.Residual[i]), noLane
+	switch finite := f.IsFinite(result) && f.IsFinite(nearest); {
+	case finite && g.InULP:
+		return f.Error(result, nearest, want.Residual[i]), noLane
 	case finite:
-		return float64(number.Float32.Position(result) - number.Float32.Position(correct)), noLane
-	case number.Float32.IsNaN(result) && number.Float32.IsNaN(correct):
+		return float64(f.Position(result) - f.Position(correct)), noLane
+	case f.IsNaN(result) && f.IsNaN(correct):
 		return 0, bothNaN
-	case number.Float32.IsNaN(result) || number.Float32.IsNaN(correct):
+	case f.IsNaN(result) || f.IsNaN(correct):
 		return 0, oneNaN
 	case result == correct:
 		return 0, rightInfinity
@@ -110,45 +115,79 @@ func (f *Figure) errorOf(got, want *block.Outputs, m ranges.Mode, i int) (float6
 	return 0, wrongInfinity
 }
 
+func init() { engine.Register(new(histogram)) }
+
+// histogram is the job that counts errors. Its part has an entry for each mode.
+type histogram struct {
+	Gauge gauge
+	Y     yAxis
+
+	counters []*counter
+}
+
+// counts is what a task adds to a panel.
+type counts struct {
+	Columns  []placedColumn
+	Extremes extremes
+}
+
+type placedColumn struct {
+	At     int
+	Column column
+}
+
+func (h *histogram) Do(t engine.Task, sides *engine.Sides) (part []counts, err error) {
+	h.Gauge.format = number.Of(sides.Plan.Suite.Result)
+	for _, m := range t.Modes[len(h.counters):] {
+		h.counters = append(h.counters, newCounter(&h.Gauge, h.Y, m))
+	}
+	err = sides.Visit(t, func(b *block.Block, got, want *block.Outputs) {
+		var end int
+		for first := 0; first < b.N; first = end {
+			run := h.Gauge.runOf(b.Index(first))
+			if end = first + 1; b.Indexes == nil {
+				end = int(min(uint64(b.N), run.Hi-b.First))
+			}
+			for _, c := range h.counters {
+				c.moveTo(run.Column)
+				c.count(b, got, want, first, end)
+			}
+		}
+	})
+	for _, c := range h.counters {
+		c.moveTo(noColumn)
+		part, c.finished = append(part, counts{c.finished, c.extremes}), nil
+	}
+	return part, err
+}
+
+func (p *panel) add(more counts) {
+	for _, placed := range more.Columns {
+		sum := &p.columns[placed.At]
+		for row, n := range placed.Column.Rows {
+			sum.Rows[row] += n
+		}
+		for l, n := range placed.Column.Lanes {
+			sum.Lanes[l] += n
+		}
+	}
+	p.extremes.add(more.Extremes)
+}
+
 // fill runs the plan's candidate, and returns a panel for each of its modes.
-func (f *Figure) fill(ctx context.Context, plan runner.Plan) (panels []*panel, sides []results.Side, err error) {
+func (f *Figure) fill(ctx context.Context, plan runner.Plan) (panels []*panel, ran *engine.Pool, err error) {
 	for _, m := range plan.Modes {
 		p := &panel{mode: m, columns: make([]column, f.x.columns), extremes: noExtremes()}
 		for i := range p.columns {
-			p.columns[i].Rows = make([]uint64, f.y.rows)
+			p.columns[i].Rows = make([]uint64, f.y.Rows)
 		}
 		panels = append(panels, p)
 	}
-	var all []*counter
-	_, sides, err = engine.Visit(ctx, plan, func() engine.Visitor {
-		var counters []*counter
-		for _, p := range panels {
-			counters = append(counters, f.newCounter(p))
+	ran, err = engine.Run(ctx, plan, &histogram{Gauge: f.gauge(), Y: f.y}, func(_ engine.Task, part []counts) error {
+		for i, p := range panels {
+			p.add(part[i])
 		}
-		all = append(all, counters...)
-		return func(b *block.Block, _ []ranges.Mode, got, want *block.Outputs) error {
-			var end int
-			for first := 0; first < b.N; first = end {
-				run := f.x.runOf(b.Index(first))
-				if end = first + 1; b.Indexes == nil {
-					end = int(min(uint64(b.N), run.Hi-b.First))
-				}
-				for _, c := range counters {
-					if c.at != run.column {
-						c.flush()
-						c.at = run.column
-					}
-					c.count(b, got, want, first, end)
-				}
-			}
-			return nil
-		}
+		return nil
 	})
-	if err != nil {
-		return nil, nil, err
-	}
-	for _, c := range all {
-		c.flush()
-	}
-	return panels, sides, nil
+	return panels, ran, err
 }

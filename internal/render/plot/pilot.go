@@ -5,10 +5,10 @@ import (
 	"errors"
 	"math"
 	"slices"
-	"sync"
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/engine"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 )
 
@@ -37,25 +37,18 @@ func (f *Figure) pilot(ctx context.Context, r Request) (shared []ranges.Mode, li
 		for m := range reach {
 			reach[m] = make([]Limits, f.x.columns)
 		}
-		var mutex sync.Mutex
-		visitor := func(b *block.Block, modes []ranges.Mode, got, want *block.Outputs) error {
-			mutex.Lock()
-			defer mutex.Unlock()
-			for i := range b.N {
-				column := f.x.runOf(b.Index(i)).column
-				for _, m := range modes {
-					if e, lane := f.errorOf(got, want, m, i); lane == noLane {
-						reach[m][column] = reach[m][column].holding(Limits{e, e})
-					}
+		ran, err := engine.Run(ctx, plan, &reachJob{f.gauge()}, func(_ engine.Task, part [4]map[int]Limits) error {
+			for m, columns := range part {
+				for at, more := range columns {
+					reach[m][at] = reach[m][at].holding(more)
 				}
 			}
 			return nil
-		}
-		modes, _, err := engine.Visit(ctx, plan, func() engine.Visitor { return visitor })
+		})
 		if err != nil {
 			return nil, limits, err
 		}
-		shared = slices.DeleteFunc(shared, func(m ranges.Mode) bool { return !slices.Contains(modes, m) })
+		shared = slices.DeleteFunc(shared, func(m ranges.Mode) bool { return !slices.Contains(ran.Plan.Modes, m) })
 		reaches = append(reaches, reach)
 	}
 	if len(shared) == 0 {
@@ -70,6 +63,26 @@ func (f *Figure) pilot(ctx context.Context, r Request) (shared []ranges.Mode, li
 		return shared, limits.holding(Limits{-2, 2}), nil
 	}
 	return shared, limits.roomy(), nil
+}
+
+func init() { engine.Register(new(reachJob)) }
+
+// reachJob finds how far the errors go from zero, by mode and column.
+type reachJob struct{ Gauge gauge }
+
+func (j *reachJob) Do(t engine.Task, sides *engine.Sides) ([4]map[int]Limits, error) {
+	reach := [4]map[int]Limits{{}, {}, {}, {}}
+	j.Gauge.format = number.Of(sides.Plan.Suite.Result)
+	return reach, sides.Visit(t, func(b *block.Block, got, want *block.Outputs) {
+		for i := range b.N {
+			at := j.Gauge.runOf(b.Index(i)).Column
+			for _, m := range t.Modes {
+				if e, lane := j.Gauge.errorOf(got, want, m, i); lane == noLane {
+					reach[m][at] = reach[m][at].holding(Limits{e, e})
+				}
+			}
+		}
+	})
 }
 
 func (l Limits) holding(other Limits) Limits { return Limits{min(l.Lo, other.Lo), max(l.Hi, other.Hi)} }

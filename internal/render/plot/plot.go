@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"everyfloat.example/everyfloat/internal/judge"
+	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/runner"
@@ -50,12 +51,12 @@ type Figure struct {
 // Measure runs each source on every input. Its memory does not grow with their number, and its result does not depend on
 // the number of jobs.
 func Measure(ctx context.Context, r Request) (*Figure, error) {
-	if err := r.settle(); err != nil {
+	if err := r.complete(); err != nil {
 		return nil, err
 	}
 	plan := r.Plan
 	f := &Figure{suite: plan.Suite, result: plan.Suite.Spec().Result, inputs: plan.Ranges, environment: plan.Environment}
-	f.inULP = plan.Suite.Unary() != nil && plan.Reference.String() == source.Exact().String()
+	f.inULP = plan.Suite.Unary() != nil && session.TraitsOf(plan.Reference).Oracle
 	var err error
 	if f.x, err = newXAxis(plan.Suite, plan.Ranges, r.X, pilotColumns); err != nil {
 		return nil, err
@@ -76,16 +77,16 @@ func Measure(ctx context.Context, r Request) (*Figure, error) {
 		if plan.Candidate, plan.Modes = s, modes; r.Plan.Progress != nil {
 			plan.Progress = func(done, total uint64) { r.Plan.Progress(uint64(i)*total+done, uint64(len(r.Sources))*total) }
 		}
-		panels, sides, err := f.fill(ctx, plan)
+		panels, ran, err := f.fill(ctx, plan)
 		if err != nil {
 			return nil, err
 		}
 		for _, p := range panels {
-			if p.title = titleOf(sides[0]); len(r.Labels) > 0 {
+			if p.title = titleOf(ran.Candidate.Side); len(r.Labels) > 0 {
 				p.title = r.Labels[i]
 			}
 		}
-		f.panels, f.Sides, f.reference = append(f.panels, panels...), append(f.Sides, sides[0]), sides[1]
+		f.panels, f.Sides, f.reference = append(f.panels, panels...), append(f.Sides, ran.Candidate.Side), ran.Reference.Side
 	}
 	if !slices.ContainsFunc(f.panels, func(p *panel) bool { return p.extremes.any() }) {
 		return nil, judge.NoFinite(plan.Suite.Name()+" of "+f.Sides[0].Source, plan.Ranges)
@@ -93,8 +94,8 @@ func Measure(ctx context.Context, r Request) (*Figure, error) {
 	return f, nil
 }
 
-// settle checks the request and fills in its defaults.
-func (r *Request) settle() error {
+// complete checks the request and fills in its defaults.
+func (r *Request) complete() error {
 	plan := &r.Plan
 	if plan.Reference == nil {
 		plan.Reference = source.Exact()
@@ -107,7 +108,7 @@ func (r *Request) settle() error {
 		return fmt.Errorf("a plot shows from 1 to %d sources, not %d", MostSources, len(r.Sources))
 	case len(r.Labels) > 0 && len(r.Labels) != len(r.Sources):
 		return fmt.Errorf("give one label for each source: there are %d and %d", len(r.Labels), len(r.Sources))
-	case !plan.Suite.HasOracle() && plan.Reference.String() == source.Exact().String():
+	case !plan.Suite.HasOracle() && session.TraitsOf(plan.Reference).Oracle:
 		return fmt.Errorf("%s has no oracle, so its true value is unknown; --ref plots the difference from another source", plan.Suite.Name())
 	case len(plan.Ranges) == 0:
 		return errors.New("the range is empty")

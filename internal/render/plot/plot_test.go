@@ -77,15 +77,15 @@ func TestCellsMatchAPlainCount(t *testing.T) {
 			if e := math.Ldexp(float64(noisy(x))-exact, 24-exponent); e < -1 {
 				under++
 			} else {
-				p.columns[run.column].Rows[int(f.y.share(e)*float64(f.y.rows))]--
+				p.columns[run.Column].Rows[int(f.y.share(e)*float64(f.y.Rows))]--
 			}
 		}
 	}
 	var off int
 	p.eachShare(func(int, int, float64) { off++ })
 	// A few errors lie within a float32's precision of the edge of a row.
-	if off > 20 || under != p.inLane(below) || under == 0 || f.x.runs[0].column != f.x.columns-1 {
-		t.Errorf("%d cells differ; %d are below, want %d; the first input is in column %d", off, p.inLane(below), under, f.x.runs[0].column)
+	if off > 20 || under != p.inLane(below) || under == 0 || f.x.runs[0].Column != f.x.columns-1 {
+		t.Errorf("%d cells differ; %d are below, want %d; the first input is in column %d", off, p.inLane(below), under, f.x.runs[0].Column)
 	}
 }
 
@@ -139,7 +139,7 @@ func TestDifferencesHaveARowEach(t *testing.T) {
 	up := math.Float32bits(asin(-0.25)) - 2
 	plan := runner.Plan{Reference: source.Func(asin), Ranges: ranges.Span(0xbe7f0000, 0xbe810000), Modes: nearestOnly}
 	f := measure(t, Request{Plan: plan, X: Bits}, planted(map[uint32]uint32{0xbe800000: up}))
-	if c := f.panels[0].columns[f.x.columns/2]; f.y.rows != 5 || c.Rows[4] != 1 || c.Rows[2] != c.total()-1 {
+	if c := f.panels[0].columns[f.x.columns/2]; f.y.Rows != 5 || c.Rows[4] != 1 || c.Rows[2] != c.total()-1 {
 		t.Errorf("got %v", c)
 	}
 }
@@ -148,7 +148,7 @@ func TestDifferencesHaveARowEach(t *testing.T) {
 func TestGlibcHasASplitAndAWave(t *testing.T) {
 	f := measure(t, Request{Plan: runner.Plan{Ranges: ranges.Values(0.25, 0.625), Modes: nearestOnly}}, source.Shipped("glibc"))
 	at := func(x float32) (mean, top float64) {
-		c := f.panels[0].columns[f.x.runOf(uint64(math.Float32bits(x))).column]
+		c := f.panels[0].columns[new(f.gauge()).runOf(uint64(math.Float32bits(x))).Column]
 		for row, n := range c.Rows {
 			if mean += float64(n) * f.y.centre(row) / float64(c.total()); n > 0 {
 				top = f.y.centre(row)

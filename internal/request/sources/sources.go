@@ -2,76 +2,106 @@
 package sources
 
 import (
+	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
+	"everyfloat.example/everyfloat/internal/explain/lastop"
+	"everyfloat.example/everyfloat/internal/fit/model"
+	"everyfloat.example/everyfloat/internal/profile"
+	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/text/words"
+	"everyfloat.example/everyfloat/internal/wire/child"
+	"everyfloat.example/everyfloat/refdata/shipped"
 	"everyfloat.example/everyfloat/source"
 	"everyfloat.example/everyfloat/source/library"
+	"everyfloat.example/everyfloat/source/process"
+	"everyfloat.example/everyfloat/source/wasm"
 )
 
 // Kind is one form of name. A source's String must parse back to the same source.
 type Kind struct {
 	Form  string // "libm", or a prefix and what follows it, as in "lib:PATH[#SYMBOL]"
 	About string
-	Parse func(rest string) (source.Source, error)
-}
-
-var kinds = map[string]Kind{}
-
-// Register adds a kind. Call it from an init function.
-func Register(k Kind) {
-	prefix, _, hasRest := strings.Cut(k.Form, ":")
-	if hasRest {
-		prefix += ":"
-	}
-	kinds[prefix] = k
+	parse func(rest string) (source.Source, error)
 }
 
 // Kinds returns every kind, in order of form.
 func Kinds() []Kind {
-	return slices.SortedFunc(maps.Values(kinds), func(a, b Kind) int { return strings.Compare(a.Form, b.Form) })
+	return []Kind{
+		{"exact", "the correctly rounded result", always(source.Exact())},
+		{"exec:COMMAND", "a worker: another program, runtime, CPU or machine", parseCommand},
+		{"file:PATH", "a recording, a file of digests or a raw dump", func(path string) (source.Source, error) { return source.File(path), nil }},
+		{"go", "Go's math package, as float32(math.Asin(float64(x)))", always(source.Go())},
+		{"last:OP", "a model that is exact up to its last operation: add, muladd, fma or wide", lastop.Source},
+		{"lib:PATH[#SYMBOL]", "a function of a shared library, or of another glibc's libm", withSymbol(library.Open)},
+		{"libm", "this system's C math library", always(library.Host())},
+		{"model:PATH", "a model, as fit writes it", parseModel},
+		{"shipped:NAME", "a reference that comes with everyfloat", parseShipped},
+		{"truncate", "for f64_to_f32: drop the low bits in every mode, as the Wii's N64 emulator does", always(source.Truncation())},
+		{"wasm:PATH[#EXPORT]", "a function of a WebAssembly module; nearest only", withSymbol(wasm.Open)},
+		{"windows:SRC", "Windows' rules for asinf, with SRC where they give no value; --profile windows sets it up", parseWindows},
+		{"without:FEATURES:SRC", "SRC with CPU features switched off, as in without:fma,avx2:libm", parseWithout},
+	}
 }
 
 // Parse returns the source that text names. It does not open it.
 func Parse(text string) (source.Source, error) {
-	prefix, rest, hasRest := strings.Cut(text, ":")
-	if hasRest {
-		prefix += ":"
-	}
-	k, ok := kinds[prefix]
-	if !ok {
-		err := words.Unknown("source", text, slices.Sorted(maps.Keys(kinds)))
-		if strings.ContainsAny(text, `./\`) {
-			err = fmt.Errorf("%w; a path needs a prefix, as in lib:PATH or file:PATH", err)
+	prefix := prefixOf(text)
+	var prefixes []string
+	for _, k := range Kinds() {
+		if prefixes = append(prefixes, prefixOf(k.Form)); prefixOf(k.Form) != prefix {
+			continue
 		}
+		rest := text[len(prefix):]
+		if prefix != k.Form && strings.TrimSpace(rest) == "" {
+			return nil, fmt.Errorf("source %q is incomplete: write %s", text, k.Form)
+		}
+		return k.parse(rest)
+	}
+	err := words.Unknown("source", text, prefixes)
+	if strings.ContainsAny(text, `./\`) {
+		err = fmt.Errorf("%w; a path needs a prefix, as in lib:PATH or file:PATH", err)
+	}
+	return nil, err
+}
+
+// prefixOf returns a name as far as its first colon, or all of it.
+func prefixOf(name string) string { return strings.SplitAfterN(name, ":", 2)[0] }
+
+func always(s source.Source) func(string) (source.Source, error) {
+	return func(string) (source.Source, error) { return s, nil }
+}
+
+func withSymbol(open func(path, symbol string) source.Source) func(string) (source.Source, error) {
+	return func(rest string) (source.Source, error) { return open(session.CutSymbol(rest)), nil }
+}
+
+func parseCommand(line string) (source.Source, error) {
+	argv, err := child.Split(line)
+	if err == nil && len(argv) == 0 {
+		err = errors.New("it is empty")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the command %q: %w", line, err)
+	}
+	return process.Command(argv[0], argv[1:]...), nil
+}
+
+func parseModel(path string) (source.Source, error) {
+	m, err := model.Load(path)
+	if err != nil {
 		return nil, err
 	}
-	if hasRest && strings.TrimSpace(rest) == "" {
-		return nil, fmt.Errorf("source %q is incomplete: write %s", text, k.Form)
-	}
-	return k.Parse(rest)
+	return m.Source(path), nil
 }
 
-// CutSymbol splits PATH#SYMBOL at its last #.
-func CutSymbol(text string) (path, symbol string) {
-	if at := strings.LastIndex(text, "#"); at >= 0 {
-		return text[:at], text[at+1:]
+// parseShipped refuses a misspelt name now, and not hours into a plan.
+func parseShipped(name string) (source.Source, error) {
+	if _, err := shipped.Open(name, ""); !errors.Is(err, session.ErrLacks) {
+		return nil, err
 	}
-	return text, ""
+	return source.Shipped(name), nil
 }
 
-func init() {
-	add := func(form, about string, get func(rest string) source.Source) {
-		Register(Kind{form, about, func(rest string) (source.Source, error) { return get(rest), nil }})
-	}
-	add("exact", "the correctly rounded result", func(string) source.Source { return source.Exact() })
-	add("go", "Go's math package, as float32(math.Asin(float64(x)))", func(string) source.Source { return source.Go() })
-	add("truncate", "for f64_to_f32: drop the low bits in every mode, as the Wii's N64 emulator does", func(string) source.Source { return source.Truncation() })
-	add("libm", "this system's C math library", func(string) source.Source { return library.Host() })
-	add("lib:PATH[#SYMBOL]", "a function of a shared library", func(rest string) source.Source { return library.Open(CutSymbol(rest)) })
-	add("file:PATH", "a recording, a file of digests or a raw dump", source.File)
-	add("shipped:NAME", "a reference that comes with everyfloat", source.Shipped)
-}
+func parseWindows(rest string) (source.Source, error) { return profile.Windows(rest, Parse) }

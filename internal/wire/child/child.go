@@ -16,6 +16,9 @@ import (
 // grace is how long a process has to end by itself once its input is closed.
 const grace = 2 * time.Second
 
+// ShutdownGrace is how long an abandoned call gets to end and clean up. A child must not wait longer for its own.
+const ShutdownGrace = grace / 4
+
 // Process is a running child. Read and Write use its standard output and input.
 type Process struct {
 	io.Reader
@@ -31,13 +34,14 @@ type Process struct {
 	release func() bool
 }
 
-// Start runs argv with env added to the environment. The process and its descendants are killed when ctx ends.
-func Start(ctx context.Context, argv, env []string) (*Process, error) {
+// Start runs argv with env added to the environment, and any files as its descriptors from 3 up, which Windows cannot do.
+// The process and its descendants are killed when ctx ends.
+func Start(ctx context.Context, argv, env []string, files ...*os.File) (*Process, error) {
 	if len(argv) == 0 {
 		return nil, errors.New("the command is empty")
 	}
 	p := &Process{command: exec.Command(argv[0], argv[1:]...), exited: make(chan struct{})}
-	p.command.Env = append(os.Environ(), env...)
+	p.command.Env, p.command.ExtraFiles = append(os.Environ(), env...), files
 	p.command.Stderr, p.command.WaitDelay = &p.stderr, grace/4
 	input, err := p.command.StdinPipe()
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -29,27 +30,65 @@ type worker struct {
 	offer   wire.Offer
 	types   []suites.Type
 	request []byte
+	shared  *wire.Shared // nil if answers come through the pipe
 	ahead
 }
 
 // Open starts a worker, and returns it as the session of the source called name.
-func Open(ctx context.Context, name string, argv []string, order wire.Order) (session.Session, error) {
-	off, err := features.Lookup(order.Without)
+func Open(ctx context.Context, name string, argv []string, request *session.Request) (session.Session, error) {
+	s, err := start(ctx, name, argv, request, nil)
+	if errors.Is(err, syscall.ENOEXEC) {
+		err = fmt.Errorf("%w; a program for another system needs wine or qemu before it, and a script needs its interpreter", err)
+	}
+	return s, err
+}
+
+// Own is what a worker is given that is a copy of this program.
+type Own struct {
+	Env []string
+	// File, if set, becomes its descriptor [OwnDescriptor].
+	File *os.File
+}
+
+// OwnDescriptor follows the standard streams and the shared memory.
+const OwnDescriptor = 4
+
+// OpenOwn is [Open] for a copy of this program, which may print as it starts, and answers in shared memory.
+func OpenOwn(ctx context.Context, name string, argv []string, request *session.Request, own Own) (session.Session, error) {
+	return start(ctx, name, argv, request, &own)
+}
+
+func start(ctx context.Context, name string, argv []string, request *session.Request, own *Own) (session.Session, error) {
+	off, err := features.Lookup(request.Without)
 	if err != nil {
 		return nil, err
 	}
+	env := features.Environment(off)
+	var shared *wire.Shared
+	var inherited []*os.File
+	if own != nil {
+		if shared, err = wire.NewShared(); err != nil {
+			return nil, err
+		}
+		if env = append(env, own.Env...); shared != nil {
+			inherited = []*os.File{shared.File, own.File}
+			defer shared.File.Close()
+		}
+	}
+	order := wire.Order{Request: request, Shared: shared != nil}
 	opening, err := order.Frame()
 	if err != nil {
 		return nil, err
 	}
-	p, err := child.Start(ctx, argv, features.Environment(off))
-	if errors.Is(err, syscall.ENOEXEC) {
-		return nil, fmt.Errorf("%w; a program for another system needs wine or qemu before it, and a script needs its interpreter", err)
-	} else if err != nil {
+	p, err := child.Start(ctx, argv, env, inherited...)
+	if err != nil {
 		return nil, err
 	}
-	w := &worker{name: name, process: p, silence: watchSilence(p), types: order.Suite.Spec().Args, ahead: newAhead(order.Request)}
+	w := &worker{name: name, process: p, shared: shared, silence: watchSilence(p), types: order.Suite.Spec().Args, ahead: newAhead(order.Request)}
 	w.frames = wire.NewReader(w.silence)
+	if own != nil {
+		w.frames.SkipToGreeting()
+	}
 	if err := w.shakeHands(order, opening); err != nil {
 		if ctx.Err() != nil {
 			err = &session.UnreadyError{Source: name, Detail: fmt.Sprintf("it had not written and flushed its greeting and INFO (%s)", p.Explain())}
@@ -153,15 +192,30 @@ func (w *worker) fetch(b *block.Block, modes wire.Modes, a *wire.Answer) error {
 		return err
 	}
 	*a = wire.Answer{Modes: modes, Count: b.N, Flags: w.offer.Flags, Twins: tag == wire.Twins, Payload: a.Payload}
-	if size := int64(a.Size()); length != size {
-		how := map[bool]string{true: "short", false: "long"}[length < size]
-		return w.explain(wire.Violation("it answered %s, with %d bytes where %d were due", how, length, size))
+	due := int64(a.Size())
+	if w.shared != nil {
+		due = 0
 	}
-	a.Payload = slices.Grow(a.Payload[:0], a.Size())[:length]
-	if err := w.frames.Payload(tag, a.Payload); err != nil {
+	if length != due {
+		how := map[bool]string{true: "short", false: "long"}[length < due]
+		return w.explain(wire.Violation("it answered %s, with %d bytes where %d were due", how, length, due))
+	}
+	a.Payload = slices.Grow(a.Payload[:0], a.Size())[:a.Size()]
+	if err := w.frames.Payload(tag, a.Payload[:length]); err != nil {
 		return w.explain(err)
 	}
-	w.silence.allow()
+	if w.silence.allow(); w.shared != nil {
+		copy(a.Payload, w.shared.Memory)
+		runtime.KeepAlive(w.shared)
+	}
+	return nil
+}
+
+// SwitchOff stands by what the worker confirmed.
+func (w *worker) SwitchOff(f features.Feature) error {
+	if !slices.Contains(w.offer.Side.Origin.Disabled, f.Name) {
+		return fmt.Errorf("%s was not told to", w.name)
+	}
 	return nil
 }
 

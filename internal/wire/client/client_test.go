@@ -89,7 +89,7 @@ func open(t *testing.T, inputs ranges.Set, args ...string) (session.Session, err
 		t.Fatal(err)
 	}
 	t.Setenv("GORACE", "atexit_sleep_ms=0")
-	s, err := Open(t.Context(), "worker", append([]string{self}, args...), wire.Order{Request: &session.Request{Suite: suites.Asin, Ranges: inputs}})
+	s, err := Open(t.Context(), "worker", append([]string{self}, args...), &session.Request{Suite: suites.Asin, Ranges: inputs})
 	if err == nil {
 		t.Cleanup(func() { s.Close() })
 	}

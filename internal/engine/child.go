@@ -1,0 +1,94 @@
+package engine
+
+import (
+	"bufio"
+	"context"
+	"encoding/gob"
+	"errors"
+	"sync/atomic"
+
+	"everyfloat.example/everyfloat/internal/session"
+	"everyfloat.example/everyfloat/internal/wire/child"
+	"everyfloat.example/everyfloat/results"
+)
+
+// A child is a copy of the same program, so its messages need no version. It gets an opening and then instructions, and
+// sends a reply to each. A task's part follows its reply. While it is making progress it also sends heartbeats.
+type instruction struct {
+	Assignment *assignment // nil if it is the one before
+	Task       Task
+}
+
+type reply struct {
+	Heartbeat bool
+	Infos     []session.Info
+	Fault     *results.Fault
+	Error     string
+	Lacks     bool // the error is session.ErrLacks
+}
+
+// childError is an error that crossed from a child.
+type childError struct {
+	text  string
+	lacks bool
+}
+
+func (e childError) Error() string        { return e.text }
+func (e childError) Is(target error) bool { return e.lacks && target == session.ErrLacks }
+
+// supervised is the executor that does tasks in a child process.
+type supervised struct {
+	*child.Process
+	encoder   *gob.Encoder
+	decoder   *gob.Decoder
+	heartbeat *atomic.Uint64
+	assigned  *assignment
+}
+
+func startChild(ctx context.Context, argv []string, o opening, heartbeat *atomic.Uint64) (executor, []session.Info, error) {
+	p, err := child.Start(ctx, argv, nil)
+	if err != nil {
+		return nil, nil, err
+	}
+	s := &supervised{Process: p, encoder: gob.NewEncoder(p), decoder: gob.NewDecoder(bufio.NewReaderSize(p, 1<<16)), heartbeat: heartbeat}
+	r, err := s.ask(o)
+	if err != nil {
+		return nil, nil, errors.Join(err, s.Close())
+	}
+	return s, r.Infos, nil
+}
+
+func (s *supervised) do(a *assignment, t Task) (any, error) {
+	message := instruction{Task: t}
+	if a != s.assigned {
+		message.Assignment, s.assigned = a, a
+	}
+	if _, err := s.ask(message); err != nil {
+		return nil, err
+	}
+	part := a.newPart()
+	if s.decoder.Decode(part) != nil {
+		return nil, s.crash()
+	}
+	return part, nil
+}
+
+func (s *supervised) ask(message any) (reply, error) {
+	for err := s.encoder.Encode(message); err == nil; {
+		var r reply
+		switch err = s.decoder.Decode(&r); {
+		case err != nil:
+		case r.Heartbeat:
+			s.heartbeat.Add(1)
+		case r.Fault != nil:
+			return r, r.Fault
+		case r.Error != "":
+			return r, childError{r.Error, r.Lacks}
+		default:
+			return r, nil
+		}
+	}
+	return reply{}, s.crash()
+}
+
+func (s *supervised) crash() error { return &results.Fault{Kind: results.Crash, Detail: s.Explain()} }

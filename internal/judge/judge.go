@@ -1,0 +1,173 @@
+// Package judge gives every verdict on outputs: their values under a policy, their exception flags, their order, and
+// whether they hold from one call to the next. It knows nothing of how sources are run.
+package judge
+
+import (
+	"iter"
+	"slices"
+
+	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/kernel"
+	"everyfloat.example/everyfloat/internal/merging"
+	"everyfloat.example/everyfloat/internal/number"
+	"everyfloat.example/everyfloat/internal/session"
+	"everyfloat.example/everyfloat/ranges"
+	"everyfloat.example/everyfloat/results"
+	"everyfloat.example/everyfloat/suites"
+)
+
+// Judge tallies one candidate's blocks under a plan whose policy is resolved.
+type Judge struct {
+	plan      results.Plan
+	rules     Rules
+	classes   []ranges.Range
+	edges     []uint64
+	candidate session.Info
+	fill      Fill
+
+	tallies  [4]results.Mode
+	reruns   reruns
+	previous [2]lastOutput // for each sign
+	spare    *block.Outputs
+	args     []block.Args
+
+	// Of the block in hand.
+	b      *block.Block
+	want   *Expected
+	screen kernel.Screen
+	bad    [4]kernel.Mask
+
+	// Of the mode in hand, in buffers that are used again.
+	mode    ranges.Mode
+	got     []uint32
+	counts  *results.Counts
+	found   []found
+	sorting kernel.Sorting
+}
+
+// New returns a judge with empty tallies. It calls fill where it needs more of the candidate than it is shown.
+func New(suite *suites.Suite, plan results.Plan, candidate, reference session.Info, fill Fill) *Judge {
+	j := &Judge{
+		plan: plan, rules: NewRules(suite), classes: suite.Ranges(), candidate: candidate, fill: fill,
+		spare: block.NewOutputs(), args: make([]block.Args, block.Size),
+	}
+	j.rules.AnyNaN, j.rules.FromOracle = plan.Policy.NaN == results.AnyNaN, reference.Exact
+	var sets []ranges.Set
+	for _, l := range plan.Policy.Limits {
+		sets = append(sets, l.Inputs)
+	}
+	for _, k := range plan.Policy.Known {
+		sets = append(sets, k.Inputs)
+	}
+	if plan.Policy.Monotonic {
+		rising, falling := suite.Monotonic()
+		sets = append(sets, rising, falling)
+	}
+	if j.edges = block.Edges(j.classes, sets...); plan.Symmetry {
+		j.edges = block.Magnitudes(j.edges)
+	}
+	j.Reset()
+	return j
+}
+
+// Reset forgets all that was judged.
+func (j *Judge) Reset() {
+	for m := range j.tallies {
+		j.tallies[m] = results.Mode{Mode: ranges.Mode(m)}
+	}
+	j.reruns.count, j.reruns.hasDifference, j.previous = 0, false, [2]lastOutput{}
+}
+
+// Blocks yields the blocks in which a set must be judged, without their arguments. None crosses an edge or a cell, so
+// one range, one limit and one cell hold for all of it. Where symmetry is checked, so they do for its negatives.
+func (j *Judge) Blocks(set ranges.Set) iter.Seq[*block.Block] {
+	return func(yield func(*block.Block) bool) {
+		for piece := range block.Split(set, j.edges, merging.CellSize(j.plan.Suite.Size)) {
+			for b := range block.Cut(piece) {
+				if !yield(b) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Add tallies the candidate's outputs for a prepared block, by every check that the policy asks for.
+func (j *Judge) Add(b *block.Block, got *block.Outputs, want *Expected) error {
+	before, err := j.outputBefore(b)
+	if err != nil {
+		return err
+	}
+	j.screen.Clear()
+	if want.directs && !want.uniform {
+		j.screen.Run(&got.Bits, j.plan.Modes, want.out.Bits[ranges.Nearest], want.out.Residual)
+	}
+	differs := false
+	for _, m := range j.plan.Modes {
+		j.begin(b, m, got.Bits[m], want)
+		differs = j.values() || differs
+		if got.HasMoved {
+			j.secondAnswers(results.Position, got.Moved[m], "at another place in the slice or vector")
+		}
+		if j.plan.Policy.Monotonic {
+			j.order(before)
+		}
+		if j.plan.Policy.Flags {
+			j.flags(got.Flags[m])
+		}
+		j.end()
+	}
+	j.rememberLast(b, got)
+	if j.candidate.Live {
+		j.reruns.consider(b, differs, got, want, &j.bad)
+	}
+	return nil
+}
+
+// Mismatches returns the inputs of a prepared block whose values break the policy in a mode. It spoils the tallies.
+func (j *Judge) Mismatches(b *block.Block, m ranges.Mode, got []uint32, want *Expected) kernel.Mask {
+	j.screen.Clear()
+	j.begin(b, m, got, want)
+	j.values()
+	j.end()
+	return j.bad[m]
+}
+
+// AddSymmetry tallies the candidate's outputs for a block of negative inputs against those for their magnitudes.
+func (j *Judge) AddSymmetry(negatives *block.Block, atNegatives, atMagnitudes *block.Outputs) {
+	odd := j.rules.suite.Symmetry() == suites.Odd
+	for _, m := range j.plan.Modes {
+		mirrored, flip := m, uint32(0)
+		if odd {
+			mirrored, flip = m.Mirror(), number.SignBit
+		}
+		if !slices.Contains(j.plan.Modes, mirrored) {
+			continue
+		}
+		var unlike kernel.Mask
+		kernel.Unlike(&unlike, atNegatives.Bits[m], atMagnitudes.Bits[mirrored], flip)
+		found := results.Symmetry{Checked: uint64(negatives.N)}
+		if unlike != (kernel.Mask{}) {
+			found.Asymmetric, found.First = unlike.Count(), results.Index(negatives.Index(unlike.First()))
+		}
+		j.tallies[m].Add(results.Mode{Symmetry: found}, j.plan.Suite.Size)
+	}
+}
+
+// Finish runs a few blocks again, and returns a tally for each mode of all that was added since [Judge.Reset].
+func (j *Judge) Finish() (tallies []results.Mode, err error) {
+	if err := j.rerun(); err != nil {
+		return nil, err
+	}
+	for _, m := range j.plan.Modes {
+		tally := j.tallies[m]
+		for i := range tally.Ranges {
+			if r := &tally.Ranges[i]; r.WorstInput != "" {
+				r.WorstInput, _ = j.rules.suite.Input(uint64(r.WorstIndex))
+			}
+			tally.Counts.Add(tally.Ranges[i].Counts)
+		}
+		tallies = append(tallies, tally)
+	}
+	return tallies, nil
+}

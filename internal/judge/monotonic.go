@@ -1,0 +1,85 @@
+package judge
+
+import (
+	"fmt"
+
+	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/number"
+	"everyfloat.example/everyfloat/results"
+)
+
+// lastOutput is the candidate's output for one input, in each mode.
+type lastOutput struct {
+	known bool
+	index uint64
+	bits  [4]uint32
+}
+
+// trend is 1 where the result must not fall as the index rises, -1 where it must not rise, and 0 where it may do both.
+func (j *Judge) trend(index uint64) int64 {
+	var trend int64
+	if rising, falling := j.rules.suite.Monotonic(); rising.Contains(index) {
+		trend = 1
+	} else if falling.Contains(index) {
+		trend = -1
+	}
+	if index >= number.SignBit {
+		return -trend // a higher index is a lower argument
+	}
+	return trend
+}
+
+// outputBefore returns the candidate's output for the input just before a block, if their order is to be checked.
+func (j *Judge) outputBefore(b *block.Block) (lastOutput, error) {
+	index := b.First - 1
+	if !j.plan.Policy.Monotonic || b.First%number.SignBit == 0 || j.trend(index) != j.trend(b.First) || !j.plan.Ranges.Contains(index) {
+		return lastOutput{}, nil
+	}
+	if last := j.previous[b.First/number.SignBit%2]; last.known && last.index == index {
+		return last, nil
+	}
+	if coverage := j.candidate.Coverage; coverage != nil && !coverage.Contains(index) {
+		return lastOutput{}, nil
+	}
+	one := &block.Block{First: index, N: 1}
+	err := j.again(one, j.plan.Modes, j.spare)
+	return lastOf(one, j.spare), err
+}
+
+func lastOf(b *block.Block, got *block.Outputs) lastOutput {
+	last := lastOutput{known: true, index: b.Index(b.N - 1)}
+	for m := range last.bits {
+		last.bits[m] = got.Bits[m][b.N-1]
+	}
+	return last
+}
+
+func (j *Judge) rememberLast(b *block.Block, got *block.Outputs) {
+	j.previous[b.First/number.SignBit%2] = lastOf(b, got)
+}
+
+// order marks the outputs that go against the function's trend from the one before.
+func (j *Judge) order(before lastOutput) {
+	trend := j.trend(j.b.First)
+	if trend == 0 {
+		return
+	}
+	first := j.got[0]
+	if before.known {
+		first = before.bits[j.mode]
+	}
+	f := j.of(results.NotMonotonic)
+	f.note = func(i int) string {
+		if i == 0 {
+			return fmt.Sprintf("the input before gave %08x", first)
+		}
+		return fmt.Sprintf("the input before gave %08x", j.got[i-1])
+	}
+	previous := first
+	for i, bits := range j.got {
+		if (j.rules.result.Position(bits)-j.rules.result.Position(previous))*trend < 0 && !j.rules.result.IsNaN(bits) && !j.rules.result.IsNaN(previous) {
+			f.mask.Set(i)
+		}
+		previous = bits
+	}
+}

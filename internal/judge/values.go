@@ -1,0 +1,170 @@
+package judge
+
+import (
+	"math"
+
+	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/kernel"
+	"everyfloat.example/everyfloat/internal/number"
+	"everyfloat.example/everyfloat/ranges"
+	"everyfloat.example/everyfloat/results"
+)
+
+// measuredMark stands for the worst input's text until the task ends.
+const measuredMark = "?"
+
+var (
+	noResidual = make([]float32, block.Size)
+	fewSteps   = results.StepsKind(2)
+)
+
+// values judges the outputs against the reference's, and reports whether any bits differ.
+func (j *Judge) values() bool {
+	n, fromTruth := j.b.N, j.want.out.HasResidual
+	before := j.counts.Differences
+	if j.counts.Inputs += uint64(n); j.unjudged() {
+		j.counts.Unjudged += uint64(n)
+	}
+	var others *kernel.Mask
+	// Equal pairs get equal verdicts, unless the rule looks at the arguments.
+	byPairAlone := j.b.Args == nil && (j.rules.Limit == nil || j.rules.Limit.ULPPerX == 0)
+	switch {
+	case j.takeScreening():
+		return j.counts.Differences > before
+	case !fromTruth && kernel.Equal(j.got, j.want.Bits(j.mode)):
+		j.measure(0, 0)
+		return false
+	case byPairAlone && j.want.isUniform(j.mode) && kernel.Uniform(j.got):
+		v := j.rules.One(j.b.ArgsAt(0), j.got[0], j.want.at(j.mode, 0))
+		if j.count(v, 0, uint64(n)); v.Kind != "" {
+			j.of(v.Kind).mask.SetFirst(n)
+		}
+		return v.Differs
+	case j.rules.result == number.Float32:
+		others = j.sort()
+	default:
+		// Equal integers have no error, so the first input stands for them all.
+		others = &j.sorting.Other
+		kernel.Differ(others, j.got, j.want.Bits(j.mode))
+		others.Set(0)
+	}
+	var last Truth
+	var lastGot uint32
+	var v Verdict
+	var mask *kernel.Mask
+	fresh := true
+	for i := range others.Each {
+		if truth := j.want.at(j.mode, i); fresh || truth != last || j.got[i] != lastGot {
+			kind := v.Kind
+			v, last, lastGot, fresh = j.rules.One(j.b.ArgsAt(i), j.got[i], truth), truth, j.got[i], !byPairAlone
+			if v.Kind != kind && v.Kind != "" {
+				mask = &j.of(v.Kind).mask
+			}
+		}
+		if j.count(v, i, 1); v.Kind != "" {
+			mask.Set(i)
+		}
+	}
+	return j.counts.Differences > before
+}
+
+// takeScreening tallies the block from the screen, and reports whether that was enough.
+func (j *Judge) takeScreening() bool {
+	s := &j.screen.Modes[j.mode]
+	if !s.Settled {
+		return false
+	}
+	if differences := s.High.Count() + s.Low.Count(); differences > 0 {
+		if j.rules.Limit == nil {
+			j.of(results.OneHigh).mask = s.High
+			j.of(results.OneLow).mask = s.Low
+		} else if s.MaxError >= j.rule().Limit { // an error that was rounded to the limit may be over it
+			return false
+		}
+		j.counts.Differences += differences
+		j.counts.Misrounded += differences
+	}
+	if err := float64(s.MaxError); j.mayBeWorst(err) {
+		j.measure(err, j.screen.Worst(j.mode))
+	}
+	return true
+}
+
+// rule returns the policy as the kernels take it. It never lets more pass.
+func (j *Judge) rule() kernel.Rule {
+	rule := kernel.Rule{Limit: -1}
+	if j.rules.AnyNaN {
+		rule.AnyNaN = math.MaxUint32
+	}
+	switch l := j.rules.Limit; {
+	case l == nil:
+	case l.Unjudged:
+		rule.Limit = math.MaxFloat32
+	case l.Faithful:
+		rule.Limit, rule.Faithful = 1, math.MaxUint32
+	default:
+		if rule.Limit = float32(l.ULP); float64(rule.Limit) > l.ULP {
+			rule.Limit = math.Nextafter32(rule.Limit, 0)
+		}
+	}
+	return rule
+}
+
+// sort has the vector kernel settle the common cases, and returns the inputs that are left.
+func (j *Judge) sort() *kernel.Mask {
+	want := j.want.Bits(j.mode)
+	nearest, residual := want, noResidual[:j.b.N]
+	if out := j.want.out; out.HasResidual {
+		nearest, residual = out.Bits[ranges.Nearest], out.Residual
+	}
+	s, rule := &j.sorting, j.rule()
+	kernel.Compare(s, &rule, j.got, want, nearest, residual)
+	if l := j.rules.Limit; l != nil && (l.ULPPerX != 0 || l.Absolute != 0) {
+		s.Other.Add(&s.High)
+		s.Other.Add(&s.Low)
+		s.Other.Add(&s.Few)
+	} else if s.Differ != (kernel.Mask{}) {
+		j.of(results.OneHigh).mask = s.High
+		j.of(results.OneLow).mask = s.Low
+		j.of(fewSteps).mask = s.Few
+	}
+	if s.Differ != (kernel.Mask{}) {
+		s.Differ.Remove(&s.Other)
+		j.counts.Differences += s.Differ.Count()
+		s.Differ.Remove(&s.NaNs)
+		j.counts.Misrounded += s.Differ.Count()
+	}
+	if err := float64(s.MaxError); err > 0 && j.mayBeWorst(err) {
+		j.measure(err, kernel.Find(s.Errors[:j.b.N], s.MaxError))
+	} else if j.counts.WorstInput == "" && j.got[0] == want[0] && number.Float32.IsFinite(j.got[0]) && residual[0] == 0 {
+		j.measure(0, 0)
+	}
+	return &s.Other
+}
+
+func (j *Judge) mayBeWorst(err float64) bool {
+	c := j.counts
+	return c.WorstInput == "" || err > c.MaxError || err == c.MaxError && j.b.First < uint64(c.WorstIndex)
+}
+
+func (j *Judge) measure(err float64, i int) {
+	c, index := j.counts, results.Index(j.b.Index(i))
+	if c.WorstInput == "" || err > c.MaxError || err == c.MaxError && index < c.WorstIndex {
+		c.MaxError, c.WorstIndex, c.WorstInput = err, index, measuredMark
+	}
+}
+
+// count tallies a verdict that holds for n inputs from the i'th.
+func (j *Judge) count(v Verdict, i int, n uint64) {
+	if v.Differs {
+		j.counts.Differences += n
+	}
+	if v.Misrounded {
+		j.counts.Misrounded += n
+	}
+	if v.Error >= j.counts.MaxError {
+		j.measure(v.Error, i)
+	} else if v.Error < 0 && v.Misrounded {
+		j.counts.NonFinite += n
+	}
+}

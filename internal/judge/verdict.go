@@ -1,0 +1,118 @@
+package judge
+
+import (
+	"math"
+
+	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/number"
+	"everyfloat.example/everyfloat/results"
+	"everyfloat.example/everyfloat/suites"
+)
+
+// Rules says which single outputs of a function pass.
+type Rules struct {
+	Limit      *results.Limit // nil when bits must be equal
+	AnyNaN     bool           // any NaN stands for any other
+	FromOracle bool           // so another result passes too where C leaves a choice
+
+	suite  *suites.Suite
+	args   []*number.Format
+	result *number.Format
+}
+
+// NewRules returns the strictest rules for a function.
+func NewRules(suite *suites.Suite) Rules {
+	r := Rules{suite: suite, result: number.Of(suite.Spec().Result)}
+	for _, t := range suite.Spec().Args {
+		r.args = append(r.args, number.Of(t))
+	}
+	return r
+}
+
+// Truth is what the reference says of one input in one mode.
+type Truth struct {
+	Want uint32
+	// If Measured, the true value lies Residual ULP beyond the magnitude of Nearest. Otherwise errors count steps from Want.
+	Measured bool
+	Nearest  uint32
+	Residual float32
+}
+
+// Verdict is how one output compares.
+type Verdict struct {
+	Kind       results.Kind // empty if it passes
+	Error      float64      // negative if it could not be measured
+	Differs    bool
+	Misrounded bool
+}
+
+// Alike reports whether two answers to one call count as the same.
+func (r *Rules) Alike(a, b uint32) bool {
+	return a == b || r.AnyNaN && r.result.IsNaN(a) && r.result.IsNaN(b)
+}
+
+// One is the whole rule for one output. The kernels only get to the same verdicts faster.
+func (r *Rules) One(args block.Args, got uint32, t Truth) Verdict {
+	v := Verdict{Error: -1, Differs: got != t.Want, Misrounded: got != t.Want}
+	if v.Differs && r.FromOracle && r.suite.Allows(args, got) {
+		v.Misrounded = false
+		return v
+	}
+	f := r.result
+	if !t.Measured || !f.IsFloat() {
+		t.Measured, t.Nearest, t.Residual = false, t.Want, 0
+	}
+	steps := f.Position(got) - f.Position(t.Want)
+	// The error is |offset - above|. The two are kept apart, since the residual may be too small to show in the sum.
+	offset, above, ulp := float64(steps), 0.0, 0.0
+	if f.IsFinite(got) && f.IsFinite(t.Nearest) {
+		if t.Measured {
+			ulp, above = f.ULP(t.Nearest, t.Residual), f.Above(t.Nearest, t.Residual)
+			offset = (f.Value(uint64(got)) - f.Value(uint64(t.Nearest))) / ulp
+		}
+		if v.Error = math.Abs(offset - above); v.Error < 1<<24 {
+			v.Error = float64(float32(v.Error)) // as the kernel has it
+		}
+	}
+	switch {
+	case !v.Differs:
+	case f.IsNaN(got) && f.IsNaN(t.Want):
+		if v.Misrounded = false; !r.AnyNaN {
+			v.Kind = results.OtherNaN
+		}
+	case f.IsNaN(got):
+		v.Kind = results.NaNForNumber
+	case f.IsNaN(t.Want):
+		v.Kind = results.NumberForNaN
+	case steps == 0:
+		v.Kind = results.ZeroSign
+	case r.Limit != nil && r.Limit.Faithful && isNeighbour(got, t):
+	case r.Limit != nil && !r.Limit.Faithful && v.Error >= 0 && r.within(args, got, t, offset, above, ulp):
+	case f.IsInf(t.Want):
+		v.Kind = results.NumberForInfinity
+	case f.IsInf(got):
+		v.Kind = results.InfinityForNumber
+	case f.IsZero(got) && f.IsTiny(t.Want):
+		v.Kind = results.Flushed
+	default:
+		v.Kind = results.StepsKind(steps)
+	}
+	return v
+}
+
+// isNeighbour reports whether the output is the float on the near or the far side of the true value.
+func isNeighbour(got uint32, t Truth) bool {
+	return got == t.Nearest || t.Residual > 0 && got == t.Nearest+1 || t.Residual < 0 && got == t.Nearest-1
+}
+
+func (r *Rules) within(args block.Args, got uint32, t Truth, offset, above, ulp float64) bool {
+	allowed := r.Limit.ULP
+	if r.Limit.ULPPerX != 0 {
+		allowed += float64(r.Limit.ULPPerX * math.Abs(r.args[0].Value(args[0])))
+	}
+	if offset-allowed <= above && above <= offset+allowed {
+		return true
+	}
+	absolute := math.Abs(r.result.Value(uint64(got)) - r.result.Value(uint64(t.Nearest)) - float64(above*ulp))
+	return r.Limit.Absolute > 0 && absolute <= r.Limit.Absolute
+}

@@ -1,0 +1,65 @@
+package recording
+
+import (
+	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/engine"
+	"everyfloat.example/everyfloat/internal/judge"
+	"everyfloat.example/everyfloat/internal/number"
+	"everyfloat.example/everyfloat/internal/recording/chunk"
+)
+
+// Backlog is the engine's backlog for jobs whose parts hold every output.
+const Backlog = 2
+
+func init() {
+	engine.Register(new(chunkJob))
+	engine.Register(new(Raw))
+}
+
+// Steady returns a side's fill for outputs that are to be stored or relied on.
+func Steady(sides *engine.Sides, side *engine.Side) judge.Fill {
+	return judge.Steady(sides.Suite, side.Side.Source, judge.NaNsAlike(sides.Plan.Policy, sides.Candidate.Info), side.Fill)
+}
+
+// Build fills a side on a task, and returns the chunk that b makes of it. If also is set, it sees each block first.
+func Build(b *Builder, t engine.Task, sides *engine.Sides, side *engine.Side, also *Builder) (chunk.Chunk, error) {
+	b.NaNsAlike = judge.NaNsAlike(sides.Plan.Policy, sides.Candidate.Info) && number.Of(sides.Plan.Suite.Result) == number.Float32
+	b.Begin(t)
+	fill := Steady(sides, side)
+	for inputs := range sides.Blocks(t.Inputs) {
+		if err := fill(inputs, t.Modes, side.Out); err != nil {
+			return chunk.Chunk{}, err
+		}
+		if also != nil {
+			also.Add(side.Out)
+		}
+		b.Add(side.Out)
+	}
+	return b.Chunk(sides)
+}
+
+// chunkJob is the job that records the candidate.
+type chunkJob struct{ Builder Builder }
+
+func (j *chunkJob) Do(t engine.Task, sides *engine.Sides) (chunk.Chunk, error) {
+	return Build(&j.Builder, t, sides, sides.Candidate, nil)
+}
+
+// Raw is the job that gives the candidate's outputs as little-endian words, one mode after another.
+type Raw struct{}
+
+// Do returns a task's outputs.
+func (*Raw) Do(t engine.Task, sides *engine.Sides) ([]byte, error) {
+	raw, out := make([]byte, 4*t.Size()), sides.Candidate.Out
+	fill, at, perMode := Steady(sides, sides.Candidate), 0, len(raw)/len(t.Modes)
+	for b := range sides.Blocks(t.Inputs) {
+		if err := fill(b, t.Modes, out); err != nil {
+			return nil, err
+		}
+		for i, m := range t.Modes {
+			copy(raw[i*perMode+at:], block.Bytes(out.Bits[m]))
+		}
+		at += 4 * b.N
+	}
+	return raw, nil
+}

@@ -1,0 +1,120 @@
+package sweep
+
+import (
+	"slices"
+
+	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/engine"
+	"everyfloat.example/everyfloat/internal/judge"
+	"everyfloat.example/everyfloat/internal/recording"
+	"everyfloat.example/everyfloat/internal/recording/chunk"
+	"everyfloat.example/everyfloat/ranges"
+	"everyfloat.example/everyfloat/results"
+)
+
+func init() { engine.Register(new(job)) }
+
+// job shows each block of the reference, filled once, to a judge for each candidate.
+type job struct {
+	Keep *recording.Builder // if set, it gets the first candidate's outputs
+
+	sides      *engine.Sides
+	candidates []*candidate
+	reference  judge.Fill
+	want       *judge.Expected
+	negative   block.Block
+}
+
+// part is what a task gives.
+type part struct {
+	Tallies [][]results.Mode // for each candidate
+	Chunk   chunk.Chunk
+}
+
+type candidate struct {
+	*engine.Side
+	judge       *judge.Judge
+	atNegatives *block.Outputs
+}
+
+func (j *job) Do(t engine.Task, sides *engine.Sides) (p part, err error) {
+	if j.Keep != nil {
+		j.Keep.Begin(t)
+	}
+	if sides.Candidate.Digests != nil || sides.Reference.Digests != nil {
+		p.Tallies, err = compareDigests(t, sides, j.Keep)
+	} else {
+		p.Tallies, err = j.compareOutputs(t, sides)
+	}
+	if err == nil && j.Keep != nil {
+		p.Chunk, err = j.Keep.Chunk(sides)
+	}
+	return p, err
+}
+
+func (j *job) open(sides *engine.Sides) {
+	j.sides, j.reference = sides, recording.Steady(sides, sides.Reference)
+	j.want = judge.NewExpected(sides.Reference.Out, sides.Reference.Directs)
+	for _, side := range slices.Concat([]*engine.Side{sides.Candidate}, sides.Others) {
+		tallier := judge.New(sides.Suite, sides.Plan, side.Info, sides.Reference.Info, side.Fill)
+		j.candidates = append(j.candidates, &candidate{side, tallier, block.NewOutputs()})
+	}
+}
+
+func (j *job) compareOutputs(t engine.Task, sides *engine.Sides) (all [][]results.Mode, err error) {
+	if j.sides == nil {
+		j.open(sides)
+	}
+	for _, c := range j.candidates {
+		c.judge.Reset()
+	}
+	if sides.Plan.Symmetry {
+		err = j.compareBothSigns(t.Inputs)
+	} else {
+		err = j.take(t.Inputs, j.compare)
+	}
+	for i := 0; i < len(j.candidates) && err == nil; i++ {
+		var tallies []results.Mode
+		tallies, err = j.candidates[i].judge.Finish()
+		all = append(all, tallies)
+	}
+	return all, err
+}
+
+// take does each step on each block of a set.
+func (j *job) take(set ranges.Set, steps ...func(*block.Block) error) error {
+	for b := range j.candidates[0].judge.Blocks(set) {
+		for _, step := range steps {
+			if err := step(b); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (j *job) compare(b *block.Block) error {
+	return j.compareInto(b, func(c *candidate) *block.Outputs { return c.Out })
+}
+
+func (j *job) compareInto(b *block.Block, buffer func(*candidate) *block.Outputs) error {
+	modes := j.sides.Plan.Modes
+	j.sides.Prepare(b)
+	for i, c := range j.candidates {
+		got := buffer(c)
+		err := c.Fill(b, modes, got)
+		if err == nil && i == 0 {
+			err = j.want.Load(j.reference, b, modes)
+		}
+		if err == nil {
+			err = c.judge.Add(b, got, j.want)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if j.Keep != nil {
+		j.Keep.Add(buffer(j.candidates[0]))
+	}
+	return nil
+}

@@ -1,0 +1,150 @@
+// Package sweep is the job that compares candidates with a reference, and the fold that makes results of its parts.
+package sweep
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"everyfloat.example/everyfloat/internal/engine"
+	"everyfloat.example/everyfloat/internal/judge"
+	"everyfloat.example/everyfloat/internal/recording"
+	"everyfloat.example/everyfloat/internal/recording/chunk"
+	"everyfloat.example/everyfloat/ranges"
+	"everyfloat.example/everyfloat/results"
+	"everyfloat.example/everyfloat/source"
+)
+
+// keptBacklog is the engine's backlog for parts that hold compressed outputs beside their tallies.
+const keptBacklog = 16
+
+// run is a pool whose policy is resolved.
+type run struct {
+	*engine.Pool
+	plan  engine.Plan
+	notes []string
+}
+
+// start opens a sweep, which the caller closes. Its reference is the oracle unless the plan has another.
+func start(ctx context.Context, plan engine.Plan, options engine.Options) (*run, error) {
+	if options.Digests = true; plan.Reference == nil {
+		plan.Reference = source.Exact()
+	}
+	pool, err := engine.Start(ctx, plan, options)
+	if err != nil {
+		return nil, err
+	}
+	unjudged, err := judge.Resolve(&pool.Plan, pool.Inputs, pool.Candidate, pool.Reference)
+	if err != nil {
+		pool.Close()
+		return nil, err
+	}
+	return &run{pool, plan, slices.Concat(plan.Notes, pool.Candidate.Notes, pool.Reference.Notes, unjudged)}, nil
+}
+
+// Run is runner.SweepFrom. If keep is set, save also gets the chunk that it makes of each task's outputs, or of the
+// digests of their exact bits, so that one pass gives a result and a recording. Symmetry, which would take the inputs out
+// of order, is then not checked.
+func Run(ctx context.Context, plan engine.Plan, keep *recording.Builder, earlier *results.Result, save func(*results.Result, chunk.Chunk) error) (*results.Result, error) {
+	var options engine.Options
+	if plan.Symmetry = plan.Symmetry && keep == nil; keep != nil && !keep.DigestsOnly {
+		options.Backlog = keptBacklog
+	}
+	r, err := start(ctx, plan, options)
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	result := r.emptyResult()
+	if earlier != nil {
+		if err := r.adopt(result, earlier); err != nil {
+			return nil, fmt.Errorf("%w: %w", engine.ErrCannotResume, err)
+		}
+		if result.Complete {
+			return result, nil
+		}
+	}
+	began, before := time.Now(), result.Seconds
+	err = engine.Each(ctx, r.Pool, &job{Keep: keep}, result.TasksDone, func(t engine.Task, p part) error {
+		if err := addTask(result, t, p.Tallies[0]); err != nil {
+			return err
+		}
+		result.Seconds = before + secondsSince(began)
+		return save(result, p.Chunk)
+	})
+	result.Fault, _ = errors.AsType[*results.Fault](err)
+	result.Add(nil)
+	return result, err
+}
+
+// addTask adds one candidate's tallies of a task to its result, if they count every input.
+func addTask(result *results.Result, t engine.Task, tallies []results.Mode) error {
+	var counted uint64
+	for _, tally := range tallies {
+		counted += tally.Inputs
+	}
+	if counted != t.Size() {
+		return fmt.Errorf("internal error: %d inputs of %s were counted, not %d", counted, t.Inputs, t.Size())
+	}
+	result.TasksDone++
+	result.Add(tallies)
+	return nil
+}
+
+// secondsSince rounds to milliseconds, as results do.
+func secondsSince(began time.Time) float64 {
+	return time.Since(began).Round(time.Millisecond).Seconds()
+}
+
+// emptyResult returns the first candidate's result before any task.
+func (r *run) emptyResult() *results.Result {
+	result := &results.Result{
+		Plan: r.Plan, Shard: r.plan.Shard, Planned: r.Planned, Candidate: r.Candidate.Side, Reference: r.Reference.Side,
+		Notes: slices.Clone(r.notes), Counted: "inputs", ErrorUnit: "steps",
+	}
+	if r.Digests() != nil {
+		result.Counted, result.ErrorUnit = "blocks", "none"
+	} else if r.Reference.Exact {
+		result.ErrorUnit = "ulp"
+	}
+	var planned []results.Range
+	for _, class := range r.plan.Suite.Ranges() {
+		if len(r.Inputs.Intersect(class.Set)) > 0 {
+			planned = append(planned, results.Range{Name: class.Name})
+		}
+	}
+	for _, m := range ranges.AllModes() {
+		if slices.Contains(r.Plan.Modes, m) {
+			result.Modes = append(result.Modes, results.Mode{Mode: m, Ranges: slices.Clone(planned)})
+		} else {
+			result.ModesNotRun = append(result.ModesNotRun, m)
+		}
+	}
+	result.Add(nil)
+	return result
+}
+
+// adopt takes over what an earlier run finished, once it is sure that this is exactly the first tasks of this one.
+func (r *run) adopt(result, earlier *results.Result) error {
+	if err := earlier.SameSweep(result); err != nil {
+		return err
+	}
+	if earlier.Shard != result.Shard {
+		return fmt.Errorf("it was shard %s, and this is shard %s", earlier.Shard, result.Shard)
+	}
+	var done uint64
+	left := earlier.TasksDone
+	for t := range r.Tasks {
+		if left--; left >= 0 || earlier.Complete {
+			done += t.Size()
+		}
+	}
+	if done != earlier.Inputs || earlier.Planned != result.Planned {
+		return errors.New("its count of inputs does not match its tasks")
+	}
+	result.TasksDone, result.Seconds = earlier.TasksDone, earlier.Seconds
+	result.Add(earlier.Modes)
+	return nil
+}
