@@ -10,16 +10,15 @@ import (
 	"strings"
 
 	"github.com/kballard/go-shellquote"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
+	"everyfloat.example/everyfloat/internal/text/textfile"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/suites"
 )
 
 const (
 	formatVersion = 1
-	maxJSONSize   = 256 << 20
+	maxJSONMiB    = 256
 )
 
 // Result is what a sweep found. Shards, resumed runs and any number of jobs give the same result, Seconds aside.
@@ -162,13 +161,11 @@ func (r *Result) WriteJSON(w io.Writer) error {
 // ReadJSON reads a result of at most 256 MiB, in UTF-8 or as Windows shells save it. It refuses one whose counts do not
 // add up.
 func ReadJSON(from io.Reader) (*Result, error) {
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(from, unicode.BOMOverride(transform.Nop)), maxJSONSize+1))
+	decoded, err := textfile.ReadFrom(from, "the result", maxJSONMiB)
 	if err != nil {
 		return nil, err
 	}
-	if len(text) > maxJSONSize {
-		return nil, fmt.Errorf("a result may be at most %d MiB", maxJSONSize>>20)
-	}
+	text := []byte(decoded)
 	var head struct {
 		Version int `json:"format_version"`
 	}

@@ -12,6 +12,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/nightly/slurm"
 	"everyfloat.example/everyfloat/internal/text/textfile"
+	"everyfloat.example/everyfloat/internal/text/tomlfile"
 	"everyfloat.example/everyfloat/internal/text/words"
 )
 
@@ -89,13 +90,14 @@ func ReadFile(path string, flags []string) (*File, error) {
 func parseFile(path, text string, flags []string) *File {
 	name := filepath.Base(path)
 	f := &File{Path: path, Folder: strings.TrimSuffix(name, filepath.Ext(name)) + "-nightly", Slurm: slurm.Defaults()}
-	document, line, err := parseTOML(text)
-	if f.Refuse(line, err); err != nil {
+	document, err := tomlfile.Parse(text)
+	if bad, ok := errors.AsType[*tomlfile.Error](err); ok {
+		f.Refuse(bad.Line, errors.New(strings.TrimPrefix(bad.Err.Error(), "toml: ")))
 		return f
 	}
-	var defaults, entries []node
+	var defaults, entries []tomlfile.Node
 	for _, n := range f.fields(document) {
-		switch n.key {
+		switch n.Key {
 		case "folder":
 			f.Folder = f.word(n).Text
 		case "baselines":
@@ -107,21 +109,21 @@ func parseFile(path, text string, flags []string) *File {
 		case "slurm":
 			f.readSlurm(n)
 		default:
-			err := words.Unknown("key", n.key, []string{"folder", "baselines", "defaults", "sweep", "slurm"})
-			if slices.Contains(flags, n.key) || slices.Contains(entryKeys, n.key) {
-				err = fmt.Errorf("%s belongs under [defaults] or [sweep.NAME]", n.key)
+			err := words.Unknown("key", n.Key, []string{"folder", "baselines", "defaults", "sweep", "slurm"})
+			if slices.Contains(flags, n.Key) || slices.Contains(entryKeys, n.Key) {
+				err = fmt.Errorf("%s belongs under [defaults] or [sweep.NAME]", n.Key)
 			}
-			f.Refuse(n.line, err)
+			f.Refuse(n.Line, err)
 		}
 	}
 	f.Baselines = cmp.Or(f.Baselines, filepath.Join(f.Folder, "baselines"))
 	seen := map[string]bool{}
 	for _, n := range entries {
-		switch folded := strings.ToLower(n.key); {
-		case n.key == "" || len(n.key) > maxName || strings.ContainsFunc(n.key, unicode.IsControl):
-			f.Refuse(n.line, fmt.Errorf("an entry's name has from 1 to %d bytes, and no control character", maxName))
+		switch folded := strings.ToLower(n.Key); {
+		case n.Key == "" || len(n.Key) > maxName || strings.ContainsFunc(n.Key, unicode.IsControl):
+			f.Refuse(n.Line, fmt.Errorf("an entry's name has from 1 to %d bytes, and no control character", maxName))
 		case seen[folded]:
-			f.Refuse(n.line, fmt.Errorf("%q differs from another name only in letter case, which some file systems ignore", n.key))
+			f.Refuse(n.Line, fmt.Errorf("%q differs from another name only in letter case, which some file systems ignore", n.Key))
 		default:
 			seen[folded] = true
 			f.readEntry(n, defaults, flags)
@@ -133,77 +135,92 @@ func parseFile(path, text string, flags []string) *File {
 	return f
 }
 
-func (f *File) fields(n node) []node {
-	fields, ok := n.fields()
+func (f *File) fields(n tomlfile.Node) []tomlfile.Node {
+	fields, ok := n.Fields()
 	switch {
 	case ok:
-	case n.key == "defaults" || n.key == "slurm":
-		f.Refuse(n.line, fmt.Errorf("%s must be a table, written [%[1]s]", n.key))
+	case n.Key == "defaults" || n.Key == "slurm":
+		f.Refuse(n.Line, fmt.Errorf("%s must be a table, written [%[1]s]", n.Key))
 	default:
-		f.Refuse(n.line, errors.New("each entry is a table with a name of its own, written [sweep.NAME]"))
+		f.Refuse(n.Line, errors.New("each entry is a table with a name of its own, written [sweep.NAME]"))
 	}
 	return fields
 }
 
-func (f *File) words(n node) []Word {
-	words, err := n.words()
-	f.Refuse(n.line, err)
+// words returns a value, or each one of a list, as it would be typed on a command line.
+func (f *File) words(n tomlfile.Node) (words []Word) {
+	for _, item := range n.Items() {
+		switch item.Value.(type) {
+		case map[string]any, []any:
+			f.Refuse(n.Line, fmt.Errorf("%s takes text, a number, true or false, or a list of them", n.Key))
+			return nil
+		}
+		word := Word{fmt.Sprint(item.Value), item.Line}
+		if strings.TrimSpace(word.Text) == "" {
+			f.Refuse(n.Line, fmt.Errorf("%s has an empty value", n.Key))
+			return nil
+		}
+		words = append(words, word)
+	}
+	if len(words) == 0 {
+		f.Refuse(n.Line, fmt.Errorf("%s is an empty list", n.Key))
+	}
 	return words
 }
 
-func (f *File) word(n node) Word {
+func (f *File) word(n tomlfile.Node) Word {
 	words := f.words(n)
 	if len(words) > 1 {
-		f.Refuse(n.line, fmt.Errorf("%s takes one value, not a list", n.key))
+		f.Refuse(n.Line, fmt.Errorf("%s takes one value, not a list", n.Key))
 	}
 	return append(words, Word{})[0]
 }
 
-func (f *File) choice(n node, choices ...string) Word {
+func (f *File) choice(n tomlfile.Node, choices ...string) Word {
 	word := f.word(n)
 	if word.Text != "" && !slices.Contains(choices, word.Text) {
-		f.Refuse(n.line, words.Unknown(n.key, word.Text, choices))
+		f.Refuse(n.Line, words.Unknown(n.Key, word.Text, choices))
 	}
 	return word
 }
 
-func (f *File) number(n node, least, most int) int {
+func (f *File) number(n tomlfile.Node, least, most int) int {
 	number, err := strconv.Atoi(f.word(n).Text)
 	if err != nil || number < least || number > most {
-		f.Refuse(n.line, fmt.Errorf("%s must be a whole number from %d to %d", n.key, least, most))
+		f.Refuse(n.Line, fmt.Errorf("%s must be a whole number from %d to %d", n.Key, least, most))
 	}
 	return number
 }
 
 var entryKeys = []string{"functions", "gate", "baseline"}
 
-func (f *File) readEntry(table node, defaults []node, flags []string) {
-	if _, ok := table.fields(); !ok {
+func (f *File) readEntry(table tomlfile.Node, defaults []tomlfile.Node, flags []string) {
+	if _, ok := table.Fields(); !ok {
 		f.fields(table)
 		return
 	}
-	e := Entry{Name: table.key, Line: table.line, Gate: GateAll}
+	e := Entry{Name: table.Key, Line: table.Line, Gate: GateAll}
 	misspelt := false
 	for _, n := range slices.Concat(defaults, f.fields(table)) {
 		switch {
-		case n.key == "functions":
+		case n.Key == "functions":
 			e.Functions = f.words(n)
-		case n.key == "gate":
+		case n.Key == "gate":
 			e.Gate = Gate(f.choice(n, string(GateAll), string(GateAccuracy), string(GateBits)).Text)
-		case n.key == "baseline":
+		case n.Key == "baseline":
 			e.Baseline = f.choice(n, "full", "digests", "none")
-		case slices.Contains(flags, n.key):
+		case slices.Contains(flags, n.Key):
 			// An entry's own key replaces the default, and false takes it away.
-			if e.Flags = slices.DeleteFunc(e.Flags, func(s Setting) bool { return s.Key == n.key }); n.value != false {
-				e.Flags = append(e.Flags, Setting{n.key, n.line, f.words(n)})
+			if e.Flags = slices.DeleteFunc(e.Flags, func(s Setting) bool { return s.Key == n.Key }); n.Value != false {
+				e.Flags = append(e.Flags, Setting{n.Key, n.Line, f.words(n)})
 			}
 		default:
 			misspelt = true
-			err := words.Unknown("key", n.key, slices.Concat(entryKeys, flags))
-			if _, nested := n.fields(); nested {
+			err := words.Unknown("key", n.Key, slices.Concat(entryKeys, flags))
+			if _, nested := n.Fields(); nested {
 				err = fmt.Errorf("%w; a name with a dot needs quotes, as in [sweep.\"v1.2\"]", err)
 			}
-			f.Refuse(n.line, err)
+			f.Refuse(n.Line, err)
 		}
 	}
 	switch {
@@ -219,9 +236,9 @@ func (f *File) readEntry(table node, defaults []node, flags []string) {
 	}
 }
 
-func (f *File) readSlurm(table node) {
+func (f *File) readSlurm(table tomlfile.Node) {
 	for _, n := range f.fields(table) {
-		switch n.key {
+		switch n.Key {
 		case "partition":
 			f.Slurm.Partition = f.word(n).Text
 		case "time":
@@ -239,7 +256,7 @@ func (f *File) readSlurm(table node) {
 				f.Slurm.Extra = append(f.Slurm.Extra, word.Text)
 			}
 		default:
-			f.Refuse(n.line, words.Unknown("key", n.key, []string{"partition", "time", "account", "tasks", "cpus", "retries", "options"}))
+			f.Refuse(n.Line, words.Unknown("key", n.Key, []string{"partition", "time", "account", "tasks", "cpus", "retries", "options"}))
 		}
 	}
 }

@@ -3,28 +3,24 @@
 package model
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"everyfloat.example/everyfloat/internal/number"
+	"everyfloat.example/everyfloat/internal/text/textfile"
+	"everyfloat.example/everyfloat/internal/text/tomlfile"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 )
 
 const (
 	formatVersion = 1
-	maxFileBytes  = 1 << 20
+	maxFileMiB    = 1
 	maxPieces     = 256
 )
 
@@ -114,12 +110,7 @@ func (m *Model) Covers() ranges.Set {
 
 // Load reads the model file at path.
 func Load(path string) (*Model, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	text, err := io.ReadAll(io.LimitReader(f, maxFileBytes+1))
+	text, err := textfile.Read(path, maxFileMiB)
 	if err != nil {
 		return nil, err
 	}
@@ -130,19 +121,12 @@ func Load(path string) (*Model, error) {
 	return m, nil
 }
 
-// Parse reads a model file's text, in UTF-8, or in UTF-16 with a byte order mark.
-func Parse(text []byte) (*Model, error) {
-	if len(text) > maxFileBytes {
-		return nil, errors.New("it is larger than the limit of 1 MiB")
-	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), text)
-	if err != nil {
-		return nil, err
-	}
+// Parse reads a model file's text.
+func Parse(text string) (*Model, error) {
 	// The version is read first, since a newer file may have keys that this one lacks.
 	var header struct{ Format int }
-	if err := toml.Unmarshal(text, &header); err != nil {
-		return nil, locate(err)
+	if err := tomlfile.Decode(text, &header); err != nil {
+		return nil, err
 	}
 	if header.Format > formatVersion {
 		return nil, fmt.Errorf("its format is %d, and this everyfloat reads up to %d; upgrade", header.Format, formatVersion)
@@ -151,22 +135,10 @@ func Parse(text []byte) (*Model, error) {
 		return nil, errors.New(`it lacks the line "format = 1"`)
 	}
 	var m Model
-	if err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&m); err != nil {
-		return nil, locate(err)
+	if err := tomlfile.DecodeStrict(text, &m); err != nil {
+		return nil, err
 	}
 	return New(m.Function, m.About, m.Pieces...)
-}
-
-func locate(err error) error {
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		line, _ := unknown.Errors[0].Position()
-		return fmt.Errorf("line %d: unknown key %q", line, strings.Join(unknown.Errors[0].Key(), "."))
-	}
-	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := bad.Position()
-		return fmt.Errorf("line %d: %w", line, err)
-	}
-	return err
 }
 
 // Text returns the model's file.

@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -106,12 +107,20 @@ func TestFormat1StaysReadable(t *testing.T) {
 	}
 }
 
+func load(t *testing.T, text string) (*Model, error) {
+	path := filepath.Join(t.TempDir(), "model.toml")
+	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	return Load(path)
+}
+
 func TestFilesAsEditorsSaveThem(t *testing.T) {
 	text, _ := os.ReadFile(fixture)
 	windows := strings.ReplaceAll(string(text), "\n", "\r\n")
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(windows)
 	for _, saved := range []string{"\ufeff" + windows, wide} {
-		if m, err := Parse([]byte(saved)); err != nil || len(m.Pieces) != 4 {
+		if m, err := load(t, saved); err != nil || len(m.Pieces) != 4 {
 			t.Errorf("%.20q: %v", saved, err)
 		}
 	}
@@ -151,7 +160,7 @@ func TestBadModelsNameTheCause(t *testing.T) {
 		head + "inputs = '0:80000001'\nsymmetry = 'odd'": "must be positive",
 		steps("y = x") + "symmetry = 'odd'\n[[piece]]\ninputs = '80000005:90000000'": "also covers 80000005:80000010",
 	} {
-		if _, err := Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := load(t, text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.120q: got %v, want %q", text, err, want)
 		}
 	}
@@ -163,14 +172,14 @@ func FuzzParse(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
-		m, err := Parse(text)
+		m, err := Parse(string(text))
 		if err != nil {
 			return
 		}
 		if text, err = m.Text(); err != nil {
 			t.Fatal(err)
 		}
-		again, err := Parse(text)
+		again, err := Parse(string(text))
 		if err != nil {
 			t.Fatalf("%v in\n%s", err, text)
 		}

@@ -8,9 +8,7 @@ import (
 	"io"
 	"os"
 	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -44,20 +42,12 @@ func ReadFrom(r io.Reader, name string, limit int) (string, error) {
 // A mark in the middle is left by joining files, and ^Z by DOS.
 var tidy = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\ufeff", "", "\x1a", "")
 
-// Decode turns UTF-8, UTF-16 or Windows-1252, with any line ends, into UTF-8 whose lines end in \n.
+// Decode turns UTF-8, or UTF-16 with a byte order mark, into UTF-8 whose lines end in \n. Any other byte becomes U+FFFD,
+// so a file in an older encoding reads if only its comments and notes go beyond ASCII.
 func Decode(data []byte) (string, error) {
-	unmarked := unicode.UTF8
-	switch {
-	case len(data) >= 2 && data[0] != 0 && data[1] == 0:
-		unmarked = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	case len(data) >= 2 && data[0] == 0 && data[1] != 0:
-		unmarked = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	case !utf8.Valid(data):
-		unmarked = charmap.Windows1252
-	}
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(unmarked.NewDecoder()), data)
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
 	if err != nil || bytes.IndexByte(decoded, 0) >= 0 {
-		return "", errors.New("it is not text in UTF-8 or UTF-16")
+		return "", errors.New("it is not text in UTF-8, or in UTF-16 with a byte order mark; save it as UTF-8")
 	}
 	// What follows the mark of UTF-8 is passed on unchecked.
 	return tidy.Replace(strings.ToValidUTF8(string(decoded), "\ufffd")), nil
