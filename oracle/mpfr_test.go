@@ -18,11 +18,11 @@ import (
 
 func findInMPFR(t *testing.T, name string) mpfr.Unary {
 	t.Helper()
-	f, err := mpfr.Find(name)
+	precise, err := verify.Precise(name)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return f
+	return precise
 }
 
 // suiteInputs returns a function's hard cases, and the edges of its ranges and of every binade.

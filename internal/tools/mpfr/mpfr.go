@@ -12,26 +12,6 @@ package mpfr
 
 typedef int (*unary)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t);
 
-static int mpfr_log_abs_gamma(mpfr_ptr y, mpfr_srcptr x, mpfr_rnd_t mode) {
-	int sign;
-	return mpfr_lgamma(y, &sign, x, mode);
-}
-
-// MPFR gives +Inf at -0, where IEEE 754 asks for -Inf.
-static int mpfr_ieee_rsqrt(mpfr_ptr y, mpfr_srcptr x, mpfr_rnd_t mode) {
-	return mpfr_zero_p(x) ? mpfr_ui_div(y, 1, x, mode) : mpfr_rec_sqrt(y, x, mode);
-}
-
-static unary find(const char *name) {
-#define AS(f, g) if (!strcmp(name, #f)) return mpfr_##g;
-#define F(f) AS(f, f)
-	F(asin) F(acos) F(atan) F(sin) F(cos) F(tan) F(sinh) F(cosh) F(tanh) F(asinh) F(acosh) F(atanh)
-	F(exp) F(exp2) F(exp10) F(expm1) F(exp2m1) F(exp10m1) F(log) F(log2) F(log10) F(log1p) F(log2p1) F(log10p1)
-	F(sqrt) F(cbrt) F(erf) F(erfc) F(sinpi) F(cospi) F(tanpi) F(asinpi) F(acospi) F(atanpi)
-	AS(rsqrt, ieee_rsqrt) AS(lgamma, log_abs_gamma) AS(tgamma, gamma)
-	return NULL;
-}
-
 // to_odd makes a truncated y round like the true value at any lower precision, by one more bit if it was inexact.
 static void to_odd(mpfr_ptr y, int ternary) {
 	mpfr_prec_round(y, mpfr_get_prec(y) + 1, MPFR_RNDZ);
@@ -89,6 +69,8 @@ static int mpfr_maximum(mpfr_ptr y, mpfr_srcptr a, mpfr_srcptr b, mpfr_rnd_t mod
 }
 
 static binary find_binary(const char *name) {
+#define AS(f, g) if (!strcmp(name, #f)) return mpfr_##g;
+#define F(f) AS(f, f)
 	F(pow) F(atan2) F(hypot) F(fmod) F(remainder) F(add) F(sub) F(mul) F(div)
 	AS(fmin, min) AS(fmax, max) AS(fminimum, minimum) AS(fmaximum, maximum)
 	return NULL;
@@ -149,16 +131,8 @@ type Result struct {
 	Residual float64
 }
 
-// Find returns the function whose float64 version has the given name in C.
-func Find(name string) (Unary, error) {
-	text := C.CString(name)
-	defer C.free(unsafe.Pointer(text))
-	f := C.find(text)
-	if f == nil {
-		return Unary{}, fmt.Errorf("MPFR has no function %q", name)
-	}
-	return Unary{f}, nil
-}
+// NewUnary takes a pointer to a C function that is declared like mpfr_sin.
+func NewUnary(f *[0]byte) Unary { return Unary{f} }
 
 // At evaluates the function at the float32 with the given bits.
 func (u Unary) At(input uint32) Result {

@@ -2,19 +2,13 @@
 
 package verify
 
-/*
-#cgo CFLAGS: -O3 -march=native
-#cgo LDFLAGS: -lm
-#include <stdlib.h>
-#include "libm.h"
-*/
+// #include "checks.h"
 import "C"
 
 import (
 	"fmt"
 	"math"
-	"strings"
-	"unsafe"
+	"slices"
 
 	"everyfloat.example/everyfloat/internal/tools/mpfr"
 	"everyfloat.example/everyfloat/ranges"
@@ -43,7 +37,7 @@ type Checker struct {
 
 	function     Function
 	precise      mpfr.Unary
-	wide         C.wide_function
+	entry        *C.check
 	block, other filled
 	doubts       []uint32
 	repeated     map[uint32]mpfr.Result
@@ -63,18 +57,12 @@ func (b filled) from(i int) (*C.uint32_t, *C.float) {
 
 // NewChecker returns a checker of f.
 func NewChecker(f Function) (*Checker, error) {
-	precise, err := mpfr.Find(f.Name)
+	precise, err := Precise(f.Name)
 	if err != nil {
 		return nil, err
 	}
-	name := C.CString(f.Name)
-	defer C.free(unsafe.Pointer(name))
-	wide := C.find_wide(name)
-	if wide == nil {
-		return nil, fmt.Errorf("no float64 version of %s", f.Name)
-	}
 	return &Checker{
-		Fill: f.Oracle.Fill, function: f, precise: precise, wide: wide,
+		Fill: f.Oracle.Fill, function: f, precise: precise, entry: findCheck(f.Name + "f"),
 		block: newBlock(), other: newBlock(), doubts: make([]uint32, BlockSize), repeated: map[uint32]mpfr.Result{},
 	}, nil
 }
@@ -113,7 +101,7 @@ func (c *Checker) checkBlock(first uint32, b filled) error {
 		return nil
 	}
 	nearest, residual := b.from(1)
-	doubts := c.doubts[:C.screen(c.wide, C.uint32_t(first+1), BlockSize-1, nearest, residual, (*C.uint32_t)(&c.doubts[0]))]
+	doubts := c.doubts[:C.screen(c.entry, C.uint32_t(first+1), BlockSize-1, nearest, residual, (*C.uint32_t)(&c.doubts[0]))]
 	c.Tally.Libm += uint64(BlockSize - 1 - len(doubts))
 	for k, i := range doubts {
 		input := first + 1 + i
@@ -134,7 +122,7 @@ func (c *Checker) checkBlock(first uint32, b filled) error {
 // since f(x) - x is monotonic for every function here as far as f(x) rounds to x.
 func (c *Checker) confirmedByEnds(first uint32, b filled) bool {
 	x := float64(math.Float32frombits(first))
-	if c.function.Monotonic != nil && !math.IsNaN(x) && !c.function.Monotonic(x) {
+	if !math.IsNaN(x) && C.is_monotonic(c.entry, C.double(x)) == 0 {
 		return false
 	}
 	last := first + BlockSize - 2
@@ -165,7 +153,7 @@ func (c *Checker) confirmedByEnds(first uint32, b filled) bool {
 // functions of πx at multiples of 1/4, and the poles of lgamma.
 func (c *Checker) truth(input uint32) mpfr.Result {
 	x := float64(math.Float32frombits(input))
-	periodic := c.function.Monotonic != nil && strings.HasSuffix(c.function.Name, "pi") && 4*x == math.Floor(4*x)
+	periodic := slices.Contains([]string{"sinpi", "cospi", "tanpi"}, c.function.Name) && 4*x == math.Floor(4*x)
 	if !periodic && (c.function.Name != "lgamma" || x > 0 || x != math.Floor(x)) {
 		return c.precise.At(input)
 	}

@@ -2,16 +2,11 @@
 
 package verify
 
-/*
-#include <stdlib.h>
-#include "exact.h"
-*/
+// #include "checks.h"
 import "C"
 
 import (
 	"fmt"
-	"slices"
-	"unsafe"
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/kernel"
@@ -22,30 +17,24 @@ import (
 // Truth is a suite's [block.Function].Truth, or a faulty stand-in.
 type Truth func(b *block.Block, modes []ranges.Mode, out *block.Outputs)
 
-// followMode are those whose results depend on the mode. For the others, C's results in nearest stand for all four.
-var followMode = []*suites.Suite{suites.Rint, suites.NearbyInt, suites.Recip, suites.FromInt32, suites.FromUint32}
-
-func exactLoop(s *suites.Suite) C.exact_loop {
-	name := C.CString(s.Name())
-	defer C.free(unsafe.Pointer(name))
-	return C.find_exact(name)
-}
-
 // IsExact reports whether [CheckExact] can check s on this CPU.
-func IsExact(s *suites.Suite) bool { return exactLoop(s) != nil }
+func IsExact(s *suites.Suite) bool {
+	entry := findCheck(s.Name())
+	return entry != nil && entry.exact != nil
+}
 
 // CheckExact compares an exact function or a conversion with the CPU or the C library, in all four modes, and returns
 // how many inputs agreed. Each interval of inputs must be long enough to be a run.
 func CheckExact(s *suites.Suite, truth Truth, inputs ranges.Set) (agreed uint64, err error) {
-	loop, modes := exactLoop(s), ranges.AllModes()
+	entry, modes := findCheck(s.Name()), ranges.AllModes()
 	out, buffer := block.NewOutputs(), make([]uint32, block.Size)
 	for b := range block.Cut(inputs) {
 		out.Reset(b.N)
 		truth(b, modes, out)
 		for _, m := range modes {
 			got, want := out.Bits[m], buffer[:b.N]
-			if m == ranges.Nearest || slices.Contains(followMode, s) {
-				C.run_exact(loop, C.int(m), C.uint32_t(b.First), C.int(b.N), (*C.uint32_t)(&want[0]))
+			if m == ranges.Nearest || entry.follows_mode != 0 {
+				C.run_exact(entry, C.int(m), C.uint32_t(b.First), C.int(b.N), (*C.uint32_t)(&want[0]))
 				if s.Spec().Result == suites.Float32 {
 					kernel.MakeNaNsAlike(want)
 				}

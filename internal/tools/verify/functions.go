@@ -2,7 +2,14 @@
 // All but the list of functions needs cgo and the build tag mpfr.
 package verify
 
-import "everyfloat.example/everyfloat/oracle"
+import (
+	_ "embed"
+	"regexp"
+	"strings"
+
+	"everyfloat.example/everyfloat/oracle"
+	"everyfloat.example/everyfloat/suites"
+)
 
 // Symmetry is how f(-x) follows from f(x).
 type Symmetry uint8
@@ -14,61 +21,46 @@ const (
 	Even
 )
 
-// Function is an oracle and the mathematical facts that checking it leans on.
+// Function is an oracle that has to round.
 type Function struct {
-	Name     string
-	Oracle   *oracle.Unary
+	Name   string // of its float64 version in C
+	Oracle *oracle.Unary
+	// Symmetry is as the function's check states it, which a test compares with what its suite says.
 	Symmetry Symmetry
-	// Monotonic reports whether the function is monotonic around x, through the binade, wherever it is not NaN. If it
-	// is nil, that is so everywhere.
-	Monotonic func(x float64) bool
 }
 
-func belowQuarter(x float64) bool { return x < 0.25 }
+// The entries are read as text too, so that tests which have no C compiler can tell what is checked.
+//
+//go:embed functions.c
+var entryText string
 
-// From 2^24 every float32 is an even integer, and from 2^23 an integer.
-func belowQuarterOrEven(x float64) bool { return x < 0.25 || x >= 0x1p24 }
-func clearOfPoles(x float64) bool       { return x <= -0x1p23 || x > -0.25 && x < 0.25 || x >= 2 }
+var entryStart = regexp.MustCompile(`(?m)^(ROUNDED|EXACT)\((\w+), (\w+),`)
 
-// Functions returns every oracle of one argument.
-func Functions() []Function {
-	return []Function{
-		{"asin", oracle.Asin, Odd, nil},
-		{"acos", oracle.Acos, None, nil},
-		{"atan", oracle.Atan, Odd, nil},
-		{"sin", oracle.Sin, Odd, belowQuarter},
-		{"cos", oracle.Cos, Even, belowQuarter},
-		{"tan", oracle.Tan, Odd, belowQuarter},
-		{"sinh", oracle.Sinh, Odd, nil},
-		{"cosh", oracle.Cosh, Even, nil},
-		{"tanh", oracle.Tanh, Odd, nil},
-		{"asinh", oracle.Asinh, Odd, nil},
-		{"acosh", oracle.Acosh, None, nil},
-		{"atanh", oracle.Atanh, Odd, nil},
-		{"exp", oracle.Exp, None, nil},
-		{"exp2", oracle.Exp2, None, nil},
-		{"exp10", oracle.Exp10, None, nil},
-		{"expm1", oracle.Expm1, None, nil},
-		{"exp2m1", oracle.Exp2m1, None, nil},
-		{"exp10m1", oracle.Exp10m1, None, nil},
-		{"log", oracle.Log, None, nil},
-		{"log2", oracle.Log2, None, nil},
-		{"log10", oracle.Log10, None, nil},
-		{"log1p", oracle.Log1p, None, nil},
-		{"log2p1", oracle.Log2p1, None, nil},
-		{"log10p1", oracle.Log10p1, None, nil},
-		{"sqrt", oracle.Sqrt, None, nil},
-		{"rsqrt", oracle.Rsqrt, None, nil},
-		{"cbrt", oracle.Cbrt, Odd, nil},
-		{"erf", oracle.Erf, Odd, nil},
-		{"erfc", oracle.Erfc, None, nil},
-		{"lgamma", oracle.Lgamma, None, clearOfPoles},
-		{"tgamma", oracle.Tgamma, None, clearOfPoles},
-		{"sinpi", oracle.Sinpi, Odd, belowQuarterOrEven},
-		{"cospi", oracle.Cospi, Even, belowQuarterOrEven},
-		{"tanpi", oracle.Tanpi, Odd, belowQuarterOrEven},
-		{"asinpi", oracle.Asinpi, Odd, nil},
-		{"acospi", oracle.Acospi, None, nil},
-		{"atanpi", oracle.Atanpi, Odd, nil},
+type entry struct {
+	exact    bool
+	symmetry Symmetry
+}
+
+// entries returns those of functions.c by the names of their suites.
+func entries() map[string]entry {
+	found := map[string]entry{}
+	for _, m := range entryStart.FindAllStringSubmatch(entryText, -1) {
+		if m[1] == "EXACT" {
+			found[m[2]] = entry{exact: true}
+		} else {
+			found[m[2]+"f"] = entry{symmetry: map[string]Symmetry{"Odd": Odd, "Even": Even}[m[3]]}
+		}
 	}
+	return found
+}
+
+// Functions returns the oracle of every suite from float32 to float32, but for those that C computes exactly.
+func Functions() (functions []Function) {
+	checks := entries()
+	for _, s := range suites.All() {
+		if e := checks[s.Name()]; s.Unary() != nil && !e.exact {
+			functions = append(functions, Function{strings.TrimSuffix(s.Name(), "f"), s.Unary(), e.symmetry})
+		}
+	}
+	return functions
 }

@@ -1,0 +1,112 @@
+//go:build mpfr
+
+// The independent check of each function of one argument. checks.h describes the two kinds of entry.
+
+#define _GNU_SOURCE
+#include <math.h>
+
+#include "checks.h"
+
+ROUNDED(asin, Odd, mpfr_asin, asin(x), EVERYWHERE)
+ROUNDED(acos, None, mpfr_acos, acos(x), EVERYWHERE)
+ROUNDED(atan, Odd, mpfr_atan, atan(x), EVERYWHERE)
+ROUNDED(asinpi, Odd, mpfr_asinpi, asin(x) / M_PI, EVERYWHERE)
+ROUNDED(acospi, None, mpfr_acospi, acos(x) / M_PI, EVERYWHERE)
+ROUNDED(atanpi, Odd, mpfr_atanpi, atan(x) / M_PI, EVERYWHERE)
+
+ROUNDED(sin, Odd, mpfr_sin, sin(x), x < 0.25)
+ROUNDED(cos, Even, mpfr_cos, cos(x), x < 0.25)
+ROUNDED(tan, Odd, mpfr_tan, tan(x), x < 0.25)
+
+// from_even is x less the nearest even integer, exactly.
+static double from_even(double x) { return x - 2 * rint(x / 2); }
+
+static double wide_sinpi(double x) {
+	double r = from_even(x);
+	return sin(M_PI * (fabs(r) > 0.5 ? copysign(1, r) - r : r));
+}
+
+static double wide_tanpi(double x) {
+	double r = x - rint(x);
+	return fabs(r) <= 0.25 ? tan(M_PI * r) : 1 / tan(M_PI * (copysign(0.5, r) - r));
+}
+
+// From 2^24 every float32 is an even integer.
+ROUNDED(sinpi, Odd, mpfr_sinpi, wide_sinpi(x), x < 0.25 || x >= 0x1p24)
+ROUNDED(cospi, Even, mpfr_cospi, sin(M_PI * (0.5 - fabs(from_even(x)))), x < 0.25 || x >= 0x1p24)
+ROUNDED(tanpi, Odd, mpfr_tanpi, wide_tanpi(x), x < 0.25 || x >= 0x1p24)
+
+ROUNDED(sinh, Odd, mpfr_sinh, sinh(x), EVERYWHERE)
+ROUNDED(cosh, Even, mpfr_cosh, cosh(x), EVERYWHERE)
+ROUNDED(tanh, Odd, mpfr_tanh, tanh(x), EVERYWHERE)
+ROUNDED(asinh, Odd, mpfr_asinh, asinh(x), EVERYWHERE)
+ROUNDED(acosh, None, mpfr_acosh, acosh(x), EVERYWHERE)
+ROUNDED(atanh, Odd, mpfr_atanh, atanh(x), EVERYWHERE)
+
+ROUNDED(exp, None, mpfr_exp, exp(x), EVERYWHERE)
+ROUNDED(exp2, None, mpfr_exp2, exp2(x), EVERYWHERE)
+ROUNDED(exp10, None, mpfr_exp10, exp10(x), EVERYWHERE)
+ROUNDED(expm1, None, mpfr_expm1, expm1(x), EVERYWHERE)
+ROUNDED(exp2m1, None, mpfr_exp2m1, fabs(x) < 1 ? expm1(x * M_LN2) : exp2(x) - 1, EVERYWHERE)
+ROUNDED(exp10m1, None, mpfr_exp10m1, fabs(x) < 1 ? expm1(x * M_LN10) : exp10(x) - 1, EVERYWHERE)
+
+ROUNDED(log, None, mpfr_log, log(x), EVERYWHERE)
+ROUNDED(log2, None, mpfr_log2, log2(x), EVERYWHERE)
+ROUNDED(log10, None, mpfr_log10, log10(x), EVERYWHERE)
+ROUNDED(log1p, None, mpfr_log1p, log1p(x), EVERYWHERE)
+ROUNDED(log2p1, None, mpfr_log2p1, log1p(x) / M_LN2, EVERYWHERE)
+ROUNDED(log10p1, None, mpfr_log10p1, log1p(x) / M_LN10, EVERYWHERE)
+
+// MPFR gives +Inf at -0, where IEEE 754 asks for -Inf.
+static int ieee_rsqrt(mpfr_ptr y, mpfr_srcptr x, mpfr_rnd_t mode) {
+	return mpfr_zero_p(x) ? mpfr_ui_div(y, 1, x, mode) : mpfr_rec_sqrt(y, x, mode);
+}
+
+ROUNDED(sqrt, None, mpfr_sqrt, sqrt(x), EVERYWHERE)
+ROUNDED(rsqrt, None, ieee_rsqrt, 1 / sqrt(x), EVERYWHERE)
+ROUNDED(cbrt, Odd, mpfr_cbrt, cbrt(x), EVERYWHERE)
+
+ROUNDED(erf, Odd, mpfr_erf, erf(x), EVERYWHERE)
+ROUNDED(erfc, None, mpfr_erfc, erfc(x), EVERYWHERE)
+
+static int log_abs_gamma(mpfr_ptr y, mpfr_srcptr x, mpfr_rnd_t mode) { return mpfr_lgamma(y, &(int){0}, x, mode); }
+
+static double wide_tgamma(double x) {
+	// The series' next term is 2^-60 of this. tgamma itself would take minutes over these inputs.
+	if (fabs(x) < 0x1p-30) return 1 / x - 0.57721566490153286;
+	double y = tgamma(x);
+	return y == 0 ? copysign(0x1p-1000, y) : y; // it has no zeros
+}
+
+// From 2^23 every float32 is an integer.
+static int clear_of_poles(double x) { return x <= -0x1p23 || fabs(x) < 0.25 || x >= 2; }
+
+ROUNDED(lgamma, None, log_abs_gamma, lgamma_r(x, &(int){0}), clear_of_poles(x))
+ROUNDED(tgamma, None, mpfr_gamma, wide_tgamma(x), clear_of_poles(x))
+
+EXACT(ceilf, IGNORES_MODE, f, ceilf(x.f))
+EXACT(floorf, IGNORES_MODE, f, floorf(x.f))
+EXACT(truncf, IGNORES_MODE, f, truncf(x.f))
+EXACT(roundf, IGNORES_MODE, f, roundf(x.f))
+EXACT(roundevenf, IGNORES_MODE, f, roundevenf(x.f))
+EXACT(rintf, FOLLOWS_MODE, f, rintf(x.f))
+EXACT(nearbyintf, FOLLOWS_MODE, f, nearbyintf(x.f))
+EXACT(fabsf, IGNORES_MODE, f, fabsf(x.f))
+EXACT(logbf, IGNORES_MODE, f, logbf(x.f))
+EXACT(recipf, FOLLOWS_MODE, f, 1 / x.f)
+
+// fmin would turn NaN into a bound, so this compares.
+static double clamp(double x, double lo, double hi) { return x != x ? 0 : x < lo ? lo : x > hi ? hi : x; }
+
+EXACT(i32_to_f32, FOLLOWS_MODE, f, x.i)
+EXACT(u32_to_f32, FOLLOWS_MODE, f, (int64_t)x.u)
+EXACT(f32_to_i32_arm, IGNORES_MODE, i, clamp(x.f, INT32_MIN, INT32_MAX))
+EXACT(f32_to_u32_arm, IGNORES_MODE, u, (int64_t)clamp(x.f, 0, UINT32_MAX))
+EXACT(f32_to_i32_wasm, IGNORES_MODE, i, clamp(x.f, INT32_MIN, INT32_MAX))
+EXACT(f32_to_u32_wasm, IGNORES_MODE, u, (int64_t)clamp(x.f, 0, UINT32_MAX))
+
+#ifdef __x86_64__
+#include <xmmintrin.h>
+EXACT(f32_to_i32_x86, IGNORES_MODE, i, _mm_cvttss_si32(_mm_set_ss(x.f)))
+EXACT(f32_to_u32_x86, IGNORES_MODE, u, _mm_cvttss_si64(_mm_set_ss(x.f)))
+#endif
