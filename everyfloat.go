@@ -34,7 +34,7 @@ const depthVariable = "EVERYFLOAT"
 // and range, such as TestAsin/nearest/core.
 func Test(t *testing.T, suite *suites.Suite, candidate any, options ...Option) {
 	t.Helper()
-	c, err := configure(suite, candidate, options)
+	c, err := configure(t.Context(), suite, candidate, options)
 	if err != nil {
 		t.Fatal("everyfloat:", err)
 	}

@@ -1,13 +1,16 @@
 package everyfloat
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
 
+	"everyfloat.example/everyfloat/internal/request"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/runner"
+	"everyfloat.example/everyfloat/source"
 	"everyfloat.example/everyfloat/suites"
 )
 
@@ -15,23 +18,27 @@ import (
 type Option func(*config) error
 
 type config struct {
-	plan   runner.Plan
-	golden string
-	update bool
+	request request.Request // what the options fill
+	plan    runner.Plan
+	golden  string
+	update  bool
 }
 
-func configure(suite *suites.Suite, candidate any, options []Option) (c *config, err error) {
+func configure(ctx context.Context, suite *suites.Suite, candidate any, options []Option) (c *config, err error) {
 	if suite == nil {
 		return nil, errors.New("the suite is nil")
 	}
-	c = &config{plan: runner.Plan{Suite: suite, Candidate: asSource(candidate), Modes: []ranges.Mode{ranges.Nearest}}}
-	if c.plan.Depth, err = chosenDepth(); err != nil {
+	c = &config{request: request.Request{Candidates: []source.Source{asSource(candidate)}, Modes: []ranges.Mode{ranges.Nearest}}}
+	if c.request.Depth, err = chosenDepth(); err != nil {
 		return nil, err
 	}
 	for _, option := range options {
 		if err := option(c); err != nil {
 			return nil, err
 		}
+	}
+	if c.plan, err = c.request.Plan(ctx, suite); err != nil {
+		return nil, err
 	}
 	all := ranges.Span(0, suite.Size())
 	if c.plan.Ranges == nil {
@@ -60,7 +67,7 @@ func setting(set func(*config)) Option {
 // Modes runs the candidate in these rounding modes, in place of nearest alone.
 func Modes(modes ...ranges.Mode) Option {
 	return func(c *config) error {
-		if c.plan.Modes = slices.Compact(slices.Sorted(slices.Values(modes))); len(modes) == 0 {
+		if c.request.Modes = slices.Compact(slices.Sorted(slices.Values(modes))); len(modes) == 0 {
 			return errors.New("the option Modes needs at least one mode")
 		}
 		return nil
@@ -77,13 +84,7 @@ func Ranges(inputs ...string) Option {
 		if len(inputs) == 0 {
 			return errors.New("the option Ranges needs at least one range")
 		}
-		for _, text := range inputs {
-			set, err := c.plan.Suite.ParseRange(text)
-			if err != nil {
-				return err
-			}
-			c.plan.Ranges = c.plan.Ranges.Union(set)
-		}
+		c.request.Ranges = append(c.request.Ranges, inputs...)
 		return nil
 	}
 }
@@ -91,26 +92,26 @@ func Ranges(inputs ...string) Option {
 // MaxULP lets a result pass if its error is at most limit: in ULP from the true value, or in float32 steps from any
 // other reference.
 func MaxULP(limit float64) Option {
-	return setting(func(c *config) { c.plan.Policy.Limits = []results.Limit{{ULP: limit}} })
+	return setting(func(c *config) { c.request.MaxULP = &limit })
 }
 
 // AnyNaN lets any NaN stand for any other, which is the default against the correctly rounded result.
-func AnyNaN() Option { return setting(func(c *config) { c.plan.Policy.NaN = results.AnyNaN }) }
+func AnyNaN() Option { return setting(func(c *config) { c.request.NaN = results.AnyNaN }) }
 
 // NaNBits compares NaNs bit for bit, which is the default against any other reference.
-func NaNBits() Option { return setting(func(c *config) { c.plan.Policy.NaN = results.NaNBits }) }
+func NaNBits() Option { return setting(func(c *config) { c.request.NaN = results.NaNBits }) }
 
 // Monotonic also checks that results keep the function's order, between each input and the one run before it.
-func Monotonic() Option { return setting(func(c *config) { c.plan.Policy.Monotonic = true }) }
+func Monotonic() Option { return setting(func(c *config) { c.request.Monotonic = true }) }
 
 // Environment runs the candidate with flush-to-zero, denormals-are-zero or another x87 precision.
 func Environment(e results.Environment) Option {
-	return setting(func(c *config) { c.plan.Environment = e })
+	return setting(func(c *config) { c.request.Environment = e })
 }
 
 // Against compares the candidate with another Go function or a source, in place of the correctly rounded result.
 func Against(reference any) Option {
-	return setting(func(c *config) { c.plan.Reference = asSource(reference) })
+	return setting(func(c *config) { c.request.Reference = asSource(reference) })
 }
 
 // Golden compares the candidate with the recording at path, which must exist. With update it first records the

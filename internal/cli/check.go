@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"everyfloat.example/everyfloat/internal/request"
 	"everyfloat.example/everyfloat/internal/text/textfile"
 	"everyfloat.example/everyfloat/internal/vectors"
 	"everyfloat.example/everyfloat/suites"
@@ -15,8 +16,7 @@ import (
 func init() { register(newCheck) }
 
 type checkCommand struct {
-	planFlags
-	policy       policyFlags
+	requestFlags
 	functionName string
 	format       string
 }
@@ -41,7 +41,7 @@ for nearest, unless --mode names exactly one.
 		RunE: c.run,
 	}
 	c.addTo(cmd)
-	c.policy.addBasicsTo(cmd)
+	c.add(cmd, "nan", "max-ulp", "flags")
 	addTextOrJSON(cmd, &c.format)
 	cmd.Flags().StringVar(&c.functionName, "function", "", "the `FUNC` that the files are for (default: what each file or its name says)")
 	mustRegister(cmd.RegisterFlagCompletionFunc("function", func(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
@@ -55,15 +55,16 @@ for nearest, unless --mode names exactly one.
 }
 
 func (c *checkCommand) run(cmd *cobra.Command, paths []string) error {
-	function, err := c.chosenFunction(cmd)
+	r, err := c.request()
 	if err != nil {
 		return err
 	}
-	plan, err := c.planFor(cmd, function, c.impl)
+	function, err := c.chosenFunction(cmd, r)
 	if err != nil {
 		return err
 	}
-	if err := c.policy.apply(cmd, &plan); err != nil {
+	plan, err := r.Plan(cmd.Context(), function)
+	if err != nil {
 		return err
 	}
 	var files []*vectors.File
@@ -88,16 +89,16 @@ func (c *checkCommand) run(cmd *cobra.Command, paths []string) error {
 }
 
 // chosenFunction returns nil if the files are left to name their functions.
-func (c *checkCommand) chosenFunction(cmd *cobra.Command) (*suites.Suite, error) {
+func (c *checkCommand) chosenFunction(cmd *cobra.Command, r request.Request) (*suites.Suite, error) {
 	for _, name := range notForCheck {
 		if cmd.Flags().Changed(name) {
 			return nil, fmt.Errorf("check takes its inputs from the files, so it has no --%s", name)
 		}
 	}
 	if cmd.Flags().Changed("function") {
-		return c.suite(c.functionName)
+		return r.Suite(c.functionName)
 	}
-	if c.own != "" || len(c.declared) > 0 {
+	if r.Own != "" || len(r.DefinedRanges) > 0 {
 		return nil, errors.New("your own function needs a name: give it with --function")
 	}
 	return nil, nil

@@ -46,14 +46,14 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	root.SetArgs(shieldNegativeNumbers(args))
 	root.SetOut(stdout)
 	root.SetErr(stderr)
-	err := root.ExecuteContext(ctx)
+	cmd, err := root.ExecuteContextC(ctx)
 	switch {
 	case err == nil:
 		return exitConforms
 	case errors.Is(err, errMismatch):
 		return exitMismatch
 	}
-	fmt.Fprintln(stderr, "everyfloat:", err)
+	fmt.Fprintln(stderr, "everyfloat:", nameFlag(cmd, err))
 	return exitCannotTell
 }
 

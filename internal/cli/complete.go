@@ -5,10 +5,17 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"everyfloat.example/everyfloat/internal/profile"
 	"everyfloat.example/everyfloat/internal/request/sources"
 	"everyfloat.example/everyfloat/refdata/shipped"
 	"everyfloat.example/everyfloat/suites"
 )
+
+// optionCompletions are for the options that a fixed list does not complete.
+var optionCompletions = map[string]cobra.CompletionFunc{
+	"impl": completeSources, "ref": completeSources, "range": completeRanges,
+	"profile": cobra.FixedCompletions(profile.Names(), cobra.ShellCompDirectiveDefault), // or a file
+}
 
 // mustRegister panics on the one error that cobra's set-up gives: a flag that the program forgot to define.
 func mustRegister(err error) {

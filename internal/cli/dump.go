@@ -14,7 +14,7 @@ import (
 func init() { register(newDump) }
 
 func newDump() *cobra.Command {
-	var flags planFlags
+	var flags requestFlags
 	var output string
 	cmd := &cobra.Command{
 		Use:   "dump FUNC --impl SRC --mode M --range R -o FILE",
@@ -27,7 +27,7 @@ Name the file FUNC-LO-HI-LABEL.dat, and file:FILE will know what it covers.
   everyfloat dump asinf --impl libm --mode up --range 0.5..1 -o - | sha256sum`,
 		Args: needs(1, 1, "the name of one function"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			plan, err := flags.plan(cmd, args[0], flags.impl)
+			_, plan, err := flags.plan(cmd, args[0])
 			if err != nil {
 				return err
 			}
@@ -46,7 +46,7 @@ Name the file FUNC-LO-HI-LABEL.dat, and file:FILE will know what it covers.
 		},
 	}
 	flags.addTo(cmd)
-	flags.addRangesTo(cmd)
+	flags.add(cmd, rangeOptions...)
 	cmd.Flags().StringVarP(&output, "output", "o", "", "the `FILE` to write; - is standard output")
 	return cmd
 }

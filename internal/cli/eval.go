@@ -1,43 +1,17 @@
 package cli
 
 import (
-	"context"
-	"fmt"
 	"io"
-	"math"
-	"math/big"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
-	"everyfloat.example/everyfloat/ranges"
-	"everyfloat.example/everyfloat/runner"
-	"everyfloat.example/everyfloat/source"
-	"everyfloat.example/everyfloat/suites"
+	"everyfloat.example/everyfloat/internal/vectors/eval"
 )
 
 func init() { register(newEval) }
 
-const trueValueBits, trueValueDigits = 128, 25
-
-type evaluation struct {
-	Input        string       `json:"input"`
-	InputDecimal string       `json:"input_decimal"`
-	TrueValue    string       `json:"true_value,omitempty"`
-	Modes        []modeResult `json:"modes"`
-}
-
-type modeResult struct {
-	Mode        ranges.Mode `json:"mode"`
-	Got         string      `json:"got"`
-	GotDecimal  string      `json:"got_decimal"`
-	Want        string      `json:"want,omitempty"`
-	WantDecimal string      `json:"want_decimal,omitempty"`
-	ErrorULP    *float64    `json:"error_ulp,omitempty"`
-}
-
 func newEval() *cobra.Command {
-	flags := planFlags{sourceFlags: sourceFlags{impl: "exact"}}
+	var flags requestFlags
 	var format string
 	cmd := &cobra.Command{
 		Use:   "eval FUNC INPUT...",
@@ -50,102 +24,23 @@ With --fix it is the one argument left.
 		Example: "  everyfloat eval asinf 0.5 -1 3f7fffff\n  everyfloat eval asinf 0x1.00c7ccp-1 --impl libm",
 		Args:    needs(2, -1, "a function and at least one input"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			plan, err := flags.plan(cmd, args[0], flags.impl)
+			r, plan, err := flags.plan(cmd, args[0])
 			if err != nil {
 				return err
 			}
-			var all []evaluation
+			var all []eval.Evaluation
 			for _, input := range args[1:] {
-				e, err := evaluate(cmd.Context(), plan, input, len(flags.fixed) > 0)
+				e, err := eval.Input(cmd.Context(), plan, input, len(r.Fixed) > 0)
 				if err != nil {
 					return err
 				}
 				all = append(all, e)
 			}
-			return printAs(cmd, format, all, func(w io.Writer) error { return writeEvaluations(w, plan, all) })
+			return printAs(cmd, format, all, func(w io.Writer) error { return eval.WriteText(w, plan, all) })
 		},
 	}
+	flags.Take("impl").Default = "exact"
 	flags.addTo(cmd)
 	addTextOrJSON(cmd, &format)
 	return cmd
-}
-
-func evaluate(ctx context.Context, plan runner.Plan, input string, fixed bool) (e evaluation, err error) {
-	var index uint64
-	if fixed {
-		if index, err = suites.Float32.Parse(input); err != nil {
-			return e, fmt.Errorf("with --fix, an input is the one argument left: %w", err)
-		}
-		input, _ = plan.Suite.Input(index)
-	}
-	listed, err := plan.Suite.List(input)
-	if err != nil {
-		return e, err
-	}
-	// A recording knows inputs only by their index, so keep the suite's own where it is the argument.
-	if plan.Suite.Spec().IndexIsArgument() {
-		index = listed.Args(0)[0]
-	} else if !fixed {
-		plan.Suite = listed
-	}
-	plan.Ranges, plan.Jobs = ranges.Span(index, index+1), 1
-	modes, got, err := runner.Outputs(ctx, plan)
-	if err != nil {
-		return e, err
-	}
-	var want [][]uint32
-	if plan.Candidate, plan.Modes = source.Exact(), modes; plan.Suite.HasOracle() {
-		if _, want, err = runner.Outputs(ctx, plan); err != nil {
-			return e, err
-		}
-	}
-	e.Input, e.InputDecimal = listed.Input(0)
-	truth, t := listed.TrueValue(listed.Args(0), trueValueBits), listed.Spec().Result
-	if truth != nil && !truth.IsInf() && max(truth.MantExp(nil), -truth.MantExp(nil)) < 1<<14 {
-		e.TrueValue = truth.Text('g', trueValueDigits)
-	}
-	for i, m := range modes {
-		bits := uint64(got[i][0])
-		r := modeResult{Mode: m, Got: t.Hex(bits), GotDecimal: t.Decimal(bits)}
-		if want != nil {
-			r.Want, r.WantDecimal = t.Hex(uint64(want[i][0])), t.Decimal(uint64(want[i][0]))
-		}
-		if y := t.Value(bits); e.TrueValue != "" && t == suites.Float32 && !math.IsNaN(y) && !math.IsInf(y, 0) {
-			r.ErrorULP = new(errorULP(y, truth))
-		}
-		e.Modes = append(e.Modes, r)
-	}
-	return e, nil
-}
-
-// errorULP returns y - truth, in the float32 spacing of truth's binade.
-func errorULP(y float64, truth *big.Float) float64 {
-	exponent := -149
-	if truth.Sign() != 0 {
-		exponent = max(truth.MantExp(nil)-24, exponent)
-	}
-	difference := new(big.Float).SetPrec(trueValueBits).Sub(big.NewFloat(y), truth)
-	ulps, _ := difference.SetMantExp(difference, -exponent).Float64()
-	return ulps
-}
-
-func writeEvaluations(w io.Writer, plan runner.Plan, all []evaluation) error {
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	for _, e := range all {
-		fmt.Fprintf(table, "%s(%s), bits %s, by %s\n", plan.Suite.Name(), e.InputDecimal, e.Input, plan.Candidate)
-		if e.TrueValue != "" {
-			fmt.Fprintf(table, "  true value %s\n", e.TrueValue)
-		}
-		for _, r := range e.Modes {
-			fmt.Fprintf(table, "  %s\t%s\t%s", r.Mode, r.Got, r.GotDecimal)
-			if r.ErrorULP != nil {
-				fmt.Fprintf(table, "\t%+.6f ULP", *r.ErrorULP)
-			}
-			if r.Want != "" && r.WantDecimal != r.GotDecimal {
-				fmt.Fprintf(table, "\tcorrect is %s (%s)", r.Want, r.WantDecimal)
-			}
-			fmt.Fprintln(table)
-		}
-	}
-	return table.Flush()
 }

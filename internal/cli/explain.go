@@ -6,12 +6,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"everyfloat.example/everyfloat/internal/explain"
+	"everyfloat.example/everyfloat/suites"
 )
 
 func init() { register(newExplain) }
 
 func newExplain() *cobra.Command {
-	var flags planFlags
+	var flags requestFlags
 	var modes roundingFlags
 	var format string
 	cmd := &cobra.Command{
@@ -28,16 +29,16 @@ says where two sources differ. It gives the evidence for each, or says that it c
   everyfloat explain f64_to_f32 --observed trace.csv --mode nearest`,
 		Args: needs(1, 1, "the name of one function"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if modes.observed != "" && flags.impl == "" {
-				flags.impl = "exact"
+			if modes.observed != "" {
+				flags.Take("impl").Default = "exact"
 			}
-			plan, err := flags.plan(cmd, args[0], flags.impl)
+			_, plan, err := flags.plan(cmd, args[0])
 			switch {
 			case err != nil:
 				return err
 			case modes.applies(plan):
 				return modes.explain(cmd, plan, format)
-			case flags.quick:
+			case plan.Depth == suites.Quick:
 				return errors.New("--quick needs --rounding: the method shows only in runs of neighbouring inputs")
 			}
 			var wipe func()
@@ -50,10 +51,11 @@ says where two sources differ. It gives the evidence for each, or says that it c
 		},
 	}
 	flags.addTo(cmd)
-	flags.addRangesTo(cmd)
-	flags.addQuickTo(cmd)
+	flags.add(cmd, rangeOptions...)
+	flags.add(cmd, "quick")
 	modes.addTo(cmd)
-	flags.addReferenceTo(cmd, "")
+	flags.Take("ref").Default = ""
+	flags.add(cmd, referenceOptions...)
 	addTextOrJSON(cmd, &format)
 	return cmd
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -17,7 +18,7 @@ import (
 func init() { register(newFit) }
 
 type fitCommand struct {
-	planFlags
+	requestFlags
 	form, output, format string
 	degrees              []string
 	centre               float32
@@ -29,6 +30,7 @@ type fitCommand struct {
 	absolute, fma   bool
 	reduction, plot string
 
+	impl   string // what --match names
 	budget time.Duration
 }
 
@@ -59,9 +61,9 @@ x+x2R x + x^2*R(x), 1+x+x2R 1 + x + x^2*R(x).
 		ValidArgsFunction: completeFunctions,
 		RunE:              c.run,
 	}
-	c.suiteFlags.addTo(cmd)
-	c.addRangesTo(cmd)
-	c.addQuickTo(cmd)
+	c.add(cmd, functionOptions...)
+	c.add(cmd, rangeOptions...)
+	c.add(cmd, "quick", "timeout")
 	flags := cmd.Flags()
 	flags.StringVar(&c.form, "form", "", "the `form` around R (default: the one that suits the function)")
 	flags.Float32Var(&c.centre, "centre", 0, "use x - `C` in place of x in the form")
@@ -76,7 +78,6 @@ x+x2R x + x^2*R(x), 1+x+x2R 1 + x + x^2*R(x).
 	flags.StringVar(&c.plot, "plot", "", "draw the error curves to a .png or .svg `FILE`")
 	flags.StringVar(&c.impl, "match", "", "recover the computation of this `SRC`")
 	flags.DurationVar(&c.budget, "budget", time.Minute, "how long --match may search")
-	flags.DurationVar(&c.timeout, "timeout", 20*time.Second, "how long a source may take over 4096 inputs before it counts as hung")
 	flags.StringVarP(&c.output, "output", "o", "", "write the best model to `FILE`")
 	addTextOrJSON(cmd, &c.format)
 	completeWith(cmd, "form", "plain", "even", "odd", "x+xR", "x+x3R", "x+x2R", "1+x+x2R")
@@ -94,6 +95,7 @@ func (c *fitCommand) run(cmd *cobra.Command, args []string) error {
 	if err := checkFolders(c.output, c.plot); err != nil {
 		return err
 	}
+	c.Take("impl").Default = cmp.Or(c.impl, "exact") // a plan needs a candidate, which each sweep of a fit replaces
 	if cmd.Flags().Changed("match") {
 		if err := refuseFlags(cmd, "does not go with --match", onlyForFitting...); err != nil {
 			return err

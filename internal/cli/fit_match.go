@@ -19,7 +19,7 @@ func (c *fitCommand) recover(cmd *cobra.Command, function string) error {
 	case c.budget < 0:
 		return errors.New("--budget cannot be negative")
 	}
-	plan, err := c.plan(cmd, function, c.impl)
+	_, plan, err := c.plan(cmd, function)
 	if err != nil {
 		return err
 	}
@@ -27,7 +27,7 @@ func (c *fitCommand) recover(cmd *cobra.Command, function string) error {
 		return fmt.Errorf("-o would replace %s, which --match reads; name another file", c.output)
 	}
 	options := match.Options{Budget: c.budget}
-	if options.Degrees, err = parseDegrees(c.degrees); err != nil {
+	if options.Degrees, err = fit.ParseDegrees(c.degrees); err != nil {
 		return err
 	}
 	if options.Forms, err = c.formsToMatch(); err != nil {

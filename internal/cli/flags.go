@@ -3,102 +3,83 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"time"
+	"regexp"
 
 	"github.com/spf13/cobra"
 
+	"everyfloat.example/everyfloat/internal/engine"
+	"everyfloat.example/everyfloat/internal/request"
+	"everyfloat.example/everyfloat/internal/request/option"
 	"everyfloat.example/everyfloat/internal/request/sources"
 	"everyfloat.example/everyfloat/internal/wire/child"
-	"everyfloat.example/everyfloat/ranges"
-	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/runner"
-	"everyfloat.example/everyfloat/suites"
 )
 
-// errNotApplicable marks flags that make no sense for one function, which "sweep all" then skips.
-var errNotApplicable = errors.New("not applicable")
+// The options that commands take together.
+var (
+	functionOptions  = []string{"own", "define-range", "fix", "samples", "seed"}
+	candidateOptions = []string{"impl", "impl-without", "mode", "ftz", "daz", "x87-precision", "timeout"}
+	rangeOptions     = []string{"range", "jobs"}
+	referenceOptions = []string{"ref", "ref-without"}
+)
 
-type notApplicable struct{ error }
+// requestFlags are a command's flags that come from the table of options.
+type requestFlags struct{ option.Settings }
 
-func (notApplicable) Is(target error) bool { return target == errNotApplicable }
-
-// planFlags are the flags that mean the same in every command that runs a source.
-type planFlags struct {
-	suiteFlags
-	sourceFlags
-	mode        string
-	ranges      []string
-	quick       bool
-	environment results.Environment
-	jobs        int
-	timeout     time.Duration
+// add makes a flag of each option. A command that wants another usage or default sets it first.
+func (f *requestFlags) add(cmd *cobra.Command, names ...string) {
+	for _, name := range names {
+		value := f.Take(name)
+		cmd.Flags().VarPF(value, name, "", value.Usage).NoOptDefVal = value.Alone()
+		if complete := optionCompletions[name]; complete != nil {
+			mustRegister(cmd.RegisterFlagCompletionFunc(name, complete))
+		} else if value.Choices != nil {
+			completeWith(cmd, name, value.Choices...)
+		}
+	}
 }
 
 // addTo adds the flags that choose the function, the source and how it is run.
-func (f *planFlags) addTo(cmd *cobra.Command) {
-	f.suiteFlags.addTo(cmd)
-	f.sourceFlags.addTo(cmd)
-	flags := cmd.Flags()
-	flags.StringVar(&f.mode, "mode", "", "rounding `modes`: nearest, zero, up, down, a comma list, or all (default: all that the sources have)")
-	flags.BoolVar(&f.environment.FlushToZero, "ftz", false, "run with flush-to-zero on")
-	flags.BoolVar(&f.environment.DenormalsAreZero, "daz", false, "run with denormals-are-zero on")
-	flags.IntVar(&f.environment.X87Precision, "x87-precision", 0, "run with the x87 precision set to 24, 53 or 64 `bits`")
-	flags.DurationVar(&f.timeout, "timeout", 20*time.Second, "how long a source may take over 4096 inputs before it counts as hung")
-	completeWith(cmd, "mode", "nearest", "zero", "up", "down", "all")
+func (f *requestFlags) addTo(cmd *cobra.Command) {
+	f.add(cmd, functionOptions...)
+	f.add(cmd, candidateOptions...)
 	cmd.ValidArgsFunction = completeFunctions
 }
 
-// addRangesTo adds the flags of a command that runs many inputs.
-func (f *planFlags) addRangesTo(cmd *cobra.Command) {
-	flags := cmd.Flags()
-	flags.StringArrayVar(&f.ranges, "range", nil, "`inputs`: a range's name, LO:HI in hex bits with HI left out, or values A..B; repeatable (default: all)")
-	flags.IntVar(&f.jobs, "jobs", 0, "how many jobs run at once (default: one for each core)")
-	mustRegister(cmd.RegisterFlagCompletionFunc("range", completeRanges))
+// takeSeveral makes --impl repeatable.
+func (f *requestFlags) takeSeveral(usage string) {
+	impl := f.Take("impl")
+	impl.Usage = usage
+	impl.AllowSeveral()
 }
 
-func (f *planFlags) addQuickTo(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&f.quick, "quick", false, "run only the edges, the hard cases and a fixed sample, as go test does")
+func (f *requestFlags) request() (r request.Request, err error) {
+	if r, err = f.Request(); err == nil {
+		r.Supervisor, err = child.Self("supervised")
+	}
+	return r, err
 }
 
-// plan returns the plan that the flags describe for a function and a candidate.
-func (f *planFlags) plan(cmd *cobra.Command, function, impl string) (runner.Plan, error) {
-	suite, err := f.suite(function)
+// plan returns the request, and its plan for a function and the first candidate.
+func (f *requestFlags) plan(cmd *cobra.Command, function string) (r request.Request, plan runner.Plan, err error) {
+	if r, err = f.request(); err != nil {
+		return r, plan, err
+	}
+	suite, err := r.Suite(function)
 	if err != nil {
-		return runner.Plan{}, err
+		return r, plan, err
 	}
-	return f.planFor(cmd, suite, impl)
+	plan, err = r.Plan(cmd.Context(), suite)
+	return r, plan, err
 }
 
-func (f *planFlags) planFor(cmd *cobra.Command, suite *suites.Suite, impl string) (plan runner.Plan, err error) {
-	plan = runner.Plan{Suite: suite, Environment: f.environment, Jobs: f.jobs, Patience: f.timeout}
-	if cmd.Flags().Changed("jobs") && f.jobs < 1 {
-		return plan, errors.New("--jobs must be at least 1")
+// nameFlag puts the flag that err blames before it, if the user gave that flag and the message does not have its name.
+func nameFlag(cmd *cobra.Command, err error) error {
+	blamed, ok := errors.AsType[*engine.FieldError](err)
+	if !ok || !cmd.Flags().Changed(blamed.Field) || regexp.MustCompile(`\b`+regexp.QuoteMeta(blamed.Field)+`\b`).MatchString(err.Error()) {
+		return err
 	}
-	if f.quick {
-		plan.Depth = suites.Quick
-	}
-	if cmd.Flags().Changed("mode") {
-		if plan.Modes, err = ranges.ParseModes(f.mode); err != nil {
-			return plan, err
-		}
-	}
-	for _, text := range f.ranges {
-		set, err := suite.ParseRange(text)
-		if err != nil {
-			return plan, notApplicable{err}
-		}
-		plan.Ranges = plan.Ranges.Union(set)
-	}
-	if plan.Candidate, plan.Reference, err = f.sources(impl); err != nil {
-		return plan, err
-	}
-	plan.Supervisor, err = ownCommand("supervised")
-	return plan, err
-}
-
-// ownCommand returns the command line that runs this program with args.
-func ownCommand(args ...string) ([]string, error) {
-	return child.Self(args...)
+	return fmt.Errorf("--%s: %w", blamed.Field, err)
 }
 
 // sourcesHelp lists the forms of SRC for a command's help.

@@ -20,6 +20,13 @@ type format struct {
 	several func(*survey.Survey, io.Writer) error
 }
 
+func (f format) write(o *survey.Output, w io.Writer) error {
+	if o.One != nil {
+		return f.one(o.One, w)
+	}
+	return f.several(o.Several, w)
+}
+
 var formats = map[string]format{
 	"text":     {(*results.Result).WriteText, (*survey.Survey).WriteText},
 	"json":     {(*results.Result).WriteJSON, (*survey.Survey).WriteJSON},

@@ -27,7 +27,7 @@ type listedFunction struct {
 
 func newList() *cobra.Command {
 	var format string
-	var flags suiteFlags
+	var flags requestFlags
 	cmd := &cobra.Command{
 		Use:               "list [FUNC]",
 		Short:             "List the functions and their shipped references, or one function's ranges",
@@ -36,7 +36,11 @@ func newList() *cobra.Command {
 		ValidArgsFunction: completeFunctions,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 1 {
-				s, err := flags.suite(args[0])
+				r, err := flags.Request()
+				if err != nil {
+					return err
+				}
+				s, err := r.Suite(args[0])
 				if err != nil {
 					return err
 				}
@@ -50,7 +54,7 @@ func newList() *cobra.Command {
 			return printAs(cmd, format, all, func(w io.Writer) error { return writeFunctions(w, all) })
 		},
 	}
-	flags.addTo(cmd)
+	flags.add(cmd, functionOptions...)
 	addTextOrJSON(cmd, &format)
 	return cmd
 }

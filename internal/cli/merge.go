@@ -1,26 +1,15 @@
 package cli
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"everyfloat.example/everyfloat/internal/files"
-	"everyfloat.example/everyfloat/internal/merging"
-	"everyfloat.example/everyfloat/internal/recording/splice"
-	"everyfloat.example/everyfloat/internal/sweep/survey"
-	"everyfloat.example/everyfloat/refdata"
-	"everyfloat.example/everyfloat/results"
+	"everyfloat.example/everyfloat/internal/sweep/merge"
 )
-
-const maxResultFile = 256 << 20
 
 func init() { register(newMerge) }
 
@@ -47,36 +36,24 @@ It refuses a gap, an overlap, and shards of different plans or libraries. For re
 }
 
 func (c *mergeCommand) run(cmd *cobra.Command, paths []string) error {
-	var streams []splice.Stream
-	var machines []merging.Machine
-	for _, path := range paths {
-		if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-			continue // a pipe can hold a result
-		}
-		r, err := refdata.Open(path)
-		if errors.Is(err, refdata.ErrNotRecording) {
-			continue
-		}
-		if err != nil {
-			return err
-		}
-		defer r.Close()
-		streams, machines = append(streams, splice.Read(r)), append(machines, merging.Machine{Name: path, Features: r.Header().Origin.Features})
+	shards, err := merge.OpenRecordings(paths)
+	if err != nil {
+		return err
 	}
-	switch {
-	case len(streams) == 0:
+	if shards == nil {
 		return c.mergeResults(cmd, paths)
-	case len(streams) < len(paths):
-		return fmt.Errorf("%s is a recording and some other files are not; merge results and recordings apart", streams[0].Name)
+	}
+	defer shards.Close()
+	switch {
 	case cmd.Flags().Changed("format"):
 		return errors.New("--format is for results, and these are recordings")
 	case c.output == "":
 		return errors.New("-o is required for recordings: name the file to write, or - for standard output")
 	}
-	if warning := merging.MixedCPUs(machines); warning != "" {
+	if warning := shards.Warning(); warning != "" {
 		fmt.Fprintln(cmd.ErrOrStderr(), "warning:", warning)
 	}
-	return c.write(cmd, func(w io.Writer) error { return splice.Merge(w, streams...) })
+	return c.write(cmd, shards.Write)
 }
 
 func (c *mergeCommand) write(cmd *cobra.Command, fill func(io.Writer) error) error {
@@ -91,73 +68,12 @@ func (c *mergeCommand) mergeResults(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	var singles []*results.Result
-	var surveys []*survey.Survey
-	for _, path := range paths {
-		single, all, err := readShard(path)
-		if err != nil {
-			return fmt.Errorf("%s: %w", path, err)
-		}
-		if single != nil {
-			singles = append(singles, single)
-		} else {
-			surveys = append(surveys, all)
-		}
-	}
-	if len(singles) > 0 && len(surveys) > 0 {
-		return errors.New("the results are not of one sweep: some have one function, and some several")
-	}
-	if len(surveys) > 0 {
-		whole, err := survey.Merge(surveys...)
-		if err == nil {
-			err = c.write(cmd, func(w io.Writer) error { return format.several(whole, w) })
-		}
-		if err != nil {
-			return err
-		}
-		return verdictError(whole.Complete, whole.Mismatches)
-	}
-	whole, err := results.Merge(singles...)
-	if err == nil {
-		err = c.write(cmd, func(w io.Writer) error { return format.one(whole, w) })
-	}
+	whole, err := merge.Results(paths)
 	if err != nil {
 		return err
 	}
-	return verdictError(whole.Complete, whole.Mismatches)
-}
-
-// readShard reads what a sweep of one function, or of several, printed as JSON.
-func readShard(path string) (*results.Result, *survey.Survey, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, nil, err
+	if err := c.write(cmd, func(w io.Writer) error { return format.write(whole, w) }); err != nil {
+		return err
 	}
-	defer f.Close()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(f, unicode.BOMOverride(transform.Nop)), maxResultFile+1))
-	if err != nil {
-		return nil, nil, err
-	}
-	return parseSweep(text)
-}
-
-// parseSweep returns a result or a survey, whichever text is.
-func parseSweep(text []byte) (*results.Result, *survey.Survey, error) {
-	var several struct {
-		Results                  []json.RawMessage
-		Missing, Skipped, Errors []string
-	}
-	if json.Unmarshal(text, &several) != nil || several.Results == nil && several.Errors == nil {
-		single, err := results.ReadJSON(bytes.NewReader(text))
-		return single, nil, err
-	}
-	all := &survey.Survey{Missing: several.Missing, Skipped: several.Skipped, Errors: several.Errors}
-	for _, one := range several.Results {
-		r, err := results.ReadJSON(bytes.NewReader(one))
-		if err != nil {
-			return nil, nil, err
-		}
-		all.Add(r, nil)
-	}
-	return nil, all, nil
+	return verdictError(whole.Totals())
 }

@@ -5,16 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"everyfloat.example/everyfloat/internal/nightly"
 	"everyfloat.example/everyfloat/internal/nightly/checkpoint"
-	"everyfloat.example/everyfloat/internal/nightly/slurm"
 	"everyfloat.example/everyfloat/internal/text/words"
+	"everyfloat.example/everyfloat/internal/wire/child"
 	"everyfloat.example/everyfloat/runner"
 )
 
@@ -77,46 +75,25 @@ Exit status: 1 for a changed bit or a broken policy, and 2 if a check could not 
 	return cmd
 }
 
-// withPlan reads the plan, and calls use in the plan's folder, to which every path in it is relative.
-func (c *nightlyCommand) withPlan(cmd *cobra.Command, use func(*nightly.Plan, slurm.Options) error) error {
+// withPlan reads the plan, and calls use in the plan's folder.
+func (c *nightlyCommand) withPlan(cmd *cobra.Command, use func(*nightly.Plan) error) error {
 	if cmd.Flags().Changed("jobs") && c.jobs < 1 {
 		return errors.New("--jobs must be at least 1")
 	}
 	if err := c.reports.check(); err != nil {
 		return err
 	}
-	file, err := nightly.ReadFile(c.planFile, entryFlags())
+	supervisor, err := child.Self("supervised")
+	if err != nil {
+		return err
+	}
+	plan, err := nightly.Load(cmd.Context(), c.planFile, c.jobs, supervisor)
 	if errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("there is no %s; everyfloat nightly init writes one, and --plan names another", c.planFile)
 	} else if err != nil {
 		return err
 	}
-	plan := new(nightly.Plan)
-	if plan.File, err = filepath.Abs(c.planFile); err != nil {
-		return err
-	}
-	home := filepath.Dir(plan.File)
-	if err := os.Chdir(home); err != nil {
-		return err
-	}
-	plan.Folder, plan.Baselines = within(home, file.Folder), within(home, file.Baselines)
-	for _, e := range file.Entries {
-		plan.Checks = append(plan.Checks, checksOf(cmd.Context(), file, e)...)
-	}
-	if err := file.Err(); err != nil {
-		return err
-	}
-	for i := range plan.Checks {
-		plan.Checks[i].Plan.Jobs = cmp.Or(c.jobs, plan.Checks[i].Plan.Jobs)
-	}
-	return use(plan, file.Slurm)
-}
-
-func within(folder, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(folder, path)
+	return use(plan)
 }
 
 func (c *nightlyCommand) check(cmd *cobra.Command) error {
@@ -134,14 +111,11 @@ func (c *nightlyCommand) run(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 	ctx := cmd.Context()
-	o := nightly.Options{
-		Restart: nightly.Restart(c.restart), Budget: c.part.budget, Log: cmd.ErrOrStderr(),
-		Progress: func(label string) (func(done, total uint64), func()) { return showProgress(cmd, label) },
-	}
-	return c.withPlan(cmd, func(plan *nightly.Plan, options slurm.Options) error {
+	o := nightly.Options{Restart: nightly.Restart(c.restart), Budget: c.part.budget, Log: cmd.ErrOrStderr(), Progress: progressOn(cmd)}
+	return c.withPlan(cmd, func(plan *nightly.Plan) error {
 		switch {
 		case c.slurm.submit:
-			cluster, err := c.cluster(cmd, plan, options)
+			cluster, err := c.cluster(cmd, plan)
 			if err != nil {
 				return err
 			}
@@ -185,7 +159,7 @@ func withAdvice(err error) error {
 }
 
 func (c *nightlyCommand) merge(cmd *cobra.Command, _ []string) error {
-	return c.withPlan(cmd, func(plan *nightly.Plan, _ slurm.Options) error {
+	return c.withPlan(cmd, func(plan *nightly.Plan) error {
 		return c.finish(cmd, plan)(plan.Merge(cmd.Context()))
 	})
 }
@@ -200,14 +174,14 @@ func (c *nightlyCommand) show(cmd *cobra.Command, args []string) error {
 	if len(args) > 0 {
 		return report(nightly.ReadNight(args[0]))
 	}
-	return c.withPlan(cmd, func(plan *nightly.Plan, _ slurm.Options) error {
+	return c.withPlan(cmd, func(plan *nightly.Plan) error {
 		warnOfUnfinished(cmd, plan)
 		return report(plan.Latest())
 	})
 }
 
 func (c *nightlyCommand) accept(cmd *cobra.Command, names []string) error {
-	return c.withPlan(cmd, func(plan *nightly.Plan, _ slurm.Options) error {
+	return c.withPlan(cmd, func(plan *nightly.Plan) error {
 		warnOfUnfinished(cmd, plan)
 		return plan.Accept(cmd.Context(), names, cmd.OutOrStdout())
 	})

@@ -10,6 +10,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/nightly"
 	"everyfloat.example/everyfloat/internal/nightly/slurm"
+	"everyfloat.example/everyfloat/internal/wire/child"
 )
 
 // slurmFlags send a plan to a cluster. Those that are set replace the keys of the plan's [slurm].
@@ -43,10 +44,11 @@ func (f *slurmFlags) check(cmd *cobra.Command) error {
 	return nil
 }
 
-func (c *nightlyCommand) cluster(cmd *cobra.Command, plan *nightly.Plan, o slurm.Options) (*nightly.Cluster, error) {
+func (c *nightlyCommand) cluster(cmd *cobra.Command, plan *nightly.Plan) (*nightly.Cluster, error) {
+	o := plan.Slurm
 	o.Partition, o.Time, o.Account = cmp.Or(c.slurm.Partition, o.Partition), cmp.Or(c.slurm.Time, o.Time), cmp.Or(c.slurm.Account, o.Account)
 	o.Tasks, o.CPUs = cmp.Or(c.slurm.Tasks, o.Tasks), cmp.Or(c.jobs, o.CPUs)
-	shard, err := ownCommand("nightly", "--plan", plan.File, "--jobs", fmt.Sprint(o.CPUs))
+	shard, err := child.Self("nightly", "--plan", plan.File, "--jobs", fmt.Sprint(o.CPUs))
 	if err != nil {
 		return nil, err
 	}

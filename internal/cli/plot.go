@@ -14,7 +14,7 @@ import (
 func init() { register(newPlot) }
 
 type plotCommand struct {
-	planFlags
+	requestFlags
 	labels       []string
 	x, y, output string
 }
@@ -34,11 +34,11 @@ With --ref it draws the difference from that source instead. Each source and mod
 		Args: needs(1, 1, "the name of one function"),
 		RunE: c.run,
 	}
+	c.takeSeveral(fmt.Sprintf("a candidate, a `SRC`; repeatable, up to %d", plot.MostSources))
 	c.addTo(cmd)
-	c.addRangesTo(cmd)
-	c.addReferenceTo(cmd, "exact")
+	c.add(cmd, rangeOptions...)
+	c.add(cmd, referenceOptions...)
 	flags := cmd.Flags()
-	c.takeSeveral(cmd, fmt.Sprintf("a candidate, a `SRC`; repeatable, up to %d", plot.MostSources))
 	flags.StringArrayVar(&c.labels, "label", nil, "the `TEXT` above a candidate's panels; give one for each --impl (default: its name and version)")
 	flags.StringVar(&c.x, "x", "", "the x `axis`: value or bits (default: value, unless the range runs to huge values or NaNs)")
 	flags.StringVar(&c.y, "y", "", "the ends of the y axis, as `LO..HI` in ULP (default: to fit all but outliers)")
@@ -47,18 +47,12 @@ With --ref it draws the difference from that source instead. Each source and mod
 	return cmd
 }
 
-func (c *plotCommand) request(cmd *cobra.Command, function string) (r plot.Request, err error) {
-	r = plot.Request{Labels: c.labels, X: c.x}
-	if r.Plan, err = c.plan(cmd, function, c.impl); err != nil {
+func (c *plotCommand) plotRequest(cmd *cobra.Command, function string) (r plot.Request, err error) {
+	asked, plan, err := c.plan(cmd, function)
+	if err != nil {
 		return r, err
 	}
-	for _, name := range c.impls {
-		s, err := parseSide(name, c.implWithout)
-		if err != nil {
-			return r, err
-		}
-		r.Sources = append(r.Sources, s)
-	}
+	r = plot.Request{Plan: plan, Sources: asked.Candidates, Labels: c.labels, X: c.x}
 	if cmd.Flags().Changed("y") {
 		r.Y, err = plot.ParseLimits(c.y)
 	}
@@ -66,7 +60,7 @@ func (c *plotCommand) request(cmd *cobra.Command, function string) (r plot.Reque
 }
 
 func (c *plotCommand) run(cmd *cobra.Command, args []string) error {
-	request, err := c.request(cmd, args[0])
+	request, err := c.plotRequest(cmd, args[0])
 	if err != nil {
 		return err
 	}

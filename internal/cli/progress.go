@@ -9,6 +9,11 @@ import (
 	"golang.org/x/term"
 )
 
+// progressOn returns showProgress for one command, as other packages take it.
+func progressOn(cmd *cobra.Command) func(label string) (update func(done, total uint64), wipe func()) {
+	return func(label string) (func(done, total uint64), func()) { return showProgress(cmd, label) }
+}
+
 // showProgress returns a plan's Progress, which draws a bar with the rate and the time left if standard error is a
 // terminal, and a function that wipes the bar.
 func showProgress(cmd *cobra.Command, label string) (update func(done, total uint64), wipe func()) {

@@ -12,17 +12,16 @@ import (
 
 	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/nightly/checkpoint"
-	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/runner"
 )
 
 func init() { register(newRecord) }
 
 type recordCommand struct {
-	planFlags
-	resume      resumeFlags
-	output, nan string
-	digestOnly  bool
+	requestFlags
+	resume     resumeFlags
+	output     string
+	digestOnly bool
 }
 
 func newRecord() *cobra.Command {
@@ -37,25 +36,24 @@ func newRecord() *cobra.Command {
 		RunE: c.run,
 	}
 	c.addTo(cmd)
-	c.addRangesTo(cmd)
-	c.addQuickTo(cmd)
+	c.add(cmd, rangeOptions...)
+	c.Take("nan").Usage = "with --digest-only: hash `any` NaN alike, or its bits (default: any for exact, otherwise bits)"
+	c.add(cmd, "quick", "nan")
 	c.resume.addTo(cmd)
 	cmd.Flags().StringVarP(&c.output, "output", "o", "", "the `FILE` to write; - is standard output")
 	cmd.Flags().BoolVar(&c.digestOnly, "digest-only", false, "keep only a digest of each block, in a file small enough to commit")
-	cmd.Flags().StringVar(&c.nan, "nan", "", "with --digest-only: hash `any` NaN alike, or its bits (default: any for exact, otherwise bits)")
-	completeWith(cmd, "nan", "any", "bits")
 	return cmd
 }
 
 func (c *recordCommand) run(cmd *cobra.Command, args []string) error {
-	plan, err := c.plan(cmd, args[0], c.impl)
+	_, plan, err := c.plan(cmd, args[0])
 	if err != nil {
 		return err
 	}
-	if c.nan != "" && !c.digestOnly {
+	if plan.Policy.NaN != "" && !c.digestOnly {
 		return errors.New("--nan needs --digest-only: a full recording keeps every bit")
 	}
-	plan.Policy.NaN, plan.Shard = results.NaNPolicy(c.nan), c.resume.shard
+	plan.Shard = c.resume.shard
 	release, err := c.resume.begin(cmd)
 	if err != nil {
 		return err

@@ -5,17 +5,15 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"everyfloat.example/everyfloat/internal/files"
-	"everyfloat.example/everyfloat/internal/nightly"
 	"everyfloat.example/everyfloat/internal/render/report"
-	"everyfloat.example/everyfloat/internal/text/textfile"
-	"everyfloat.example/everyfloat/runner"
+	"everyfloat.example/everyfloat/internal/request"
+	"everyfloat.example/everyfloat/internal/wire/child"
 )
-
-const maxReportInputMiB = 1024
 
 func init() { register(newReport) }
 
@@ -58,7 +56,12 @@ func (c *reportCommand) run(cmd *cobra.Command, paths []string) error {
 	case cmd.Flags().Changed("jobs") && c.jobs < 1:
 		return errors.New("--jobs must be at least 1")
 	}
-	r, err := c.read(paths)
+	for _, path := range slices.Concat(paths, c.baselines) {
+		if sameFile(path, c.output) {
+			return fmt.Errorf("-o would replace %s, which is one of the results", path)
+		}
+	}
+	r, err := report.Read(paths)
 	if err != nil {
 		return err
 	}
@@ -66,7 +69,7 @@ func (c *reportCommand) run(cmd *cobra.Command, paths []string) error {
 		r.Title = c.title
 	}
 	if len(c.baselines) > 0 {
-		earlier, err := c.read(c.baselines)
+		earlier, err := report.Read(c.baselines)
 		if err != nil {
 			return err
 		}
@@ -75,7 +78,7 @@ func (c *reportCommand) run(cmd *cobra.Command, paths []string) error {
 		}
 	}
 	write := func(w io.Writer) error {
-		if err := c.draw(cmd, r.Entries); err != nil {
+		if err := c.draw(cmd, &r); err != nil {
 			return err
 		}
 		return report.Write(w, r)
@@ -86,65 +89,22 @@ func (c *reportCommand) run(cmd *cobra.Command, paths []string) error {
 	return files.Write(c.output, write)
 }
 
-func (c *reportCommand) read(paths []string) (report.Report, error) {
-	r := report.Report{Title: "everyfloat report"}
-	for _, path := range paths {
-		if sameFile(path, c.output) {
-			return r, fmt.Errorf("-o would replace %s, which is one of the results", path)
-		}
-		text, err := textfile.Read(path, maxReportInputMiB)
-		if err != nil {
-			return r, err
-		}
-		if err := addResults(&r, path, []byte(text), len(paths) == 1); err != nil {
-			return r, fmt.Errorf("%s: %w", path, err)
-		}
+func (c *reportCommand) draw(cmd *cobra.Command, r *report.Report) error {
+	if !c.plots {
+		return nil
 	}
-	return r, nil
+	supervisor, err := child.Self("supervised")
+	if err != nil {
+		return err
+	}
+	return r.Draw(cmd.Context(), report.Drawing{
+		Request:  request.Request{Ranges: c.zoom, Jobs: c.jobs, Supervisor: supervisor},
+		Progress: progressOn(cmd), Warnings: cmd.ErrOrStderr(),
+	})
 }
 
 func sameFile(a, b string) bool {
 	first, errFirst := os.Stat(a)
 	second, errSecond := os.Stat(b)
 	return errFirst == nil && errSecond == nil && first.Mode().IsRegular() && os.SameFile(first, second)
-}
-
-func addResults(r *report.Report, path string, text []byte, alone bool) error {
-	if nightly.IsNight(text) {
-		night, err := nightly.ParseNight(text)
-		switch {
-		case err != nil:
-			return err
-		case !alone:
-			return errors.New("it is a night, which is reported alone")
-		}
-		*r = report.FromNight(night)
-		return nil
-	}
-	single, survey, err := parseSweep(text)
-	if single != nil {
-		r.AddSweep(single)
-	} else if survey != nil {
-		r.AddSurvey(path, survey)
-	}
-	return err
-}
-
-// draw adds the signatures that it can. The tallies are worth a page without the others.
-func (c *reportCommand) draw(cmd *cobra.Command, entries []report.Entry) error {
-	for i := range entries {
-		e := &entries[i]
-		if !c.plots || e.Result == nil || e.Result.Fault != nil {
-			continue
-		}
-		progress, wipe := showProgress(cmd, e.Function)
-		err := e.Draw(cmd.Context(), runner.Plan{Jobs: c.jobs, Progress: progress}, c.zoom)
-		if wipe(); err != nil && cmd.Context().Err() != nil {
-			return err
-		} else if err != nil {
-			e.Notes = append(e.Notes, fmt.Sprintf("There is no error signature: %v", err))
-			fmt.Fprintf(cmd.ErrOrStderr(), "warning: no plot of %s of %s: %v\n", e.Function, e.Implementation, err)
-		}
-	}
-	return nil
 }

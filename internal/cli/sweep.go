@@ -2,28 +2,24 @@ package cli
 
 import (
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
-	"everyfloat.example/everyfloat/results"
-	"everyfloat.example/everyfloat/runner"
+	"everyfloat.example/everyfloat/internal/request/option"
+	"everyfloat.example/everyfloat/internal/sweep/survey"
 )
 
 func init() { register(newSweep) }
 
 type sweepCommand struct {
-	planFlags
-	policy policyFlags
+	requestFlags
 	resume resumeFlags
 	output formatFlag
 }
 
-func newSweep() *cobra.Command { return new(sweepCommand).command() }
-
-func (c *sweepCommand) command() *cobra.Command {
+func newSweep() *cobra.Command {
+	var c sweepCommand
 	cmd := &cobra.Command{
 		Use:   "sweep FUNC... --impl SRC",
 		Short: "Compare an implementation with a reference on every input",
@@ -34,15 +30,12 @@ With several functions, or "all", or several candidates, it prints one table.
 		Example: `  everyfloat sweep asinf --impl libm --range core --max-ulp 1
   everyfloat sweep asinf --impl lib:./libmine.so#my_asinf --ref shipped:glibc
   everyfloat sweep all --impl libm --mode nearest --quick`,
-		Args: needs(1, -1, "the names of functions, or all"),
-		RunE: c.run,
+		Args:              needs(1, -1, "the names of functions, or all"),
+		ValidArgsFunction: completeFunctions,
+		RunE:              c.run,
 	}
-	c.addTo(cmd)
-	c.takeSeveral(cmd, "the candidate, a `SRC`; repeatable, and then the reference is computed once for all")
-	c.addRangesTo(cmd)
-	c.addQuickTo(cmd)
-	c.addReferenceTo(cmd, "exact")
-	c.policy.addTo(cmd)
+	c.takeSeveral("the candidate, a `SRC`; repeatable, and then the reference is computed once for all")
+	c.add(cmd, option.Names()...)
 	c.resume.addTo(cmd)
 	c.output.addTo(cmd)
 	return cmd
@@ -53,27 +46,28 @@ func (c *sweepCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	r, err := c.request()
+	if err != nil {
+		return err
+	}
+	if len(r.Candidates) > 1 && c.resume.folder != "" {
+		return errors.New("--checkpoint takes one candidate; everyfloat nightly resumes a run of several")
+	}
+	r.Functions, r.Symmetry, r.Shard = strings.Split(strings.Join(args, ","), ","), true, c.resume.shard
 	release, err := c.resume.begin(cmd)
 	if err != nil {
 		return err
 	}
 	defer release()
-	names := strings.Split(strings.Join(args, ","), ",")
-	if all := slices.Equal(names, []string{"all"}) && c.own == ""; all || len(names) > 1 || len(c.impls) > 1 {
-		return c.survey(cmd, names, all, format)
-	}
-	plan, err := c.sweepPlan(cmd, names[0], c.impl)
-	if err != nil {
-		return err
-	}
-	result, err := c.sweep(cmd, plan, c.impl)
-	if result != nil {
-		err = errors.Join(format.one(result, cmd.OutOrStdout()), err)
+	sweeper := survey.Sweeper{Request: r, Names: c.Given("impl"), Alone: c.resume.sweep, Progress: progressOn(cmd), Command: c.Command}
+	found, err := sweeper.Run(cmd.Context())
+	if found != nil {
+		err = errors.Join(format.write(found, cmd.OutOrStdout()), err)
 	}
 	if err := c.resume.end(err); err != nil {
 		return err
 	}
-	return verdictError(result.Complete, result.Mismatches)
+	return verdictError(found.Totals())
 }
 
 // verdictError returns the error that gives a printed result its exit status.
@@ -85,58 +79,4 @@ func verdictError(complete bool, mismatches uint64) error {
 		return errMismatch
 	}
 	return nil
-}
-
-func (c *sweepCommand) sweepPlan(cmd *cobra.Command, function, impl string) (runner.Plan, error) {
-	plan, err := c.plan(cmd, function, impl)
-	if err != nil {
-		return plan, err
-	}
-	plan.Symmetry, plan.Shard = true, c.resume.shard
-	return plan, c.policy.apply(cmd, &plan)
-}
-
-func (c *sweepCommand) sweep(cmd *cobra.Command, plan runner.Plan, impl string) (*results.Result, error) {
-	var wipe func()
-	plan.Progress, wipe = showProgress(cmd, plan.Suite.Name())
-	result, err := c.resume.sweep(cmd.Context(), plan)
-	wipe()
-	noteCommand(cmd, result, impl)
-	return result, err
-}
-
-// noteCommand lets a result, if there is one, say how to reproduce it.
-func noteCommand(cmd *cobra.Command, result *results.Result, impl string) {
-	if result != nil {
-		result.Command = commandLine(cmd, result.Function, impl)
-		result.Add(nil)
-	}
-}
-
-// notForReproducing are the flags that choose a part of a sweep, or how it is run and shown.
-var notForReproducing = []string{"mode", "range", "jobs", "shard", "format", "checkpoint", "for", "timeout"}
-
-// commandLine returns the sweep as it was typed, with one candidate, and only the flags that can change a result.
-func commandLine(cmd *cobra.Command, function, impl string) []string {
-	line := []string{"everyfloat", "sweep", function}
-	cmd.Flags().Visit(func(f *pflag.Flag) {
-		values := []string{f.Value.String()}
-		if list, ok := f.Value.(pflag.SliceValue); ok {
-			values = list.GetSlice()
-		} else if f.Name == "impl" {
-			values = []string{impl}
-		}
-		for _, value := range values {
-			switch {
-			case slices.Contains(notForReproducing, f.Name):
-			case f.NoOptDefVal == "":
-				line = append(line, "--"+f.Name, value)
-			case f.NoOptDefVal == value:
-				line = append(line, "--"+f.Name)
-			default:
-				line = append(line, "--"+f.Name+"="+value)
-			}
-		}
-	})
-	return line
 }

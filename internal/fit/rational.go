@@ -34,6 +34,17 @@ func ParseDegree(text string) (Degree, error) {
 	return Degree{p, q}, Degree{p, q}.check()
 }
 
+// ParseDegrees is ParseDegree for each of a list.
+func ParseDegrees(texts []string) (degrees []Degree, err error) {
+	degrees = make([]Degree, len(texts))
+	for i, text := range texts {
+		if degrees[i], err = ParseDegree(text); err != nil {
+			return nil, err
+		}
+	}
+	return degrees, nil
+}
+
 func (d Degree) check() error {
 	if d.P < 0 || d.Q < 0 || d.P > MaxDegree || d.Q > MaxDenominatorDegree {
 		return fmt.Errorf("degree %v is outside the limits: 0 to %d, and up to %d in a denominator", d, MaxDegree, MaxDenominatorDegree)

@@ -57,6 +57,8 @@ func compareWithBaseline(ctx context.Context, o *Outcome, c Check, tonight opene
 	for _, m := range o.Change.Modes {
 		o.Change.Changed += m.Changed
 	}
+	accepted := readAccepted(c.fileIn(folder, resultExtension), baseline.Checksum())
+	notePolicyChange(o, accepted)
 	if rest := o.Result.Inputs - o.Change.Compared; rest > 0 {
 		o.Notes = append(o.Notes, fmt.Sprintf("the baseline lacks %s of these, which were not compared with it", words.Plural(rest, "input")))
 		return nil
@@ -64,7 +66,7 @@ func compareWithBaseline(ctx context.Context, o *Outcome, c Check, tonight opene
 	if all := baseline.Coverage().Count() * uint64(len(baseline.Header().Modes)); all > o.Change.Compared {
 		o.Notes = append(o.Notes, fmt.Sprintf("the baseline has %s more, which were not run", words.Plural(all-o.Change.Compared, "input")))
 	}
-	o.Change.Faults = sortFaults(o, readAccepted(c.fileIn(folder, resultExtension), baseline.Checksum()), judged)
+	o.Change.Faults = sortFaults(o, accepted, judged)
 	return nil
 }
 

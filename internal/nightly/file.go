@@ -11,7 +11,7 @@ import (
 	"unicode"
 
 	"everyfloat.example/everyfloat/internal/nightly/slurm"
-	"everyfloat.example/everyfloat/internal/text/textfile"
+	"everyfloat.example/everyfloat/internal/request/option"
 	"everyfloat.example/everyfloat/internal/text/tomlfile"
 	"everyfloat.example/everyfloat/internal/text/words"
 )
@@ -43,7 +43,7 @@ type Entry struct {
 	Flags     []Setting
 }
 
-// Setting is a key that stands for one of sweep's flags.
+// Setting is a key that is one of the options, as sweep's flags are.
 type Setting struct {
 	Key    string
 	Line   int
@@ -78,16 +78,8 @@ func (f *File) Err() error {
 	return errors.Join(all...)
 }
 
-// ReadFile reads a plan of at most 1 MiB, whose entries may set the given flags. [File.Err] says what is wrong in it.
-func ReadFile(path string, flags []string) (*File, error) {
-	text, err := textfile.Read(path, maxPlanMiB)
-	if err != nil {
-		return nil, err
-	}
-	return parseFile(path, text, flags), nil
-}
-
-func parseFile(path, text string, flags []string) *File {
+// parseFile notes what is wrong in the text, for [File.Err] to return.
+func parseFile(path, text string) *File {
 	name := filepath.Base(path)
 	f := &File{Path: path, Folder: strings.TrimSuffix(name, filepath.Ext(name)) + "-nightly", Slurm: slurm.Defaults()}
 	document, err := tomlfile.Parse(text)
@@ -110,7 +102,7 @@ func parseFile(path, text string, flags []string) *File {
 			f.readSlurm(n)
 		default:
 			err := words.Unknown("key", n.Key, []string{"folder", "baselines", "defaults", "sweep", "slurm"})
-			if slices.Contains(flags, n.Key) || slices.Contains(entryKeys, n.Key) {
+			if slices.Contains(option.Names(), n.Key) || slices.Contains(entryKeys, n.Key) {
 				err = fmt.Errorf("%s belongs under [defaults] or [sweep.NAME]", n.Key)
 			}
 			f.Refuse(n.Line, err)
@@ -126,7 +118,7 @@ func parseFile(path, text string, flags []string) *File {
 			f.Refuse(n.Line, fmt.Errorf("%q differs from another name only in letter case, which some file systems ignore", n.Key))
 		default:
 			seen[folded] = true
-			f.readEntry(n, defaults, flags)
+			f.readEntry(n, defaults)
 		}
 	}
 	if len(entries) == 0 && len(f.problems) == 0 {
@@ -194,7 +186,7 @@ func (f *File) number(n tomlfile.Node, least, most int) int {
 
 var entryKeys = []string{"functions", "gate", "baseline"}
 
-func (f *File) readEntry(table tomlfile.Node, defaults []tomlfile.Node, flags []string) {
+func (f *File) readEntry(table tomlfile.Node, defaults []tomlfile.Node) {
 	if _, ok := table.Fields(); !ok {
 		f.fields(table)
 		return
@@ -209,14 +201,14 @@ func (f *File) readEntry(table tomlfile.Node, defaults []tomlfile.Node, flags []
 			e.Gate = Gate(f.choice(n, string(GateAll), string(GateAccuracy), string(GateBits)).Text)
 		case n.Key == "baseline":
 			e.Baseline = f.choice(n, "full", "digests", "none")
-		case slices.Contains(flags, n.Key):
+		case slices.Contains(option.Names(), n.Key):
 			// An entry's own key replaces the default, and false takes it away.
 			if e.Flags = slices.DeleteFunc(e.Flags, func(s Setting) bool { return s.Key == n.Key }); n.Value != false {
 				e.Flags = append(e.Flags, Setting{n.Key, n.Line, f.words(n)})
 			}
 		default:
 			misspelt = true
-			err := words.Unknown("key", n.Key, slices.Concat(entryKeys, flags))
+			err := words.Unknown("key", n.Key, slices.Concat(entryKeys, option.Names()))
 			if _, nested := n.Fields(); nested {
 				err = fmt.Errorf("%w; a name with a dot needs quotes, as in [sweep.\"v1.2\"]", err)
 			}
@@ -225,7 +217,7 @@ func (f *File) readEntry(table tomlfile.Node, defaults []tomlfile.Node, flags []
 	}
 	switch {
 	case misspelt: // what seems to be missing may be that key
-	case !slices.ContainsFunc(e.Flags, func(s Setting) bool { return s.Key == "impl" }):
+	case !e.has("impl"):
 		f.Refuse(e.Line, fmt.Errorf(`%s names no implementation, as in impl = "libm"`, e.Name))
 	case len(e.Functions) == 0:
 		f.Refuse(e.Line, fmt.Errorf(`%s names no function, as in functions = ["asinf"]`, e.Name))

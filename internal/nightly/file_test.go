@@ -10,7 +10,7 @@ func FuzzPlan(f *testing.F) {
 	f.Add("sweep.a = { impl = 'go', functions = ['asinf', [1]], mode = false }\n[[slurm]]\n")
 	f.Add("[sweep.A]\nimpl = 'go'\nfunctions = 'all'\n[sweep.a]\ngate = 1979-05-27\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		file := parseFile("plan.toml", text, []string{"impl", "mode", "quick", "max-ulp"})
+		file := parseFile("plan.toml", text)
 		for _, p := range file.problems {
 			if p.line < 1 || p.line > strings.Count(text, "\n")+1 {
 				t.Errorf("%q is placed on line %d", p.text, p.line)

@@ -16,6 +16,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/nightly/checkpoint"
+	"everyfloat.example/everyfloat/internal/nightly/slurm"
 	"everyfloat.example/everyfloat/runner"
 )
 
@@ -23,6 +24,7 @@ import (
 type Plan struct {
 	File, Folder, Baselines string
 	Checks                  []Check
+	Slurm                   slurm.Options
 }
 
 // Check is one function of one entry.

@@ -43,11 +43,15 @@ func (p *Plan) newNight() *Night {
 
 // states returns the state of each of count shards, and the indexes of those that are not done.
 func (p *Plan) states(count int) (states []shardState, missing []int, err error) {
-	fingerprint := p.fingerprint()
+	fingerprint, policies := p.fingerprint(), p.policies()
 	for index := 1; index <= count; index++ {
-		state := p.state(results.Shard{Index: index, Count: count}, fingerprint)
+		s := results.Shard{Index: index, Count: count}
+		state := p.state(s, fingerprint)
 		if state.Fingerprint != fingerprint {
 			return nil, nil, errPlanChanged
+		}
+		if state.Done && state.Policies != "" && state.Policies != policies {
+			return nil, nil, profileChanged(s)
 		}
 		if states = append(states, state); !state.Done {
 			missing = append(missing, index)
@@ -163,7 +167,7 @@ func (p *Plan) noteFailure(o *Outcome, c Check, states []shardState) bool {
 		if o.Error = f.Message; len(states) > 1 {
 			o.Error += ", on " + state.Machine.Name
 		}
-		if f.Fault != nil {
+		if f.Fault != nil || f.Started {
 			// There is no result if the source died as it started.
 			if r, err := checkpoint.ReadSweep(p.checkpointOf(c, results.Shard{Index: i + 1, Count: len(states)})); err == nil {
 				r.Fault, o.Result = f.Fault, r
@@ -182,6 +186,9 @@ func (p *Plan) mergeCheck(ctx context.Context, o *Outcome, c Check, states []sha
 		if parts[i], err = checkpoint.ReadSweep(paths[i]); err != nil || !parts[i].Complete {
 			state.Done = false // so that it is run again
 			return errors.Join(fmt.Errorf("there is a gap: the checkpoint of shard %s is lost or torn", s), p.setState(s, state))
+		}
+		if !c.judgedAlike(parts[i].Plan) {
+			return profileChanged(s)
 		}
 		if err := parts[0].SameSweep(parts[i]); err != nil {
 			return fmt.Errorf("%w: shards 1/%d and %s are not of one sweep: %w", runner.ErrCannotResume, s.Count, s, err)

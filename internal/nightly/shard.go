@@ -44,6 +44,7 @@ type Options struct {
 type shardState struct {
 	Version     int                `json:"format_version"`
 	Fingerprint string             `json:"plan_sha256"`
+	Policies    string             `json:"policies_sha256,omitempty"` // the first release stored none
 	Started     time.Time          `json:"started"`
 	Done        bool               `json:"done"`
 	Machine     merging.Machine    `json:"machine"`
@@ -54,6 +55,7 @@ type shardState struct {
 type failure struct {
 	Message string         `json:"message"`
 	Lacks   bool           `json:"lacks,omitempty"`
+	Started bool           `json:"started,omitempty"` // its checkpoint has the tallies so far
 	Fault   *results.Fault `json:"fault,omitempty"`
 }
 
@@ -126,7 +128,7 @@ func (p *Plan) reopen(s results.Shard, fingerprint string, restart Restart) (sha
 	if state.Fingerprint != fingerprint && restart == Resume {
 		return state, errPlanChanged
 	}
-	state.Fingerprint, state.Done, state.Failures = fingerprint, false, map[string]failure{}
+	state.Fingerprint, state.Policies, state.Done, state.Failures = fingerprint, p.policies(), false, map[string]failure{}
 	return state, p.setState(s, state)
 }
 
@@ -181,7 +183,7 @@ func (p *Plan) runShard(ctx context.Context, s results.Shard, o Options) (Status
 		case ctx.Err() != nil, errors.Is(err, checkpoint.ErrOutOfTime), errors.Is(err, checkpoint.ErrStorage):
 			return Error, fmt.Errorf("stopped at %s: %w", step, err)
 		case err != nil:
-			f := failure{Message: err.Error(), Lacks: errors.Is(err, session.ErrLacks)}
+			f := failure{Message: err.Error(), Lacks: result == nil && errors.Is(err, session.ErrLacks), Started: result != nil}
 			f.Fault, _ = errors.AsType[*results.Fault](err)
 			if state.Failures[c.id()] = f; !p.isLeftOut(c, f) {
 				status = Error

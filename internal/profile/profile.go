@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"everyfloat.example/everyfloat/internal/request"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/text/textfile"
 	"everyfloat.example/everyfloat/internal/text/words"
@@ -20,13 +21,11 @@ import (
 )
 
 // ErrNotCovered marks the error of a profile that requires nothing of the function, or of the inputs asked for.
-var ErrNotCovered = errors.New("not covered")
+var ErrNotCovered = request.ErrNotApplicable
 
-type notCovered struct{ error }
-
-func (notCovered) Is(target error) bool { return target == ErrNotCovered }
-
-func uncovered(format string, args ...any) error { return notCovered{fmt.Errorf(format, args...)} }
+func uncovered(format string, args ...any) error {
+	return request.NotApplicable(fmt.Errorf(format, args...))
+}
 
 // An adjuster sets a plan's limits, and changes whatever else its profile needs.
 type adjuster func(context.Context, *runner.Plan) error

@@ -103,6 +103,7 @@ func TestOfferRoundTrips(t *testing.T) {
 		Side: results.Side{Recording: "abc", Origin: results.Origin{
 			Library: `C:\a=b.dll`, Symbol: "powf", Version: "1", SHA256: "00", OS: "windows", Arch: "386", CPU: "K6", Features: []string{"sse2", "avx"},
 			Disabled: []string{"fma"}, GoVersion: "go1", Build: map[string]string{"GO386": "sse2"}, Details: map[string]string{"FMA3": "off"},
+			Dependencies: map[string]string{"core.dll": "11"},
 		}},
 	}}
 	frame := sent.frame(order)

@@ -25,6 +25,7 @@ type Request struct {
 	Form     string     // empty picks one
 	Centre   float32
 	Absolute bool
+	Choice   Choice
 	Order    fit.Order // of the model to keep; the sweeps try it with and without FMA
 	Depth    suites.Depth
 	// Sweep runs a plan, and may set how.
@@ -38,8 +39,24 @@ type Study struct {
 	problem *fit.Problem
 }
 
-// New samples the function, and refuses a request that cannot be fitted.
-func New(request Request) (*Study, error) {
+// Run makes the fits that the request chooses, and sweeps them.
+func Run(ctx context.Context, request Request) (*Study, error) {
+	recipes, err := request.Choice.recipes()
+	if err != nil {
+		return nil, err
+	}
+	s, err := newStudy(request)
+	switch {
+	case err != nil:
+		return nil, err
+	case request.Choice.searches():
+		return s, s.lowest(ctx, recipes[0], request.Choice.MaxULP)
+	}
+	return s, s.compare(ctx, recipes)
+}
+
+// newStudy samples the function, and refuses a request that cannot be fitted.
+func newStudy(request Request) (*Study, error) {
 	suite := request.Suite
 	if suite.Unary() == nil {
 		return nil, fmt.Errorf("a fit needs the true values of a function of one float32, and %s has none", suite.Name())
@@ -121,8 +138,8 @@ func (r Request) form(spec fit.Spec) (form fit.Form, err error) {
 	return form, err
 }
 
-// Compare makes each fit and sweeps it, and chooses the best.
-func (s *Study) Compare(ctx context.Context, recipes []fit.Recipe) error {
+// compare makes each fit and sweeps it, and chooses the best.
+func (s *Study) compare(ctx context.Context, recipes []fit.Recipe) error {
 	for _, recipe := range recipes { // all first, so that a bad one is refused at once
 		f, err := s.fit(recipe)
 		if err != nil {
@@ -141,9 +158,9 @@ func (s *Study) Compare(ctx context.Context, recipes []fit.Recipe) error {
 	return nil
 }
 
-// Lowest raises the numerator's degree from 0 until the sweep meets the target, or until rounding errors are all that
+// lowest raises the numerator's degree from 0 until the sweep meets the target, or until rounding errors are all that
 // is left. In that case it chooses the fit that came nearest.
-func (s *Study) Lowest(ctx context.Context, recipe fit.Recipe, target float64) error {
+func (s *Study) lowest(ctx context.Context, recipe fit.Recipe, target float64) error {
 	const negligible = 0.02 // ULP
 	s.Target, s.Met = &target, new(false)
 	var refusal error

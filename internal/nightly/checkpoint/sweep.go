@@ -13,6 +13,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/merging"
+	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/runner"
 )
@@ -167,6 +168,10 @@ func sweep(ctx context.Context, plan runner.Plan, keep Keep, path string, budget
 		due = now.Add(max(shortestGap, min(now.Sub(began)/20, longestGap), min(restPerSave*time.Since(now), time.Minute)))
 		return err
 	})
+	if result == nil && earlier != nil && errors.Is(err, session.ErrLacks) {
+		// The cause is not wrapped, or "all" would leave the function out, and its tallies with it.
+		return nil, fmt.Errorf("%w: the function was there when it was made: %s", runner.ErrCannotResume, err.Error())
+	}
 	if result == nil || errors.Is(err, ErrStorage) {
 		return result, err
 	}

@@ -99,10 +99,15 @@ func TestBaselineOfTallies(t *testing.T) {
 }
 
 func TestSignatureIsOfTheCodeThatWasSwept(t *testing.T) {
-	e := report.Entry{Result: sweep(t, source.Shipped("glibc"), ranges.Nearest)}
+	var r report.Report
+	r.AddSweep(sweep(t, source.Shipped("glibc"), ranges.Nearest))
+	e := &r.Entries[0]
 	e.Result.Candidate.Source = "shipped:musl"
-	if err := e.Draw(t.Context(), runner.Plan{}, nil); err == nil || !strings.Contains(err.Error(), "not the code that was swept") || e.Signature != nil {
-		t.Errorf("got %v", err)
+	var warnings strings.Builder
+	noProgress := func(string) (func(done, total uint64), func()) { return nil, func() {} }
+	err := r.Draw(t.Context(), report.Drawing{Progress: noProgress, Warnings: &warnings})
+	if err != nil || !strings.Contains(warnings.String(), "not the code that was swept") || e.Signature != nil {
+		t.Errorf("got %v, and the warnings %q", err, &warnings)
 	}
 }
 

@@ -1,0 +1,172 @@
+package nightly
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"everyfloat.example/everyfloat/internal/engine"
+	"everyfloat.example/everyfloat/internal/nightly/checkpoint"
+	"everyfloat.example/everyfloat/internal/recording/efr"
+	"everyfloat.example/everyfloat/internal/request"
+	"everyfloat.example/everyfloat/internal/request/option"
+	"everyfloat.example/everyfloat/internal/text/textfile"
+	"everyfloat.example/everyfloat/suites"
+)
+
+// mostSamplesInFull is the largest sample whose baseline is full by default. Sampled outputs do not compress.
+const mostSamplesInFull = 1 << 24
+
+// Load reads a plan, and reports each mistake in it with its line. It makes the plan's folder the working directory,
+// since every path in the plan is relative to that. Jobs, unless it is 0, replaces the plan's own.
+func Load(ctx context.Context, path string, jobs int, supervisor []string) (*Plan, error) {
+	text, err := textfile.Read(path, maxPlanMiB)
+	if err != nil {
+		return nil, err
+	}
+	f := parseFile(path, text)
+	p := &Plan{Slurm: f.Slurm}
+	if p.File, err = filepath.Abs(path); err != nil {
+		return nil, err
+	}
+	home := filepath.Dir(p.File)
+	if err := os.Chdir(home); err != nil {
+		return nil, err
+	}
+	p.Folder, p.Baselines = within(home, f.Folder), within(home, f.Baselines)
+	for _, e := range f.Entries {
+		p.Checks = append(p.Checks, f.checksOf(ctx, e)...)
+	}
+	for i := range p.Checks {
+		plan := &p.Checks[i].Plan
+		plan.Jobs, plan.Supervisor = cmp.Or(jobs, plan.Jobs), supervisor
+	}
+	return p, f.Err()
+}
+
+func within(folder, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(folder, path)
+}
+
+// checksOf returns a check for each function of an entry, and notes what is wrong with it.
+func (f *File) checksOf(ctx context.Context, e Entry) (checks []Check) {
+	all := len(e.Functions) == 1 && e.Functions[0].Text == "all"
+	add := func(function string) error {
+		c, err := e.check(ctx, function)
+		if err != nil {
+			return err
+		}
+		if slices.ContainsFunc(checks, func(other Check) bool { return other.id() == c.id() }) {
+			return fmt.Errorf("%s is listed twice", c.Plan.Suite.Name())
+		}
+		c.Optional = all
+		checks = append(checks, c)
+		return nil
+	}
+	for _, function := range e.Functions {
+		var err error
+		if all {
+			_, err = request.ForAll(add)
+		} else {
+			err = add(function.Text)
+		}
+		f.Refuse(cmp.Or(e.lineOf(err), function.Line), err)
+	}
+	return checks
+}
+
+// lineOf returns the line of the key that err blames, or 0 if it blames none.
+func (e Entry) lineOf(err error) int {
+	blamed, ok := errors.AsType[*engine.FieldError](err)
+	if !ok {
+		return 0
+	}
+	if blamed.Field == "baseline" {
+		return cmp.Or(e.Baseline.Line, e.Line)
+	}
+	if at := slices.IndexFunc(e.Flags, func(s Setting) bool { return s.Key == blamed.Field }); at >= 0 {
+		return e.Flags[at].Line
+	}
+	return 0
+}
+
+func (e Entry) check(ctx context.Context, function string) (c Check, err error) {
+	settings, err := e.settings(function)
+	if err != nil {
+		return c, err
+	}
+	r, err := settings.Request()
+	if err != nil {
+		return c, err
+	}
+	suite, err := r.Suite(function)
+	if err != nil {
+		return c, err
+	}
+	c = Check{
+		Name: e.Name, Gate: e.Gate, Command: settings.Command(suite.Name(), 0),
+		Inputs: append([]string{settings.Take("mode").String()}, r.Ranges...),
+	}
+	if c.Plan, err = r.Plan(ctx, suite); err != nil {
+		return c, err
+	}
+	if err := c.Plan.Check(); err != nil {
+		return c, err
+	}
+	c.Keep, err = e.keep(c.Plan)
+	return c, engine.InField("baseline", err)
+}
+
+// settings returns the entry's options, with the function's C name in place of {function}.
+func (e Entry) settings(function string) (*option.Settings, error) {
+	if suite, err := suites.Lookup(function); err == nil && !e.has("own") {
+		function = suite.Name()
+	}
+	settings := new(option.Settings)
+	for _, name := range option.Names() { // for their defaults
+		settings.Take(name)
+	}
+	for _, s := range e.Flags {
+		if len(s.Values) == 0 { // it has been refused already
+			continue
+		}
+		var texts []string
+		for _, word := range s.Values {
+			texts = append(texts, strings.ReplaceAll(word.Text, "{function}", function))
+		}
+		if err := settings.Take(s.Key).SetKey(texts); err != nil {
+			return nil, engine.InField(s.Key, err)
+		}
+	}
+	return settings, nil
+}
+
+func (e Entry) has(key string) bool {
+	return slices.ContainsFunc(e.Flags, func(s Setting) bool { return s.Key == key })
+}
+
+func (e Entry) keep(plan engine.Plan) (checkpoint.Keep, error) {
+	if e.Baseline.Text == "none" {
+		return checkpoint.KeepNothing, nil
+	}
+	inputs := plan.Suite.Inputs(cmp.Or(plan.Depth, suites.Full))
+	if plan.Ranges != nil {
+		inputs = inputs.Intersect(plan.Ranges)
+	}
+	if err := efr.Fits(inputs.Count()); err != nil {
+		return "", fmt.Errorf(`%s needs baseline = "none": %w`, plan.Suite.Name(), err)
+	}
+	largeSample := plan.Suite.Spec().Mapping == "stream" && inputs.Count() > mostSamplesInFull
+	if e.Baseline.Text == "digests" || e.Baseline.Text == "" && largeSample {
+		return checkpoint.KeepDigests, nil
+	}
+	return checkpoint.KeepOutputs, nil
+}

@@ -1,0 +1,190 @@
+// Package option is a request as text. The command's flags and the keys of a plan file both come from its one table.
+package option
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"everyfloat.example/everyfloat/internal/profile"
+	"everyfloat.example/everyfloat/internal/request"
+	"everyfloat.example/everyfloat/internal/request/sources"
+	"everyfloat.example/everyfloat/internal/session/features"
+	"everyfloat.example/everyfloat/ranges"
+	"everyfloat.example/everyfloat/results"
+	"everyfloat.example/everyfloat/suites"
+)
+
+// Option is one flag, or one key of a plan file.
+type Option struct {
+	Name    string
+	Usage   string // a word in backquotes stands for the value
+	Default string
+	Choices []string // for completion
+
+	kind kind
+	// partial is set if it chooses a part of a sweep or how it is run, and so stays out of the Reproduce command.
+	partial bool
+}
+
+// table is in the order in which the options are applied.
+var table = []Option{
+	{
+		Name: "own", Usage: "FUNC is your own function, with no oracle; --own=`ARG:RESULT` gives its types: float32, int32, uint32 or fixed16.16",
+		kind: text(func(r *request.Request, types string) error { r.Own = types; return nil }).orAlone("float32:float32"),
+	},
+	{
+		Name: "define-range", Usage: "name a range of your own function, as `NAME=R`; repeatable",
+		kind: list(func(r *request.Request, defined []string) error { r.DefinedRanges = defined; return nil }),
+	},
+	{
+		Name: "fix", Usage: "hold an argument fixed, as `NAME=VALUE` such as y=2.4, and run every value of the one left; repeatable",
+		kind: list(func(r *request.Request, fixed []string) error { r.Fixed = fixed; return nil }),
+	},
+	{
+		Name: "samples", Usage: "for several arguments: how many inputs the seeded stream has, up to 2^40 (default 2^26)",
+		kind: count(func(r *request.Request, n uint64) error { r.Samples = &n; return nil }),
+	},
+	{
+		Name: "seed", Usage: "for several arguments: the stream's seed (default 0)",
+		kind: count(func(r *request.Request, n uint64) error { r.Seed = &n; return nil }),
+	},
+	{
+		Name: "jobs", Usage: "how many jobs run at once (default: one for each core)", partial: true,
+		kind: integer(setJobs),
+	},
+	{
+		Name: "timeout", Usage: "how long a source may take over 4096 inputs before it counts as hung", Default: "20s", partial: true,
+		kind: duration(func(r *request.Request, d time.Duration) error { r.Patience = d; return nil }),
+	},
+	{
+		Name: "quick", Usage: "run only the edges, the hard cases and a fixed sample, as go test does",
+		kind: boolean(setQuick),
+	},
+	{
+		Name: "mode", Usage: "rounding `modes`: nearest, zero, up, down, a comma list, or all (default: all that the sources have)",
+		Choices: []string{"nearest", "zero", "up", "down", "all"}, partial: true,
+		kind: text(setModes).joiningLists(),
+	},
+	{
+		Name: "range", Usage: "`inputs`: a range's name, LO:HI in hex bits with HI left out, or values A..B; repeatable (default: all)", partial: true,
+		kind: list(func(r *request.Request, inputs []string) error { r.Ranges = inputs; return nil }),
+	},
+	{
+		Name: "ftz", Usage: "run with flush-to-zero on",
+		kind: boolean(func(r *request.Request, on bool) error { r.Environment.FlushToZero = on; return nil }),
+	},
+	{
+		Name: "daz", Usage: "run with denormals-are-zero on",
+		kind: boolean(func(r *request.Request, on bool) error { r.Environment.DenormalsAreZero = on; return nil }),
+	},
+	{
+		Name: "x87-precision", Usage: "run with the x87 precision set to 24, 53 or 64 `bits`",
+		kind: integer(func(r *request.Request, bits int) error { r.Environment.X87Precision = bits; return nil }),
+	},
+	{
+		Name: "impl", Usage: "the candidate, a `SRC`",
+		kind: candidates(setCandidates),
+	},
+	{
+		Name: "impl-without", Usage: "run the candidate" + withoutUsage, Choices: features.Names(),
+		kind: commaList(setCandidatesWithout),
+	},
+	{
+		Name: "ref", Usage: "the reference, a `SRC`", Default: "exact",
+		kind: text(setReference),
+	},
+	{
+		Name: "ref-without", Usage: "run the reference" + withoutUsage, Choices: features.Names(),
+		kind: commaList(setReferenceWithout),
+	},
+	{
+		Name: "nan", Usage: "when NaNs are equal: `any` or bits (default: any against exact, otherwise bits)", Choices: []string{"any", "bits"},
+		kind: text(func(r *request.Request, nan string) error { r.NaN = results.NaNPolicy(nan); return nil }),
+	},
+	{
+		Name: "max-ulp", Usage: "let a result pass if its error is at most this many `ULP` (default: bit for bit)",
+		kind: decimal(func(r *request.Request, ulp float64) error { r.MaxULP = &ulp; return nil }),
+	},
+	{
+		Name: "flags", Usage: "also check exception flags and errno against C's Annex F",
+		kind: boolean(func(r *request.Request, on bool) error { r.Flags = on; return nil }),
+	},
+	{
+		Name: "monotonic", Usage: "also check that results keep the function's order",
+		kind: boolean(func(r *request.Request, on bool) error { r.Monotonic = on; return nil }),
+	},
+	{
+		Name: "profile", Usage: "judge by a `profile`: " + strings.Join(profile.Names(), ", ") + ", or a TOML file of limits",
+		kind: text(func(r *request.Request, name string) (err error) { r.Profile, err = profile.Load(name); return err }),
+	},
+}
+
+var withoutUsage = " with these CPU `features` switched off: " + strings.Join(features.Names(), ", ")
+
+// Names returns the names of all options, sorted. A sweep takes every one.
+func Names() (names []string) {
+	for _, o := range table {
+		names = append(names, o.Name)
+	}
+	slices.Sort(names)
+	return names
+}
+
+func setJobs(r *request.Request, jobs int) error {
+	if r.Jobs = jobs; jobs < 1 {
+		return errors.New("--jobs must be at least 1")
+	}
+	return nil
+}
+
+func setQuick(r *request.Request, on bool) error {
+	if on {
+		r.Depth = suites.Quick
+	}
+	return nil
+}
+
+func setModes(r *request.Request, list string) (err error) {
+	r.Modes, err = ranges.ParseModes(list)
+	return err
+}
+
+func setCandidates(r *request.Request, names []string) error {
+	if slices.Contains(names, "") { // which the request then reports as no candidate
+		return nil
+	}
+	for _, name := range names {
+		candidate, err := sources.Parse(name)
+		if err != nil {
+			return err
+		}
+		r.Candidates = append(r.Candidates, candidate)
+	}
+	return nil
+}
+
+func setCandidatesWithout(r *request.Request, off []string) (err error) {
+	for i, candidate := range r.Candidates {
+		if r.Candidates[i], err = sources.Without(candidate, off); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func setReference(r *request.Request, name string) (err error) {
+	if name != "" {
+		r.Reference, err = sources.Parse(name)
+	}
+	return err
+}
+
+func setReferenceWithout(r *request.Request, off []string) (err error) {
+	if r.Reference == nil {
+		return errors.New("--ref-without needs --ref")
+	}
+	r.Reference, err = sources.Without(r.Reference, off)
+	return err
+}

@@ -1,0 +1,150 @@
+// Package request turns what a user asks for into plans. Flags, plan files and the options of go test all fill a
+// Request. Its errors are marked with their field, as [engine.FieldError] describes.
+package request
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"everyfloat.example/everyfloat/internal/engine"
+	"everyfloat.example/everyfloat/ranges"
+	"everyfloat.example/everyfloat/results"
+	"everyfloat.example/everyfloat/source"
+	"everyfloat.example/everyfloat/suites"
+)
+
+// Request says what to run. What depends on the function is kept as text. A field that is also one of [engine.Plan]
+// means the same.
+type Request struct {
+	Functions []string // names, or only "all"
+
+	Own           string   // the types of a user's own function, as ARG:RESULT
+	DefinedRanges []string // its ranges, as NAME=R
+	Fixed         []string // arguments that do not vary, as NAME=VALUE
+	Samples, Seed *uint64  // of the stream, for several arguments
+
+	Candidates []source.Source
+	Reference  source.Source
+
+	Ranges      []string
+	Depth       suites.Depth
+	Modes       []ranges.Mode
+	Environment results.Environment
+
+	NaN              results.NaNPolicy
+	MaxULP           *float64
+	Monotonic, Flags bool
+	Symmetry         bool
+	Profile          Profile
+
+	Shard      results.Shard
+	Jobs       int
+	Patience   time.Duration
+	Supervisor []string
+}
+
+// Profile finishes a plan with its policy. It may narrow the inputs and wrap the reference; where the plan has no
+// reference, it may make one from the candidate.
+type Profile interface {
+	Apply(context.Context, *engine.Plan) error
+}
+
+// ErrNotApplicable marks a request that makes no sense for one function, which "all" then skips.
+var ErrNotApplicable = errors.New("not applicable")
+
+type notApplicable struct{ error }
+
+func (notApplicable) Is(target error) bool { return target == ErrNotApplicable }
+
+// NotApplicable marks err with [ErrNotApplicable], and keeps its text.
+func NotApplicable(err error) error { return notApplicable{err} }
+
+var errNoCandidate = engine.InField("impl", errors.New("--impl is required: name the implementation, as in --impl libm"))
+
+// All reports whether the request is for every function to which it applies.
+func (r Request) All() bool { return slices.Equal(r.Functions, []string{"all"}) && r.Own == "" }
+
+// Plans returns, function by function, a plan for each candidate. It also names the functions that "all" skips.
+func (r Request) Plans(ctx context.Context) (plans []engine.Plan, skipped []string, err error) {
+	add := func(function string) error {
+		suite, err := r.Suite(function)
+		if err != nil {
+			return err
+		}
+		each, err := r.plansOf(ctx, suite)
+		plans = append(plans, each...)
+		return err
+	}
+	if r.All() {
+		skipped, err = ForAll(add)
+		return plans, skipped, err
+	}
+	for _, function := range r.Functions {
+		if err := add(function); err != nil {
+			return nil, nil, err
+		}
+	}
+	return plans, nil, nil
+}
+
+// ForAll calls plan for each function that "all" stands for, up to the first error. It skips and names those that are not
+// applicable, unless that is every one.
+func ForAll(plan func(function string) error) (skipped []string, err error) {
+	var firstRefusal error
+	for _, suite := range suites.All() {
+		if err := plan(suite.Name()); errors.Is(err, ErrNotApplicable) {
+			skipped, firstRefusal = append(skipped, suite.Name()), cmp.Or(firstRefusal, err)
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	if len(skipped) == len(suites.All()) {
+		return nil, firstRefusal
+	}
+	return skipped, nil
+}
+
+// Plan returns the first candidate's plan for a suite, in place of the request's functions. Without ranges or a profile
+// the suite may be nil, for the caller to fill in.
+func (r Request) Plan(ctx context.Context, suite *suites.Suite) (engine.Plan, error) {
+	plans, err := r.plansOf(ctx, suite)
+	if err != nil {
+		return engine.Plan{}, err
+	}
+	return plans[0], nil
+}
+
+func (r Request) plansOf(ctx context.Context, suite *suites.Suite) (plans []engine.Plan, err error) {
+	if len(r.Candidates) == 0 {
+		return nil, errNoCandidate
+	}
+	common := engine.Plan{
+		Suite: suite, Reference: r.Reference, Depth: r.Depth, Modes: r.Modes, Environment: r.Environment,
+		Policy:   results.Policy{NaN: r.NaN, Monotonic: r.Monotonic, Flags: r.Flags},
+		Symmetry: r.Symmetry, Shard: r.Shard, Jobs: r.Jobs, Patience: r.Patience, Supervisor: r.Supervisor,
+	}
+	if r.MaxULP != nil {
+		common.Policy.Limits = []results.Limit{{ULP: *r.MaxULP}}
+	}
+	for _, text := range r.Ranges {
+		set, err := suite.ParseRange(text)
+		if err != nil {
+			return nil, engine.InField("range", NotApplicable(err))
+		}
+		common.Ranges = common.Ranges.Union(set)
+	}
+	for _, candidate := range r.Candidates {
+		plan := common
+		plan.Candidate = candidate
+		if r.Profile != nil {
+			if err := r.Profile.Apply(ctx, &plan); err != nil {
+				return nil, engine.InField("profile", err)
+			}
+		}
+		plans = append(plans, plan)
+	}
+	return plans, nil
+}

@@ -1,0 +1,93 @@
+package request
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"everyfloat.example/everyfloat/internal/engine"
+	"everyfloat.example/everyfloat/ranges"
+	"everyfloat.example/everyfloat/suites"
+)
+
+// Suite returns the named function, with its arguments chosen as the request says.
+func (r Request) Suite(name string) (*suites.Suite, error) {
+	suite, err := r.function(name)
+	if err != nil {
+		return nil, err
+	}
+	var field string
+	switch sampled := r.Samples != nil || r.Seed != nil; {
+	case sampled && len(r.Fixed) > 0:
+		return nil, engine.InField("fix", errors.New("--fix runs every value of one argument, so it cannot go with --samples or --seed"))
+	case len(r.Fixed) > 0:
+		field = "fix"
+		if suite, err = suite.Fix(strings.Split(strings.Join(r.Fixed, ","), ",")...); err != nil {
+			err = fmt.Errorf("--fix: %w", err)
+		}
+	case sampled:
+		var samples, seed uint64 = suites.DefaultSamples, 0
+		if r.Seed != nil {
+			field, seed = "seed", *r.Seed
+		}
+		if r.Samples != nil {
+			field, samples = "samples", *r.Samples
+		}
+		suite, err = suite.Sample(samples, seed)
+	}
+	if errors.Is(err, suites.ErrArguments) {
+		err = NotApplicable(err)
+	}
+	return suite, engine.InField(field, err)
+}
+
+func (r Request) function(name string) (*suites.Suite, error) {
+	if r.Own != "" {
+		return r.ownFunction(name)
+	}
+	if len(r.DefinedRanges) > 0 {
+		return nil, engine.InField("define-range", errors.New("--define-range needs --own"))
+	}
+	suite, err := suites.Lookup(name)
+	if err != nil {
+		return nil, fmt.Errorf("%w (everyfloat list shows the functions; --own is for one of yours)", err)
+	}
+	return suite, nil
+}
+
+func (r Request) ownFunction(name string) (*suites.Suite, error) {
+	arg, result, ok := strings.Cut(r.Own, ":")
+	if !ok {
+		result = arg
+	}
+	plain, err := suites.Own(name, suites.Type(arg), suites.Type(result))
+	if err != nil {
+		return nil, engine.InField("own", err)
+	}
+	defined, err := defineRanges(plain, r.DefinedRanges)
+	if err != nil {
+		return nil, engine.InField("define-range", err)
+	}
+	suite, err := suites.Own(name, suites.Type(arg), suites.Type(result), defined...)
+	return suite, engine.InField("define-range", err)
+}
+
+func defineRanges(suite *suites.Suite, definitions []string) (defined []ranges.Range, err error) {
+	for _, definition := range definitions {
+		name, text, ok := strings.Cut(definition, "=")
+		if !ok {
+			return nil, fmt.Errorf("--define-range %q must be NAME=R", definition)
+		}
+		set, err := suite.ParseRange(text)
+		if err != nil {
+			return nil, err
+		}
+		if at := slices.IndexFunc(defined, func(r ranges.Range) bool { return r.Name == name }); at >= 0 {
+			defined[at].Set = defined[at].Set.Union(set)
+		} else {
+			defined = append(defined, ranges.Range{Name: name, Set: set})
+		}
+	}
+	return defined, nil
+}

@@ -1,0 +1,114 @@
+package survey
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"everyfloat.example/everyfloat/internal/nightly/checkpoint"
+	"everyfloat.example/everyfloat/internal/request"
+	"everyfloat.example/everyfloat/internal/session"
+	"everyfloat.example/everyfloat/results"
+	"everyfloat.example/everyfloat/runner"
+)
+
+// Sweeper runs every plan of a request.
+type Sweeper struct {
+	Request request.Request
+	Names   []string // of the candidates, as the user wrote them
+	// Alone runs a plan that shares its reference with no other. It may keep a checkpoint.
+	Alone func(context.Context, runner.Plan) (*results.Result, error)
+	// Progress returns a plan's Progress, and a function to call at its end.
+	Progress func(label string) (update func(done, total uint64), wipe func())
+	// Command returns the command line that reproduces a result.
+	Command func(function string, candidate int) []string
+}
+
+// Run returns what was found, with all the errors. A function that a source lacks is an error only if it was named. The
+// output is nil if nothing could be run.
+func (s Sweeper) Run(ctx context.Context) (*Output, error) {
+	for i, name := range s.Names {
+		if slices.Contains(s.Names[:i], name) {
+			return nil, fmt.Errorf("--impl %s is given twice", name)
+		}
+	}
+	plans, skipped, err := s.Request.Plans(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if len(plans) > 1 || s.Request.All() {
+		return s.survey(ctx, plans, &Survey{Skipped: skipped})
+	}
+	found, errs := s.sweepEach(ctx, plans)
+	if found[0] == nil {
+		return nil, errs[0]
+	}
+	return &Output{One: found[0]}, errs[0]
+}
+
+func (s Sweeper) survey(ctx context.Context, all []runner.Plan, table *Survey) (*Output, error) {
+	var failures []error
+	ran := make([]bool, len(s.Names))
+	for plans := range slices.Chunk(all, len(s.Names)) {
+		found, errs := s.sweepEach(ctx, plans)
+		for i, err := range errs {
+			label := plans[i].Suite.Name()
+			if len(plans) > 1 {
+				label += " of " + s.Names[i]
+			}
+			switch {
+			case found[i] != nil: // its tallies count, whatever stopped it
+			case errors.Is(err, session.ErrLacks):
+				if table.Missing = append(table.Missing, label); s.Request.All() {
+					continue
+				}
+			case len(table.Results) == 0 && len(plans) == 1 && ctx.Err() == nil:
+				return nil, err
+			}
+			if err != nil {
+				err = fmt.Errorf("%s: %w", label, err)
+			}
+			failures, ran[i] = append(failures, err), true
+			table.Add(found[i], err)
+		}
+		if ctx.Err() != nil || errors.Is(errs[0], checkpoint.ErrOutOfTime) {
+			table.Add(nil, errors.New("the remaining functions were not run"))
+			break
+		}
+	}
+	// Among others that pass, a candidate with none of the functions would pass untested.
+	if at := slices.Index(ran, false); at >= 0 && table.Complete {
+		failures = append(failures, fmt.Errorf("%s has none of the functions", s.Names[at]))
+		table.Add(nil, failures[len(failures)-1])
+	}
+	return &Output{Several: table}, cmp.Or(errors.Join(failures...), context.Cause(ctx))
+}
+
+// sweepEach runs the plans of one function, together if they have one reference.
+func (s Sweeper) sweepEach(ctx context.Context, plans []runner.Plan) ([]*results.Result, []error) {
+	found, errs := make([]*results.Result, len(plans)), make([]error, len(plans))
+	// A reference that the request does not name was made by a profile, perhaps from the candidate.
+	if len(plans) > 1 && (s.Request.Reference != nil || plans[0].Reference == nil) {
+		s.withProgress(plans[0], func(plan runner.Plan) { found, errs = runner.SweepEach(ctx, plan, s.Request.Candidates...) })
+	} else {
+		for i, plan := range plans {
+			s.withProgress(plan, func(plan runner.Plan) { found[i], errs[i] = s.Alone(ctx, plan) })
+		}
+	}
+	for i, result := range found {
+		if result != nil {
+			result.Command = s.Command(result.Function, i)
+			result.Add(nil)
+		}
+	}
+	return found, errs
+}
+
+func (s Sweeper) withProgress(plan runner.Plan, run func(runner.Plan)) {
+	var wipe func()
+	plan.Progress, wipe = s.Progress(plan.Suite.Name())
+	defer wipe()
+	run(plan)
+}

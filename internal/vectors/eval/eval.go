@@ -1,0 +1,118 @@
+// Package eval shows what a source returns for one input, beside the true value.
+package eval
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"math"
+	"math/big"
+	"text/tabwriter"
+
+	"everyfloat.example/everyfloat/ranges"
+	"everyfloat.example/everyfloat/runner"
+	"everyfloat.example/everyfloat/source"
+	"everyfloat.example/everyfloat/suites"
+)
+
+const trueValueBits, trueValueDigits = 128, 25
+
+// Evaluation is what a source gives for one input.
+type Evaluation struct {
+	Input        string       `json:"input"`
+	InputDecimal string       `json:"input_decimal"`
+	TrueValue    string       `json:"true_value,omitempty"`
+	Modes        []ModeResult `json:"modes"`
+}
+
+// ModeResult is its result in one mode.
+type ModeResult struct {
+	Mode        ranges.Mode `json:"mode"`
+	Got         string      `json:"got"`
+	GotDecimal  string      `json:"got_decimal"`
+	Want        string      `json:"want,omitempty"`
+	WantDecimal string      `json:"want_decimal,omitempty"`
+	ErrorULP    *float64    `json:"error_ulp,omitempty"`
+}
+
+// Input runs the plan's candidate on one input. If the suite has fixed arguments, the input is the one that is left.
+func Input(ctx context.Context, plan runner.Plan, input string, fixed bool) (e Evaluation, err error) {
+	var index uint64
+	if fixed {
+		if index, err = suites.Float32.Parse(input); err != nil {
+			return e, fmt.Errorf("with --fix, an input is the one argument left: %w", err)
+		}
+		input, _ = plan.Suite.Input(index)
+	}
+	listed, err := plan.Suite.List(input)
+	if err != nil {
+		return e, err
+	}
+	// A recording knows inputs only by their index, so keep the suite's own where it is the argument.
+	if plan.Suite.Spec().IndexIsArgument() {
+		index = listed.Args(0)[0]
+	} else if !fixed {
+		plan.Suite = listed
+	}
+	plan.Ranges, plan.Jobs = ranges.Span(index, index+1), 1
+	modes, got, err := runner.Outputs(ctx, plan)
+	if err != nil {
+		return e, err
+	}
+	var want [][]uint32
+	if plan.Candidate, plan.Modes = source.Exact(), modes; plan.Suite.HasOracle() {
+		if _, want, err = runner.Outputs(ctx, plan); err != nil {
+			return e, err
+		}
+	}
+	e.Input, e.InputDecimal = listed.Input(0)
+	truth, t := listed.TrueValue(listed.Args(0), trueValueBits), listed.Spec().Result
+	if truth != nil && !truth.IsInf() && max(truth.MantExp(nil), -truth.MantExp(nil)) < 1<<14 {
+		e.TrueValue = truth.Text('g', trueValueDigits)
+	}
+	for i, m := range modes {
+		bits := uint64(got[i][0])
+		r := ModeResult{Mode: m, Got: t.Hex(bits), GotDecimal: t.Decimal(bits)}
+		if want != nil {
+			r.Want, r.WantDecimal = t.Hex(uint64(want[i][0])), t.Decimal(uint64(want[i][0]))
+		}
+		if y := t.Value(bits); e.TrueValue != "" && t == suites.Float32 && !math.IsNaN(y) && !math.IsInf(y, 0) {
+			r.ErrorULP = new(errorULP(y, truth))
+		}
+		e.Modes = append(e.Modes, r)
+	}
+	return e, nil
+}
+
+// errorULP returns y - truth, in the float32 spacing of truth's binade.
+func errorULP(y float64, truth *big.Float) float64 {
+	exponent := -149
+	if truth.Sign() != 0 {
+		exponent = max(truth.MantExp(nil)-24, exponent)
+	}
+	difference := new(big.Float).SetPrec(trueValueBits).Sub(big.NewFloat(y), truth)
+	ulps, _ := difference.SetMantExp(difference, -exponent).Float64()
+	return ulps
+}
+
+// WriteText writes a small table for each evaluation.
+func WriteText(w io.Writer, plan runner.Plan, all []Evaluation) error {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	for _, e := range all {
+		fmt.Fprintf(table, "%s(%s), bits %s, by %s\n", plan.Suite.Name(), e.InputDecimal, e.Input, plan.Candidate)
+		if e.TrueValue != "" {
+			fmt.Fprintf(table, "  true value %s\n", e.TrueValue)
+		}
+		for _, r := range e.Modes {
+			fmt.Fprintf(table, "  %s\t%s\t%s", r.Mode, r.Got, r.GotDecimal)
+			if r.ErrorULP != nil {
+				fmt.Fprintf(table, "\t%+.6f ULP", *r.ErrorULP)
+			}
+			if r.Want != "" && r.WantDecimal != r.GotDecimal {
+				fmt.Fprintf(table, "\tcorrect is %s (%s)", r.Want, r.WantDecimal)
+			}
+			fmt.Fprintln(table)
+		}
+	}
+	return table.Flush()
+}
