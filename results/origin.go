@@ -51,6 +51,7 @@ func dependencyChanges(before, after map[string]string) (changes []string) {
 	maps.Copy(all, after)
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		switch was, is := before[name], after[name]; {
+		case was == "" && holds(before, is), is == "" && holds(after, was): // only renamed, as a temporary file is
 		case was == "":
 			changes = append(changes, fmt.Sprintf("the dependency %s is new", name))
 		case is == "":
@@ -60,6 +61,10 @@ func dependencyChanges(before, after map[string]string) (changes []string) {
 		}
 	}
 	return changes
+}
+
+func holds(dependencies map[string]string, hash string) bool {
+	return slices.Contains(slices.Collect(maps.Values(dependencies)), hash)
 }
 
 // CodeChanges is Changes, less what may differ between machines that run the same code: the CPU, and the path of a file

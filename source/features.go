@@ -17,7 +17,7 @@ func (s *funcSession) SwitchOff(f features.Feature) error {
 	if f.Go == "" {
 		return errors.New("there is no switch for it in Go")
 	}
-	if level := s.info.Side.Origin.Build["GOAMD64"]; level >= f.GoLevel {
+	if level := s.info.Side.Origin.Build["GOAMD64"]; level >= f.Level {
 		return fmt.Errorf("the program was built with GOAMD64=%s, which always uses it", level)
 	}
 	last := ""

@@ -16,10 +16,10 @@ import (
 
 // Feature is an x86 feature by which math libraries choose their code.
 type Feature struct {
-	Name    string
-	Glibc   string // in the tunable glibc.cpu.hwcaps
-	Go      string // in GODEBUG; empty if Go has no switch for it
-	GoLevel string // the GOAMD64 from which Go uses it without asking
+	Name  string
+	Glibc string // in the tunable glibc.cpu.hwcaps
+	Go    string // in GODEBUG; empty if Go has no switch for it
+	Level string // of x86-64, as GOAMD64 names it, from which a compiler uses it without asking
 
 	// Where glibc's table of features has it.
 	Leaf, Register, Bit int
@@ -81,7 +81,11 @@ func Environment(off []Feature) []string {
 	}
 	settings := strings.FieldsFunc(os.Getenv("GODEBUG"), isComma)
 	for _, f := range off {
-		if masks = append(masks, "-"+f.Glibc); f.Go != "" {
+		// A worker may start another.
+		if !slices.Contains(masks, "-"+f.Glibc) {
+			masks = append(masks, "-"+f.Glibc)
+		}
+		if f.Go != "" && !slices.Contains(settings, f.GoSetting()) {
 			settings = append(settings, f.GoSetting())
 		}
 	}

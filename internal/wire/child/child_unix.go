@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"os"
 	"os/exec"
+	"strconv"
 	"sync"
 	"syscall"
 
@@ -18,7 +19,10 @@ const guardScript = "read _; kill -s KILL 0"
 
 // family is a child and all that it starts: a process group of their own, so that Ctrl-C reaches only the parent and one
 // kill reaches them all.
-type family struct{ kill func() }
+type family struct {
+	group int
+	kill  func()
+}
 
 func startFamily(command *exec.Cmd) (*family, error) {
 	group, dismissGuard := startGuard()
@@ -28,11 +32,26 @@ func startFamily(command *exec.Cmd) (*family, error) {
 		dismissGuard()
 		return nil, err
 	}
-	return &family{sync.OnceFunc(func() {
+	return &family{cmp.Or(group, command.Process.Pid), sync.OnceFunc(func() {
 		_ = syscall.Kill(-cmp.Or(group, command.Process.Pid), syscall.SIGKILL) // the group may be gone already
 		_ = command.Process.Kill()                                             // or the child may have left it
 		dismissGuard()
 	})}, nil
+}
+
+// Members returns the ids of the process and of all that it has started. Only Linux lists them.
+func (p *Process) Members() (pids []string) {
+	entries, _ := os.ReadDir("/proc")
+	for _, entry := range entries {
+		pid, err := strconv.Atoi(entry.Name())
+		if err != nil || pid == p.family.group && pid != p.command.Process.Pid { // the guard leads the group
+			continue
+		}
+		if group, err := unix.Getpgid(pid); err == nil && group == p.family.group {
+			pids = append(pids, entry.Name())
+		}
+	}
+	return pids
 }
 
 // startGuard starts a new process group with a shell that ends it if this process is killed. The group is 0 on a system

@@ -109,3 +109,6 @@ func PrivateStreams() (in, out *os.File, err error) {
 
 // Polled returns the pipe as it is, since Go cannot poll an anonymous pipe here.
 func Polled(pipe *os.File) (*os.File, error) { return pipe, nil }
+
+// Members returns the ids of the process and of all that it has started. Only Linux lists them.
+func (*Process) Members() []string { return nil }

@@ -6,14 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"runtime"
 	"slices"
 	"strings"
 	"syscall"
 
 	"everyfloat.example/everyfloat/internal/block"
-	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/session/features"
 	"everyfloat.example/everyfloat/internal/wire"
@@ -96,8 +94,10 @@ func start(ctx context.Context, name string, argv []string, request *session.Req
 		return nil, errors.Join(err, w.Close())
 	}
 	w.offer.Side.Source = name
-	if origin := &w.offer.Side.Origin; origin.SHA256 == "" && origin.GoVersion == "" && !w.offer.Indexes {
-		noteProgram(origin, argv)
+	if own == nil {
+		if err := w.completeOrigin(argv); err != nil {
+			return nil, errors.Join(err, w.Close())
+		}
 	}
 	return w, nil
 }
@@ -121,22 +121,6 @@ func (w *worker) shakeHands(order wire.Order, opening []byte) error {
 		return fmt.Errorf("%s: %w", w.name, err)
 	}
 	return nil
-}
-
-// noteProgram hashes the last file that a command names, which is the script in "node worker.js". Without it, a run
-// could be resumed or merged across an edit of a worker that does not say what code it runs.
-func noteProgram(origin *results.Origin, argv []string) {
-	words := slices.Clone(argv)
-	words[0], _ = exec.LookPath(words[0]) // it was found a moment ago
-	for _, word := range slices.Backward(words) {
-		if file, err := os.Stat(word); err != nil || !file.Mode().IsRegular() {
-			continue
-		}
-		if hash, err := files.Hash(word); err == nil {
-			origin.Details["worker sha256"] = hash[:16]
-			return
-		}
-	}
 }
 
 // ask sends a frame, and reads the header of the answer. A complaint in its place becomes an error.

@@ -3,7 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-enum { MAX_COUNT = 1 << 16, MAX_PAYLOAD = 64 << 20, MAX_TEXT = 16384 };
+enum { MAX_COUNT = 1 << 16, MAX_PAYLOAD = 64 << 20, MAX_TEXT = 1 << 18 };
 
 static int input, output;
 static unsigned char *payload;

@@ -9,6 +9,7 @@ OWN
 #undef SERVE
 #define SERVE(name, symbol) {#name, #symbol, own_##name},
 #endif
+/* A static worker has only what it names. This is all that C libraries have from float to float, not everyfloat's list. */
 #define STANDARD(name) {#name, #name, (function)name},
 
 static const struct { const char *name, *symbol; function address; } linked[] = {
@@ -23,16 +24,16 @@ static const struct { const char *name, *symbol; function address; } linked[] = 
     STANDARD(remainderf) STANDARD(rintf) STANDARD(roundf) STANDARD(sinf) STANDARD(sinhf) STANDARD(sqrtf) STANDARD(tanf)
     STANDARD(tanhf) STANDARD(tgammaf) STANDARD(truncf)
 #if defined __linux__ && !defined __ANDROID__
-    STANDARD(exp10f)
+    STANDARD(exp10f) STANDARD(j0f) STANDARD(j1f) STANDARD(significandf) STANDARD(y0f) STANDARD(y1f)
 #endif
 #if __GLIBC__ == 2 && __GLIBC_MINOR__ >= 25
-    STANDARD(roundevenf)
+    STANDARD(nextdownf) STANDARD(nextupf) STANDARD(roundevenf)
 #endif
 #if __GLIBC__ == 2 && __GLIBC_MINOR__ >= 35
     STANDARD(fmaximumf) STANDARD(fminimumf)
 #endif
 #if __GLIBC__ == 2 && __GLIBC_MINOR__ >= 40
-    STANDARD(exp10m1f) STANDARD(exp2m1f) STANDARD(log10p1f) STANDARD(log2p1f)
+    STANDARD(exp10m1f) STANDARD(exp2m1f) STANDARD(log10p1f) STANDARD(log2p1f) STANDARD(logp1f)
 #endif
 #if __GLIBC__ == 2 && __GLIBC_MINOR__ >= 41
     STANDARD(acospif) STANDARD(asinpif) STANDARD(atan2pif) STANDARD(atanpif) STANDARD(cospif) STANDARD(sinpif) STANDARD(tanpif)
@@ -44,12 +45,16 @@ static const struct { const char *name, *symbol; function address; } linked[] = 
     {NULL, NULL, NULL},
 };
 
-static void find_linked(const char *name) {
-    for (int i = 0; linked[i].name; i++)
-        if (strcmp(linked[i].name, name) == 0) {
-            target = linked[i].address, target_errno = &errno;
-            say("symbol", linked[i].symbol);
-            return;
-        }
-    quit("LACK", "the worker has no %s linked in", name);
+/* shared is the function of that name in a shared libm, if there is one. */
+static void find_linked(const char *name, function shared) {
+    int i = 0;
+    while (linked[i].name && strcmp(linked[i].name, name) != 0)
+        i++;
+#ifdef OWN
+    shared = NULL; /* it must not stand in for one that was left out */
+#endif
+    if (!(target = linked[i].name ? linked[i].address : shared))
+        quit("LACK", "the worker has no %s linked in", name);
+    target_errno = &errno;
+    say("symbol", linked[i].name ? linked[i].symbol : name);
 }

@@ -62,9 +62,37 @@ static void load(const char *library, const char *symbol) {
     say("symbol", symbol);
 }
 
+/* Says what a module imports, directly or not. Windows gives it any DLL of the same name that the worker has already. */
+static void say_imports(HMODULE of, int check) {
+    static HMODULE seen[1024];
+    static int count;
+    static wchar_t path[4096], beside[4096 + 256];
+    char *base = (char *)of;
+    IMAGE_NT_HEADERS *headers = (IMAGE_NT_HEADERS *)(base + ((IMAGE_DOS_HEADER *)base)->e_lfanew);
+    DWORD table = headers->OptionalHeader.DataDirectory[IMAGE_DIRECTORY_ENTRY_IMPORT].VirtualAddress;
+    for (IMAGE_IMPORT_DESCRIPTOR *entry = (IMAGE_IMPORT_DESCRIPTOR *)(base + table); table && entry->Name; entry++) {
+        const char *name = base + entry->Name;
+        HMODULE given = GetModuleHandleA(name);
+        int known = !given || given == module || count == 1024;
+        for (int i = 0; i < count; i++)
+            known |= seen[i] == given;
+        if (known)
+            continue;
+        seen[count++] = given;
+        GetModuleFileNameW(given, path, 4096);
+        GetModuleFileNameW(module, beside, 4096);
+        MultiByteToWideChar(CP_ACP, 0, name, -1, wcsrchr(beside, L'\\') + 1, 256);
+        if (check && _wcsicmp(path, beside) != 0 && GetFileAttributesW(beside) != INVALID_FILE_ATTRIBUTES &&
+            strncmp(name, "api-ms-", 7) != 0 && strcmp(hash_of(_wfopen(beside, L"rb")).hex, hash_of(_wfopen(path, L"rb")).hex) != 0)
+            quit("FAIL", "the library has its own %s, and was given the worker's; put the worker in the library's folder", name);
+        say_dependency(name, _wfopen(path, L"rb"));
+        say_imports(given, check);
+    }
+}
+
 static void find_function(const char *library, const char *symbol) {
     if (!library && linked[0].name)
-        find_linked(symbol), module = GetModuleHandleA(NULL);
+        find_linked(symbol, NULL), module = GetModuleHandleA(NULL);
     else
         load(library, symbol);
     static wchar_t path[4096];
@@ -72,7 +100,8 @@ static void find_function(const char *library, const char *symbol) {
     GetModuleFileNameW(module, path, 4096);
     WideCharToMultiByte(CP_UTF8, 0, path, -1, text, sizeof text, NULL, NULL);
     say("library", text);
-    say_hash(_wfopen(path, L"rb"));
+    say("sha256", hash_of(_wfopen(path, L"rb")).hex);
+    say_imports(module, library != NULL);
     const char *(*wine)(void) = (const char *(*)(void))exported(GetModuleHandleA("ntdll.dll"), "wine_get_version");
     if (wine && is_wine_builtin(module)) {
         snprintf(text, sizeof text, "Wine %s built-in", wine());

@@ -31,10 +31,13 @@ static void absorb(uint32_t state[8], const uint32_t constants[64], const unsign
         state[i] += v[i];
 }
 
-/* Says a file's hash, and closes it. A library that has no file, as on macOS, has no hash. */
-static void say_hash(FILE *file) {
+typedef struct { char hex[65]; } digest;
+
+/* Closes the file. A library that has none, as on macOS, has an empty hash. */
+static digest hash_of(FILE *file) {
+    digest hash = {""};
     if (!file)
-        return;
+        return hash;
     uint32_t state[8], constants[64];
     for (unsigned n = 2, found = 0; found < 64; n++) {
         unsigned factor = 2;
@@ -59,8 +62,13 @@ static void say_hash(FILE *file) {
         chunk[padded - 1 - i] = (unsigned char)((total + n) * 8 >> 8 * i);
     for (size_t at = 0; at < padded; at += 64)
         absorb(state, constants, chunk + at);
-    char hex[65];
     for (int i = 0; i < 8; i++)
-        snprintf(hex + 8 * i, 9, "%08x", (unsigned)state[i]);
-    say("sha256", hex);
+        snprintf(hash.hex + 8 * i, 9, "%08x", (unsigned)state[i]);
+    return hash;
+}
+
+static void say_dependency(const char *name, FILE *file) {
+    char key[320];
+    snprintf(key, sizeof key, "dependency.%.300s", name);
+    say(key, hash_of(file).hex);
 }

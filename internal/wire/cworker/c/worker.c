@@ -36,6 +36,7 @@ static int *target_errno; /* NULL if the function's errno cannot be found */
 
 #include "linked.h"
 #include "on_windows.h"
+#include "load_posix.h"
 #include "on_posix.h"
 #include "calls.h"
 

@@ -1,0 +1,152 @@
+// Package scripts finds the code that a worker's command runs: its scripts and classes, and the modules that they name.
+//
+// An interpreter reads a module and closes it, so a running process does not show them. This package knows no language.
+// It takes every file of code whose name is a word of the command or of a file already taken. That may be too many, which
+// only makes a resumed run stricter. It misses a name that is computed.
+package scripts
+
+import (
+	"bytes"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// MaxFiles is the most that [Find] returns.
+const MaxFiles = 2000
+
+const maxReadBytes = 4 << 20
+
+var (
+	// The files whose words name others, and those that are only hashed.
+	read     = strings.Fields(".py .js .mjs .cjs .ts .mts .java .class .rb .pl .pm .lua .jl .php .r .sh .bash .ps1 .bat .cmd")
+	compiled = strings.Fields(".jar .wasm .so .dylib .dll .node .pyd .exe")
+
+	searchPaths = []string{"PYTHONPATH", "NODE_PATH", "CLASSPATH"}
+
+	// A package's first file is loaded without being named.
+	implied = []string{"__init__", "index", "__main__"}
+
+	word     = regexp.MustCompile(`[\pL\pN_]+(-[\pL\pN_]+)*`)
+	pathLike = regexp.MustCompile(`[\pL\pN_./\\*~+@-]+`)
+)
+
+type search struct {
+	roots []string // where any file's modules may be
+	found map[string]bool
+	queue []string
+}
+
+// Find returns the files, by absolute path, and whether that is all of them. The first word is the program's path.
+func Find(argv []string) (paths []string, all bool) {
+	s := search{found: map[string]bool{}}
+	var entries []string
+	for _, name := range searchPaths {
+		entries = append(entries, filepath.SplitList(os.Getenv(name))...)
+	}
+	for _, arg := range argv[1:] {
+		// It may be a path, a list of them, or a command for a shell.
+		entries = slices.Concat(entries, []string{arg}, filepath.SplitList(arg), pathLike.FindAllString(arg, -1))
+	}
+	if isScript(argv[0]) {
+		s.add(argv[0])
+	}
+	for _, entry := range entries {
+		matches, _ := filepath.Glob(entry) // a bad pattern matches nothing
+		for _, path := range append(matches, entry) {
+			if info, err := os.Stat(path); err == nil && info.IsDir() {
+				s.roots = append(s.roots, path)
+			} else if isCode(path) || isScript(path) {
+				s.add(path)
+			}
+		}
+	}
+	s.follow(".", []byte(strings.Join(argv[1:], " ")))
+	for i := 0; i < len(s.queue) && len(s.queue) <= MaxFiles; i++ {
+		path := s.queue[i]
+		if info, err := os.Stat(path); err == nil && info.Size() <= maxReadBytes && !slices.Contains(compiled, extension(path)) {
+			text, _ := os.ReadFile(path) // one that cannot be read names nothing
+			s.follow(filepath.Dir(path), text)
+		}
+	}
+	return s.queue[:min(len(s.queue), MaxFiles)], len(s.queue) <= MaxFiles
+}
+
+func (s *search) add(path string) {
+	path, _ = filepath.Abs(path) // Stat is the check
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || s.found[path] {
+		return
+	}
+	s.found[path], s.queue = true, append(s.queue, path)
+	// A module may name another from the folder of the script that was started.
+	if folder := filepath.Dir(path); len(s.queue) == 1 {
+		s.roots = append(s.roots, folder)
+	}
+}
+
+// follow adds the files that a text names, from its own folder or from a root.
+func (s *search) follow(folder string, text []byte) {
+	names := map[string]bool{}
+	for _, w := range word.FindAll(text, -1) {
+		names[string(w)] = true
+	}
+	folders := map[string]bool{folder: true}
+	for _, root := range s.roots {
+		folders[root] = true
+	}
+	for _, token := range pathLike.FindAll(text, -1) {
+		path := string(token)
+		switch {
+		case strings.HasPrefix(path, "../"):
+			folders[filepath.Join(folder, filepath.Dir(path))] = true
+		case strings.HasPrefix(path, ".."): // Python's "from ..package import"
+			folders[filepath.Dir(folder)] = true
+		case filepath.IsAbs(path) && isCode(path):
+			s.add(path)
+		case strings.HasPrefix(path, "./") && (isCode(path) || isScript(path)): // from the working directory
+			s.add(path)
+		}
+	}
+	for _, from := range slices.Sorted(maps.Keys(folders)) {
+		s.descend(from, names, false)
+	}
+}
+
+func (s *search) descend(folder string, names map[string]bool, isPackage bool) {
+	entries, _ := os.ReadDir(folder) // one that cannot be read holds nothing
+	for _, entry := range entries {
+		// The first word of Outer$Inner.class is Outer, and that of @scope is scope.
+		name, path := word.FindString(entry.Name()), filepath.Join(folder, entry.Name())
+		switch {
+		case entry.IsDir() && entry.Name() == "node_modules" && !isPackage:
+			s.descend(path, names, false)
+		case entry.IsDir() && names[name] && !strings.HasPrefix(entry.Name(), "."):
+			s.descend(path, names, true)
+		case isCode(path) && (names[name] || isPackage && slices.Contains(implied, name)):
+			s.add(path)
+		}
+	}
+}
+
+func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
+
+func isCode(path string) bool {
+	return slices.Contains(read, extension(path)) || slices.Contains(compiled, extension(path))
+}
+
+func isScript(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	start := make([]byte, 2)
+	n, _ := file.Read(start)
+	return bytes.Equal(start[:n], []byte("#!")) || slices.Contains(read, extension(path))
+}
