@@ -54,17 +54,21 @@ func Find(argv []string) (paths []string, all bool) {
 	if isScript(argv[0]) {
 		s.add(argv[0])
 	}
+	var names []string // of a module or class, as in "python3 -m mine"
 	for _, entry := range entries {
 		matches, _ := filepath.Glob(entry) // a bad pattern matches nothing
 		for _, path := range append(matches, entry) {
-			if info, err := os.Stat(path); err == nil && info.IsDir() {
-				s.roots = append(s.roots, path)
-			} else if isCode(path) || isScript(path) {
+			switch info, err := os.Stat(path); {
+			case err != nil && !strings.ContainsAny(path, `/\ `):
+				names = append(names, path)
+			case err == nil && info.IsDir():
+				s.roots, names = append(s.roots, path), append(names, filepath.Base(path))
+			case isCode(path) || isScript(path):
 				s.add(path)
 			}
 		}
 	}
-	s.follow(".", []byte(strings.Join(argv[1:], " ")))
+	s.follow(".", []byte(strings.Join(names, " ")))
 	for i := 0; i < len(s.queue) && len(s.queue) <= MaxFiles; i++ {
 		path := s.queue[i]
 		if info, err := os.Stat(path); err == nil && info.Size() <= maxReadBytes && !slices.Contains(compiled, extension(path)) {
