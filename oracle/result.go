@@ -47,9 +47,9 @@ func exactResult(y float64) result {
 	return r
 }
 
-// settle rounds a value that is known not to lie on a rounding boundary, first in double-double and then in math/big.
+// roundFormula rounds a value that is known not to lie on a rounding boundary, first in double-double and then in math/big.
 // formula makes each of its arguments with operand.
-func settle(formula func(operand func(float64) ball.Real) ball.Real) result {
+func roundFormula(formula func(operand func(float64) ball.Real) ball.Real) result {
 	r, ok := roundPair(formula(ball.Exact).Pair())
 	for prec := uint(128); !ok; prec *= 2 {
 		giveUpBeyond(prec, 0)
@@ -68,7 +68,7 @@ func giveUpBeyond(prec, allowance uint) {
 	}
 }
 
-// roundPair rounds a true value that is within rad of hi+lo. It fails unless that settles every mode, and the residual.
+// roundPair rounds a true value that is within rad of hi+lo. It fails unless that decides every mode, and the residual.
 func roundPair(hi, lo, rad float64) (r result, ok bool) {
 	sign := signOf(hi)
 	if sign != 0 {

@@ -131,7 +131,7 @@ func (f *Unary) fillFrom(y ball.Real, t abscissa, r run) bool {
 // margin turns a relative error into float64 ULPs, each of which is more than 2^-53 of the value.
 func margin(relativeError float64) uint32 { return uint32(relativeError*0x1p53) + 1 }
 
-// narrow rounds the workspace's values into r, which is at most a batch long, and settles those left undecided.
+// narrow rounds the workspace's values into r, which is at most a batch long, and computes again those left undecided.
 func (f *Unary) narrow(r run, rule *kernel.Narrowing) {
 	if !kernel.Narrow(r.nearest, r.residual, r.work.values[:r.len()], rule) {
 		return

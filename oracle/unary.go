@@ -102,5 +102,5 @@ func (f *Unary) point(x float64) result {
 	if y, ok := f.special(x); ok {
 		return exactResult(y)
 	}
-	return settle(func(operand func(float64) ball.Real) ball.Real { return f.formula(operand(x)) })
+	return roundFormula(func(operand func(float64) ball.Real) ball.Real { return f.formula(operand(x)) })
 }

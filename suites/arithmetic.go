@@ -23,16 +23,16 @@ var Mul = several("mulf", &operation{
 	about: "x × y", aliases: []string{"multiply", "f32_mul"}, binary: oracle.Mul,
 	goFunc: func(x, y float32) float32 { return x * y },
 	families: []family{
-		{"exact", "short factors: exact products and ties", func(d dice) (x, y, _ float32) {
-			a, b := d.shortFactors()
-			return d.flip(scaled(a, d.between(-90, 50))), d.flip(scaled(b, d.between(-90, 50))), 0
+		{"exact", "short factors: exact products and ties", func(rng random) (x, y, _ float32) {
+			a, b := rng.shortFactors()
+			return rng.flip(scaled(a, rng.between(-90, 50))), rng.flip(scaled(b, rng.between(-90, 50))), 0
 		}},
-		{"hard", "products that all but meet a rounding boundary", func(d dice) (x, y, _ float32) {
-			x, y = hardFactors(&d)
+		{"hard", "products that all but meet a rounding boundary", func(rng random) (x, y, _ float32) {
+			x, y = hardFactors(&rng)
 			return x, y, 0
 		}},
-		{"overflow", "products around the largest float32", func(d dice) (x, y, _ float32) { return factorsOfEdge(&d, false) }},
-		{"underflow", "products at boundaries among the subnormals", func(d dice) (x, y, _ float32) { return factorsOfEdge(&d, true) }},
+		{"overflow", "products around the largest float32", func(rng random) (x, y, _ float32) { return factorsOfEdge(&rng, false) }},
+		{"underflow", "products at boundaries among the subnormals", func(rng random) (x, y, _ float32) { return factorsOfEdge(&rng, true) }},
 	},
 })
 
@@ -41,16 +41,16 @@ var Div = several("divf", &operation{
 	about: "x / y", aliases: []string{"divide", "f32_div"}, binary: oracle.Div,
 	goFunc: func(x, y float32) float32 { return x / y },
 	families: []family{
-		{"exact", "exact quotients and their neighbours", func(d dice) (x, y, _ float32) {
-			a, b := d.exactFactors()
-			return d.flip(d.nudge(scaled(a*b, d.between(-90, 50)))), d.flip(scaled(b, d.between(-70, 70))), 0
+		{"exact", "exact quotients and their neighbours", func(rng random) (x, y, _ float32) {
+			a, b := rng.exactFactors()
+			return rng.flip(rng.nudge(scaled(a*b, rng.between(-90, 50)))), rng.flip(scaled(b, rng.between(-70, 70))), 0
 		}},
-		{"hard", "quotients that all but meet a rounding boundary", func(d dice) (x, y, _ float32) {
-			x, y = hardQuotient(&d, d.between(-60, 60))
-			return d.flip(x), d.flip(y), 0
+		{"hard", "quotients that all but meet a rounding boundary", func(rng random) (x, y, _ float32) {
+			x, y = hardQuotient(&rng, rng.between(-60, 60))
+			return rng.flip(x), rng.flip(y), 0
 		}},
-		{"overflow", "quotients around the largest float32", func(d dice) (x, y, _ float32) { return quotientAtEdge(&d, false) }},
-		{"underflow", "quotients at boundaries among the subnormals", func(d dice) (x, y, _ float32) { return quotientAtEdge(&d, true) }},
+		{"overflow", "quotients around the largest float32", func(rng random) (x, y, _ float32) { return quotientAtEdge(&rng, false) }},
+		{"underflow", "quotients at boundaries among the subnormals", func(rng random) (x, y, _ float32) { return quotientAtEdge(&rng, true) }},
 	},
 })
 
@@ -60,114 +60,114 @@ var FMA = several("fmaf", &operation{
 	ternary: oracle.FMA, sum: true,
 	goFunc: func(x, y, z float32) float32 { return float32(math.FMA(float64(x), float64(y), float64(z))) },
 	families: []family{
-		{"aligned", "a product and a z whose bits overlap or nearly do", func(d dice) (x, y, z float32) {
-			x, y = d.number(-40, 40), d.number(-40, 40)
+		{"aligned", "a product and a z whose bits overlap or nearly do", func(rng random) (x, y, z float32) {
+			x, y = rng.number(-40, 40), rng.number(-40, 40)
 			e := exponentOf(x) + exponentOf(y)
-			return x, y, d.number(e-50, e+27)
+			return x, y, rng.number(e-50, e+27)
 		}},
-		{"cancel", "z near minus the product", func(d dice) (x, y, z float32) {
-			if x, y = d.number(-75, 63), d.number(-75, 63); d.oneIn(4) {
-				x, y = hardFactors(&d)
+		{"cancel", "z near minus the product", func(rng random) (x, y, z float32) {
+			if x, y = rng.number(-75, 63), rng.number(-75, 63); rng.oneIn(4) {
+				x, y = hardFactors(&rng)
 			}
-			return x, y, d.nudge(narrow(-float64(x) * float64(y)))
+			return x, y, rng.nudge(narrow(-float64(x) * float64(y)))
 		}},
-		{"tie", "a product on a rounding boundary, which a tiny z decides", func(d dice) (x, y, z float32) {
-			a, b := d.shortFactors()
-			x, y = d.flip(scaled(a, d.between(-40, 40))), d.flip(scaled(b, d.between(-40, 40)))
+		{"tie", "a product on a rounding boundary, which a tiny z decides", func(rng random) (x, y, z float32) {
+			a, b := rng.shortFactors()
+			x, y = rng.flip(scaled(a, rng.between(-40, 40))), rng.flip(scaled(b, rng.between(-40, 40)))
 			e := exponentOf(x) + exponentOf(y)
-			return x, y, d.number(e-90, e-24)
+			return x, y, rng.number(e-90, e-24)
 		}},
 		{"twice", "sums so near a midpoint that float64 rounds them onto it", nearlyHalfAnULP},
-		{"overflow", "sums around the largest float32, and products beyond it", func(d dice) (x, y, z float32) {
-			x, z = d.magnitude(1, 126), d.number(100, 127)
-			y = d.nudge(narrow((d.edge(false) - float64(z)) / float64(x)))
-			sign := float32(d.sign())
+		{"overflow", "sums around the largest float32, and products beyond it", func(rng random) (x, y, z float32) {
+			x, z = rng.magnitude(1, 126), rng.number(100, 127)
+			y = rng.nudge(narrow((rng.edge(false) - float64(z)) / float64(x)))
+			sign := float32(rng.sign())
 			return sign * x, y, sign * z
 		}},
-		{"underflow", "products and sums among the subnormals", func(d dice) (x, y, z float32) {
-			x, y, _ = factorsOfEdge(&d, true)
-			return x, y, d.number(-152, -124)
+		{"underflow", "products and sums among the subnormals", func(rng random) (x, y, z float32) {
+			x, y, _ = factorsOfEdge(&rng, true)
+			return x, y, rng.number(-152, -124)
 		}},
 	},
 })
 
 // sums returns the families of x + sign × y.
 func sums(sign float32) []family {
-	terms := func(name, about string, draw func(d dice) (p, q float32)) family {
-		return family{name, about, func(d dice) (x, y, _ float32) {
-			swap, turn := d.oneIn(2), float32(d.sign())
-			if x, y = draw(d); swap {
+	terms := func(name, about string, draw func(rng random) (p, q float32)) family {
+		return family{name, about, func(rng random) (x, y, _ float32) {
+			swap, turn := rng.oneIn(2), float32(rng.sign())
+			if x, y = draw(rng); swap {
 				x, y = y, x
 			}
 			return turn * x, sign * turn * y, 0
 		}}
 	}
 	return []family{
-		terms("aligned", "terms whose bits overlap or nearly do", func(d dice) (p, q float32) {
-			p = d.magnitude(-126, 127)
-			return p, d.number(exponentOf(p)-27, exponentOf(p))
+		terms("aligned", "terms whose bits overlap or nearly do", func(rng random) (p, q float32) {
+			p = rng.magnitude(-126, 127)
+			return p, rng.number(exponentOf(p)-27, exponentOf(p))
 		}),
-		terms("cancel", "terms that cancel, wholly or nearly", func(d dice) (p, q float32) {
-			p = d.magnitude(-149, 127)
-			return p, -d.nudge(p)
+		terms("cancel", "terms that cancel, wholly or nearly", func(rng random) (p, q float32) {
+			p = rng.magnitude(-149, 127)
+			return p, -rng.nudge(p)
 		}),
-		terms("tie", "sums on a midpoint or beside one", func(d dice) (p, q float32) {
-			p = d.magnitude(-125, 127)
-			return p, d.flip(d.nudge(narrow(halfULP(p) * float64(d.odd(d.between(1, 24))))))
+		terms("tie", "sums on a midpoint or beside one", func(rng random) (p, q float32) {
+			p = rng.magnitude(-125, 127)
+			return p, rng.flip(rng.nudge(narrow(halfULP(p) * float64(rng.odd(rng.between(1, 24))))))
 		}),
-		terms("overflow", "sums around the largest float32", func(d dice) (p, q float32) {
-			p = d.magnitude(126, 127)
-			return p, d.nudge(narrow(d.edge(false) - float64(p)))
+		terms("overflow", "sums around the largest float32", func(rng random) (p, q float32) {
+			p = rng.magnitude(126, 127)
+			return p, rng.nudge(narrow(rng.edge(false) - float64(p)))
 		}),
-		terms("underflow", "terms among the subnormals and just above", func(d dice) (p, q float32) {
-			return d.magnitude(-132, -124), d.number(-149, -124)
+		terms("underflow", "terms among the subnormals and just above", func(rng random) (p, q float32) {
+			return rng.magnitude(-132, -124), rng.number(-149, -124)
 		}),
 	}
 }
 
 // hardFactors makes the last 23 of a product's 47 or 48 bits all but zero.
-func hardFactors(d *dice) (x, y float32) {
-	a, b := d.nearMultiple(23)
-	return d.flip(scaled(float64(a), d.between(-80, 35))), d.flip(scaled(float64(b|1<<23), d.between(-80, 35)))
+func hardFactors(rng *random) (x, y float32) {
+	a, b := rng.nearMultiple(23)
+	return rng.flip(scaled(float64(a), rng.between(-80, 35))), rng.flip(scaled(float64(b|1<<23), rng.between(-80, 35)))
 }
 
 // hardQuotient returns x and y with x/y about 2^exponent. Their quotient is all but a number of 25 bits.
-func hardQuotient(d *dice, exponent int) (x, y float32) {
-	divisor, quotient := d.nearMultiple(24)
-	e := d.between(-30, 30) - exponent/2
+func hardQuotient(rng *random, exponent int) (x, y float32) {
+	divisor, quotient := rng.nearMultiple(24)
+	e := rng.between(-30, 30) - exponent/2
 	return scaled(float64(divisor)*float64(quotient|1<<24), e+exponent-47), scaled(float64(divisor), e-23)
 }
 
 // shortOrAny returns a magnitude that half the time has few bits, so that its products and quotients are often exact.
-func shortOrAny(d *dice, lo, hi int) float32 {
-	if d.oneIn(2) {
-		return d.magnitude(lo, hi)
+func shortOrAny(rng *random, lo, hi int) float32 {
+	if rng.oneIn(2) {
+		return rng.magnitude(lo, hi)
 	}
-	width := d.between(1, 4)
-	return scaled(float64(d.odd(width)), d.between(lo, hi)+1-width)
+	width := rng.between(1, 4)
+	return scaled(float64(rng.odd(width)), rng.between(lo, hi)+1-width)
 }
 
-func factorsOfEdge(d *dice, under bool) (x, y, _ float32) {
-	if x = shortOrAny(d, 1, 126); under {
-		x = shortOrAny(d, -140, -2)
+func factorsOfEdge(rng *random, under bool) (x, y, _ float32) {
+	if x = shortOrAny(rng, 1, 126); under {
+		x = shortOrAny(rng, -140, -2)
 	}
-	return d.flip(x), d.flip(d.nudge(narrow(d.edge(under) / float64(x)))), 0
+	return rng.flip(x), rng.flip(rng.nudge(narrow(rng.edge(under) / float64(x)))), 0
 }
 
-func quotientAtEdge(d *dice, under bool) (x, y, _ float32) {
-	if y = shortOrAny(d, -140, -2); under {
-		y = shortOrAny(d, 1, 126)
+func quotientAtEdge(rng *random, under bool) (x, y, _ float32) {
+	if y = shortOrAny(rng, -140, -2); under {
+		y = shortOrAny(rng, 1, 126)
 	}
-	return d.flip(d.nudge(narrow(d.edge(under) * float64(y)))), d.flip(y), 0
+	return rng.flip(rng.nudge(narrow(rng.edge(under) * float64(y)))), rng.flip(y), 0
 }
 
 // nearlyHalfAnULP makes the product (1 + ε)(1 - ε) times half a ULP of z. One z in four is subnormal.
-func nearlyHalfAnULP(d dice) (x, y, z float32) {
-	if z = d.number(-126, 127); d.oneIn(4) {
-		z = d.number(-140, -127)
+func nearlyHalfAnULP(rng random) (x, y, z float32) {
+	if z = rng.number(-126, 127); rng.oneIn(4) {
+		z = rng.number(-140, -127)
 	}
-	epsilon := float64(float64(d.odd(d.between(1, 11))) * 0x1p-23)
+	epsilon := float64(float64(rng.odd(rng.between(1, 11))) * 0x1p-23)
 	total := exponentOf(halfULP(z))
-	share := total/2 + d.between(-30, 30)
-	return d.flip(scaled(1+epsilon, share)), d.flip(scaled(1-epsilon, total-share)), z
+	share := total/2 + rng.between(-30, 30)
+	return rng.flip(scaled(1+epsilon, share)), rng.flip(scaled(1-epsilon, total-share)), z
 }

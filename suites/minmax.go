@@ -25,5 +25,5 @@ var Fmaximum = several("fmaximumf", &operation{
 })
 
 var comparisons = []family{
-	{"close", "equal magnitudes and their neighbours", func(d dice) (x, y, _ float32) { return nearlyEqual(&d) }},
+	{"close", "equal magnitudes and their neighbours", func(rng random) (x, y, _ float32) { return nearlyEqual(&rng) }},
 }

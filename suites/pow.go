@@ -13,26 +13,26 @@ var Pow = several("powf", &operation{
 	about: "x to the power y", binary: oracle.Pow, goFunc: narrowedBinary(math.Pow),
 	turns: func(args block.Args, varied int) bool { return varied == 1 && args[0] >= number.SignBit },
 	families: []family{
-		{"wide", "any positive x, with a result in range", func(d dice) (x, y, _ float32) {
-			x = d.magnitude(-149, 127)
-			return x, exponentFor(x, float64(d.between(-150<<16, 128<<16))/(1<<16)), 0
+		{"wide", "any positive x, with a result in range", func(rng random) (x, y, _ float32) {
+			x = rng.magnitude(-149, 127)
+			return x, exponentFor(x, float64(rng.between(-150<<16, 128<<16))/(1<<16)), 0
 		}},
-		{"one", "x near 1, with a huge y or a short one", func(d dice) (x, y, _ float32) {
-			x = narrow(1 + float64(d.sign()*float64(d.magnitude(-24, -8))))
-			if d.oneIn(4) {
-				return x, d.flip(scaled(float64(d.between(1, 16)), -d.between(0, 3))), 0
+		{"one", "x near 1, with a huge y or a short one", func(rng random) (x, y, _ float32) {
+			x = narrow(1 + float64(rng.sign()*float64(rng.magnitude(-24, -8))))
+			if rng.oneIn(4) {
+				return x, rng.flip(scaled(float64(rng.between(1, 16)), -rng.between(0, 3))), 0
 			}
-			return x, exponentFor(x, float64(d.number(-4, 6))), 0
+			return x, exponentFor(x, float64(rng.number(-4, 6))), 0
 		}},
 		{"exact", "exact powers, ties and their neighbours", exactPower},
-		{"negative", "negative x, with y at or beside an integer", func(d dice) (x, y, _ float32) {
-			width := d.between(1, 26)
-			x = narrow(-1 - float64(d.sign()*float64(d.magnitude(-width, 6-width))))
-			y = float32(d.odd(width) + uint32(d.between(0, 1)))
-			return -float32(math.Abs(float64(x))), d.flip(d.nudge(y)), 0
+		{"negative", "negative x, with y at or beside an integer", func(rng random) (x, y, _ float32) {
+			width := rng.between(1, 26)
+			x = narrow(-1 - float64(rng.sign()*float64(rng.magnitude(-width, 6-width))))
+			y = float32(rng.odd(width) + uint32(rng.between(0, 1)))
+			return -float32(math.Abs(float64(x))), rng.flip(rng.nudge(y)), 0
 		}},
-		{"overflow", "results around the largest float32", func(d dice) (x, y, _ float32) { return powerAtEdge(&d, false) }},
-		{"underflow", "results at boundaries among the subnormals", func(d dice) (x, y, _ float32) { return powerAtEdge(&d, true) }},
+		{"overflow", "results around the largest float32", func(rng random) (x, y, _ float32) { return powerAtEdge(&rng, false) }},
+		{"underflow", "results at boundaries among the subnormals", func(rng random) (x, y, _ float32) { return powerAtEdge(&rng, true) }},
 	},
 })
 
@@ -60,36 +60,36 @@ func exponentFor(x float32, log float64) float32 {
 	return narrow(log / roughLog2(float64(x)))
 }
 
-func powerAtEdge(d *dice, under bool) (x, y, _ float32) {
-	if x = shortOrAny(d, -149, 127); d.oneIn(2) {
-		x = shortOrAny(d, -2, 1)
+func powerAtEdge(rng *random, under bool) (x, y, _ float32) {
+	if x = shortOrAny(rng, -149, 127); rng.oneIn(2) {
+		x = shortOrAny(rng, -2, 1)
 	}
-	return x, d.nudge(exponentFor(x, roughLog2(d.edge(under)))), 0
+	return x, rng.nudge(exponentFor(x, roughLog2(rng.edge(under)))), 0
 }
 
 // exactPower draws x = root^(2^k) and y = n/2^k, where root^n has up to about 26 bits.
-func exactPower(d dice) (x, y, _ float32) {
-	k, n := d.between(0, 3), d.between(1, 15)
+func exactPower(rng random) (x, y, _ float32) {
+	k, n := rng.between(0, 3), rng.between(1, 15)
 	widest := min(24>>k, (25+n-1)/n)
-	root := float64(d.odd(d.between(max(1, widest-2), widest)))
-	if d.oneIn(8) { // any power of a power of two
-		root, n = 1, d.between(-150, 150)
+	root := float64(rng.odd(rng.between(max(1, widest-2), widest)))
+	if rng.oneIn(8) { // any power of a power of two
+		root, n = 1, rng.between(-150, 150)
 	}
 	// Aim at any binade, and often at the subnormal ones, where more results are ties.
-	aim := d.between(-150, 127)
-	if d.oneIn(4) {
-		aim = d.between(-151, -126)
+	aim := rng.between(-150, 127)
+	if rng.oneIn(4) {
+		aim = rng.between(-151, -126)
 	}
 	limit := 120 >> k
 	root *= powerOfTwo(min(max(aim/(n|1), -limit), limit) - exponentOf(root))
 	for range k {
 		root *= root
 	}
-	if x, y = narrow(root), scaled(float64(n), -k); d.oneIn(4) {
-		x = d.nudge(x)
+	if x, y = narrow(root), scaled(float64(n), -k); rng.oneIn(4) {
+		x = rng.nudge(x)
 	}
 	if k == 0 {
-		x = d.flip(x)
+		x = rng.flip(x)
 	}
 	return x, y, 0
 }

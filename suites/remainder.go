@@ -22,20 +22,20 @@ var Remainder = several("remainderf", &operation{
 func sawtooth(block.Args, int) bool { return true }
 
 var remainders = []family{
-	{"aligned", "magnitudes within 2^32 of each other", func(d dice) (x, y, _ float32) { return aligned(&d, 32) }},
-	{"exact", "x at or beside a multiple of y", func(d dice) (x, y, _ float32) { return multiple(&d, d.between(0, 8)) }},
-	{"tie", "x at or beside an odd multiple of y/2", func(d dice) (x, y, _ float32) { return multiple(&d, -1) }},
-	{"underflow", "y among the subnormals and just above", func(d dice) (x, y, _ float32) {
-		if x = d.number(-149, -120); d.oneIn(2) {
-			x = d.number(-149, 127)
+	{"aligned", "magnitudes within 2^32 of each other", func(rng random) (x, y, _ float32) { return aligned(&rng, 32) }},
+	{"exact", "x at or beside a multiple of y", func(rng random) (x, y, _ float32) { return multiple(&rng, rng.between(0, 8)) }},
+	{"tie", "x at or beside an odd multiple of y/2", func(rng random) (x, y, _ float32) { return multiple(&rng, -1) }},
+	{"underflow", "y among the subnormals and just above", func(rng random) (x, y, _ float32) {
+		if x = rng.number(-149, -120); rng.oneIn(2) {
+			x = rng.number(-149, 127)
 		}
-		return x, d.number(-149, -125), 0
+		return x, rng.number(-149, -125), 0
 	}},
 }
 
 // multiple returns x and y with x/y at or beside an odd multiple of 2^shift.
-func multiple(d *dice, shift int) (x, y, _ float32) {
-	divisor, quotient := d.exactFactors()
-	e := d.between(-148, 127-exponentOf(divisor))
-	return d.flip(d.nudge(scaled(divisor*quotient, e+shift))), d.flip(scaled(divisor, e)), 0
+func multiple(rng *random, shift int) (x, y, _ float32) {
+	divisor, quotient := rng.exactFactors()
+	e := rng.between(-148, 127-exponentOf(divisor))
+	return rng.flip(rng.nudge(scaled(divisor*quotient, e+shift))), rng.flip(scaled(divisor, e)), 0
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // Recordings hold only indexes, so what an index of a stream stands for must never change. That takes in the grid, the
-// hardest inputs, the dice and every family. A test pins them.
+// hardest inputs, the random source and every family. A test pins them.
 
 const (
 	// DefaultSamples is the length of the stream in the suite of a function of several arguments. Its seed is 0.
@@ -49,13 +49,13 @@ func (s *Suite) Sample(n, seed uint64) (*Suite, error) {
 // family is one kind of input. It draws all three arguments, and those that the function lacks are dropped.
 type family struct {
 	name, about string
-	draw        func(d dice) (a, b, c float32)
+	draw        func(rng random) (a, b, c float32)
 }
 
 var commonFamilies = []family{
-	{"random", "any bit patterns", func(d dice) (a, b, c float32) { return d.anyBits(), d.anyBits(), d.anyBits() }},
-	{"special", "special values among others", func(d dice) (a, b, c float32) { return d.oftenSpecial(), d.oftenSpecial(), d.oftenSpecial() }},
-	{"core", "magnitudes from 2^-8 to 2^8", func(d dice) (a, b, c float32) { return d.number(-8, 7), d.number(-8, 7), d.number(-8, 7) }},
+	{"random", "any bit patterns", func(rng random) (a, b, c float32) { return rng.anyBits(), rng.anyBits(), rng.anyBits() }},
+	{"special", "special values among others", func(rng random) (a, b, c float32) { return rng.oftenSpecial(), rng.oftenSpecial(), rng.oftenSpecial() }},
+	{"core", "magnitudes from 2^-8 to 2^8", func(rng random) (a, b, c float32) { return rng.number(-8, 7), rng.number(-8, 7), rng.number(-8, 7) }},
 }
 
 // specials are the magnitudes of the grid. A function of three arguments has only the first ternarySpecials.
@@ -169,7 +169,7 @@ func (t *stream) fill(index uint64, list []block.Args) {
 		n := min(uint64(len(list)), t.starts[number+1]-index)
 		key, first := scramble(scramble(t.seed)+uint64(number)+1), index-t.starts[number]
 		for i := range list[:n] {
-			a, b, c := f.draw(dice{scramble(key + (first+uint64(i))*goldenStep)})
+			a, b, c := f.draw(random{scramble(key + (first+uint64(i))*goldenStep)})
 			if t.arity < 3 {
 				c = 0
 			}

@@ -50,6 +50,7 @@ func scriptsIn(folder string) testscript.Params {
 		Dir: folder, Cmds: scriptCommands, RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("MUSL", testkit.Musl)
+			env.Setenv("OTHER_GLIBC", os.Getenv("OTHER_GLIBC"))
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			return nil
 		},
@@ -59,6 +60,8 @@ func scriptsIn(folder string) testscript.Params {
 				return err == nil, nil
 			}
 			switch name {
+			case "env:OTHER_GLIBC":
+				return os.Getenv("OTHER_GLIBC") != "", nil
 			case "avx2":
 				return cpuid.CPU.Supports(cpuid.AVX2, cpuid.FMA3), nil
 			case "glibc2.36":

@@ -53,7 +53,7 @@ func (c *Cluster) Submit(ctx context.Context, restart Restart) error {
 		return err
 	}
 	defer release()
-	q, err := c.settle(ctx, restart)
+	q, err := c.stableQueue(ctx, restart)
 	if err != nil {
 		return err
 	}
@@ -89,8 +89,8 @@ func (c *Cluster) Submit(ctx context.Context, restart Restart) error {
 	return err
 }
 
-// settle returns the queue once no job is halfway through ending. A restart first cancels them all.
-func (c *Cluster) settle(ctx context.Context, restart Restart) (slurm.Queue, error) {
+// stableQueue returns the queue once no job is halfway through ending. A restart first cancels them all.
+func (c *Cluster) stableQueue(ctx context.Context, restart Restart) (slurm.Queue, error) {
 	if restart != Resume {
 		q, err := c.jobs().Queue(ctx)
 		if err == nil {

@@ -7,7 +7,7 @@ import (
 	"everyfloat.example/everyfloat/internal/recording"
 	"everyfloat.example/everyfloat/internal/recording/chunk"
 	"everyfloat.example/everyfloat/internal/recording/splice"
-	sweeping "everyfloat.example/everyfloat/internal/sweep"
+	"everyfloat.example/everyfloat/internal/sweep"
 	"everyfloat.example/everyfloat/refdata"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/runner"
@@ -31,7 +31,7 @@ func (s *sweepJournal) run(ctx context.Context, plan runner.Plan, earlier *resul
 	if s.Keep == KeepNothing {
 		return runner.SweepFrom(ctx, plan, earlier, save)
 	}
-	return sweeping.Run(ctx, plan, &recording.Builder{DigestsOnly: s.Keep == KeepDigests}, earlier, func(sofar *results.Result, c chunk.Chunk) error {
+	return sweep.Run(ctx, plan, &recording.Builder{DigestsOnly: s.Keep == KeepDigests}, earlier, func(sofar *results.Result, c chunk.Chunk) error {
 		record, err := appendChunk([]byte{chunkMark}, c)
 		if err != nil {
 			return err

@@ -129,11 +129,11 @@ func (s *sweepJournal) noteCPUs(earlier, now *results.Result) {
 
 // Sweep is [runner.Sweep], going on from the checkpoint at path and keeping it up to date. The caller holds a [Lock].
 func Sweep(ctx context.Context, plan runner.Plan, keep Keep, path string, budget *Budget) (*results.Result, error) {
-	result, err := sweep(ctx, plan, keep, path, budget)
+	result, err := resumeSweep(ctx, plan, keep, path, budget)
 	return result, refusal(path, err)
 }
 
-func sweep(ctx context.Context, plan runner.Plan, keep Keep, path string, budget *Budget) (*results.Result, error) {
+func resumeSweep(ctx context.Context, plan runner.Plan, keep Keep, path string, budget *Budget) (*results.Result, error) {
 	program, err := programOf(plan)
 	if err := cmp.Or(err, budget.check()); err != nil {
 		return nil, err

@@ -2,9 +2,9 @@
 
 // The baselines: a bare loop of calls, that loop unrolled as everyfloat's is, and a check of each call against MPFR.
 //
-//	baseline bare|unrolled|mpfr FUNCTION THREADS LO:HI...
+//	baseline bare|nearest|unrolled|mpfr [LIBRARY#]FUNCTION THREADS LO:HI...
 //
-// All run every input in four rounding modes.
+// All run every input in four rounding modes, except nearest, which is the bare loop in that mode alone.
 #include <dlfcn.h>
 #include <fenv.h>
 #include <mpfr.h>
@@ -54,7 +54,7 @@ static void check_block(reference f, uint32_t first, uint32_t n, const float *ou
 }
 
 static reference checker;
-static int unrolled;
+static int unrolled, mode_count;
 
 static void *work(void *number) {
 	float out[BLOCK];
@@ -65,7 +65,7 @@ static void *work(void *number) {
 		uint64_t lo = strtoull(*interval, &colon, 16), hi = strtoull(colon + 1, NULL, 16);
 		for (uint64_t at = lo + (uintptr_t)number * BLOCK; at < hi; at += threads * BLOCK) {
 			uint32_t n = hi - at < BLOCK ? hi - at : BLOCK;
-			for (int m = 0; m < 4; m++) {
+			for (int m = 0; m < mode_count; m++) {
 				fesetround(modes[m]);
 				(unrolled ? call_unrolled : call_block)(candidate, at, n, out);
 				fesetround(FE_TONEAREST);
@@ -78,7 +78,12 @@ static void *work(void *number) {
 
 int main(int argc, char **argv) {
 	if (argc < 5) return 2;
-	candidate = (float (*)(float))dlsym(dlopen("libm.so.6", RTLD_NOW), argv[2]);
+	char *hash = strrchr(argv[2], '#');
+	if (hash) *hash = 0;
+	void *library = dlopen(hash ? argv[2] : "libm.so.6", RTLD_NOW | RTLD_DEEPBIND);
+	if (!library) return fputs(dlerror(), stderr), 2;
+	candidate = (float (*)(float))dlsym(library, hash ? hash + 1 : argv[2]);
+	mode_count = strcmp(argv[1], "nearest") == 0 ? 1 : 4;
 	threads = strtoull(argv[3], NULL, 10);
 	intervals = argv + 4;
 	unrolled = strcmp(argv[1], "unrolled") == 0;

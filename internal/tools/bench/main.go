@@ -6,6 +6,7 @@
 //	go run ./internal/tools/bench asinf     the targets for glibc's asinf on core
 //	go run ./internal/tools/bench library   every one-argument function that the C library has, or those named after it
 //	go run ./internal/tools/bench fixed     functions of two arguments, with one fixed
+//	go run ./internal/tools/bench pair      musl against glibc, beside a bare loop of each
 //	go run ./internal/tools/bench worker    the same library through workers
 //	go run ./internal/tools/bench nightly   checkpoints, and plans with many shards or entries
 //	go run ./internal/tools/bench shards    how even eight shards are
@@ -56,6 +57,7 @@ type bench struct {
 var cases = map[string]func(*bench){
 	"asinf": (*bench).asinf, "library": (*bench).library, "fixed": (*bench).fixed, "worker": (*bench).worker,
 	"nightly": (*bench).nightly, "shards": (*bench).shards, "explain": (*bench).explain, "fit": (*bench).fit,
+	"pair": (*bench).pair,
 }
 
 func run() error {

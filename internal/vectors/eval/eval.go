@@ -9,6 +9,7 @@ import (
 	"math/big"
 	"text/tabwriter"
 
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/runner"
 	"everyfloat.example/everyfloat/source"
@@ -86,12 +87,13 @@ func Input(ctx context.Context, plan runner.Plan, input string, fixed bool) (e E
 
 // errorULP returns y - truth, in the float32 spacing of truth's binade.
 func errorULP(y float64, truth *big.Float) float64 {
-	exponent := -149
+	format := number.Float32
+	exponent := format.MinExp
 	if truth.Sign() != 0 {
-		exponent = max(truth.MantExp(nil)-24, exponent)
+		exponent = max(truth.MantExp(nil)-1, exponent)
 	}
 	difference := new(big.Float).SetPrec(trueValueBits).Sub(big.NewFloat(y), truth)
-	ulps, _ := difference.SetMantExp(difference, -exponent).Float64()
+	ulps, _ := difference.SetMantExp(difference, format.Precision-1-exponent).Float64()
 	return ulps
 }
 

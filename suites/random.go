@@ -6,9 +6,10 @@ import (
 	"everyfloat.example/everyfloat/internal/number"
 )
 
-// dice draw one input of a stream. Families use only integer arithmetic and single correctly rounded operations, with
-// every product converted so that none is fused, and never compute a NaN: so they draw the same on every architecture.
-type dice struct{ state uint64 }
+// random is the random source for one input of a stream. Families use only integer arithmetic and single correctly
+// rounded operations, with every product converted so that none is fused, and never compute a NaN: so they draw the same
+// on every architecture.
+type random struct{ state uint64 }
 
 // goldenStep is 2^64 divided by the golden ratio.
 const goldenStep = 0x9e3779b97f4a7c15
@@ -21,31 +22,31 @@ func scramble(x uint64) uint64 {
 }
 
 // word steps a linear congruential generator, with Knuth's multiplier, and returns its high half.
-func (d *dice) word() uint32 {
-	d.state = d.state*6364136223846793005 + 1
-	return uint32(d.state >> 32)
+func (rng *random) word() uint32 {
+	rng.state = rng.state*6364136223846793005 + 1
+	return uint32(rng.state >> 32)
 }
 
 // between includes both ends.
-func (d *dice) between(lo, hi int) int { return lo + int(uint64(d.word())*uint64(hi-lo+1)>>32) }
+func (rng *random) between(lo, hi int) int { return lo + int(uint64(rng.word())*uint64(hi-lo+1)>>32) }
 
-func (d *dice) oneIn(n int) bool { return d.between(1, n) == 1 }
+func (rng *random) oneIn(n int) bool { return rng.between(1, n) == 1 }
 
-func (d *dice) anyBits() float32 { return math.Float32frombits(d.word()) }
+func (rng *random) anyBits() float32 { return math.Float32frombits(rng.word()) }
 
-func (d *dice) oftenSpecial() float32 {
-	if d.oneIn(2) {
-		return d.anyBits()
+func (rng *random) oftenSpecial() float32 {
+	if rng.oneIn(2) {
+		return rng.anyBits()
 	}
-	return float32At(special(uint64(d.between(0, 2*len(specials)-1))))
+	return float32At(special(uint64(rng.between(0, 2*len(specials)-1))))
 }
 
 // sign returns ±1.
-func (d *dice) sign() float64 { return math.Float64frombits(uint64(d.word()>>31)<<63 | 1023<<52) }
+func (rng *random) sign() float64 { return math.Float64frombits(uint64(rng.word()>>31)<<63 | 1023<<52) }
 
 // significand returns a float32 value in [1, 2). One in four is runs of ones and zeros, which make long carries.
-func (d *dice) significand() float64 {
-	bits := d.word()
+func (rng *random) significand() float64 {
+	bits := rng.word()
 	runs := (uint32(1)<<(bits>>2&31) - 1) ^ (uint32(1)<<(bits>>7&31) - 1) ^ -(bits >> 12 & 1)
 	fraction := bits >> 9
 	if bits&3 == 0 {
@@ -55,59 +56,59 @@ func (d *dice) significand() float64 {
 }
 
 // magnitude returns a positive number whose exponent is from lo to hi.
-func (d *dice) magnitude(lo, hi int) float32 { return scaled(d.significand(), d.between(lo, hi)) }
+func (rng *random) magnitude(lo, hi int) float32 { return scaled(rng.significand(), rng.between(lo, hi)) }
 
 // number is magnitude with either sign.
-func (d *dice) number(lo, hi int) float32 { return d.flip(d.magnitude(lo, hi)) }
+func (rng *random) number(lo, hi int) float32 { return rng.flip(rng.magnitude(lo, hi)) }
 
-func (d *dice) flip(x float32) float32 {
-	return math.Float32frombits(math.Float32bits(x) ^ d.word()&number.SignBit)
+func (rng *random) flip(x float32) float32 {
+	return math.Float32frombits(math.Float32bits(x) ^ rng.word()&number.SignBit)
 }
 
 // odd returns an odd integer of exactly width bits.
-func (d *dice) odd(width int) uint32 { return (d.word()|number.SignBit)>>(32-width) | 1 }
+func (rng *random) odd(width int) uint32 { return (rng.word()|number.SignBit)>>(32-width) | 1 }
 
 // nudges leaves half of all values alone.
 var nudges = [8]int32{0, 0, 0, 0, 1, -1, 2, -2}
 
 // nudge moves x by up to two steps, no further than zero and infinity.
-func (d *dice) nudge(x float32) float32 {
+func (rng *random) nudge(x float32) float32 {
 	bits := math.Float32bits(x)
-	size := min(max(int32(bits&^number.SignBit)+nudges[d.word()>>29], 0), infinity)
+	size := min(max(int32(bits&^number.SignBit)+nudges[rng.word()>>29], 0), infinity)
 	return math.Float32frombits(bits&number.SignBit | uint32(size))
 }
 
 // nearMultiple returns an odd a of 24 bits, and a b under 2^width such that ab is within 4 of a multiple of 2^width.
-func (d *dice) nearMultiple(width int) (a, b uint32) {
-	a = d.odd(24)
+func (rng *random) nearMultiple(width int) (a, b uint32) {
+	a = rng.odd(24)
 	inverse := a // right in 3 bits, which each step of Newton's method doubles
 	for range 4 {
 		inverse *= 2 - a*inverse
 	}
-	return a, inverse * uint32(d.between(-4, 4)) & (1<<width - 1)
+	return a, inverse * uint32(rng.between(-4, 4)) & (1<<width - 1)
 }
 
 // shortFactors returns two odd integers whose product has from 23 to 26 bits: it is often exact, or a tie.
-func (d *dice) shortFactors() (a, b float64) {
-	width := d.between(2, 23)
-	return float64(d.odd(width)), float64(d.odd(d.between(24, 26) - width))
+func (rng *random) shortFactors() (a, b float64) {
+	width := rng.between(2, 23)
+	return float64(rng.odd(width)), float64(rng.odd(rng.between(24, 26) - width))
 }
 
 // exactFactors returns two odd integers whose product is a float32.
-func (d *dice) exactFactors() (a, b float64) {
-	width := d.between(1, 23)
-	return float64(d.odd(width)), float64(d.odd(d.between(1, 24-width)))
+func (rng *random) exactFactors() (a, b float64) {
+	width := rng.between(1, 23)
+	return float64(rng.odd(width)), float64(rng.odd(rng.between(1, 24-width)))
 }
 
 // edge returns a value at which results start to overflow, or with under set, at which they change near zero.
-func (d *dice) edge(under bool) float64 {
+func (rng *random) edge(under bool) float64 {
 	switch {
 	case !under:
-		return 0x1p128 - float64(float64(d.between(0, 2))*0x1p103)
-	case d.oneIn(3):
-		return 0x1p-126 - float64(float64(d.between(0, 2))*0x1p-150)
+		return 0x1p128 - float64(float64(rng.between(0, 2))*0x1p103)
+	case rng.oneIn(3):
+		return 0x1p-126 - float64(float64(rng.between(0, 2))*0x1p-150)
 	}
-	return float64(float64(d.odd(d.between(1, 24))+uint32(d.between(0, 1))) * 0x1p-150)
+	return float64(float64(rng.odd(rng.between(1, 24))+uint32(rng.between(0, 1))) * 0x1p-150)
 }
 
 func powerOfTwo(n int) float64 { return math.Float64frombits(uint64(n+1023) << 52) }
