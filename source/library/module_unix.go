@@ -137,7 +137,13 @@ func (m module) version(file string) string {
 // process, would point into glibc's thread data.
 func (m module) errno() uintptr {
 	ours, err := purego.Dlsym(purego.RTLD_DEFAULT, errnoSymbol)
-	if theirs, missing := purego.Dlsym(m.handle, errnoSymbol); err != nil || missing == nil && theirs != ours {
+	if err != nil {
+		return 0
+	}
+	theirs, missing := purego.Dlsym(m.handle, errnoSymbol)
+	// Before glibc 2.34 libpthread had a second copy of the function, so the address alone does not tell.
+	inOurLibc, _ := purego.Dlsym(purego.RTLD_DEFAULT, "abort") // if it is missing, its file matches none
+	if missing == nil && theirs != ours && fileOf(theirs) != fileOf(inOurLibc) {
 		return 0
 	}
 	return ours

@@ -29,10 +29,11 @@ func (w *worker) completeOrigin(argv []string) error {
 		return nil
 	}
 	found, all := scripts.Find(slices.Concat([]string{launcher}, argv[1:]))
+	ofLauncher, _ := scripts.Find([]string{launcher}) // it may be a script itself, as pyenv's is
 	switch {
 	case !all:
 		w.note("%s names over %d files of code, and a change in the others will not be noticed", scripts.MaxFiles)
-	case unnamed && len(found) == 0 && last == launcher && filepath.Base(argv[0]) == argv[0]:
+	case unnamed && len(found) == len(ofLauncher) && last == launcher && filepath.Base(argv[0]) == argv[0]:
 		w.note("%s gives no sha256, and only %s is known of its code, so another change will not be noticed", launcher)
 	}
 	for _, pid := range w.process.Members() {
