@@ -8,6 +8,7 @@ const (
 	runner  = "./runner"
 	oracle  = "./oracle"
 	library = "./source/library"
+	scripts = "./internal/cli"
 )
 
 var faults = []fault{
@@ -48,6 +49,12 @@ var faults = []fault{
 	{"calls: a run does not advance", "internal/fenv/foreign_amd64.s", "ADDL $16, BX", "ADDL $0, BX", library},
 	{"calls: a list does not advance", "internal/fenv/foreign_amd64.s", "ADDQ $(16*24), BP", "ADDQ $0, BP", library},
 	{"calls: the third argument is the second", "internal/fenv/foreign_amd64.s", "(24*I+16)(BP), X2", "(24*I+8)(BP), X2", library},
+	{"loading: two libraries share a process", "source/library/process.go", "r.sessions > 0 && (!shared || r.path != path)", "false", scripts},
+	{"loading: the C library's symbols come first", "source/library/linking_linux.go", "ownSymbolsFirst = 0x8", "ownSymbolsFirst = 0", library},
+	{"loading: the C worker shares its libraries", "internal/wire/cworker/c/load_posix.h", "dlmopen(LM_ID_NEWLM, path, RTLD_NOW)", "dlopen(path, RTLD_NOW)", scripts},
+	{"origin: a changed dependency is the same", "results/origin.go", "case was != is:", "case false:", scripts},
+	{"origin: a module is not followed", "internal/wire/scripts/scripts.go", "s.follow(filepath.Dir(path), text)", "_ = text", "./internal/wire/scripts"},
+	{"engine: a function may go missing in mid-run", "internal/engine/worker.go", "if errors.Is(err, session.ErrLacks) {", "if false {", scripts},
 	{"recording: a page's checksum is ignored", "internal/recording/chunk/decode.go", "checksum(d.page) != d.part.Checksums[page]", "false", "./refdata"},
 	{"recording: the file's checksum is ignored", "internal/recording/efr/file.go", "!bytes.Equal(hash.Sum(nil), trailer[8:])", "false", "./refdata"},
 
