@@ -56,7 +56,9 @@ func (rng *random) significand() float64 {
 }
 
 // magnitude returns a positive number whose exponent is from lo to hi.
-func (rng *random) magnitude(lo, hi int) float32 { return scaled(rng.significand(), rng.between(lo, hi)) }
+func (rng *random) magnitude(lo, hi int) float32 {
+	return scaled(rng.significand(), rng.between(lo, hi))
+}
 
 // number is magnitude with either sign.
 func (rng *random) number(lo, hi int) float32 { return rng.flip(rng.magnitude(lo, hi)) }
