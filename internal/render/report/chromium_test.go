@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"everyfloat.example/everyfloat/internal/render/report"
-	"everyfloat.example/everyfloat/runner"
+	"everyfloat.example/everyfloat/internal/request"
 )
 
 // brokenLinks clicks each link, and lists those that do not bring their target into view.
@@ -32,7 +32,9 @@ const leastContrast = `(() => {
 // Run it with -artifacts to keep the screenshots.
 func TestIntegrationChromium(t *testing.T) {
 	r := report.FromNight(night(t))
-	must(t, r.Entries[1].Draw(t.Context(), runner.Plan{}, []string{"0.4..0.6"}))
+	// Only the second entry is drawn.
+	drawn, zoom := report.Report{Entries: r.Entries[1:2]}, request.Request{Ranges: []string{"0.4..0.6"}}
+	must(t, drawn.Draw(t.Context(), report.Drawing{Request: zoom, Progress: noProgress, Warnings: t.Output()}))
 	page, b := html(t, r), startBrowser(t)
 
 	backgrounds := map[any]bool{}

@@ -36,6 +36,8 @@ func html(t testing.TB, r report.Report) string {
 	return page.String()
 }
 
+func noProgress(string) (update func(done, total uint64), wipe func()) { return nil, func() {} }
+
 func has(t *testing.T, page string, wanted ...string) {
 	t.Helper()
 	for _, want := range wanted {
@@ -104,7 +106,6 @@ func TestSignatureIsOfTheCodeThatWasSwept(t *testing.T) {
 	e := &r.Entries[0]
 	e.Result.Candidate.Source = "shipped:musl"
 	var warnings strings.Builder
-	noProgress := func(string) (func(done, total uint64), func()) { return nil, func() {} }
 	err := r.Draw(t.Context(), report.Drawing{Progress: noProgress, Warnings: &warnings})
 	if err != nil || !strings.Contains(warnings.String(), "not the code that was swept") || e.Signature != nil {
 		t.Errorf("got %v, and the warnings %q", err, &warnings)
