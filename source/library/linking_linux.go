@@ -139,7 +139,7 @@ func (m module) checkOwnCalls(path string) error {
 		return fmt.Errorf("cannot read the symbols of %s: %w", path, err)
 	}
 	for _, section := range file.Sections {
-		if section.Type != elf.SHT_RELA {
+		if section.Type != elf.SHT_RELA { //nolint:misspell // ELF's name
 			continue
 		}
 		relocations := make([]elf.Rela64, section.Size/uint64(binary.Size(elf.Rela64{})))
