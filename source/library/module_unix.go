@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -17,6 +18,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/session"
+	"everyfloat.example/everyfloat/internal/wire/child"
 	"everyfloat.example/everyfloat/results"
 )
 
@@ -96,6 +98,12 @@ func (m module) function(symbol string, host bool, origin *results.Origin) (uint
 func (m module) is(file string) bool {
 	handle, err := purego.Dlopen(file, purego.RTLD_LAZY|purego.RTLD_LOCAL|noLoad)
 	return err == nil && purego.Dlclose(handle) == nil && handle == m.handle
+}
+
+// otherThan returns the files less the library itself and this program.
+func otherThan(library string, files []string) []string {
+	program, _ := child.Program() // if it is unknown, it is only hashed too
+	return slices.DeleteFunc(files, func(file string) bool { return sameFile(file, library) || sameFile(file, program) })
 }
 
 // fileOf returns the name of the loaded file that holds an address.

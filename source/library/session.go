@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"unsafe"
 
 	"github.com/ebitengine/purego"
@@ -17,7 +16,6 @@ import (
 	"everyfloat.example/everyfloat/internal/fenv"
 	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/session"
-	"everyfloat.example/everyfloat/internal/wire/child"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 )
@@ -130,10 +128,4 @@ func sameFile(a, b string) bool {
 	first, errFirst := os.Stat(a)
 	second, errSecond := os.Stat(b)
 	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
-}
-
-// otherThan returns the files less the library itself and this program.
-func otherThan(library string, files []string) []string {
-	program, _ := child.Program() // if it is unknown, it is only hashed too
-	return slices.DeleteFunc(files, func(file string) bool { return sameFile(file, library) || sameFile(file, program) })
 }
