@@ -15,9 +15,10 @@ import (
 func Merge(parts ...*Result) (*Result, error) {
 	named := make([]merging.Part, len(parts))
 	// Two shards may each agree with one that lists no dependencies, and not with each other.
-	fullest := max(0, slices.IndexFunc(parts, func(p *Result) bool {
+	lists := func(p *Result) bool {
 		return len(p.Candidate.Origin.Dependencies)+len(p.Reference.Origin.Dependencies) > 0
-	}))
+	}
+	fullest := max(0, slices.IndexFunc(parts, lists))
 	for i, p := range parts {
 		named[i] = merging.Part{Name: fmt.Sprintf("result %d", i+1), Index: p.Shard.Index, Count: p.Shard.Count}
 		if err := parts[fullest].SameSweep(p); err != nil {
@@ -46,7 +47,9 @@ func Merge(parts ...*Result) (*Result, error) {
 		p := parts[at]
 		whole.Add(p.Modes)
 		whole.Seconds = math.Round((whole.Seconds+p.Seconds)*1e3) / 1e3
-		whole.note(p.Notes...)
+		if whole.note(p.Notes...); lists(parts[fullest]) && !lists(p) {
+			whole.note(merging.FirstRelease)
+		}
 		name := "shard " + p.Shard.String()
 		candidates = append(candidates, merging.Machine{Name: name, Features: p.Candidate.Origin.Features})
 		references = append(references, merging.Machine{Name: name, Features: p.Reference.Origin.Features})

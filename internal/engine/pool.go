@@ -54,6 +54,14 @@ func open(ctx context.Context, plan Plan, options Options) (_ *Pool, err error) 
 	if p.infos, err = p.first.open(ctx); err != nil {
 		return nil, err
 	}
+	for i, info := range p.infos {
+		notes, err := session.CheckOverrides(info, p.infos)
+		if err != nil {
+			p.Close()
+			return nil, err
+		}
+		p.infos[i].Notes = slices.Concat(info.Notes, notes)
+	}
 	if p.Candidate = p.infos[candidateSide]; plan.Reference != nil {
 		p.Reference, p.Others = p.infos[referenceSide], p.infos[referenceSide+1:]
 	}

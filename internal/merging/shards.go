@@ -91,3 +91,7 @@ func MixedCPUs(machines []Machine) string {
 	}
 	return ""
 }
+
+// FirstRelease is the note on a result that joins work whose origin lists no dependencies with work whose origin does.
+const FirstRelease = "an earlier release ran a part of this, and it listed no dependencies and did not keep libraries apart; " +
+	"run that part again to be sure that it tested the same code"

@@ -17,6 +17,7 @@ import (
 func Each(ctx context.Context, plan engine.Plan, candidates ...source.Source) ([]*results.Result, []error) {
 	all, errs := make([]*results.Result, len(candidates)), make([]error, len(candidates))
 	var groups []group
+	infos := make([]session.Info, len(candidates))
 	for i, candidate := range candidates {
 		plan.Candidate = candidate
 		var r *run
@@ -24,6 +25,7 @@ func Each(ctx context.Context, plan engine.Plan, candidates ...source.Source) ([
 			continue
 		}
 		r.Close()
+		infos[i] = r.Candidate
 		if all[i] = r.emptyResult(); r.Candidate.Coverage != nil || r.Reference.Digests != nil {
 			continue // what a file covers shapes its tasks
 		}
@@ -32,6 +34,11 @@ func Each(ctx context.Context, plan engine.Plan, candidates ...source.Source) ([
 			at, groups = len(groups), append(groups, group{})
 		}
 		groups[at] = group{candidates: append(groups[at].candidates, candidate), results: append(groups[at].results, all[i])}
+	}
+	for i, info := range infos {
+		if _, err := session.CheckOverrides(info, infos); err != nil {
+			all[i], errs[i] = nil, err
+		}
 	}
 	for i := range groups {
 		groups[i].fault, _ = errors.AsType[*results.Fault](groups[i].sweep(ctx, plan))

@@ -17,6 +17,7 @@ import (
 	"github.com/ebitengine/purego"
 	"golang.org/x/sys/unix"
 
+	"everyfloat.example/everyfloat/internal/session/elffile"
 	"everyfloat.example/everyfloat/internal/wire/child"
 	"everyfloat.example/everyfloat/internal/wire/client"
 )
@@ -25,6 +26,9 @@ import (
 // another release's loader it runs, and takes the wrong code.
 
 const glibcCore = "libc.so.6"
+
+// Before glibc 2.34 these held functions that a program built for a later one expects in libc.
+var splitFromLibc = []string{"libpthread.so.0", "libdl.so.2", "libresolv.so.2"}
 
 // runningGlibc returns the path of this process's libc, or "" if that is not glibc's.
 func runningGlibc() string {
@@ -37,7 +41,7 @@ func runningGlibc() string {
 
 // glibcPart returns the SONAME of a file that is one of glibc's libraries of math functions, and otherwise "".
 func glibcPart(path string) string {
-	file := openELF(path)
+	file := elffile.Open(path)
 	if file == nil {
 		return ""
 	}
@@ -53,6 +57,24 @@ func glibcPart(path string) string {
 	return names[0]
 }
 
+// isGlibcs reports whether an address is in one of glibc's files, several of which define some of the same symbols.
+func isGlibcs(address uintptr) bool {
+	file := fileOf(address)
+	return glibcPart(file) != "" || slices.Contains(splitFromLibc, filepath.Base(file))
+}
+
+// versionsOf returns the versions of symbols that a file defines.
+func versionsOf(path string) (names []string) {
+	if file := elffile.Open(path); file != nil {
+		defer file.Close()
+		versions, _ := file.DynamicVersions() // a file without any has none
+		for _, version := range versions {
+			names = append(names, version.Name)
+		}
+	}
+	return names
+}
+
 // loader is a glibc's own, with the folders of its libraries.
 type loader struct {
 	path    string
@@ -66,7 +88,7 @@ func loaderBeside(path string) *loader {
 	}
 	folder := filepath.Dir(path)
 	for _, root := range []string{folder, filepath.Dir(folder)} {
-		if built := findIn([]string{filepath.Join(root, "elf")}, "ld.so"); built != "" && findIn([]string{root}, glibcCore) != "" {
+		if built := elffile.Find([]string{filepath.Join(root, "elf")}, "ld.so"); built != "" && elffile.Find([]string{root}, glibcCore) != "" {
 			l := &loader{built, []string{root}}
 			for _, part := range []string{"math", "mathvec", "elf", "dlfcn", "nptl", "resolv"} {
 				l.folders = append(l.folders, filepath.Join(root, part))
@@ -75,8 +97,8 @@ func loaderBeside(path string) *loader {
 		}
 	}
 	name := map[string]string{"amd64": "ld-linux-x86-64.so.2", "arm64": "ld-linux-aarch64.so.1"}[runtime.GOARCH]
-	installed := findIn([]string{folder, filepath.Join(folder, "../lib"), filepath.Join(folder, "../lib64")}, name)
-	if installed == "" || findIn([]string{folder}, glibcCore) == "" {
+	installed := elffile.Find([]string{folder, filepath.Join(folder, "../lib"), filepath.Join(folder, "../lib64")}, name)
+	if installed == "" || elffile.Find([]string{folder}, glibcCore) == "" {
 		return nil
 	}
 	return &loader{installed, []string{folder}}
@@ -89,9 +111,21 @@ func isForeign(path, libc string) bool {
 	case name == "":
 		return false
 	case l != nil:
-		return !sameFile(findIn(l.folders, glibcCore), libc)
+		return !sameFile(elffile.Find(l.folders, glibcCore), libc) || l.isMixed(path, libc)
 	}
 	return libc == "" || !sameContents(path, filepath.Join(filepath.Dir(libc), name))
+}
+
+// isMixed reports whether the loader's libc is the given one or a copy of it, and the file is of another release.
+func (l *loader) isMixed(path, libc string) bool {
+	usual := elffile.Find([]string{filepath.Dir(libc)}, glibcPart(path))
+	return usual != "" && sameContents(elffile.Find(l.folders, glibcCore), libc) && !slices.Equal(versionsOf(path), versionsOf(usual))
+}
+
+// isWhole reports whether the loader's glibc has the files that this program needs.
+func (l *loader) isWhole() bool {
+	return slices.Contains(versionsOf(elffile.Find(l.folders, glibcCore)), "GLIBC_2.34") ||
+		elffile.Find(l.folders, "libpthread.so.0") != "" && elffile.Find(l.folders, "libdl.so.2") != ""
 }
 
 // ownLoader returns the loader that a file needs, or nil if this process's will do.
@@ -99,11 +133,15 @@ func ownLoader(path string) (*loader, error) {
 	if !filepath.IsAbs(path) || !isForeign(path, runningGlibc()) {
 		return nil, nil
 	}
-	if l := loaderBeside(path); l != nil {
-		return l, nil
+	l := loaderBeside(path)
+	switch {
+	case l == nil || !l.isWhole() || l.isMixed(path, runningGlibc()):
+		return nil, fmt.Errorf("%s is a part of another glibc, and gives other results under this one's loader; keep it in one "+
+			"folder with that release's ld-linux, %s, libpthread.so.0 and libdl.so.2, or name it in its build tree", path, glibcCore)
+	case strings.ContainsAny(l.folders[0], ":;"):
+		return nil, fmt.Errorf("the loader of %s cannot search a folder whose path has : or ; in it; rename the folder", path)
 	}
-	return nil, fmt.Errorf("%s is a part of another glibc, and gives other results under this one's loader; "+
-		"keep it in one folder with its own ld-linux and %s, or name it in its build tree", path, glibcCore)
+	return l, nil
 }
 
 func checkGlibc(path, libc string) error {
@@ -131,14 +169,13 @@ func (l *loader) command() (argv []string, own client.Own, err error) {
 	if own.File, err = unversionedProgram(); err != nil {
 		return nil, own, fmt.Errorf("cannot copy this program for %s: %w", l.path, err)
 	}
-	// Before glibc 2.34 these held functions that a program built for a later one expects in libc.
-	var preloaded []string
-	for _, name := range []string{"libpthread.so.0", "libdl.so.2", "libresolv.so.2"} {
-		if findIn(l.folders, name) != "" {
-			preloaded = append(preloaded, name)
+	first := strings.Fields(os.Getenv("LD_PRELOAD"))
+	for _, name := range splitFromLibc {
+		if elffile.Find(l.folders, name) != "" {
+			first = append(first, name)
 		}
 	}
-	own.Env = []string{"LD_PRELOAD=" + strings.Join(preloaded, ":")}
+	own.Env = []string{"LD_PRELOAD=" + strings.Join(first, ":")}
 	return append(l.argv(), fmt.Sprint("/proc/self/fd/", client.OwnDescriptor)), own, nil
 }
 

@@ -13,9 +13,10 @@ import (
 const (
 	errnoSymbol = "__error"
 	noLoad      = 0x10 // RTLD_NOLOAD
-	// ownSymbolsFirst needs no flag, since each reference in a library names the file that it is to.
-	ownSymbolsFirst = 0
 )
+
+// ownSymbolsFirst needs no flag, since each reference in a library names the file that it is to.
+func ownSymbolsFirst() int { return 0 }
 
 func hostFile() string { return "/usr/lib/libSystem.B.dylib" }
 

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -17,63 +16,45 @@ import (
 
 	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/session"
+	"everyfloat.example/everyfloat/internal/session/elffile"
 )
 
 const (
 	hostLibrary = "libm.so.6"
 	errnoSymbol = "__errno_location"
 	noLoad      = 0x4 // RTLD_NOLOAD
-	// ownSymbolsFirst is RTLD_DEEPBIND. Without it a library's call to its own ldexpf goes to libc's. Only glibc has it.
-	ownSymbolsFirst = 0x8
+	deepBind    = 0x8 // RTLD_DEEPBIND
 )
+
+// ownSymbolsFirst returns the flag without which a library's call to its own ldexpf goes to libc's. Only glibc has it. It
+// would also pass over preloaded libraries, which come first in any program, and sanitizers refuse it.
+func ownSymbolsFirst() int {
+	if _, err := purego.Dlsym(purego.RTLD_DEFAULT, "__asan_init"); err == nil || runningGlibc() == "" || len(preloaded()) > 0 {
+		return 0
+	}
+	return deepBind
+}
+
+// preloaded returns the base names of the libraries that the user preloads.
+func preloaded() (names []string) {
+	for path := range strings.FieldsSeq(strings.ReplaceAll(os.Getenv("LD_PRELOAD"), ":", " ")) {
+		if !slices.Contains(splitFromLibc, path) {
+			names = append(names, filepath.Base(path))
+		}
+	}
+	return names
+}
 
 func loadedFiles() []string { return session.MappedCode("self") }
 
 // hostFile looks for libm where any program would. By name alone the loader would prefer one that this program links.
 func hostFile() string {
 	if libc := runningGlibc(); libc != "" {
-		if path := findIn(append(filepath.SplitList(os.Getenv("LD_LIBRARY_PATH")), filepath.Dir(libc)), hostLibrary); path != "" {
+		if path := elffile.Find(append(filepath.SplitList(os.Getenv("LD_LIBRARY_PATH")), filepath.Dir(libc)), hostLibrary); path != "" {
 			return path
 		}
 	}
 	return hostLibrary
-}
-
-// findIn returns the first file of a name in some folders that this CPU can load, or "".
-func findIn(folders []string, name string) string {
-	for _, folder := range folders {
-		path, _ := filepath.Abs(filepath.Join(folder, name)) // opening it is the check
-		if file := openELF(path); file != nil {
-			file.Close()
-			return path
-		}
-	}
-	return ""
-}
-
-// openELF returns nil unless path is a file for this CPU.
-func openELF(path string) *elf.File {
-	file, err := elf.Open(path)
-	if err != nil {
-		return nil
-	}
-	if file.Machine != map[string]elf.Machine{"amd64": elf.EM_X86_64, "arm64": elf.EM_AARCH64}[runtime.GOARCH] {
-		file.Close()
-		return nil
-	}
-	return file
-}
-
-// dynamicStrings returns the entries with any of some tags in a file's dynamic section.
-func dynamicStrings(path string, tags ...elf.DynTag) (all []string) {
-	if file := openELF(path); file != nil {
-		defer file.Close()
-		for _, tag := range tags {
-			found, _ := file.DynString(tag) // the loader has read them
-			all = append(all, found...)
-		}
-	}
-	return all
 }
 
 // dependencies returns the other files that the library may call. It refuses one that got other code than it would have
@@ -82,7 +63,7 @@ func (m module) dependencies(library string, before []string) ([]string, error) 
 	now, libc := loadedFiles(), runningGlibc()
 	for _, path := range append(newIn(slices.Clone(now), before), library) {
 		err := cmp.Or(checkNeeded(path, library, before), checkGlibc(path, libc))
-		if err == nil && libc == "" && !slices.Contains(before, path) {
+		if err == nil && ownSymbolsFirst() == 0 && !slices.Contains(before, path) {
 			err = m.checkOwnCalls(path)
 		}
 		if err != nil {
@@ -94,27 +75,19 @@ func (m module) dependencies(library string, before []string) ([]string, error) 
 
 // checkNeeded refuses a file that has its own copy of a dependency, where the loader gave it this program's.
 func checkNeeded(path, library string, before []string) error {
-	folders := append(searchPath(path, elf.DT_RUNPATH, elf.DT_RPATH), searchPath(library, elf.DT_RPATH)...)
-	for _, name := range dynamicStrings(path, elf.DT_NEEDED) {
-		own := findIn(folders, name)
+	folders := append(elffile.SearchPath(path, elf.DT_RUNPATH, elf.DT_RPATH), elffile.SearchPath(library, elf.DT_RPATH)...)
+	for _, name := range elffile.Strings(path, elf.DT_NEEDED) {
+		own := elffile.Find(folders, name)
 		if own == "" {
 			continue
 		}
 		for _, given := range before {
-			if slices.Contains(append(dynamicStrings(given, elf.DT_SONAME), filepath.Base(given)), name) && !sameContents(own, given) {
+			if slices.Contains(append(elffile.Strings(given, elf.DT_SONAME), filepath.Base(given)), name) && !sameContents(own, given) {
 				return fmt.Errorf("%s needs %s, and this program has already loaded %s; %s", path, own, given, adviceOn(own))
 			}
 		}
 	}
 	return nil
-}
-
-func searchPath(path string, tags ...elf.DynTag) (folders []string) {
-	origin := strings.NewReplacer("$ORIGIN", filepath.Dir(path), "${ORIGIN}", filepath.Dir(path))
-	for _, list := range dynamicStrings(path, tags...) {
-		folders = append(folders, filepath.SplitList(origin.Replace(list))...)
-	}
-	return folders
 }
 
 func sameContents(a, b string) bool {
@@ -126,10 +99,10 @@ func sameContents(a, b string) bool {
 	return errFirst == nil && errSecond == nil && first == second
 }
 
-// checkOwnCalls is for a loader that cannot put a library's own symbols first. It refuses a file that refers to a
-// symbol which the library defines, and which the loader takes from the program's C library.
+// checkOwnCalls is for when a library's own symbols cannot be put first. It refuses a file that refers to a symbol which
+// the library defines, and which the loader takes from the program's C library.
 func (m module) checkOwnCalls(path string) error {
-	file := openELF(path)
+	file := elffile.Open(path)
 	if file == nil {
 		return nil
 	}
@@ -148,11 +121,12 @@ func (m module) checkOwnCalls(path string) error {
 		}
 		for _, r := range relocations {
 			at := int(elf.R_SYM64(r.Info)) - 1
-			if at < 0 || at >= len(symbols) {
+			if at < 0 || at >= len(symbols) || elf.ST_TYPE(symbols[at].Info) == elf.STT_TLS {
 				continue
 			}
 			own, _ := purego.Dlsym(m.handle, symbols[at].Name) // 0 if there is none
-			if global, _ := purego.Dlsym(purego.RTLD_DEFAULT, symbols[at].Name); own != 0 && global != 0 && own != global {
+			global, _ := purego.Dlsym(purego.RTLD_DEFAULT, symbols[at].Name)
+			if own != 0 && global != 0 && own != global && !isGlibcs(own) && !slices.Contains(preloaded(), filepath.Base(fileOf(global))) {
 				return fmt.Errorf("its calls to its own %s would go to %s, and this loader cannot prevent that; "+
 					"link it with -Wl,-Bsymbolic, or into the C worker", symbols[at].Name, fileOf(global))
 			}

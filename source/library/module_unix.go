@@ -32,14 +32,14 @@ type module struct {
 func load(path string) (m module, err error) {
 	failOnExit()
 	m.path = path
-	m.handle, err = purego.Dlopen(path, purego.RTLD_NOW|purego.RTLD_LOCAL|ownSymbolsFirst)
+	m.handle, err = purego.Dlopen(path, purego.RTLD_NOW|purego.RTLD_LOCAL|ownSymbolsFirst())
 	if !isUndefined(err) {
 		return m, err
 	}
 	if m.libm, err = purego.Dlopen(hostFile(), purego.RTLD_NOW|purego.RTLD_GLOBAL); err != nil {
 		return module{}, err
 	}
-	if m.handle, err = purego.Dlopen(path, purego.RTLD_NOW|purego.RTLD_LOCAL|ownSymbolsFirst); err != nil {
+	if m.handle, err = purego.Dlopen(path, purego.RTLD_NOW|purego.RTLD_LOCAL|ownSymbolsFirst()); err != nil {
 		return module{}, errors.Join(fmt.Errorf("%w; libm lacks it too, so link the library with one that defines it", err), purego.Dlclose(m.libm))
 	}
 	return m, nil

@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"everyfloat.example/everyfloat/internal/merging"
 	"everyfloat.example/everyfloat/internal/recording/splice"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
@@ -132,6 +133,17 @@ func TestCheckpointsOfFormat1GoOn(t *testing.T) {
 		}
 		if clean := must(run(plan, fileOf(t, nil), nil)); !bytes.Equal(made, clean) || steps >= blocks {
 			t.Errorf("%s took %d steps, or differs from a clean run", name, steps)
+		}
+	}
+}
+
+func TestWorkBegunWithoutDependenciesKeepsItsNote(t *testing.T) {
+	listed := results.Result{Candidate: results.Side{Origin: results.Origin{Dependencies: map[string]string{"libc.so.6": "0"}}}}
+	var s sweepJournal
+	for i, earlier := range []*results.Result{nil, &listed, {}, &listed} {
+		now := listed
+		if s.noteDoubts(earlier, &now); slices.Contains(now.Notes, merging.FirstRelease) != (i >= 2) {
+			t.Errorf("run %d has the notes %q", i, now.Notes)
 		}
 	}
 }

@@ -33,6 +33,8 @@ type snapshot struct {
 	Keep    Keep            `json:"keep,omitempty"`
 	CPUs    string          `json:"cpu_warning,omitempty"`
 	Result  json.RawMessage `json:"result"`
+	// FirstRelease says that the work was begun with no dependencies in its origin.
+	FirstRelease bool `json:"begun_without_dependencies,omitempty"`
 }
 
 type sweepJournal struct {
@@ -115,16 +117,27 @@ func (s *sweepJournal) startOver(record []byte) error {
 	return err
 }
 
-func (s *sweepJournal) noteCPUs(earlier, now *results.Result) {
+// noteDoubts adds what may differ between the earlier run and this one, though their origins agree.
+func (s *sweepJournal) noteDoubts(earlier, now *results.Result) {
 	if earlier != nil && s.CPUs == "" {
 		s.CPUs = merging.MixedCPUs([]merging.Machine{
 			{Name: "the earlier run", Features: earlier.Candidate.Origin.Features},
 			{Name: "the resumed run", Features: now.Candidate.Origin.Features},
 		})
 	}
-	if s.CPUs != "" && !slices.Contains(now.Notes, s.CPUs) {
-		now.Notes = append(slices.Clone(now.Notes), s.CPUs)
+	add := func(note string) {
+		if note != "" && !slices.Contains(now.Notes, note) {
+			now.Notes = append(slices.Clone(now.Notes), note)
+		}
 	}
+	add(s.CPUs)
+	if s.FirstRelease = s.FirstRelease || earlier != nil && !listsDependencies(earlier) && listsDependencies(now); s.FirstRelease {
+		add(merging.FirstRelease)
+	}
+}
+
+func listsDependencies(r *results.Result) bool {
+	return len(r.Candidate.Origin.Dependencies)+len(r.Reference.Origin.Dependencies) > 0
 }
 
 // Sweep is [runner.Sweep], going on from the checkpoint at path and keeping it up to date. The caller holds a [Lock].
@@ -163,7 +176,7 @@ func resumeSweep(ctx context.Context, plan runner.Plan, keep Keep, path string, 
 		if now.Before(due) {
 			return nil
 		}
-		s.noteCPUs(earlier, sofar)
+		s.noteDoubts(earlier, sofar)
 		err := s.save(*sofar)
 		due = now.Add(max(shortestGap, min(now.Sub(began)/20, longestGap), min(restPerSave*time.Since(now), time.Minute)))
 		return err
@@ -178,7 +191,7 @@ func resumeSweep(ctx context.Context, plan runner.Plan, keep Keep, path string, 
 	if earlier != nil && earlier.Complete {
 		return earlier, nil
 	}
-	s.noteCPUs(earlier, result)
+	s.noteDoubts(earlier, result)
 	if unsaved := cmp.Or(s.save(*result), s.sync()); unsaved != nil {
 		return result, unsaved
 	}

@@ -1,8 +1,8 @@
 // Package scripts finds the code that a worker's command runs: its scripts and classes, and the modules that they name.
 //
-// An interpreter reads a module and closes it, so a running process does not show them. This package knows no language.
-// It takes every file of code whose name is a word of the command or of a file already taken. That may be too many, which
-// only makes a resumed run stricter. It misses a name that is computed.
+// An interpreter reads a module and closes it, so a running process does not show them. This package takes every
+// file of code whose name is a word of the command or of a file already taken, and those that JavaScript's imports and a
+// jar's manifest lead to. That may be too many, which only makes a resumed run stricter. It misses a name that is computed.
 package scripts
 
 import (
@@ -27,7 +27,7 @@ var (
 
 	searchPaths = []string{"PYTHONPATH", "NODE_PATH", "CLASSPATH"}
 
-	// A package's first file is loaded without being named.
+	// A package's first file is loaded without being named, as are the jars in "lib/*".
 	implied = []string{"__init__", "index", "__main__"}
 
 	word     = regexp.MustCompile(`[\pL\pN_]+(-[\pL\pN_]+)*`)
@@ -42,7 +42,7 @@ type search struct {
 
 // Find returns the files, by absolute path, and whether that is all of them. The first word is the program's path.
 func Find(argv []string) (paths []string, all bool) {
-	s := search{found: map[string]bool{}}
+	s := search{roots: []string{"."}, found: map[string]bool{}}
 	var entries []string
 	for _, name := range searchPaths {
 		entries = append(entries, filepath.SplitList(os.Getenv(name))...)
@@ -70,17 +70,27 @@ func Find(argv []string) (paths []string, all bool) {
 	}
 	s.follow(".", []byte(strings.Join(names, " ")))
 	for i := 0; i < len(s.queue) && len(s.queue) <= MaxFiles; i++ {
-		path := s.queue[i]
-		if info, err := os.Stat(path); err == nil && info.Size() <= maxReadBytes && !slices.Contains(compiled, extension(path)) {
-			text, _ := os.ReadFile(path) // one that cannot be read names nothing
-			s.follow(filepath.Dir(path), text)
-		}
+		s.read(s.queue[i])
 	}
 	return s.queue[:min(len(s.queue), MaxFiles)], len(s.queue) <= MaxFiles
 }
 
+// read adds the files that a file names.
+func (s *search) read(path string) {
+	switch info, err := os.Stat(path); {
+	case extension(path) == ".jar":
+		s.followManifest(path)
+	case err == nil && info.Size() <= maxReadBytes && extension(path) != ".json" && !slices.Contains(compiled, extension(path)):
+		text, _ := os.ReadFile(path) // one that cannot be read names nothing
+		s.follow(filepath.Dir(path), text)
+		s.followImports(filepath.Dir(path), text)
+	}
+}
+
 func (s *search) add(path string) {
 	path, _ = filepath.Abs(path) // Stat is the check
+	// Interpreters look for a module's own modules from where it really is.
+	path, _ = filepath.EvalSymlinks(path)
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || s.found[path] {
 		return
 	}
@@ -93,11 +103,7 @@ func (s *search) add(path string) {
 
 // follow adds the files that a text names, from its own folder or from a root.
 func (s *search) follow(folder string, text []byte) {
-	names := map[string]bool{}
-	for _, w := range word.FindAll(text, -1) {
-		names[string(w)] = true
-	}
-	folders := map[string]bool{folder: true}
+	names, folders := wordsOf(text), map[string]bool{folder: true}
 	for _, root := range s.roots {
 		folders[root] = true
 	}
@@ -115,24 +121,38 @@ func (s *search) follow(folder string, text []byte) {
 		}
 	}
 	for _, from := range slices.Sorted(maps.Keys(folders)) {
-		s.descend(from, names, false)
+		s.descend(from, names, nil)
 	}
 }
 
-func (s *search) descend(folder string, names map[string]bool, isPackage bool) {
+// descend adds the named files of a folder. within holds the named folders that led to it.
+func (s *search) descend(folder string, names map[string]bool, within []string) {
 	entries, _ := os.ReadDir(folder) // one that cannot be read holds nothing
 	for _, entry := range entries {
 		// The first word of Outer$Inner.class is Outer, and that of @scope is scope.
 		name, path := word.FindString(entry.Name()), filepath.Join(folder, entry.Name())
 		switch {
-		case entry.IsDir() && entry.Name() == "node_modules" && !isPackage:
-			s.descend(path, names, false)
-		case entry.IsDir() && names[name] && !strings.HasPrefix(entry.Name(), "."):
-			s.descend(path, names, true)
-		case isCode(path) && (names[name] || isPackage && slices.Contains(implied, name)):
+		case names[name] && isFolder(path) && !strings.HasPrefix(entry.Name(), ".") && entry.Name() != "node_modules":
+			if real, _ := filepath.EvalSymlinks(path); !slices.Contains(within, real) { // a link may lead back
+				s.descend(path, names, append(within, real))
+			}
+		case isCode(path) && (names[name] || len(within) > 0 && (slices.Contains(implied, name) || extension(path) == ".jar")):
 			s.add(path)
 		}
 	}
+}
+
+func wordsOf(texts ...[]byte) map[string]bool {
+	words := map[string]bool{}
+	for _, w := range word.FindAll(bytes.Join(texts, []byte(" ")), -1) {
+		words[string(w)] = true
+	}
+	return words
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
 func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }

@@ -1,6 +1,8 @@
 package scripts
 
 import (
+	"archive/zip"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -30,7 +32,26 @@ var project = map[string]string{
 	"out/org/Spare.class":           "",
 	"jars/a.jar":                    "",
 	"jars/b.jar":                    "",
-	"wrapper":                       "#!/bin/sh\nexec python3 deep.py",
+	"tests/run.py":                  "from pkg import part",
+	"app/test/w.js":                 `require(".."); require("./terms.json"); import x from "@my/bundled"; fs.writeFile("./out.json")`,
+	"app/test/terms.json":           "",
+	"app/test/out.json":             "",
+	"app/index.js":                  "",
+	"app/node_modules/@my/bundled/package.json": `{"main": "dist/all.js", "devDependencies": {"tool": "1"}}`,
+	"app/node_modules/@my/bundled/dist/all.js":  "",
+	"app/node_modules/@my/bundled/tool.js":      "",
+	"java.sh":                                   `java -cp "$HERE/jars/*" Main`,
+	"main.jar":                                  jar("Class-Path: jars/a.jar ja\r\n rs/b.jar\r\n"),
+	"wrapper":                                   "#!/bin/sh\nexec python3 deep.py",
+}
+
+func jar(manifest string) string {
+	var data strings.Builder
+	archive := zip.NewWriter(&data)
+	if err := errors.Join(archive.AddFS(fstest.MapFS{"META-INF/MANIFEST.MF": {Data: []byte(manifest)}}), archive.Close()); err != nil {
+		panic(err)
+	}
+	return data.String()
 }
 
 func enter(t *testing.T, files map[string]string) {
@@ -50,6 +71,7 @@ func enter(t *testing.T, files map[string]string) {
 func TestTheCodeOfACommandIsFoundAndNoOther(t *testing.T) {
 	enter(t, project)
 	here, _ := os.Getwd()
+	here, _ = filepath.EvalSymlinks(here)
 	for command, want := range map[string]string{
 		"python3|w.py|--log|run.log":    "deep.py mine.py native/libfast.so pkg/__init__.py pkg/part.py w.py",
 		"python3|-m|pkg.part":           "pkg/__init__.py pkg/part.py",
@@ -57,7 +79,11 @@ func TestTheCodeOfACommandIsFoundAndNoOther(t *testing.T) {
 		"./wrapper":                     "deep.py mine.py wrapper",
 		"node|js/w.js":                  "js/node_modules/fast/index.js js/w.js shared/my-core.js",
 		"java|-cp|out" + string(filepath.ListSeparator) + "jars/*|W": "jars/a.jar jars/b.jar out/W$1.class out/W.class out/org/Core.class",
-		"ssh|host|worker": "",
+		"python3|-m|tests.run": "pkg/__init__.py pkg/part.py tests/run.py",
+		"node|app/test/w.js":   "app/index.js app/node_modules/@my/bundled/dist/all.js app/test/terms.json app/test/w.js",
+		"sh|java.sh":           "jars/a.jar jars/b.jar java.sh",
+		"java|-jar|main.jar":   "jars/a.jar jars/b.jar main.jar",
+		"ssh|host|worker":      "",
 	} {
 		paths, all := Find(strings.Split(command, "|"))
 		for i, path := range paths {
@@ -66,6 +92,16 @@ func TestTheCodeOfACommandIsFoundAndNoOther(t *testing.T) {
 		if slices.Sort(paths); strings.Join(paths, " ") != want || !all {
 			t.Errorf("%s: got %v, want %s", command, paths, want)
 		}
+	}
+}
+
+func TestLinksAreFollowedOnce(t *testing.T) {
+	enter(t, map[string]string{"w.js": `require("linked") // loop`, "store/linked/index.js": "", "node_modules/keep": "", "loop/keep": ""})
+	if err := errors.Join(os.Symlink("../store/linked", "node_modules/linked"), os.Symlink(".", "loop/loop")); err != nil {
+		t.Skip("this system makes no links:", err)
+	}
+	if paths, _ := Find([]string{"node", "w.js"}); len(paths) != 2 || !strings.HasSuffix(filepath.ToSlash(paths[1]), "store/linked/index.js") {
+		t.Errorf("got %v", paths)
 	}
 }
 

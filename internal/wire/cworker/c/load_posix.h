@@ -81,6 +81,41 @@ static void say_dependencies(void *handle, const char *library) {
 static void say_dependencies(void *handle, const char *library) { (void)handle, (void)library; }
 #endif
 
+#ifdef HAS_LINK_MAPS
+static int same_file(void *a, function b) { return file_of((function)a) && file_of(b) && strcmp(file_of((function)a), file_of(b)) == 0; }
+
+static int in_c_library(void *address) { return same_file(address, past_stub((function)abort)) || same_file(address, past_stub((function)lgammaf)); }
+
+/* The loader looks in the worker's C library first, so a file must not refer to a symbol that both define. */
+static void refuse_taken_symbols(void *handle, const struct link_map *file, long table, long size, size_t step) {
+    const ElfW(Sym) *symbols = (const ElfW(Sym) *)dynamic_table(file, DT_SYMTAB);
+    for (size_t at = 0; at < dynamic_value(file, size); at += step) {
+        uint64_t about = ((const ElfW(Rel) *)(dynamic_table(file, table) + at))->r_info;
+        const char *name = dynamic_table(file, DT_STRTAB) + symbols[about >> (sizeof(void *) == 8 ? 32 : 8)].st_name;
+        void *own = dlsym(handle, name), *given = dlsym(RTLD_NEXT, name);
+        if (own && given && !in_c_library(own) && in_c_library(given))
+            quit("FAIL", "the library's calls to its own %s would go to the worker's C library, and this loader cannot prevent that; "
+                         "link it with -Wl,-Bsymbolic, or into the worker", name);
+    }
+}
+#endif
+
+static void *load_beside_worker(const char *path) {
+    void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (!handle)
+        quit("FAIL", "cannot load %s: %s", path, dlerror());
+#ifdef HAS_LINK_MAPS
+    struct link_map *file = NULL;
+    for (dlinfo(handle, RTLD_DI_LINKMAP, &file); file; file = file->l_next) {
+        size_t with_addend = sizeof(ElfW(Rela)), without = sizeof(ElfW(Rel));
+        refuse_taken_symbols(handle, file, DT_RELA, DT_RELASZ, with_addend);
+        refuse_taken_symbols(handle, file, DT_REL, DT_RELSZ, without);
+        refuse_taken_symbols(handle, file, DT_JMPREL, DT_PLTRELSZ, dynamic_value(file, DT_PLTREL) == DT_RELA ? with_addend : without);
+    }
+#endif
+    return handle;
+}
+
 #ifdef __GLIBC__
 /* glibc's libm chooses its code for the CPU from the loader's private data, whose layout changes between releases. */
 static void refuse_another_glibc(const struct link_map *file) {
@@ -97,7 +132,7 @@ static void refuse_another_glibc(const struct link_map *file) {
 }
 
 /* A namespace of its own holds none of the worker's libraries, and has the library's own symbols first. */
-static void *load_alone(const char *path) {
+static void *load_in_namespace(const char *path) {
     void *handle = dlmopen(LM_ID_NEWLM, path, RTLD_NOW);
     if (!handle) {
         char cause[1024];
@@ -110,6 +145,16 @@ static void *load_alone(const char *path) {
             quit("FAIL", "cannot load %s: %s; libm lacks it too, so link the library with one that defines it", path, dlerror());
         say("note.0", "the library uses libm without linking it, so it was given the system's, as with -lm");
     }
+    return handle;
+}
+
+/* A new namespace would lack the preloaded libraries, which come first in any program, and a sanitizer's runtime. */
+static void *load_alone(const char *path) {
+    const char *preloaded = getenv("LD_PRELOAD");
+    int shares = (preloaded && *preloaded) || dlsym(RTLD_DEFAULT, "__asan_init");
+    if (shares)
+        say("note.0", "with LD_PRELOAD or a sanitizer, the library gets the worker's libm and libc even if it has copies of its own");
+    void *handle = shares ? load_beside_worker(path) : load_in_namespace(path);
     for (struct link_map *file = first_file(handle); file; file = file->l_next)
         refuse_another_glibc(file);
     return handle;
@@ -121,36 +166,7 @@ static int defines(void *handle, function address) {
     return dladdr1((void *)address, &found, &file, RTLD_DL_LINKMAP) && dlinfo(handle, RTLD_DI_LINKMAP, &own) == 0 && file == own;
 }
 #else
-#ifdef HAS_LINK_MAPS
-/* This loader looks in the worker's C library first, so a file must not refer to a symbol that both define. */
-static void refuse_taken_symbols(void *handle, const struct link_map *file, long table, long size, size_t step) {
-    const ElfW(Sym) *symbols = (const ElfW(Sym) *)dynamic_table(file, DT_SYMTAB);
-    for (size_t at = 0; at < dynamic_value(file, size); at += step) {
-        uint64_t about = ((const ElfW(Rel) *)(dynamic_table(file, table) + at))->r_info;
-        const char *name = dynamic_table(file, DT_STRTAB) + symbols[about >> (sizeof(void *) == 8 ? 32 : 8)].st_name;
-        void *own = dlsym(handle, name), *given = dlsym(RTLD_DEFAULT, name);
-        if (own && given && own != given)
-            quit("FAIL", "the library's calls to its own %s would go to the worker's C library, and this loader cannot prevent that; "
-                         "link it with -Wl,-Bsymbolic, or into the worker", name);
-    }
-}
-#endif
-
-static void *load_alone(const char *path) {
-    void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    if (!handle)
-        quit("FAIL", "cannot load %s: %s", path, dlerror());
-#ifdef HAS_LINK_MAPS
-    struct link_map *file = NULL;
-    for (dlinfo(handle, RTLD_DI_LINKMAP, &file); file; file = file->l_next) {
-        size_t with_addend = sizeof(ElfW(Rela)), without = sizeof(ElfW(Rel));
-        refuse_taken_symbols(handle, file, DT_RELA, DT_RELASZ, with_addend);
-        refuse_taken_symbols(handle, file, DT_REL, DT_RELSZ, without);
-        refuse_taken_symbols(handle, file, DT_JMPREL, DT_PLTRELSZ, dynamic_value(file, DT_PLTREL) == DT_RELA ? with_addend : without);
-    }
-#endif
-    return handle;
-}
+static void *load_alone(const char *path) { return load_beside_worker(path); }
 
 static int defines(void *handle, function address) { return file_of(address) && dlopen(file_of(address), RTLD_LAZY | RTLD_NOLOAD) == handle; }
 #endif
