@@ -128,7 +128,7 @@ func (m module) checkOwnCalls(path string) error {
 			global, _ := purego.Dlsym(purego.RTLD_DEFAULT, symbols[at].Name)
 			if own != 0 && global != 0 && own != global && !isGlibcs(own) && !slices.Contains(preloaded(), filepath.Base(fileOf(global))) {
 				return fmt.Errorf("its calls to its own %s would go to %s, and this loader cannot prevent that; "+
-					"link it with -Wl,-Bsymbolic, or into the C worker", symbols[at].Name, fileOf(global))
+					"link it with -Wl,-Bsymbolic or into the C worker, or unset LD_PRELOAD if it is set", symbols[at].Name, fileOf(global))
 			}
 		}
 	}

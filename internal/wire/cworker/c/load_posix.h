@@ -95,7 +95,7 @@ static void refuse_taken_symbols(void *handle, const struct link_map *file, long
         void *own = dlsym(handle, name), *given = dlsym(RTLD_NEXT, name);
         if (own && given && !in_c_library(own) && in_c_library(given))
             quit("FAIL", "the library's calls to its own %s would go to the worker's C library, and this loader cannot prevent that; "
-                         "link it with -Wl,-Bsymbolic, or into the worker", name);
+                         "link it with -Wl,-Bsymbolic or into the worker, or unset LD_PRELOAD if it is set", name);
     }
 }
 #endif
