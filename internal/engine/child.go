@@ -46,7 +46,7 @@ type supervised struct {
 }
 
 func startChild(ctx context.Context, argv []string, o opening, heartbeat *atomic.Uint64) (executor, []session.Info, error) {
-	p, err := child.Start(ctx, argv, nil)
+	p, err := child.StartCopy(ctx, argv, nil)
 	if err != nil {
 		return nil, nil, err
 	}

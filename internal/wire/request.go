@@ -36,7 +36,16 @@ func (set Modes) list() (list []ranges.Mode) {
 	return list
 }
 
-// AppendRequest appends the frame that asks for a prepared block, which may be as long as [MaxCount].
+// MaxCount returns the most inputs in a request for these modes. Where answers come in shared memory, one mode may take
+// the room of four, since round trips are most of what is left to pay.
+func (m Modes) MaxCount(shared bool) int {
+	if shared && m&(m-1) == 0 {
+		return 4 * MaxCount
+	}
+	return MaxCount
+}
+
+// AppendRequest appends the frame that asks for a prepared block, which may be as long as [Modes.MaxCount].
 func AppendRequest(dst []byte, b *block.Block, modes Modes, types []suites.Type, indexes bool) []byte {
 	tag := List
 	if b.Args == nil {
@@ -62,6 +71,7 @@ func AppendRequest(dst []byte, b *block.Block, modes Modes, types []suites.Type,
 
 // request is a [Span] or [List] frame as a worker reads it.
 type request struct {
+	shared bool // its answer goes in shared memory
 	block.Block
 	modes Modes
 
@@ -75,7 +85,7 @@ func (r *request) parse(tag Tag, payload []byte, spec suites.Spec, indexes bool)
 	}
 	count := le.Uint32(payload[4:])
 	r.modes, r.Block = Modes(le.Uint32(payload)), block.Block{N: int(count), First: le.Uint64(payload[8:])}
-	if payload = payload[requestHead:]; count < 1 || count > MaxCount || r.modes < 1 || r.modes > 15 || r.First >= spec.Size {
+	if payload = payload[requestHead:]; count < 1 || count > uint32(r.modes.MaxCount(r.shared)) || r.modes < 1 || r.modes > 15 || r.First >= spec.Size {
 		return Violation("a request's modes, count or first input is out of range")
 	}
 	if tag == Span {

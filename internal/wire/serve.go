@@ -138,7 +138,7 @@ func (s *server) work(ctx context.Context, frames <-chan frame, pick func(string
 	if _, err := s.out.Write(s.offer.frame(order)); err != nil {
 		return err
 	}
-	var r request
+	r := request{shared: s.shared != nil}
 	for f := range frames {
 		if err := r.parse(f.tag, f.payload, order.Suite.Spec(), s.offer.Indexes); err != nil {
 			return err

@@ -11,3 +11,5 @@ import (
 func dieWithParent(*syscall.SysProcAttr) {}
 
 func widen(*os.File) {}
+
+func relaxTimers() (restore func()) { return func() {} }

@@ -62,6 +62,8 @@ func adopt(job windows.Handle, p *os.Process) (err error) {
 
 func widen(*os.File) {}
 
+func relaxTimers() (restore func()) { return func() {} }
+
 // Split cuts a command line into words as Windows programs do, so a backslash in a path is itself.
 func Split(line string) ([]string, error) { return windows.DecomposeCommandLine(line) }
 

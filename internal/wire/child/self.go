@@ -1,6 +1,7 @@
 package child
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,6 +14,12 @@ var ownArgv, errSelf = ownCommand()
 
 // Self returns the command line that runs this program with args, under the same loader as now.
 func Self(args ...string) ([]string, error) { return slices.Concat(ownArgv, args), errSelf }
+
+// StartCopy is [Start] for a copy of this program.
+func StartCopy(ctx context.Context, argv, env []string, files ...*os.File) (*Process, error) {
+	defer relaxTimers()()
+	return Start(ctx, argv, env, files...)
+}
 
 // Program returns the path of this program.
 func Program() (string, error) {

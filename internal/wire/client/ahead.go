@@ -18,7 +18,7 @@ const briskly = 100 * time.Millisecond
 // as a block of a fast function.
 type ahead struct {
 	// planned is the planned inputs, cut where the suite's ranges end. The runner's tasks end there and on a coarser grid
-	// than MaxCount, so no request leaves its task, and a fault is met in the task that holds its input.
+	// than requests, so none leaves its task, and a fault is met in the task that holds its input.
 	planned []ranges.Interval
 	reach   int
 	streams [2]stream // a check of symmetry takes positive and negative blocks in turn
@@ -42,21 +42,21 @@ func newAhead(request *session.Request) ahead {
 }
 
 // extend returns how many inputs to ask for, given that b is wanted now.
-func (a *ahead) extend(b *block.Block) int {
+func (a *ahead) extend(b *block.Block, most uint64) int {
 	i := sort.Search(len(a.planned), func(i int) bool { return a.planned[i].Hi > b.First })
 	if i == len(a.planned) || a.planned[i].Lo > b.First {
 		return b.N
 	}
-	return max(b.N, int(min(uint64(a.reach), a.planned[i].Hi-b.First, wire.MaxCount-b.First%wire.MaxCount)))
+	return max(b.N, int(min(uint64(a.reach), a.planned[i].Hi-b.First, most-b.First%most)))
 }
 
 func (w *worker) Fill(b *block.Block, list []ranges.Mode, out *block.Outputs) error {
 	modes, s := wire.ModesOf(list), &w.streams[b.First>>31&1]
 	follows, whole := b.Args == nil && b.First == s.next && modes == s.Modes, b.Args == nil && b.N == block.Size
 	if !follows || s.used+b.N > s.Count {
-		asked := *b
+		asked, most := *b, modes.MaxCount(w.shared != nil)
 		if follows && whole && s.flowing {
-			asked.N = w.extend(b)
+			asked.N = w.extend(b, uint64(most))
 		}
 		began := time.Now()
 		if err := w.fetch(&asked, modes, &s.Answer); err != nil {
@@ -66,7 +66,7 @@ func (w *worker) Fill(b *block.Block, list []ranges.Mode, out *block.Outputs) er
 		if s.used = 0; time.Since(began) > briskly {
 			w.reach = max(w.reach/2, block.Size)
 		} else if asked.N == w.reach {
-			w.reach = min(w.reach*2, wire.MaxCount)
+			w.reach = min(w.reach*2, most)
 		}
 	}
 	s.Take(s.used, out)

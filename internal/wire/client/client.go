@@ -61,10 +61,11 @@ func start(ctx context.Context, name string, argv []string, request *session.Req
 	if err != nil {
 		return nil, err
 	}
-	env := features.Environment(off)
+	env, launch := features.Environment(off), child.Start
 	var shared *wire.Shared
 	var inherited []*os.File
 	if own != nil {
+		launch = child.StartCopy
 		if shared, err = wire.NewShared(); err != nil {
 			return nil, err
 		}
@@ -78,7 +79,7 @@ func start(ctx context.Context, name string, argv []string, request *session.Req
 	if err != nil {
 		return nil, err
 	}
-	p, err := child.Start(ctx, argv, env, inherited...)
+	p, err := launch(ctx, argv, env, inherited...)
 	if err != nil {
 		return nil, err
 	}
