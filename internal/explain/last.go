@@ -68,21 +68,22 @@ func init() { engine.Register(new(windowJob)) }
 // windowJob reads the outputs and the true values, in pieces that each lie within a window.
 type windowJob struct{}
 
+// windowPiece holds its words as bytes, which gob copies whole.
 type windowPiece struct {
 	First    uint64
-	Got      [4][]uint32
-	Nearest  []uint32
-	Residual []float32
+	Got      [4][]byte
+	Nearest  []byte
+	Residual []byte
 }
 
 func (*windowJob) Do(t engine.Task, sides *engine.Sides) (pieces []windowPiece, err error) {
 	err = sides.Visit(t, func(b *block.Block, got, want *block.Outputs) {
 		eachStretch(b, t.Modes, got, want, t.Inputs.Bounds(), windowShift, func(s *stretch) {
 			piece := windowPiece{
-				First: s.first, Nearest: slices.Clone(s.want[ranges.Nearest]), Residual: slices.Clone(s.residual),
+				First: s.first, Nearest: slices.Clone(block.Bytes(s.want[ranges.Nearest])), Residual: slices.Clone(block.Bytes(s.residual)),
 			}
 			for _, m := range t.Modes {
-				piece.Got[m] = slices.Clone(s.got[m])
+				piece.Got[m] = slices.Clone(block.Bytes(s.got[m]))
 			}
 			pieces = append(pieces, piece)
 		})
@@ -102,10 +103,10 @@ func (s *study) read(windows []*window) error {
 		for _, piece := range pieces {
 			w := windows[slices.IndexFunc(windows, func(w *window) bool { return ranges.Set{w.inputs}.Contains(piece.First) })]
 			at := piece.First - w.inputs.Lo
-			copy(w.nearest[at:], piece.Nearest)
-			copy(w.residual[at:], piece.Residual)
+			copy(block.Bytes(w.nearest[at:]), piece.Nearest)
+			copy(block.Bytes(w.residual[at:]), piece.Residual)
 			for m, got := range piece.Got {
-				copy(w.got[m][at:], got)
+				copy(block.Bytes(w.got[m][at:]), got)
 			}
 		}
 		return nil

@@ -1,6 +1,8 @@
 package recording
 
 import (
+	"slices"
+
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/judge"
@@ -46,11 +48,19 @@ func (j *chunkJob) Do(t engine.Task, sides *engine.Sides) (chunk.Chunk, error) {
 }
 
 // Raw is the job that gives the candidate's outputs as little-endian words, one mode after another.
-type Raw struct{}
+type Raw struct {
+	// Reuse lets each part overwrite the one before, which spares the collector when tasks are done on demand.
+	Reuse bool
+
+	last []byte
+}
 
 // Do returns a task's outputs.
-func (*Raw) Do(t engine.Task, sides *engine.Sides) ([]byte, error) {
-	raw, out := make([]byte, 4*t.Size()), sides.Candidate.Out
+func (j *Raw) Do(t engine.Task, sides *engine.Sides) ([]byte, error) {
+	raw, out := slices.Grow(j.last, int(4*t.Size()))[:4*t.Size()], sides.Candidate.Out
+	if j.Reuse {
+		j.last = raw[:0]
+	}
 	fill, at, perMode := Steady(sides, sides.Candidate), 0, len(raw)/len(t.Modes)
 	for b := range sides.Blocks(t.Inputs) {
 		if err := fill(b, t.Modes, out); err != nil {

@@ -106,6 +106,10 @@ func loaderBeside(path string) *loader {
 
 // isForeign reports whether a file is a part of another glibc than that of the given libc.
 func isForeign(path, libc string) bool {
+	// Most files are the system's, and reading their symbols is much of the time that a process takes to start.
+	if libc != "" && sameFile(path, filepath.Join(filepath.Dir(libc), filepath.Base(path))) {
+		return false
+	}
 	name := glibcPart(path)
 	switch l := loaderBeside(path); {
 	case name == "":

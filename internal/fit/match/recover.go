@@ -98,7 +98,7 @@ func findIn(ctx context.Context, plan *runner.Plan, o Options) (Result, error) {
 }
 
 func readFrom(ctx context.Context, pool *engine.Pool) Outputs {
-	read := engine.OnDemand(ctx, pool, new(recording.Raw))
+	read := engine.OnDemand(ctx, pool, &recording.Raw{Reuse: true})
 	return func(first uint32, out []uint32) error {
 		rest := block.Bytes(out)
 		for inputs := range block.Split(ranges.Span(uint64(first), uint64(first)+uint64(len(out))), nil, chunk.MaxInputs) {
