@@ -17,6 +17,7 @@ type Options struct {
 	Others              []source.Source // further sources, beside a reference
 	Digests             bool            // a side may have only digests, whose blocks are then the tasks
 	ReferenceInAllModes bool            // the job fills the reference in all four, whichever the candidate runs in
+	KeepFirst           bool            // the first worker stays open after a job, for the next
 	// Backlog is how many parts may wait to be folded, for each worker. The default, 64, is for small parts: it is wide
 	// enough that a costly task seldom stalls the others.
 	Backlog int
@@ -92,6 +93,13 @@ func Start(ctx context.Context, plan Plan, options Options) (*Pool, error) {
 		p.Planned += t.Size()
 	}
 	return p, nil
+}
+
+// Only returns the pool for a further job on some of its inputs. The two share their first worker.
+func (p *Pool) Only(inputs ranges.Set) *Pool {
+	only := *p
+	only.Inputs, only.plan.Progress = p.Inputs.Intersect(inputs), nil
+	return &only
 }
 
 // Close closes the first worker.

@@ -95,7 +95,9 @@ func (p *Pool) schedule(ctx context.Context, a *assignment, skip int, fold func(
 			w = &worker{pool: p}
 		}
 		group.Go(func() error {
-			defer w.close()
+			if n > 0 || !p.options.KeepFirst {
+				defer w.close()
+			}
 			for s := range waiting {
 				s.part, s.err = w.do(working, a, s.Task)
 				close(s.done)

@@ -58,8 +58,9 @@ type Piece struct {
 type study struct {
 	*Explanation
 	ctx      context.Context
-	plan     runner.Plan // against the oracle, with its ranges and modes settled
-	coverage ranges.Set  // all that the candidate has
+	plan     runner.Plan  // against the oracle, with its ranges and modes settled
+	coverage ranges.Set   // all that the candidate has
+	pool     *engine.Pool // of the plan, while the method is being found
 }
 
 // Explain runs the plan's candidate a few times, and says all that it can. It compares it with the plan's reference too,
@@ -119,7 +120,7 @@ func begin(ctx context.Context, plan runner.Plan) (*study, error) {
 		Version: formatVersion, Function: plan.Suite.Name(), Candidate: info.Side, Ranges: plan.Ranges, Modes: plan.Modes,
 		Splits: []Split{}, Pieces: []Piece{}, Searched: ranges.Set{}, Shipped: []Match{},
 	}
-	return &study{e, ctx, plan, info.Coverage}, info.Check(plan.Ranges, plan.Modes)
+	return &study{Explanation: e, ctx: ctx, plan: plan, coverage: info.Coverage}, info.Check(plan.Ranges, plan.Modes)
 }
 
 // inspect returns what a source has. Its coverage is never nil.
@@ -132,14 +133,12 @@ func inspect(ctx context.Context, plan runner.Plan, s source.Source) (session.In
 	return info, err
 }
 
-// again returns the plan that runs the candidate and the oracle on a few inputs.
-func (s *study) again(inputs ranges.Set) runner.Plan {
-	plan := s.plan
-	plan.Ranges, plan.Progress = inputs, nil
-	return plan
-}
-
-func (s *study) findMethod() error {
+func (s *study) findMethod() (err error) {
+	// The short runs after the first would each cost more to start than to do.
+	if s.pool, err = engine.Start(s.ctx, s.plan, engine.Options{KeepFirst: true}); err != nil {
+		return err
+	}
+	defer s.pool.Close()
 	grids, shortcuts, err := s.profile()
 	if err != nil {
 		return err

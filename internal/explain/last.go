@@ -99,7 +99,7 @@ func (s *study) read(windows []*window) error {
 	for _, w := range windows {
 		inputs = append(inputs, w.inputs)
 	}
-	_, err := engine.Run(s.ctx, s.again(ranges.NewSet(inputs...)), new(windowJob), func(_ engine.Task, pieces []windowPiece) error {
+	return engine.Each(s.ctx, s.pool.Only(ranges.NewSet(inputs...)), new(windowJob), 0, func(_ engine.Task, pieces []windowPiece) error {
 		for _, piece := range pieces {
 			w := windows[slices.IndexFunc(windows, func(w *window) bool { return ranges.Set{w.inputs}.Contains(piece.First) })]
 			at := piece.First - w.inputs.Lo
@@ -111,7 +111,6 @@ func (s *study) read(windows []*window) error {
 		}
 		return nil
 	})
-	return err
 }
 
 // crossing is an input seen from the rounding boundary that is nearest to its expected value. All are magnitudes.

@@ -7,7 +7,6 @@ import (
 	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
-	"everyfloat.example/everyfloat/runner"
 )
 
 func init() { engine.Register(new(gridJob)) }
@@ -46,13 +45,13 @@ func (j *gridJob) Do(t engine.Task, sides *engine.Sides) ([]gridPart, error) {
 	return parts, err
 }
 
-// fill runs a plan whose inputs are those of the grids. It returns the shortcut of each.
-func (s *study) fill(plan runner.Plan, grids ...*grid) (shortcuts []*shortcut, err error) {
+// fill runs a pool whose inputs are those of the grids. It returns the shortcut of each.
+func (s *study) fill(pool *engine.Pool, grids ...*grid) (shortcuts []*shortcut, err error) {
 	job := &gridJob{Shift: grids[0].shift}
 	for _, g := range grids {
-		job.Grids, shortcuts = append(job.Grids, g.inputs), append(shortcuts, newShortcut(plan.Suite, g.inputs))
+		job.Grids, shortcuts = append(job.Grids, g.inputs), append(shortcuts, newShortcut(s.plan.Suite, g.inputs))
 	}
-	_, err = engine.Run(s.ctx, plan, job, func(_ engine.Task, parts []gridPart) error {
+	err = engine.Each(s.ctx, pool, job, 0, func(_ engine.Task, parts []gridPart) error {
 		for i, g := range grids {
 			for k, first := range parts[i].Firsts {
 				g.cells[g.cellOf(first)].add(parts[i].Cells[k])
@@ -73,6 +72,6 @@ func (s *study) profile() ([]*grid, []*shortcut, error) {
 			grids = append(grids, newGrid(v, shift))
 		}
 	}
-	shortcuts, err := s.fill(s.plan, grids...)
+	shortcuts, err := s.fill(s.pool, grids...)
 	return grids, shortcuts, err
 }

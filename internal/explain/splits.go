@@ -228,7 +228,7 @@ func (s *study) locate(j jump) (ranges.Interval, error) {
 	within := j.bracket()
 	for {
 		fine := newGrid(within, max(0, bits.Len64(within.Count())-cellBits))
-		if _, err := s.fill(s.again(ranges.Set{within}), fine); err != nil {
+		if _, err := s.fill(s.pool.Only(ranges.Set{within}), fine); err != nil {
 			return within, err
 		}
 		odds := j.odds(fine)
