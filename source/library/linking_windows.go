@@ -3,6 +3,7 @@
 package library
 
 import (
+	"bytes"
 	"debug/pe"
 	"fmt"
 	"os"
@@ -38,11 +39,15 @@ func loadedFiles() (paths []string) {
 
 // importsOf returns what a file imports, each as SYMBOL:DLL.
 func importsOf(path string) []string {
-	file, err := pe.Open(path)
+	// Given a file, package pe makes a system call for each symbol, which takes seconds under Wine.
+	image, err := os.ReadFile(path)
 	if err != nil {
 		return nil
 	}
-	defer file.Close()
+	file, err := pe.NewFile(bytes.NewReader(image))
+	if err != nil {
+		return nil
+	}
 	imported, _ := file.ImportedSymbols() // a table that cannot be read names nothing
 	return imported
 }
