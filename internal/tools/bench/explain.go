@@ -8,9 +8,12 @@ import (
 	"everyfloat.example/everyfloat/ranges"
 )
 
-// explain takes no notice of -thin, since explain needs long runs of neighbours.
+// With -thin, explain runs only core's last binade, whole, since it needs long runs of neighbours.
 func (b *bench) explain() {
 	core := ranges.Span(0x38800000, 0x3f800000)
+	if *thin > 1 {
+		core = ranges.Span(0x3f000000, 0x3f800000)
+	}
 	var f figures
 	for _, modes := range []string{"all", "nearest"} {
 		run := func(args ...string) func(*bench) cost {
@@ -25,5 +28,5 @@ func (b *bench) explain() {
 			f.note("mode "+modes+": explain, peak MiB", explained.peak)
 		}
 	}
-	b.print("libm's asinf on core", f)
+	b.print("libm's asinf on "+core.String(), f)
 }
