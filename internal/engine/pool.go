@@ -17,7 +17,6 @@ type Options struct {
 	Others              []source.Source // further sources, beside a reference
 	Digests             bool            // a side may have only digests, whose blocks are then the tasks
 	ReferenceInAllModes bool            // the job fills the reference in all four, whichever the candidate runs in
-	KeepFirst           bool            // the first worker stays open after a job, for the next
 	// Backlog is how many parts may wait to be folded, for each worker. The default, 64, is for small parts: it is wide
 	// enough that a costly task seldom stalls the others.
 	Backlog int

@@ -59,6 +59,7 @@ func Each[P any](ctx context.Context, p *Pool, job Job[P], skip int, fold func(T
 	case err != nil && ctx.Err() != nil:
 		return context.Cause(ctx)
 	case failed != nil && len(p.Others) == 0:
+		p.first.close() // so that nothing is left of the tasks before
 		return p.Locate(ctx, failed.Task, err)
 	}
 	return err
@@ -95,7 +96,7 @@ func (p *Pool) schedule(ctx context.Context, a *assignment, skip int, fold func(
 			w = &worker{pool: p}
 		}
 		group.Go(func() error {
-			if n > 0 || !p.options.KeepFirst {
+			if w != p.first { // which stays open for the pool's next job
 				defer w.close()
 			}
 			for s := range waiting {

@@ -135,7 +135,7 @@ func inspect(ctx context.Context, plan runner.Plan, s source.Source) (session.In
 
 func (s *study) findMethod() (err error) {
 	// The short runs after the first would each cost more to start than to do.
-	if s.pool, err = engine.Start(s.ctx, s.plan, engine.Options{KeepFirst: true}); err != nil {
+	if s.pool, err = engine.Start(s.ctx, s.plan, engine.Options{}); err != nil {
 		return err
 	}
 	defer s.pool.Close()

@@ -36,7 +36,7 @@ var baselineSource string
 
 var (
 	rounds = flag.Int("rounds", 5, "how many times to measure; the median ratio is reported")
-	thin   = flag.Uint64("thin", 1, "run only one part in this many of each binade; for library and fixed, one task in this many")
+	thin   = flag.Uint64("thin", 1, "run only one part in this many of each binade; for library and fixed, one task in this many; for explain, one binade")
 	tags   = flag.String("tags", "", "build tags for the command; purego measures the plain Go path")
 )
 
