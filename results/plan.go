@@ -42,7 +42,18 @@ type Environment struct {
 	FlushToZero      bool `json:"flush_to_zero,omitempty"`
 	DenormalsAreZero bool `json:"denormals_are_zero,omitempty"`
 	X87Precision     int  `json:"x87_precision,omitempty"` // 24, 53 or 64 bits; 0 leaves it as the system has it
+	// Tininess is when the candidate detects it, for the underflow flag and for flush-to-zero. Empty lets either way pass.
+	Tininess Tininess `json:"tininess,omitempty"`
 }
+
+// Tininess is one of IEEE 754's two ways to tell that a result is below the normal range.
+type Tininess string
+
+// The two ways.
+const (
+	BeforeRounding Tininess = "before" // the true value is, as Arm has it
+	AfterRounding  Tininess = "after"  // it still is when rounded with no limit on the exponent, as x86 has it
+)
 
 func (e Environment) String() string {
 	var parts []string
@@ -54,6 +65,9 @@ func (e Environment) String() string {
 	}
 	if e.X87Precision != 0 {
 		parts = append(parts, fmt.Sprintf("x87 precision %d", e.X87Precision))
+	}
+	if e.Tininess != "" {
+		parts = append(parts, fmt.Sprintf("tininess %s rounding", e.Tininess))
 	}
 	if parts == nil {
 		return "the default state"
@@ -79,6 +93,8 @@ type Policy struct {
 	Known     []KnownFault `json:"known,omitempty"`
 	Monotonic bool         `json:"monotonic,omitempty"` // check that results keep the function's order
 	Flags     bool         `json:"flags,omitempty"`     // check exception flags and errno against C's Annex F
+	NoErrno   bool         `json:"no_errno,omitempty"`  // with Flags, leave errno out
+	AllLanes  bool         `json:"all_lanes,omitempty"` // run every input of vector code beside unlike values, not only a share
 }
 
 // Scope is the inputs and modes to which a rule applies. An empty list means all.
@@ -148,6 +164,12 @@ func (p Policy) String() string {
 	}
 	if p.Flags {
 		text += ", exception flags"
+	}
+	if p.NoErrno {
+		text += " but not errno"
+	}
+	if p.AllLanes {
+		text += ", all lanes"
 	}
 	return text
 }

@@ -37,6 +37,8 @@ type Request struct {
 	NaN              results.NaNPolicy
 	MaxULP           *float64
 	Monotonic, Flags bool
+	NoErrno          bool
+	AllLanes         bool
 	Symmetry         bool
 	Profile          Profile
 
@@ -123,7 +125,7 @@ func (r Request) plansOf(ctx context.Context, suite *suites.Suite) (plans []engi
 	}
 	common := engine.Plan{
 		Suite: suite, Reference: r.Reference, Depth: r.Depth, Modes: r.Modes, Environment: r.Environment,
-		Policy:   results.Policy{NaN: r.NaN, Monotonic: r.Monotonic, Flags: r.Flags},
+		Policy:   results.Policy{NaN: r.NaN, Monotonic: r.Monotonic, Flags: r.Flags, NoErrno: r.NoErrno, AllLanes: r.AllLanes},
 		Symmetry: r.Symmetry, Shard: r.Shard, Jobs: r.Jobs, Patience: r.Patience, Supervisor: r.Supervisor,
 	}
 	if r.MaxULP != nil {

@@ -84,6 +84,13 @@ var table = []Option{
 		kind: integer(func(r *request.Request, bits int) error { r.Environment.X87Precision = bits; return nil }),
 	},
 	{
+		Name: "tininess", Usage: "with --ftz or --flags: tininess must be detected `before` or after rounding (default: either)", Choices: []string{"before", "after"},
+		kind: text(func(r *request.Request, when string) error {
+			r.Environment.Tininess = results.Tininess(strings.ToLower(when))
+			return nil
+		}),
+	},
+	{
 		Name: "impl", Usage: "the candidate, a `SRC`",
 		kind: candidates(setCandidates),
 	},
@@ -110,6 +117,14 @@ var table = []Option{
 	{
 		Name: "flags", Usage: "also check exception flags and errno against C's Annex F",
 		kind: boolean(func(r *request.Request, on bool) error { r.Flags = on; return nil }),
+	},
+	{
+		Name: "no-errno", Usage: "with --flags, check the exception flags only",
+		kind: boolean(func(r *request.Request, on bool) error { r.NoErrno = on; return nil }),
+	},
+	{
+		Name: "all-lanes", Usage: "run every input of vector code beside unlike values, not only a share of them",
+		kind: boolean(func(r *request.Request, on bool) error { r.AllLanes = on; return nil }),
 	},
 	{
 		Name: "monotonic", Usage: "also check that results keep the function's order",
