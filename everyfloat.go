@@ -5,7 +5,7 @@
 //	}
 //
 // With -short it runs the edges of the function's ranges, powers of two and their neighbours, and the inputs that are
-// hardest to round. By default it adds a fixed sample, and takes well under a second. With EVERYFLOAT=full in the
+// hardest to round. By default it adds everyday values and a fixed sample, and takes under a second. With EVERYFLOAT=full in the
 // environment it runs everything.
 package everyfloat
 
@@ -15,10 +15,12 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
@@ -47,6 +49,9 @@ func Test(t *testing.T, suite *suites.Suite, candidate any, options ...Option) {
 	var covered uint64
 	defer func() {
 		t.Helper()
+		for _, note := range c.notes {
+			t.Logf("everyfloat: note: %s", note)
+		}
 		t.Log(c.coverage(covered))
 	}()
 	for _, mode := range c.plan.Modes {
@@ -62,6 +67,7 @@ func Test(t *testing.T, suite *suites.Suite, candidate any, options ...Option) {
 					result, err := runner.Sweep(ctx, plan)
 					if result != nil {
 						covered += result.Inputs
+						c.note(result.Remarks()...)
 					}
 					if err != nil || !result.Conforms() {
 						t.Errorf("%s\nrerun: %s", failure(result, err), rerun(t.Name(), c.plan.Depth))
@@ -77,13 +83,21 @@ func Test(t *testing.T, suite *suites.Suite, candidate any, options ...Option) {
 func (c *config) part(mode ranges.Mode, class ranges.Range, blocks []ranges.Interval) (runner.Plan, bool) {
 	plan := c.plan
 	plan.Modes, plan.Ranges = []ranges.Mode{mode}, class.Set.Intersect(c.plan.Ranges)
-	if len(plan.Suite.Inputs(plan.Depth).Intersect(plan.Ranges)) == 0 {
+	if len(engine.Inputs(plan)) == 0 {
 		return plan, false
 	}
 	if few := fewBlocks(blocks, plan.Ranges, plan.Depth); len(few) > 0 {
 		plan.Ranges, plan.Depth = few, suites.Full
 	}
 	return plan, true
+}
+
+func (c *config) note(notes ...string) {
+	for _, note := range notes {
+		if note != "" && !slices.Contains(c.notes, note) {
+			c.notes = append(c.notes, note)
+		}
+	}
 }
 
 // chosenDepth is read inside the test, where go test's cache notices the variable.

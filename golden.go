@@ -13,6 +13,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/files"
+	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/refdata"
@@ -37,23 +38,30 @@ func (c *config) prepareReference(ctx context.Context, t *testing.T) ([]ranges.I
 		}
 		c.plan.Reference = source.File(c.golden)
 	}
-	if c.plan.Reference == nil {
+	// Every subtest runs its own part of one sample, so that is chosen here.
+	var infos []session.Info
+	for i, side := range []source.Source{c.plan.Candidate, c.plan.Reference} {
+		if side == nil || i == 0 && session.TraitsOf(side).File == "" { // only a recording can lack inputs
+			continue
+		}
+		alone := c.plan
+		alone.Candidate = side
+		info, err := engine.Inspect(ctx, alone)
+		if err != nil {
+			return nil, err
+		}
+		infos = append(infos, info)
+	}
+	sampling, note := engine.Sample(c.plan, infos...)
+	c.plan.Sampling = &sampling
+	if c.note(note); c.plan.Reference == nil {
 		return nil, nil
 	}
-	reference := c.plan
-	reference.Candidate = c.plan.Reference
-	info, err := engine.Inspect(ctx, reference)
-	if err != nil {
-		return nil, err
-	}
-	if err := info.Check(c.inputs(), c.plan.Modes); err != nil {
+	info := infos[len(infos)-1]
+	if err := info.Check(engine.Inputs(c.plan), c.plan.Modes); err != nil {
 		return nil, err
 	}
 	return slices.DeleteFunc(info.Digests, func(b ranges.Interval) bool { return len(ranges.Set{b}.Minus(info.Coverage)) > 0 }), nil
-}
-
-func (c *config) inputs() ranges.Set {
-	return c.plan.Suite.Inputs(c.plan.Depth).Intersect(c.plan.Ranges)
 }
 
 // fewBlocks picks evenly from the blocks that lie within a range. It picks none at full depth.
@@ -94,7 +102,9 @@ func (c *config) mayReplace(h refdata.Header, coverage ranges.Set) error {
 		return fmt.Errorf("%s is a recording of %s", c.golden, h.Suite)
 	}
 	lostMode := slices.ContainsFunc(h.Modes, func(m ranges.Mode) bool { return !slices.Contains(c.plan.Modes, m) })
-	if lostMode || len(coverage.Minus(c.inputs())) > 0 {
+	// A sample of other ranges has other inputs, but holds no more than this one if its ranges lie within these.
+	resampled := h.Depth == suites.Quick && c.plan.Depth == suites.Quick && len(h.Ranges.Minus(c.plan.Ranges)) == 0
+	if lostMode || !resampled && len(coverage.Minus(engine.Inputs(c.plan))) > 0 {
 		return fmt.Errorf("%s holds more than this run would record: %s in %s, at depth %s. Update it with those modes and %s=%s",
 			c.golden, words.Plural(coverage.Count(), "input"), words.List(h.Modes), h.Depth, depthVariable, h.Depth)
 	}

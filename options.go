@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/request"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
@@ -22,6 +23,7 @@ type config struct {
 	plan    runner.Plan
 	golden  string
 	update  bool
+	notes   []string
 }
 
 func configure(ctx context.Context, suite *suites.Suite, candidate any, options []Option) (c *config, err error) {
@@ -47,7 +49,7 @@ func configure(ctx context.Context, suite *suites.Suite, candidate any, options 
 	switch outside := c.plan.Ranges.Minus(all); {
 	case len(outside) > 0:
 		return nil, fmt.Errorf("%s has no inputs %s", suite.Name(), outside)
-	case len(suite.Inputs(c.plan.Depth).Intersect(c.plan.Ranges)) == 0:
+	case len(engine.Inputs(c.plan)) == 0:
 		// Ranges that slip between the inputs of a sample are small enough to run whole.
 		c.plan.Depth = suites.Full
 	}
@@ -103,6 +105,9 @@ func NaNBits() Option { return setting(func(c *config) { c.request.NaN = results
 
 // Monotonic also checks that results keep the function's order, between each input and the one run before it.
 func Monotonic() Option { return setting(func(c *config) { c.request.Monotonic = true }) }
+
+// AllLanes runs every input of vector code beside unlike values, in place of a share of them.
+func AllLanes() Option { return setting(func(c *config) { c.request.AllLanes = true }) }
 
 // Environment runs the candidate with flush-to-zero, denormals-are-zero or another x87 precision.
 func Environment(e results.Environment) Option {

@@ -17,9 +17,10 @@ type Header struct {
 	Origin      results.Origin      `json:"origin"`
 
 	// What was asked for. [Recording.Coverage] gives the inputs that this came to.
-	Ranges ranges.Set    `json:"ranges"`
-	Depth  suites.Depth  `json:"depth"`
-	Shard  results.Shard `json:"shard,omitzero"`
+	Ranges   ranges.Set      `json:"ranges"`
+	Depth    suites.Depth    `json:"depth"`
+	Sampling suites.Sampling `json:"sampling,omitzero"`
+	Shard    results.Shard   `json:"shard,omitzero"`
 
 	DigestsOnly bool `json:"digests_only"`
 	NaNsAlike   bool `json:"nans_alike"` // every NaN was made 7fc00000 before hashing

@@ -20,16 +20,21 @@ const (
 	NumberForInfinity Kind = "number-for-infinity" // or the other infinity
 	ZeroSign          Kind = "zero-sign"
 	Flushed           Kind = "flushed-subnormal"
+	WrongSign         Kind = "wrong-sign" // neither is zero
 	OneHigh           Kind = "1-ulp-high"
 	OneLow            Kind = "1-ulp-low"
 
-	Position     Kind = "position"      // the result depends on the input's place in a slice or vector
+	Position     Kind = "position"      // the result depends on its place or its neighbours in a slice or vector
 	TwoAnswers   Kind = "two-answers"   // a second call gave another result
 	NotMonotonic Kind = "not-monotonic" // out of order with the result for the input before
 	MissingFlag  Kind = "missing-flag"
 	SpuriousFlag Kind = "spurious-flag"
 	WrongErrno   Kind = "errno"
 	OtherDigest  Kind = "digest" // somewhere in a block; these count blocks, not inputs
+
+	// These pass, and are only remarked on.
+	Moved       Kind = "moved"         // the result depends on its place or its neighbours, and stays within the limit
+	OutOfBounds Kind = "out-of-bounds" // it is within the limit, and beyond all values that the function has
 )
 
 // stepKinds[n] is the kind of distances that have n bits.
@@ -42,9 +47,9 @@ var stepKinds = func() (byLength [33]Kind) {
 
 // kinds is the order in which results list them.
 var kinds = slices.Concat(
-	[]Kind{NaNForNumber, NumberForNaN, OtherNaN, InfinityForNumber, NumberForInfinity, ZeroSign, Flushed, OneHigh, OneLow},
+	[]Kind{NaNForNumber, NumberForNaN, OtherNaN, InfinityForNumber, NumberForInfinity, ZeroSign, Flushed, WrongSign, OneHigh, OneLow},
 	stepKinds[2:],
-	[]Kind{Position, TwoAnswers, NotMonotonic, MissingFlag, SpuriousFlag, WrongErrno, OtherDigest},
+	[]Kind{Position, TwoAnswers, NotMonotonic, MissingFlag, SpuriousFlag, WrongErrno, OtherDigest, Moved, OutOfBounds},
 )
 
 // StepsKind returns the kind of a result that is steps above the reference, which is not 0: [OneHigh], [OneLow],

@@ -14,13 +14,14 @@ import (
 
 // Plan is what a sweep set out to do.
 type Plan struct {
-	Suite       suites.Spec   `json:"suite"`
-	Ranges      ranges.Set    `json:"ranges"`
-	Depth       suites.Depth  `json:"depth"`
-	Modes       []ranges.Mode `json:"modes"`
-	Environment Environment   `json:"environment"`
-	Policy      Policy        `json:"policy"`
-	Symmetry    bool          `json:"symmetry"` // whether f(-x) is compared with f(x)
+	Suite       suites.Spec     `json:"suite"`
+	Ranges      ranges.Set      `json:"ranges"`
+	Depth       suites.Depth    `json:"depth"`
+	Sampling    suites.Sampling `json:"sampling,omitzero"`
+	Modes       []ranges.Mode   `json:"modes"`
+	Environment Environment     `json:"environment"`
+	Policy      Policy          `json:"policy"`
+	Symmetry    bool            `json:"symmetry"` // whether f(-x) is compared with f(x)
 }
 
 // Changes names the parts of the plan in which other differs.
@@ -32,7 +33,9 @@ func (p Plan) Changes(other Plan) []string {
 		return map[string]json.RawMessage{"plan": fmt.Append(nil, p)}
 	}
 	mine, theirs := parts(p), parts(other)
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(mine)), func(name string) bool {
+	either := maps.Clone(mine)
+	maps.Copy(either, theirs)
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(either)), func(name string) bool {
 		return string(mine[name]) == string(theirs[name])
 	})
 }
@@ -116,7 +119,11 @@ type Limit struct {
 	Absolute float64 `json:"absolute,omitempty"`
 	Faithful bool    `json:"faithful,omitempty"` // instead: either float32 next to the true value passes
 	Unjudged bool    `json:"unjudged,omitempty"` // instead: nothing is required
-	Where    string  `json:"where,omitempty"`    // the scope in words, as in "on special values"
+	// Standard, if it is "opencl" or "wgsl", adds that standard's ULP, and what it allows for overflow, subnormals and zeros.
+	Standard string `json:"standard,omitempty"`
+	// Domain, if set, holds bit patterns for each argument. A call with an argument outside its own is not judged.
+	Domain []ranges.Set `json:"domain,omitempty"`
+	Where  string       `json:"where,omitempty"` // the scope in words, as in "on special values"
 }
 
 func (l Limit) String() string {
@@ -126,6 +133,8 @@ func (l Limit) String() string {
 		return "not judged"
 	case l.Faithful:
 		return "faithfully rounded"
+	case l.Standard != "" && l.ULP == 0 && l.ULPPerX == 0 && l.Absolute == 0:
+		return "correctly rounded"
 	case l.ULPPerX != 0:
 		parts = append(parts, fmt.Sprintf("%g + %g|x| ULP", l.ULP, l.ULPPerX))
 	case l.ULP != 0 || l.Absolute == 0:

@@ -120,21 +120,44 @@ func (r *Result) Add(tallies []Mode) {
 		r.TasksDone = 0
 	}
 	r.Reproduce = ""
-	if mode, inputs, ok := r.firstFailure(); ok && len(r.Command) > 0 {
-		r.Reproduce = shellquote.Join(slices.Concat(r.Command, []string{"--mode", mode, "--range", inputs.String()})...)
+	if r.Fault != nil && r.Fault.Mode != "" {
+		var mode ranges.Mode
+		if mode.UnmarshalText([]byte(r.Fault.Mode)) == nil {
+			r.Reproduce = r.Rerun(ranges.Set{r.Fault.Within}, mode)
+		}
+	} else if at := slices.IndexFunc(r.Modes, func(m Mode) bool { return len(m.Kinds) > 0 && len(m.Kinds[0].Examples) > 0 }); at >= 0 {
+		r.Reproduce = r.Rerun(r.Plan.Ranges.Intersect(ranges.Set{r.Modes[at].Kinds[0].Examples[0].Rerun}), r.Modes[at].Mode)
 	}
 }
 
-func (r *Result) firstFailure() (mode string, inputs ranges.Interval, ok bool) {
-	if r.Fault != nil && r.Fault.Mode != "" {
-		return r.Fault.Mode, r.Fault.Within, true
+// Rerun returns the command that sweeps some inputs in some modes as this sweep did. It is empty if Command is.
+func (r *Result) Rerun(inputs ranges.Set, modes ...ranges.Mode) string {
+	if len(r.Command) == 0 {
+		return ""
 	}
-	for _, m := range r.Modes {
-		if len(m.Kinds) > 0 && len(m.Kinds[0].Examples) > 0 {
-			return m.Mode.String(), m.Kinds[0].Examples[0].Rerun, true
+	var names []string
+	for _, m := range modes {
+		names = append(names, m.String())
+	}
+	line := append(slices.Clone(r.Command), "--mode", strings.Join(names, ","))
+	if r.Plan.Policy.Monotonic && !r.hasOrder(inputs) { // it would be refused
+		line = slices.DeleteFunc(line, func(word string) bool { return word == "--monotonic" })
+	}
+	for _, v := range inputs {
+		if v.Count() != r.Plan.Suite.Size {
+			line = append(line, "--range", v.String())
 		}
 	}
-	return "", ranges.Interval{}, false
+	return shellquote.Join(line...)
+}
+
+func (r *Result) hasOrder(inputs ranges.Set) bool {
+	suite, err := suites.FromSpec(r.Plan.Suite)
+	if err != nil {
+		return true
+	}
+	rising, falling := suite.Monotonic()
+	return len(inputs.Intersect(rising.Union(falling))) > 0
 }
 
 // SameSweep returns an error unless other is a part of the same sweep: the same plan, on the same code.

@@ -34,6 +34,8 @@ type Counts struct {
 	NonFinite   uint64 `json:"non_finite"`  // wrong results whose error is infinite or NaN
 	Accepted    uint64 `json:"accepted,omitempty"`
 	Unjudged    uint64 `json:"unjudged,omitempty"`
+	Excused     uint64 `json:"excused,omitempty"` // results beyond the limit that a profile's standard allows
+	Mixed       uint64 `json:"mixed,omitempty"`   // inputs that were also run beside unlike values, in every lane
 
 	// MaxError is the largest finite error: in ULP from the true value against the oracle, and otherwise in steps.
 	MaxError   float64 `json:"max_error_ulp"`
@@ -50,6 +52,8 @@ func (c *Counts) Add(other Counts) {
 	c.NonFinite += other.NonFinite
 	c.Accepted += other.Accepted
 	c.Unjudged += other.Unjudged
+	c.Excused += other.Excused
+	c.Mixed += other.Mixed
 	worse := cmp.Or(cmp.Compare(other.MaxError, c.MaxError), cmp.Compare(c.WorstIndex, other.WorstIndex)) > 0
 	if other.WorstInput != "" && (c.WorstInput == "" || worse) {
 		c.MaxError, c.WorstInput, c.WorstIndex = other.MaxError, other.WorstInput, other.WorstIndex
@@ -62,6 +66,7 @@ type Mode struct {
 	Counts
 	Ranges   []Range    `json:"ranges"`
 	Kinds    []Finding  `json:"kinds,omitempty"`
+	Remarks  []Finding  `json:"remarks,omitempty"`          // on results that pass
 	Blocks   ranges.Set `json:"differing_blocks,omitempty"` // against digests
 	Symmetry Symmetry   `json:"symmetry"`
 }
@@ -105,6 +110,11 @@ type Example struct {
 	Want         string `json:"want"`
 	WantDecimal  string `json:"want_decimal,omitempty"`
 	Note         string `json:"note,omitempty"`
+	// For vector code: the arguments of each lane, parted by spaces, with which it gave Got; the input's lane, from 0; and
+	// what it gave at another place.
+	Vector string `json:"vector,omitempty"`
+	Lane   int    `json:"lane,omitempty"`
+	Other  string `json:"other,omitempty"`
 	// Rerun is the inputs that must be run to see it again.
 	Rerun ranges.Interval `json:"rerun"`
 }
@@ -143,21 +153,26 @@ func (m *Mode) Add(other Mode, size uint64) {
 		}
 		m.Ranges[at].Add(r.Counts)
 	}
-	for _, f := range other.Kinds {
-		at := m.findKind(f.Kind)
-		if at < 0 {
-			at, _ = slices.BinarySearchFunc(m.Kinds, slices.Index(kinds, f.Kind), func(f Finding, rank int) int {
-				return cmp.Compare(slices.Index(kinds, f.Kind), rank)
-			})
-			m.Kinds = slices.Insert(m.Kinds, at, Finding{Kind: f.Kind})
-		}
-		m.Kinds[at].add(f, merging.CellSize(size))
-	}
+	m.Kinds, m.Remarks = addFindings(m.Kinds, other.Kinds, size), addFindings(m.Remarks, other.Remarks, size)
 	if len(other.Blocks) > 0 {
 		m.Blocks = m.Blocks.Union(other.Blocks)
 		m.Blocks = m.Blocks[:min(len(m.Blocks), merging.MaxBlocks)]
 	}
 	m.Symmetry.add(other.Symmetry)
+}
+
+func addFindings(list, more []Finding, size uint64) []Finding {
+	for _, f := range more {
+		at := slices.IndexFunc(list, func(old Finding) bool { return old.Kind == f.Kind })
+		if at < 0 {
+			at, _ = slices.BinarySearchFunc(list, slices.Index(kinds, f.Kind), func(f Finding, rank int) int {
+				return cmp.Compare(slices.Index(kinds, f.Kind), rank)
+			})
+			list = slices.Insert(list, at, Finding{Kind: f.Kind})
+		}
+		list[at].add(f, merging.CellSize(size))
+	}
+	return list
 }
 
 func (s *Symmetry) add(other Symmetry) {

@@ -13,7 +13,10 @@ import (
 	"everyfloat.example/everyfloat/suites"
 )
 
-const shownExamples, shownIntervals = 2, 4
+const (
+	shownExamples, shownIntervals = 2, 4
+	grossBits                     = 11 // of a distance in steps
+)
 
 // WriteText writes the result for a person: what ran, a table of mismatches, their kinds, and the verdict.
 func (r *Result) WriteText(w io.Writer) error {
@@ -29,12 +32,12 @@ func (r *Result) WriteText(w io.Writer) error {
 	}
 	fmt.Fprintf(&text, "\n%s", r.table())
 	for _, m := range r.Modes {
-		if len(m.Kinds) > 0 {
+		if len(m.Kinds)+len(m.Remarks) > 0 {
 			fmt.Fprintf(&text, "\n%s\n%s", m.Mode, r.Findings(m))
 		}
 	}
 	text.WriteString("\n")
-	for _, note := range r.Notes {
+	for _, note := range r.Remarks() {
 		fmt.Fprintf(&text, "Note: %s.\n", note)
 	}
 	if r.Reproduce != "" {
@@ -74,6 +77,8 @@ func (r *Result) table() string {
 		countRow("misrounded", func(m Mode) uint64 { return m.Misrounded })
 	}
 	countRow("accepted as known", func(m Mode) uint64 { return m.Accepted })
+	countRow("allowed by the profile", func(m Mode) uint64 { return m.Excused })
+	countRow("run beside unlike values", func(m Mode) uint64 { return m.Mixed })
 	countRow("not judged", func(m Mode) uint64 { return m.Unjudged })
 	if r.ErrorUnit == "ulp" || r.ErrorUnit == "steps" && r.Differences > 0 {
 		unit := map[string]string{"ulp": "ULP", "steps": "steps"}[r.ErrorUnit]
@@ -108,7 +113,10 @@ func (r *Result) LargestError(c Counts) string {
 // Findings lists the kinds of mismatch in m, which is one of the result's modes, with their places and examples.
 func (r *Result) Findings(m Mode) string {
 	var text strings.Builder
-	for _, f := range m.Kinds {
+	for _, f := range slices.Concat(r.gatherGross(m.Kinds), m.Remarks) {
+		if f.Kind == Moved || f.Kind == OutOfBounds {
+			f.Kind += " (passes)"
+		}
 		if f.Kind == OtherDigest {
 			fmt.Fprintf(&text, "  %s with another digest, in %s\n", words.Plural(f.Count, "block"), m.Blocks)
 			continue
@@ -119,6 +127,50 @@ func (r *Result) Findings(m Mode) string {
 		}
 	}
 	return text.String()
+}
+
+// gatherGross joins the kinds of distance into one, from where they are too many to be worth reading.
+func (r *Result) gatherGross(findings []Finding) (gathered []Finding) {
+	gross, name := stepKinds[grossBits:], Kind(fmt.Sprintf("%d-ulp-or-more", 1<<(grossBits-1)))
+	if r.Plan.Suite.Result != suites.Float32 {
+		gross, name = stepKinds[2:], "wrong-by-2-or-more"
+	}
+	for _, f := range findings {
+		if !slices.Contains(gross, f.Kind) {
+			gathered = append(gathered, f)
+			continue
+		}
+		if len(gathered) == 0 || gathered[len(gathered)-1].Kind != name {
+			gathered = append(gathered, Finding{Kind: name})
+		}
+		gathered[len(gathered)-1].add(f, merging.CellSize(r.Plan.Suite.Size))
+	}
+	return gathered
+}
+
+// Remarks returns the notes, and what else a reader must know of results that pass, as sentences without their full stop.
+func (r *Result) Remarks() []string {
+	counts := map[Kind]uint64{}
+	var excused uint64
+	for _, m := range r.Modes {
+		excused += m.Excused
+		for _, f := range m.Remarks {
+			counts[f.Kind] += f.Count
+		}
+	}
+	remarks := slices.Clone(r.Notes)
+	remark := func(count uint64, what string) {
+		if count > 0 {
+			remarks = append(remarks, fmt.Sprintf("%s of %s %s", words.Plural(count, "result"), r.Function, what))
+		}
+	}
+	remark(counts[Moved], "moved with the lane or the neighbours, and stayed within the policy")
+	remark(counts[OutOfBounds], "passed, but lay outside the function's bounds")
+	remark(excused, "passed only by what the profile's standard allows for subnormals, zeros, overflow or the mode")
+	if r.Plan.Policy.Flags && slices.ContainsFunc(r.Modes, func(m Mode) bool { return m.Finding(WrongErrno).Count > 0 }) {
+		remarks = append(remarks, "for a library whose math_errhandling lacks MATH_ERRNO, add --no-errno")
+	}
+	return remarks
 }
 
 // places joins the mismatches of neighbouring cells into intervals.
@@ -150,7 +202,18 @@ func (r *Result) places(f Finding) string {
 }
 
 func (e Example) String() string {
-	text := fmt.Sprintf("%s (%s) gave %s (%s), want %s (%s)", e.Input, e.InputDecimal, e.Got, e.GotDecimal, e.Want, e.WantDecimal)
+	text := fmt.Sprintf("%s (%s) gave %s (%s)", e.Input, e.InputDecimal, e.Got, e.GotDecimal)
+	if e.Got == e.Want {
+		text += ", as wanted"
+	} else {
+		text += fmt.Sprintf(", want %s (%s)", e.Want, e.WantDecimal)
+	}
+	if e.Vector != "" {
+		text += fmt.Sprintf(", in lane %d of [%s]", e.Lane, e.Vector)
+	}
+	if e.Other != "" {
+		text += fmt.Sprintf("; it gave %s at another place in the slice or vector", e.Other)
+	}
 	if e.Note != "" {
 		text += "; " + e.Note
 	}
@@ -188,7 +251,7 @@ func (r *Result) coverage() string {
 	if r.Shard.Count > 1 {
 		parts = append(parts, "shard "+r.Shard.String())
 	}
-	if r.Plan.Depth != suites.Full {
+	if r.Plan.Depth != suites.Full && r.Planned != r.Plan.Ranges.Count()*uint64(len(r.Modes)) {
 		parts = append(parts, fmt.Sprintf("the %s sample", r.Plan.Depth))
 	} else if r.Plan.Suite.Sampled {
 		parts = append(parts, "a sample")

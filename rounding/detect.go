@@ -50,14 +50,6 @@ func Detect(ctx context.Context, plan runner.Plan) (*Report, error) {
 
 func isExact(s source.Source) bool { return session.TraitsOf(s).Oracle }
 
-func plannedInputs(plan runner.Plan) ranges.Set {
-	inputs := plan.Suite.Inputs(plan.Depth)
-	if plan.Ranges == nil {
-		return inputs
-	}
-	return inputs.Intersect(ranges.NewSet(plan.Ranges...))
-}
-
 func coverage(plan runner.Plan) string {
 	which := cmp.Or(plan.Suite.Spec().About, "all")
 	if plan.Depth != "" && plan.Depth != suites.Full {
@@ -66,7 +58,7 @@ func coverage(plan runner.Plan) string {
 	if plan.Ranges != nil {
 		which += " of " + ranges.NewSet(plan.Ranges...).String()
 	}
-	return fmt.Sprintf("%s (%s)", words.Plural(plannedInputs(plan).Count(), "input"), which)
+	return fmt.Sprintf("%s (%s)", words.Plural(engine.Inputs(plan).Count(), "input"), which)
 }
 
 func init() { engine.Register(new(surveyJob)) }

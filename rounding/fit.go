@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/runner"
@@ -46,7 +47,7 @@ func Fit(ctx context.Context, plan runner.Plan, seen []Observation) (*Report, er
 	r.Source, r.Model, r.Coverage = "observations", plan.Candidate.String(), words.Plural(uint64(len(seen)), "row")
 	t.chooseProbes(r)
 	for _, depth := range slices.Compact([]suites.Depth{suites.Quick, cmp.Or(plan.Depth, suites.Full)}) {
-		if plan.Depth = depth; len(r.Alike) == 0 || len(plannedInputs(plan)) == 0 {
+		if plan.Depth = depth; len(r.Alike) == 0 || len(engine.Inputs(plan)) == 0 {
 			continue
 		}
 		found, err := survey(ctx, plan)

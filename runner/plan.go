@@ -14,6 +14,7 @@ import (
 //	Reference    for Sweep; nil means the oracle
 //	Ranges       nil means all
 //	Depth        empty means full
+//	Sampling     which inputs the quick depth stands for; nil means the newest that the sources have
 //	Modes        nil means every mode that the sources have
 //	Environment  the floating-point state besides the mode
 //	Policy       which differences are mismatches

@@ -3,9 +3,11 @@ package source
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/block/sealed"
+	"everyfloat.example/everyfloat/internal/judge/tininess"
 	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/ranges"
@@ -15,8 +17,8 @@ import (
 
 // Exact returns the oracle: the correctly rounded result in every mode.
 //
-// Under denormals-are-zero a subnormal argument is a zero of the same sign. Under flush-to-zero so is a result that
-// rounds to a subnormal.
+// Under denormals-are-zero a subnormal argument is a zero of the same sign. Under flush-to-zero so is a tiny
+// result, with tininess detected after rounding unless the environment says before.
 func Exact() Source { return exact{} }
 
 type exact struct{}
@@ -51,8 +53,8 @@ func (s *exactSession) Fill(b *block.Block, modes []ranges.Mode, out *block.Outp
 		b = s.withoutSubnormals(b)
 	}
 	sealed.Of(s.suite).Truth(b, modes, out)
-	if s.environment.FlushToZero {
-		flush(number.Of(s.suite.Spec().Result), modes, out)
+	if s.environment.FlushToZero && s.suite.Spec().Result == suites.Float32 {
+		s.flush(b, modes, out)
 	}
 	return nil
 }
@@ -77,19 +79,28 @@ func (s *exactSession) withoutSubnormals(b *block.Block) *block.Block {
 	return &block.Block{First: b.First, N: b.N, Indexes: b.Indexes, Args: s.zeroed}
 }
 
-// flush makes subnormal results zero. Where the nearest result goes, the true value goes with it, so that a candidate
-// that flushes has no error.
-func flush(format *number.Format, modes []ranges.Mode, out *block.Outputs) {
-	if out.HasResidual {
-		for i, bits := range out.Bits[ranges.Nearest] {
-			if format.IsTiny(bits) && !format.IsZero(bits) {
-				out.Bits[ranges.Nearest][i], out.Residual[i] = uint32(format.Flush(uint64(bits))), 0
-			}
+// flush makes tiny results zero. Where the nearest result goes, the true value goes with it, so that a candidate that
+// flushes has no error.
+func (s *exactSession) flush(b *block.Block, modes []ranges.Mode, out *block.Outputs) {
+	tiny := func(i int, m ranges.Mode) bool {
+		if size := out.Bits[m][i] & number.Magnitude; size != number.LeastNormal || !out.HasResidual {
+			return 0 < size && size < number.LeastNormal
 		}
+		before, after := tininess.Of(s.suite, b.ArgsAt(i), m, out.Bits[ranges.Nearest][i], out.Residual[i])
+		return after || before && s.environment.Tininess == results.BeforeRounding
 	}
-	for _, m := range modes {
+	// The directed modes need the nearest result as it was.
+	for _, m := range []ranges.Mode{ranges.Zero, ranges.Up, ranges.Down, ranges.Nearest} {
+		if !slices.Contains(modes, m) && (m != ranges.Nearest || !out.HasResidual) {
+			continue
+		}
 		for i, bits := range out.Bits[m] {
-			out.Bits[m][i] = uint32(format.Flush(uint64(bits)))
+			if bits&number.Magnitude > number.LeastNormal || !tiny(i, m) {
+				continue
+			}
+			if out.Bits[m][i] &= number.SignBit; m == ranges.Nearest {
+				out.Residual[i] = 0
+			}
 		}
 	}
 }

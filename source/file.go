@@ -11,6 +11,7 @@ import (
 	"everyfloat.example/everyfloat/refdata"
 	"everyfloat.example/everyfloat/refdata/shipped"
 	"everyfloat.example/everyfloat/results"
+	"everyfloat.example/everyfloat/suites"
 )
 
 // File returns a recording, a file of digests or a raw dump as a source.
@@ -67,7 +68,8 @@ func replay(source Source, r *refdata.Recording, request *session.Request) (sess
 		r.Close()
 		return nil, fmt.Errorf("%s is a recording of %s, not of %s", source, h.Suite, wanted)
 	}
-	if h.Environment != request.Environment {
+	// Tininess is not set but only judged, so a recording serves for either.
+	if h.Environment.Tininess = request.Environment.Tininess; h.Environment != request.Environment {
 		r.Close()
 		return nil, fmt.Errorf("%s was recorded with %s, not with %s", source, h.Environment, request.Environment)
 	}
@@ -78,6 +80,9 @@ func replay(source Source, r *refdata.Recording, request *session.Request) (sess
 	if len(info.Coverage) == 0 {
 		r.Close()
 		return nil, fmt.Errorf("%s holds no input", source)
+	}
+	if h.Depth == suites.Quick {
+		info.Sampling = &h.Sampling
 	}
 	if h.DigestsOnly {
 		info.Digests = r.Blocks()

@@ -76,6 +76,9 @@ func (g goFunc) Open(_ context.Context, request *session.Request) (session.Sessi
 	}
 	session.NoteSetting(&origin, "GODEBUG", ",")
 	s.info = session.Info{Side: results.Side{Source: g.name, Origin: origin}, Modes: fenv.Modes(), Live: true}
+	if s.slices != nil {
+		s.info.Lanes, s.warmBeside = session.UsualLanes, map[block.Args]bool{}
+	}
 	return s, nil
 }
 
@@ -85,7 +88,8 @@ type funcSession struct {
 	loop    loop
 	slices  *sliceRunner
 	// warm[cell] says that the function has met inputs like these in the default state.
-	warm [1 << 9]bool
+	warm       [1 << 9]bool
+	warmBeside map[block.Args]bool // the same for the neighbours in mixed blocks
 }
 
 func (s *funcSession) Info() session.Info { return s.info }
@@ -99,22 +103,32 @@ func (s *funcSession) Fill(b *block.Block, modes []ranges.Mode, out *block.Outpu
 	}()
 	if s.slices != nil {
 		s.slices.load(b)
-		out.HasMoved = true
+		out.HasMoved = !b.Mixed
 	}
 	// A table that the function builds on first use must not be built in a directed mode.
-	cell := &s.warm[b.First/merging.CellSize(s.request.Suite.Size())]
-	if !*cell && s.request.State(modes[0]) != (fenv.State{}) {
+	if !s.warmed(b) && s.request.State(modes[0]) != (fenv.State{}) {
 		if err := s.run(fenv.State{}, b, out.Bits[modes[0]], out.Moved[modes[0]]); err != nil {
 			return err
 		}
 	}
-	*cell = true
 	for _, m := range modes {
 		if err := s.run(s.request.State(m), b, out.Bits[m], out.Moved[m]); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// warmed reports whether inputs like a block's have been met before.
+func (s *funcSession) warmed(b *block.Block) (met bool) {
+	if b.Mixed {
+		neighbour := b.Args[min(1, b.N-1)]
+		met, s.warmBeside[neighbour] = s.warmBeside[neighbour], true
+		return met
+	}
+	cell := &s.warm[b.First/merging.CellSize(s.request.Suite.Size())]
+	met, *cell = *cell, true
+	return met
 }
 
 func (s *funcSession) run(state fenv.State, b *block.Block, out, moved []uint32) error {

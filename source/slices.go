@@ -23,6 +23,7 @@ type sliceRunner struct {
 	columns [3][]uint32
 	order   []int
 	turn    int
+	once    bool
 
 	dst  []float32
 	args [3][]float32
@@ -53,7 +54,7 @@ func (r *sliceRunner) load(b *block.Block) {
 			r.columns[j][i] = uint32(args[j])
 		}
 	}
-	if len(r.order) != b.N {
+	if r.once = b.Mixed; len(r.order) != b.N && !r.once {
 		r.order = r.order[:0]
 		for i := range b.N {
 			r.order = append(r.order, block.Shuffled(i, b.N))
@@ -72,7 +73,7 @@ func (r *sliceRunner) run(out, moved []uint32) {
 	}
 	copy(block.Bytes(out), block.Bytes(r.callOn(0, whole)))
 
-	for at, turn := 0, r.turn; at < len(out); turn++ {
+	for at, turn := 0, r.turn; at < len(out) && !r.once; turn++ {
 		places := r.order[at:min(len(out), at+sliceLengths[turn%len(sliceLengths)])]
 		offset := turn * 7 % maxOffset
 		for j := range r.arity {

@@ -9,6 +9,7 @@ import (
 // Acos is acosf.
 var Acos = unary("acosf", oracle.Acos, &Suite{
 	about:   "arc cosine",
+	bounds:  &[2]float32{0, math.Pi},
 	goFunc:  narrowed(math.Acos),
 	falling: eitherSign(0, one+1),
 	ranges: classify(Asymmetric, "2^-26 ≤ |x| < 1",
@@ -21,6 +22,7 @@ var Acos = unary("acosf", oracle.Acos, &Suite{
 // Atan is atanf.
 var Atan = unary("atanf", oracle.Atan, &Suite{
 	about:    "arc tangent",
+	bounds:   withinHalfPi,
 	symmetry: Odd,
 	goFunc:   narrowed(math.Atan),
 	rising:   everyNumber,
@@ -33,6 +35,7 @@ var Atan = unary("atanf", oracle.Atan, &Suite{
 // Asinpi is asinpif.
 var Asinpi = unary("asinpif", oracle.Asinpi, &Suite{
 	about:    "arc sine in half turns",
+	bounds:   withinHalf,
 	symmetry: Odd,
 	rising:   eitherSign(0, one+1),
 	ranges: classify(Odd, "2^-12 ≤ x < 1",
@@ -45,6 +48,7 @@ var Asinpi = unary("asinpif", oracle.Asinpi, &Suite{
 // Acospi is acospif.
 var Acospi = unary("acospif", oracle.Acospi, &Suite{
 	about:   "arc cosine in half turns",
+	bounds:  &[2]float32{0, 1},
 	falling: eitherSign(0, one+1),
 	ranges: classify(Asymmetric, "2^-25 ≤ |x| < 1",
 		beyondOne,
@@ -56,6 +60,7 @@ var Acospi = unary("acospif", oracle.Acospi, &Suite{
 // Atanpi is atanpif.
 var Atanpi = unary("atanpif", oracle.Atanpi, &Suite{
 	about:    "arc tangent in half turns",
+	bounds:   withinHalf,
 	symmetry: Odd,
 	rising:   everyNumber,
 	ranges: classify(Odd, "2^-12 ≤ x < 2.14e7",

@@ -3,25 +3,29 @@ package suites
 import (
 	"math"
 
+	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/oracle"
 )
 
 // Add is addf, x + y.
 var Add = several("addf", &operation{
 	about: "x + y", aliases: []string{"f32_add"}, binary: oracle.Add, sum: true, families: sums(1),
-	goFunc: func(x, y float32) float32 { return x + y },
+	conduct: block.Operator,
+	goFunc:  func(x, y float32) float32 { return x + y },
 })
 
 // Sub is subf, x - y.
 var Sub = several("subf", &operation{
 	about: "x - y", aliases: []string{"subtract", "f32_sub"}, binary: oracle.Sub, sum: true, families: sums(-1),
-	goFunc: func(x, y float32) float32 { return x - y },
+	conduct: block.Operator,
+	goFunc:  func(x, y float32) float32 { return x - y },
 })
 
 // Mul is mulf, x × y.
 var Mul = several("mulf", &operation{
 	about: "x × y", aliases: []string{"multiply", "f32_mul"}, binary: oracle.Mul,
-	goFunc: func(x, y float32) float32 { return x * y },
+	conduct: block.Operator,
+	goFunc:  func(x, y float32) float32 { return x * y },
 	families: []family{
 		{"exact", "short factors: exact products and ties", func(rng random) (x, y, _ float32) {
 			a, b := rng.shortFactors()
@@ -39,7 +43,8 @@ var Mul = several("mulf", &operation{
 // Div is divf, x / y.
 var Div = several("divf", &operation{
 	about: "x / y", aliases: []string{"divide", "f32_div"}, binary: oracle.Div,
-	goFunc: func(x, y float32) float32 { return x / y },
+	conduct: block.Operator,
+	goFunc:  func(x, y float32) float32 { return x / y },
 	families: []family{
 		{"exact", "exact quotients and their neighbours", func(rng random) (x, y, _ float32) {
 			a, b := rng.exactFactors()
@@ -57,6 +62,7 @@ var Div = several("divf", &operation{
 // FMA is fmaf. Its Go function is float32(math.FMA(...)), which rounds twice and so does not conform.
 var FMA = several("fmaf", &operation{
 	about: "x × y + z, rounded once", aliases: []string{"f32_muladd"}, names: []string{"x", "y", "z"},
+	conduct: block.ExactFlags | block.NoErrno,
 	ternary: oracle.FMA, sum: true,
 	goFunc: func(x, y, z float32) float32 { return float32(math.FMA(float64(x), float64(y), float64(z))) },
 	families: []family{

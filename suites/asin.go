@@ -10,6 +10,7 @@ import (
 // Asin is asinf.
 var Asin = unary("asinf", oracle.Asin, &Suite{
 	about:    "arc sine",
+	bounds:   withinHalfPi,
 	symmetry: Odd,
 	goFunc:   narrowed(math.Asin),
 	rising:   eitherSign(0, one+1),

@@ -37,6 +37,8 @@ func class(name, about string, set ranges.Set) ranges.Range {
 // at returns the bit pattern of x.
 func at(x float32) uint64 { return uint64(math.Float32bits(x)) }
 
+func atLeast(y float32) *[2]float32 { return &[2]float32{y, float32(math.Inf(1))} }
+
 // under returns the inputs of either sign with a magnitude less than limit.
 func under(limit float32) ranges.Set { return eitherSign(0, at(limit)) }
 
@@ -44,6 +46,12 @@ var (
 	zeros       = eitherSign(0, 1)
 	everyNumber = eitherSign(0, infinity+1)
 	notNegative = positive(0, infinity+1)
+
+	// Results that lie between bounds. Those made of π are rounded outward.
+	withinOne    = &[2]float32{-1, 1}
+	withinHalf   = &[2]float32{-0.5, 0.5}
+	withinHalfPi = &[2]float32{-math.Pi / 2, math.Pi / 2}
+	fromZero     = atLeast(0)
 
 	beyondOne = class("domain", "|x| > 1, a domain error", eitherSign(one+1, infinity+1))
 	belowZero = class("domain", "x < 0, a domain error", negative(1, infinity+1))

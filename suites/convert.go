@@ -95,7 +95,7 @@ func argument(b *block.Block, i int) uint64 {
 
 func fromInteger(name string, arg Type, s *Suite) *Suite {
 	s.spec, s.about = bitsSpec(name, arg, Float32), "convert from "+string(arg)
-	s.values = arg.rangeReader()
+	s.values, s.conduct = arg.rangeReader(), block.Operator
 	for width := 25; width <= 32; width++ { // the first and last ties in each binade
 		half := uint64(1) << (width - 25)
 		for _, tie := range []uint64{1<<(width-1) + half, 1<<(width-1) + 3*half, 1<<width - 3*half, 1<<width - half} {

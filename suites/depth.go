@@ -11,21 +11,34 @@ import (
 // Depth is how much of a suite is run.
 type Depth string
 
-// The depths. The inputs of Short and Quick never change for a released suite, since users' recordings hold them.
+// The depths.
 const (
 	Full  Depth = "full"  // every input
-	Quick Depth = "quick" // Short, and about 65,000 evenly spaced inputs
+	Quick Depth = "quick" // Short, everyday values, the thresholds of all functions, and a sample
 	Short Depth = "short" // the edges of the ranges, powers of two and their neighbours, and the hard cases
 )
 
+// Sampling says which inputs [Quick] stands for in a stored file. Users' recordings hold them, so those of a released
+// version never change. The zero value is the first version.
+type Sampling struct {
+	Version int        `json:"version"`
+	Of      ranges.Set `json:"of,omitempty"` // the ranges that were sampled, if not all inputs
+}
+
 const (
+	newestSampling = 2
 	// quickStride is prime, so that the low bits of the sample take every value.
 	quickStride = 65521
 	neighbours  = 2
 )
 
-// Inputs returns the indexes that are run at a depth.
+// Inputs returns the indexes that are run at a depth, if no range is named.
 func (s *Suite) Inputs(depth Depth) ranges.Set {
+	return s.InputsOf(depth, Sampling{Version: newestSampling})
+}
+
+// InputsOf is [Suite.Inputs] for the sampling that a result or a recording names.
+func (s *Suite) InputsOf(depth Depth, sampling Sampling) ranges.Set {
 	if depth != Quick && depth != Short {
 		return ranges.Span(0, s.Size())
 	}
@@ -33,11 +46,15 @@ func (s *Suite) Inputs(depth Depth) ranges.Set {
 	type cached struct {
 		suite *Suite
 		depth Depth
-		set   ranges.Set
+		Sampling
+		set ranges.Set
 	}
 	last, _ := lastSample.Load().(cached)
-	if last.suite != s || last.depth != depth {
-		last = cached{s, depth, s.choose(depth)}
+	if last.suite != s || last.depth != depth || last.Version != sampling.Version || !slices.Equal(last.Of, sampling.Of) {
+		last = cached{s, depth, Sampling{sampling.Version, slices.Clone(sampling.Of)}, s.firstSample(depth)}
+		if depth == Quick && sampling.Version >= 2 {
+			last.set = last.set.Union(s.secondSample(sampling.Of))
+		}
 		lastSample.Store(last)
 	}
 	return slices.Clone(last.set)
@@ -45,36 +62,54 @@ func (s *Suite) Inputs(depth Depth) ranges.Set {
 
 var lastSample atomic.Value
 
-func (s *Suite) choose(depth Depth) ranges.Set {
+// SamplingOf returns the sampling of a new run at a depth on some ranges. It is the zero value wherever later versions add
+// nothing to the first.
+func (s *Suite) SamplingOf(depth Depth, within ranges.Set) Sampling {
+	whole := within == nil || within.Count() == s.Size()
+	switch {
+	case depth != Quick, whole && s.sample != nil:
+		return Sampling{}
+	case whole:
+		return Sampling{Version: newestSampling}
+	}
+	return Sampling{newestSampling, within}
+}
+
+// firstSample is the edges and hard cases, and for Quick an even stride through all indexes.
+func (s *Suite) firstSample(depth Depth) ranges.Set {
 	if s.sample != nil {
 		return s.sample(depth)
 	}
-	var chosen []ranges.Interval
-	around := func(index uint64) {
-		chosen = append(chosen, ranges.Interval{Lo: index - min(index, neighbours), Hi: index + neighbours + 1})
-	}
+	var chosen picks
 	for _, r := range s.ranges {
 		for _, v := range r.Set {
-			around(v.Lo)
-			around(v.Hi)
+			chosen.around(v.Lo, neighbours)
+			chosen.around(v.Hi, neighbours)
 		}
 	}
 	for exponent := range uint64(512) {
-		around(exponent << 23)
+		chosen.around(exponent<<23, neighbours)
 	}
 	for bit := range 32 { // subnormal and integer powers of two
-		around(1 << bit)
-		around(1<<bit | number.SignBit)
-		around(1<<32 - 1<<bit)
+		chosen.around(1<<bit, neighbours)
+		chosen.around(1<<bit|number.SignBit, neighbours)
+		chosen.around(1<<32-1<<bit, neighbours)
 	}
 	for _, index := range s.hard {
-		chosen = append(chosen, ranges.Interval{Lo: index, Hi: index + 1})
+		chosen.around(index, 0)
 	}
 	if depth == Quick {
 		stride := (s.Size()>>32 | 1) * quickStride
 		for index := stride / 2; index < s.Size(); index += stride {
-			chosen = append(chosen, ranges.Interval{Lo: index, Hi: index + 1})
+			chosen.around(index, 0)
 		}
 	}
 	return ranges.NewSet(chosen...).Intersect(ranges.Span(0, s.Size()))
+}
+
+// picks is indexes in any order.
+type picks []ranges.Interval
+
+func (p *picks) around(index, reach uint64) {
+	*p = append(*p, ranges.Interval{Lo: index - min(index, reach), Hi: index + reach + 1})
 }

@@ -9,6 +9,7 @@ import (
 // Erf is erff.
 var Erf = unary("erff", oracle.Erf, &Suite{
 	about:    "error function",
+	bounds:   withinOne,
 	symmetry: Odd,
 	goFunc:   narrowed(math.Erf),
 	rising:   everyNumber,
@@ -21,6 +22,7 @@ var Erf = unary("erff", oracle.Erf, &Suite{
 // Erfc is erfcf.
 var Erfc = unary("erfcf", oracle.Erfc, &Suite{
 	about:   "complementary error function",
+	bounds:  &[2]float32{0, 2},
 	goFunc:  narrowed(math.Erfc),
 	falling: everyNumber,
 	ranges: classify(Asymmetric, "-3.833 < x < 9.195, but not tiny",

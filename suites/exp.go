@@ -9,6 +9,7 @@ import (
 // Exp is expf.
 var Exp = unary("expf", oracle.Exp, &Suite{
 	about:  "e to the power x",
+	bounds: fromZero,
 	goFunc: narrowed(math.Exp),
 	rising: everyNumber,
 	ranges: classify(Asymmetric, "-87.34 < x < 88.72, but not tiny",
@@ -21,6 +22,7 @@ var Exp = unary("expf", oracle.Exp, &Suite{
 // Exp2 is exp2f.
 var Exp2 = unary("exp2f", oracle.Exp2, &Suite{
 	about:  "2 to the power x",
+	bounds: fromZero,
 	goFunc: narrowed(math.Exp2),
 	rising: everyNumber,
 	ranges: classify(Asymmetric, "-126 ≤ x < 128, but not tiny",
@@ -33,6 +35,7 @@ var Exp2 = unary("exp2f", oracle.Exp2, &Suite{
 // Exp10 is exp10f.
 var Exp10 = unary("exp10f", oracle.Exp10, &Suite{
 	about:  "10 to the power x",
+	bounds: fromZero,
 	rising: everyNumber,
 	ranges: classify(Asymmetric, "-37.93 < x < 38.53, but not tiny",
 		class("tiny", "|x| < 2^-27, where the nearest result is 1", under(0x1p-27)),
@@ -44,6 +47,7 @@ var Exp10 = unary("exp10f", oracle.Exp10, &Suite{
 // Expm1 is expm1f.
 var Expm1 = unary("expm1f", oracle.Expm1, &Suite{
 	about:  "e to the power x, less 1",
+	bounds: atLeast(-1),
 	goFunc: narrowed(math.Expm1),
 	rising: everyNumber,
 	ranges: classify(Asymmetric, "-17.33 < x < 88.72, but not tiny",
@@ -56,6 +60,7 @@ var Expm1 = unary("expm1f", oracle.Expm1, &Suite{
 // Exp2m1 is exp2m1f.
 var Exp2m1 = unary("exp2m1f", oracle.Exp2m1, &Suite{
 	about:  "2 to the power x, less 1",
+	bounds: atLeast(-1),
 	rising: everyNumber,
 	ranges: classify(Asymmetric, "-25 < x < 128, but not tiny",
 		class("tiny", "|x| < 2^-25, where the result is nearly x log 2", under(0x1p-25)),
@@ -67,6 +72,7 @@ var Exp2m1 = unary("exp2m1f", oracle.Exp2m1, &Suite{
 // Exp10m1 is exp10m1f.
 var Exp10m1 = unary("exp10m1f", oracle.Exp10m1, &Suite{
 	about:  "10 to the power x, less 1",
+	bounds: atLeast(-1),
 	rising: everyNumber,
 	ranges: classify(Asymmetric, "-7.526 < x < 38.53, but not tiny",
 		class("tiny", "|x| < 2^-27, where the result is nearly x log 10", under(0x1p-27)),

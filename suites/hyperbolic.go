@@ -21,6 +21,7 @@ var Sinh = unary("sinhf", oracle.Sinh, &Suite{
 // Cosh is coshf.
 var Cosh = unary("coshf", oracle.Cosh, &Suite{
 	about:    "hyperbolic cosine",
+	bounds:   atLeast(1),
 	symmetry: Even,
 	goFunc:   narrowed(math.Cosh),
 	rising:   notNegative,
@@ -34,6 +35,7 @@ var Cosh = unary("coshf", oracle.Cosh, &Suite{
 // Tanh is tanhf.
 var Tanh = unary("tanhf", oracle.Tanh, &Suite{
 	about:    "hyperbolic tangent",
+	bounds:   withinOne,
 	symmetry: Odd,
 	goFunc:   narrowed(math.Tanh),
 	rising:   everyNumber,
@@ -58,6 +60,7 @@ var Asinh = unary("asinhf", oracle.Asinh, &Suite{
 // Acosh is acoshf.
 var Acosh = unary("acoshf", oracle.Acosh, &Suite{
 	about:  "inverse hyperbolic cosine",
+	bounds: fromZero,
 	goFunc: narrowed(math.Acosh),
 	rising: positive(one, infinity+1),
 	ranges: classify(Asymmetric, "1 < x < 2^12",

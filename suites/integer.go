@@ -25,14 +25,15 @@ var Round = unrounded("roundf", oracle.Round, toInteger("nearest integer, ties a
 var RoundEven = unrounded("roundevenf", oracle.RoundEven, toInteger("nearest integer, ties to even", Odd, narrowed(math.RoundToEven)))
 
 // Rint is rintf.
-var Rint = inCurrentMode("rintf", "round to an integer in the current mode")
+var Rint = inCurrentMode("rintf", "round to an integer in the current mode", block.ExactFlags|block.InexactIfChanged)
 
 // NearbyInt is nearbyintf.
-var NearbyInt = inCurrentMode("nearbyintf", "rint that never signals inexact")
+var NearbyInt = inCurrentMode("nearbyintf", "rint that never signals inexact", block.ExactFlags)
 
 // Fabs is fabsf.
 var Fabs = unrounded("fabsf", oracle.Fabs, &Suite{
 	about:    "magnitude",
+	conduct:  block.ExactFlags,
 	aliases:  []string{"abs"},
 	symmetry: Even,
 	goFunc:   narrowed(math.Abs),
@@ -44,6 +45,7 @@ var Fabs = unrounded("fabsf", oracle.Fabs, &Suite{
 // Logb is logbf.
 var Logb = unrounded("logbf", oracle.Logb, &Suite{
 	about:    "binary exponent",
+	conduct:  block.ExactFlags | block.NoErrno,
 	symmetry: Even,
 	goFunc:   narrowed(math.Logb),
 	rising:   notNegative,
@@ -86,9 +88,9 @@ func unrounded(name string, f *oracle.Unary, s *Suite) *Suite {
 	return s
 }
 
-func inCurrentMode(name, about string) *Suite {
+func inCurrentMode(name, about string, conduct block.Conduct) *Suite {
 	s := toInteger(about, Odd, nil)
-	s.spec = bitsSpec(name, Float32, Float32)
+	s.spec, s.conduct = bitsSpec(name, Float32, Float32), conduct
 	sealed.Of(s).Truth = func(b *block.Block, modes []ranges.Mode, out *block.Outputs) {
 		for _, m := range modes {
 			fillExact(oracle.Rint(m), b, out.Bits[m], out.Residual)

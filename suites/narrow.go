@@ -51,7 +51,7 @@ func fromFloat64() *Suite {
 			Function: "f64_to_f32", Args: []Type{Float64}, Result: Float32, Mapping: "boundaries", Version: 1,
 			Size: placed + patterns<<12, Sampled: true, About: "the doubles that decide rounding, around every float32",
 		},
-		about: "convert from float64", aliases: []string{"narrow"},
+		about: "convert from float64", aliases: []string{"narrow"}, conduct: block.Operator,
 		goFunc: func(x float64) float32 { return float32(x) },
 		values: func(text string) (ranges.Set, error) {
 			set, err := ranges.Parse(text, nil)

@@ -9,6 +9,7 @@ import (
 // Atan2 is atan2f, whose arguments are y and then x.
 var Atan2 = several("atan2f", &operation{
 	about: "angle of the point (x, y)", names: []string{"y", "x"}, binary: oracle.Atan2, goFunc: narrowedBinary(math.Atan2),
+	bounds: &[2]float32{-math.Pi, math.Pi},
 	families: []family{
 		{"aligned", "magnitudes within 2^30 of each other", func(rng random) (y, x, _ float32) { return aligned(&rng, 30) }},
 		{"diagonal", "equal magnitudes and their neighbours", func(rng random) (y, x, _ float32) { return nearlyEqual(&rng) }},
@@ -25,6 +26,7 @@ var Atan2 = several("atan2f", &operation{
 // Hypot is hypotf.
 var Hypot = several("hypotf", &operation{
 	about: "√(x² + y²)", binary: oracle.Hypot, goFunc: narrowedBinary(math.Hypot),
+	bounds: fromZero,
 	families: []family{
 		{"aligned", "magnitudes within 2^14 of each other", func(rng random) (x, y, _ float32) { return aligned(&rng, 14) }},
 		{"exact", "Pythagorean triples: exact results and ties", func(rng random) (x, y, _ float32) {

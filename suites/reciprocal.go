@@ -1,10 +1,14 @@
 package suites
 
-import "everyfloat.example/everyfloat/oracle"
+import (
+	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/oracle"
+)
 
 // Recip is recipf, 1/x.
 var Recip = unary("recipf", oracle.Recip, &Suite{
 	about:    "reciprocal, 1/x",
+	conduct:  block.Operator,
 	aliases:  []string{"reciprocal", "rcp", "inv"},
 	symmetry: Odd,
 	goFunc:   func(x float32) float32 { return 1 / x },

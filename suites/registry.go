@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"everyfloat.example/everyfloat/internal/block/sealed"
 	"everyfloat.example/everyfloat/internal/text/words"
 )
 
@@ -12,6 +13,7 @@ var registered []*Suite
 
 // register makes s known to Lookup and All.
 func register(s *Suite) *Suite {
+	sealed.Of(s).Conduct, sealed.Of(s).Bounds = s.conduct, s.bounds
 	registered = append(registered, s)
 	return s
 }

@@ -10,13 +10,15 @@ import (
 // Fmod is fmodf.
 var Fmod = several("fmodf", &operation{
 	about: "remainder of a truncated division", aliases: []string{"mod"}, binary: oracle.Fmod,
-	goFunc: narrowedBinary(math.Mod), families: remainders, turns: sawtooth,
+	conduct: block.ExactFlags,
+	goFunc:  narrowedBinary(math.Mod), families: remainders, turns: sawtooth,
 })
 
 // Remainder is remainderf.
 var Remainder = several("remainderf", &operation{
 	about: "remainder of a division rounded to nearest", aliases: []string{"f32_rem"}, binary: oracle.Remainder,
-	goFunc: narrowedBinary(math.Remainder), families: remainders, turns: sawtooth,
+	conduct: block.ExactFlags,
+	goFunc:  narrowedBinary(math.Remainder), families: remainders, turns: sawtooth,
 })
 
 func sawtooth(block.Args, int) bool { return true }

@@ -3,14 +3,17 @@ package suites
 import (
 	"math"
 
+	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/oracle"
 )
 
 // Sqrt is sqrtf.
 var Sqrt = unary("sqrtf", oracle.Sqrt, &Suite{
-	about:  "square root",
-	goFunc: narrowed(math.Sqrt),
-	rising: notNegative,
+	about:   "square root",
+	conduct: block.ExactFlags,
+	bounds:  fromZero,
+	goFunc:  narrowed(math.Sqrt),
+	rising:  notNegative,
 	ranges: classify(Asymmetric, "a positive normal x",
 		belowZero,
 		class("zero", "±0", zeros),

@@ -24,6 +24,8 @@ type operation struct {
 	ternary *oracle.Ternary
 
 	families []family // of the stream, besides the common ones; never changed once released
+	conduct  block.Conduct
+	bounds   *[2]float32
 	// sum says that terms may cancel, to a zero whose sign depends on the mode.
 	sum bool
 	// eitherZero says that C allows either result for -0 and +0.
@@ -47,10 +49,10 @@ func several(name string, op *operation) *Suite {
 		spec:  Spec{Function: name, Args: slices.Repeat([]Type{Float32}, len(op.names)), Result: Float32},
 		about: op.about, goFunc: op.goFunc, value: op.value, allows: op.allows,
 	}
-	*sealed.Of(op.base) = block.Function{Truth: op.truth, Directs: !op.sum}
+	*sealed.Of(op.base) = block.Function{Truth: op.truth, Directs: !op.sum, Conduct: op.conduct, Bounds: op.bounds}
 	op.hardest, operations[name] = hardArgs(name), op
 	s := op.stream(DefaultSamples, 0)
-	s.aliases = op.aliases
+	s.aliases, s.conduct, s.bounds = op.aliases, op.conduct, op.bounds
 	return register(s)
 }
 

@@ -133,6 +133,8 @@ func (s *Suite) remapped(mapping string, size uint64, args func(uint64) block.Ar
 		},
 		about: s.about, goFunc: s.goFunc, value: s.value, allows: s.allows, showArg: s.showArg, showResult: s.showResult,
 	}
-	*sealed.Of(other) = block.Function{Args: args, Truth: sealed.Of(s).Truth, Directs: sealed.Of(s).Directs}
+	f := *sealed.Of(s)
+	f.Args, f.FillArgs = args, nil
+	*sealed.Of(other) = f
 	return other
 }

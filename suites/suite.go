@@ -37,6 +37,8 @@ type Suite struct {
 	rising   ranges.Set     // intervals of indexes over which the result never falls as the argument rises
 	falling  ranges.Set     // and those over which it never rises
 	goFunc   any            // the function as Go's math package gives it, or nil
+	conduct  block.Conduct
+	bounds   *[2]float32 // the least and greatest result of any mode, if it has any
 
 	oracle *oracle.Unary // nil unless it is a function of one float32 that package oracle has
 

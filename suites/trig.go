@@ -3,16 +3,19 @@ package suites
 import (
 	"math"
 
+	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/oracle"
+	"everyfloat.example/everyfloat/ranges"
 )
 
 // Sin is sinf.
 var Sin = unary("sinf", oracle.Sin, &Suite{
 	about:    "sine",
+	bounds:   withinOne,
 	symmetry: Odd,
 	goFunc:   narrowed(math.Sin),
-	rising:   eitherSign(0, pastHalfPi),
-	falling:  eitherSign(pastHalfPi, pastThreeHalvesPi),
+	rising:   mirrored(halfTurns(math.Pi, -0.5)),
+	falling:  mirrored(halfTurns(math.Pi, 0.5)),
 	ranges: classify(Odd, "2^-12 ≤ x < 128",
 		noAngle,
 		tinyIsX,
@@ -23,10 +26,11 @@ var Sin = unary("sinf", oracle.Sin, &Suite{
 // Cos is cosf.
 var Cos = unary("cosf", oracle.Cos, &Suite{
 	about:    "cosine",
+	bounds:   withinOne,
 	symmetry: Even,
 	goFunc:   narrowed(math.Cos),
-	rising:   negative(0, pastPi),
-	falling:  positive(0, pastPi),
+	rising:   halfTurns(math.Pi, 1).Union(block.Negated(halfTurns(math.Pi, 0))),
+	falling:  halfTurns(math.Pi, 0).Union(block.Negated(halfTurns(math.Pi, 1))),
 	ranges: classify(Even, "2^-12 ≤ x < 128",
 		noAngle,
 		tinyIsOne,
@@ -39,7 +43,7 @@ var Tan = unary("tanf", oracle.Tan, &Suite{
 	about:    "tangent",
 	symmetry: Odd,
 	goFunc:   narrowed(math.Tan),
-	rising:   eitherSign(0, pastHalfPi),
+	rising:   mirrored(betweenPoles(math.Pi)),
 	ranges: classify(Odd, "2^-12 ≤ x < 128",
 		noAngle,
 		tinyIsX,
@@ -50,9 +54,10 @@ var Tan = unary("tanf", oracle.Tan, &Suite{
 // Sinpi is sinpif.
 var Sinpi = unary("sinpif", oracle.Sinpi, &Suite{
 	about:    "sine of πx",
+	bounds:   withinOne,
 	symmetry: Odd,
-	rising:   under(0.5),
-	falling:  eitherSign(at(0.5), at(1.5)),
+	rising:   mirrored(halfTurns(1, -0.5)),
+	falling:  mirrored(halfTurns(1, 0.5)),
 	ranges: classify(Odd, "2^-14 ≤ x < 128",
 		noAngle,
 		class("tiny", "|x| < 2^-14, where the result is nearly πx", under(0x1p-14)),
@@ -64,9 +69,10 @@ var Sinpi = unary("sinpif", oracle.Sinpi, &Suite{
 // Cospi is cospif.
 var Cospi = unary("cospif", oracle.Cospi, &Suite{
 	about:    "cosine of πx",
+	bounds:   withinOne,
 	symmetry: Even,
-	rising:   negative(0, one+1),
-	falling:  positive(0, one+1),
+	rising:   halfTurns(1, 1).Union(block.Negated(halfTurns(1, 0))),
+	falling:  halfTurns(1, 0).Union(block.Negated(halfTurns(1, 1))),
 	ranges: classify(Even, "2^-14 ≤ x < 128",
 		noAngle,
 		class("tiny", "|x| < 2^-14, where the nearest result is 1", under(0x1p-14)),
@@ -79,7 +85,7 @@ var Cospi = unary("cospif", oracle.Cospi, &Suite{
 var Tanpi = unary("tanpif", oracle.Tanpi, &Suite{
 	about:    "tangent of πx",
 	symmetry: Odd,
-	rising:   under(0.5),
+	rising:   mirrored(betweenPoles(1)),
 	ranges: classify(Odd, "2^-14 ≤ x < 128, with a pole halfway between integers",
 		noAngle,
 		class("tiny", "|x| < 2^-14, where the result is nearly πx", under(0x1p-14)),
@@ -88,12 +94,35 @@ var Tanpi = unary("tanpif", oracle.Tanpi, &Suite{
 	),
 })
 
-// The first bit patterns past multiples of π/2.
-const (
-	pastHalfPi        = 0x3fc90fdb
-	pastPi            = 0x40490fdb
-	pastThreeHalvesPi = 0x4096cbe4
-)
+// orderedTurns is how many periods have their order declared. Further out a period holds ever fewer inputs.
+const orderedTurns = 128
+
+// halfTurns returns the positive inputs in every second half turn of a length, from the one that starts at first of them.
+func halfTurns(length, first float64) (set ranges.Set) {
+	for n := range orderedTurns {
+		start := first + float64(2*n)
+		set = append(set, ranges.Interval{Lo: from(start * length), Hi: from((start + 1) * length)})
+	}
+	return set
+}
+
+// betweenPoles returns the positive inputs of a tangent, less the first from each pole on, which parts the intervals.
+func betweenPoles(length float64) (set ranges.Set) {
+	for n := range 2 * orderedTurns {
+		set = append(set, ranges.Interval{Lo: from((float64(n)-0.5)*length) + uint64(min(n, 1)), Hi: from((float64(n) + 0.5) * length)})
+	}
+	return set
+}
+
+// from returns the bit pattern of the least float32 that is neither negative nor under x.
+func from(x float64) uint64 {
+	if nearest := float32(max(x, 0)); float64(nearest) >= x {
+		return at(nearest)
+	}
+	return at(float32(x)) + 1
+}
+
+func mirrored(positives ranges.Set) ranges.Set { return positives.Union(block.Negated(positives)) }
 
 var (
 	noAngle        = class("domain", "±Inf, a domain error", eitherSign(infinity, infinity+1))

@@ -21,6 +21,8 @@ type Block struct {
 	N       int
 	Indexes []uint64 // nil for a run of N indexes from First
 	Args    []Args   // nil for a run whose one argument is its index
+	// Mixed says that Args are unlike values in lanes chosen for them. They have no indexes or order, and are run once.
+	Mixed bool
 }
 
 // Index returns the index of the i'th input.

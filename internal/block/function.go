@@ -12,7 +12,24 @@ type Function struct {
 	Truth func(b *Block, modes []ranges.Mode, out *Outputs)
 	// Directs is set if Truth gives residuals, and rounds them in the directed modes with no exception.
 	Directs bool
+
+	Conduct Conduct
+	Bounds  *[2]float32 // if set, the least and greatest result of any mode
 }
+
+// Conduct is how a function signals, where that is unlike most of C's.
+type Conduct uint8
+
+// The ways.
+const (
+	ExactFlags       Conduct = 1 << iota // IEEE 754 says just when it raises inexact and underflow
+	NoErrno                              // C does not ask it to set errno
+	InexactIfChanged                     // it is inexact when its result is not its argument
+	trapsSignalling
+
+	// Operator is an operator or a conversion of the language. It also raises invalid for a signalling NaN.
+	Operator = ExactFlags | NoErrno | trapsSignalling
+)
 
 // ArgsOf returns the arguments that index stands for.
 func (f *Function) ArgsOf(index uint64) Args {

@@ -28,6 +28,7 @@ type Plan struct {
 	Candidate, Reference source.Source
 	Ranges               ranges.Set
 	Depth                suites.Depth
+	Sampling             *suites.Sampling
 	Modes                []ranges.Mode
 	Environment          results.Environment
 	Policy               results.Policy
@@ -80,12 +81,21 @@ func (p *Plan) stored() (results.Plan, error) {
 	case p.Shard != results.Shard{} && (p.Shard.Index < 1 || p.Shard.Index > p.Shard.Count):
 		return plan, InField("shard", fmt.Errorf("there is no shard %s", p.Shard))
 	}
+	switch way := p.Environment.Tininess; {
+	case way != "" && way != results.BeforeRounding && way != results.AfterRounding:
+		return plan, InField("tininess", fmt.Errorf("tininess is detected before or after rounding, not %q", way))
+	case way != "" && !p.Environment.FlushToZero && !p.Policy.Flags:
+		return plan, InField("tininess", errors.New("tininess shows only in flushing and in the underflow flag, so it needs --ftz or --flags"))
+	}
 	return plan, checkPolicy(p.Policy)
 }
 
 func checkPolicy(p results.Policy) error {
 	if p.NaN != "" && p.NaN != results.AnyNaN && p.NaN != results.NaNBits {
 		return InField("nan", fmt.Errorf("the NaN policy is any or bits, not %q", p.NaN))
+	}
+	if p.NoErrno && !p.Flags {
+		return InField("no-errno", errors.New("--no-errno needs --flags"))
 	}
 	for _, l := range p.Limits {
 		for _, bound := range []float64{l.ULP, l.ULPPerX, l.Absolute} {

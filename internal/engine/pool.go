@@ -30,6 +30,7 @@ type Pool struct {
 	Planned              uint64     // of this shard, one for each input and mode
 	Candidate, Reference session.Info
 	Others               []session.Info
+	Notes                []string // on the inputs, for a result
 
 	plan    Plan
 	options Options
@@ -115,7 +116,11 @@ func (p *Pool) resolve() error {
 		return fmt.Errorf("the sources share no mode: one has %s, and the other %s",
 			words.List(p.Candidate.Modes), words.List(p.infos[len(p.infos)-1].Modes))
 	}
-	if p.Inputs = p.plan.Suite.Inputs(p.Plan.Depth).Intersect(p.Plan.Ranges); len(p.Inputs) == 0 {
+	sampling, note := Sample(p.plan, p.infos...)
+	if p.Plan.Sampling, p.plan.Sampling = sampling, &sampling; note != "" {
+		p.Notes = append(p.Notes, note)
+	}
+	if p.Inputs = Inputs(p.plan); len(p.Inputs) == 0 {
 		return fmt.Errorf("the %s sample has no input in %s", p.Plan.Depth, p.Plan.Ranges)
 	}
 	for side, info := range p.infos {

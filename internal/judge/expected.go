@@ -3,7 +3,9 @@ package judge
 import (
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/kernel"
+	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/ranges"
+	"everyfloat.example/everyfloat/results"
 )
 
 // Fill gives a source's outputs for a prepared block.
@@ -12,26 +14,30 @@ type Fill func(b *block.Block, modes []ranges.Mode, out *block.Outputs) error
 // Expected is the reference's outputs for a block. Where its directed results follow from the true value, they are not
 // asked for, and are worked out only if a check needs them: a good candidate's block is settled without.
 type Expected struct {
-	out     *block.Outputs
-	directs bool
-	pending [4]bool // the modes that out lacks
-	uniform bool    // the block has no true values, or the same one throughout
+	out         *block.Outputs
+	directs     bool
+	ignoresMode bool
+	pending     [4]bool // the modes that out lacks
+	uniform     bool    // the block has no true values, or the same one throughout
 }
 
-// NewExpected returns a holder that fills out. Directs is as the reference's session.Info has it.
-func NewExpected(out *block.Outputs, directs bool) *Expected {
-	return &Expected{out: out, directs: directs}
+// NewExpected returns a holder that fills out from a plan's reference.
+func NewExpected(out *block.Outputs, plan results.Plan, reference session.Info) *Expected {
+	return &Expected{out: out, directs: reference.Directs, ignoresMode: ignoresMode(plan)}
 }
 
 var onlyNearest = []ranges.Mode{ranges.Nearest}
 
 // Load asks the reference for a prepared block.
 func (e *Expected) Load(fill Fill, b *block.Block, modes []ranges.Mode) error {
-	if e.directs {
+	if e.directs || e.ignoresMode {
 		modes = onlyNearest
 	}
 	if err := fill(b, modes, e.out); err != nil {
 		return err
+	}
+	for m := 0; e.ignoresMode && m < len(e.out.Bits); m++ {
+		copy(e.out.Bits[m], e.out.Bits[ranges.Nearest])
 	}
 	e.pending = [4]bool{ranges.Zero: e.directs, ranges.Up: e.directs, ranges.Down: e.directs}
 	e.uniform = !e.out.HasResidual || kernel.Uniform(e.out.Residual) && kernel.Uniform(e.out.Bits[ranges.Nearest])

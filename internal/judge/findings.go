@@ -8,19 +8,20 @@ import (
 	"everyfloat.example/everyfloat/internal/merging"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
+	"everyfloat.example/everyfloat/suites"
 )
 
 // found is the mismatches of one kind in a block.
 type found struct {
-	kind results.Kind
-	mask kernel.Mask
-	note func(i int) string // for an example; may be nil
+	kind     results.Kind
+	mask     kernel.Mask
+	describe func(i int, e *results.Example) // adds to an example; may be nil
 }
 
 // begin starts on one block in one mode.
 func (j *Judge) begin(b *block.Block, mode ranges.Mode, got []uint32, want *Expected) {
 	j.b, j.mode, j.got, j.want, j.rules.Limit, j.found = b, mode, got, want, nil, j.found[:0]
-	j.counts = j.countsAt(b.First, mode)
+	j.counts, j.rules.Mode = j.countsAt(b.First, mode), mode
 	j.bad[mode] = kernel.Mask{}
 	limits := j.plan.Policy.Limits
 	if at := slices.IndexFunc(limits, func(l results.Limit) bool { return l.Applies(b.First, mode) }); at >= 0 {
@@ -52,30 +53,53 @@ func (j *Judge) of(kind results.Kind) *found {
 
 func (j *Judge) unjudged() bool { return j.rules.Limit != nil && j.rules.Limit.Unjudged }
 
+func (j *Judge) verdictOn(i int, got uint32) Verdict {
+	return j.rules.One(j.b.ArgsAt(i), got, j.want.at(j.mode, i))
+}
+
+// breaks reports whether a verdict on an answer for the i'th input is a mismatch that no known fault covers.
+func (j *Judge) breaks(i int, got uint32, v Verdict) bool {
+	return v.Kind != "" && !slices.ContainsFunc(j.plan.Policy.Known, func(k results.KnownFault) bool {
+		return k.Applies(j.b.First, j.mode) && j.covers(k, v.Kind, i, got)
+	})
+}
+
+// covers reports whether a known fault whose scope takes in the block covers one mismatch.
+func (j *Judge) covers(k results.KnownFault, kind results.Kind, i int, got uint32) bool {
+	if len(k.Kinds) > 0 && !slices.Contains(k.Kinds, kind) {
+		// Profiles of the first release know a wrong sign by its distance.
+		f := j.rules.result
+		if kind != results.WrongSign || !slices.Contains(k.Kinds, results.StepsKind(f.Position(got)-f.Position(j.want.at(j.mode, i).Want))) {
+			return false
+		}
+	}
+	for n, arg := range j.b.ArgsAt(i) {
+		if n < len(k.Outside) && !k.Outside[n].Contains(arg) {
+			return true
+		}
+	}
+	return len(k.Outside) == 0
+}
+
 // accept moves the mismatches that are known faults from f to known.
 func (j *Judge) accept(f *found, known *kernel.Mask) {
 	for _, k := range j.plan.Policy.Known {
-		if !k.Applies(j.b.First, j.mode) || len(k.Kinds) > 0 && !slices.Contains(k.Kinds, f.kind) {
+		var accepted kernel.Mask
+		switch first := f.mask.First(); {
+		case first < 0 || !k.Applies(j.b.First, j.mode):
 			continue
-		}
-		accepted := f.mask
-		if len(k.Outside) > 0 {
-			accepted = j.outside(k.Outside, &f.mask)
+		case len(k.Outside) > 0 || f.kind == results.WrongSign:
+			for i := range f.mask.Each {
+				if j.covers(k, f.kind, i, j.got[i]) {
+					accepted.Set(i)
+				}
+			}
+		case j.covers(k, f.kind, first, j.got[first]):
+			accepted = f.mask
 		}
 		known.Add(&accepted)
 		f.mask.Remove(&accepted)
 	}
-}
-
-func (j *Judge) outside(domain []ranges.Set, among *kernel.Mask) (marked kernel.Mask) {
-	for i := range among.Each {
-		for n, arg := range j.b.ArgsAt(i) {
-			if n < len(domain) && !domain[n].Contains(arg) {
-				marked.Set(i)
-			}
-		}
-	}
-	return marked
 }
 
 // end tallies what was found. An input that is wrong in several ways is one mismatch.
@@ -102,38 +126,60 @@ func (j *Judge) end() {
 }
 
 func (j *Judge) report(f *found) {
+	tally := &j.tallies[j.mode]
+	tally.Add(results.Mode{Kinds: j.finding(f, tally.Kinds)}, j.plan.Suite.Size)
+}
+
+// remark tallies what the policy lets pass, and a user would still want to know.
+func (j *Judge) remark(f *found) {
+	if tally := &j.tallies[j.mode]; f.mask != (kernel.Mask{}) {
+		tally.Add(results.Mode{Remarks: j.finding(f, tally.Remarks)}, j.plan.Suite.Size)
+	}
+}
+
+// finding returns f as a tally has it, with examples unless those kept already have lower inputs.
+func (j *Judge) finding(f *found, kept []results.Finding) []results.Finding {
 	count := f.mask.Count()
 	first, last := results.Index(j.b.Index(f.mask.First())), results.Index(j.b.Index(f.mask.Last()))
 	more := results.Finding{Kind: f.kind, Count: count, Cells: []results.Cell{{First: first, Last: last, Count: count}}}
-	tally := &j.tallies[j.mode]
-	if kept := tally.Finding(f.kind).Examples; len(kept) < merging.MaxExamples || first < kept[len(kept)-1].Index {
-		for i := range f.mask.Each {
-			if more.Examples = append(more.Examples, j.example(f, i)); len(more.Examples) == merging.MaxExamples {
-				break
-			}
+	full := slices.ContainsFunc(kept, func(old results.Finding) bool {
+		return old.Kind == f.kind && len(old.Examples) == merging.MaxExamples && old.Examples[merging.MaxExamples-1].Index <= first
+	})
+	for i := range f.mask.Each {
+		if full || len(more.Examples) == merging.MaxExamples {
+			break
 		}
+		more.Examples = append(more.Examples, j.example(f, i))
 	}
-	tally.Add(results.Mode{Kinds: []results.Finding{more}}, j.plan.Suite.Size)
+	return []results.Finding{more}
 }
 
 func (j *Judge) example(f *found, i int) results.Example {
 	index := j.b.Index(i)
-	e := results.Example{Index: results.Index(index), Rerun: ranges.Interval{Lo: index, Hi: index + 1}}
+	e := results.Example{Index: results.Index(index), Rerun: alone(results.Index(index))}
 	e.Got, e.GotDecimal = j.rules.suite.Output(j.got[i])
 	e.Want, e.WantDecimal = j.rules.suite.Output(j.want.at(j.mode, i).Want)
 	e.Input, e.InputDecimal = j.rules.suite.Input(index)
-	if f.note != nil {
-		e.Note = f.note(i)
+	if j.candidate.Lanes > 1 && !slices.Contains([]results.Kind{results.TwoAnswers, results.NotMonotonic, results.OutOfBounds}, f.kind) {
+		j.describeInOrder(i, &e)
+	} else if f.kind == results.Position {
+		e.Rerun = j.wholeBlock()
 	}
-	switch f.kind {
-	case results.Position, results.TwoAnswers:
-		if j.b.Indexes == nil {
-			e.Rerun = ranges.Interval{Lo: j.b.First, Hi: j.b.First + uint64(j.b.N)}
-		}
-	case results.NotMonotonic:
-		if e.Rerun.Lo = index - 1; i > 0 {
-			e.Rerun.Lo = j.b.Index(i - 1)
-		}
+	if f.describe != nil {
+		f.describe(i, &e)
 	}
 	return e
+}
+
+func alone(index results.Index) ranges.Interval {
+	return ranges.Interval{Lo: uint64(index), Hi: uint64(index) + 1}
+}
+
+// wholeBlock returns the inputs whose sweep has the block in hand again. A sample of fewer inputs has other blocks.
+func (j *Judge) wholeBlock() ranges.Interval {
+	span := ranges.Interval{Lo: j.b.First, Hi: j.b.Index(j.b.N-1) + 1}
+	if j.plan.Depth != suites.Full && span.Count() != uint64(j.b.N) {
+		return j.plan.Ranges.Bounds()
+	}
+	return span
 }

@@ -27,6 +27,7 @@ type Judge struct {
 
 	tallies  [4]results.Mode
 	reruns   reruns
+	lanes    lanes
 	previous [2]lastOutput // for each sign
 	spare    *block.Outputs
 	args     []block.Args
@@ -52,6 +53,7 @@ func New(suite *suites.Suite, plan results.Plan, candidate, reference session.In
 		spare: block.NewOutputs(), args: make([]block.Args, block.Size),
 	}
 	j.rules.AnyNaN, j.rules.FromOracle = plan.Policy.NaN == results.AnyNaN, reference.Exact
+	j.rules.Environment = plan.Environment
 	var sets []ranges.Set
 	for _, l := range plan.Policy.Limits {
 		sets = append(sets, l.Inputs)
@@ -76,6 +78,7 @@ func (j *Judge) Reset() {
 		j.tallies[m] = results.Mode{Mode: ranges.Mode(m)}
 	}
 	j.reruns.count, j.reruns.hasDifference, j.previous = 0, false, [2]lastOutput{}
+	j.lanes.seen, j.lanes.cells = 0, [2]uint64{}
 }
 
 // Blocks yields the blocks in which a set must be judged, without their arguments. None crosses an edge or a cell, so
@@ -102,12 +105,13 @@ func (j *Judge) Add(b *block.Block, got *block.Outputs, want *Expected) error {
 	if want.directs && !want.uniform {
 		j.screen.Run(&got.Bits, j.plan.Modes, want.out.Bits[ranges.Nearest], want.out.Residual)
 	}
+	j.chooseMixed(b)
 	differs := false
 	for _, m := range j.plan.Modes {
 		j.begin(b, m, got.Bits[m], want)
 		differs = j.values() || differs
-		if got.HasMoved {
-			j.secondAnswers(results.Position, got.Moved[m], "at another place in the slice or vector")
+		if err := j.otherAnswers(got); err != nil {
+			return err
 		}
 		if j.plan.Policy.Monotonic {
 			j.order(before)
@@ -161,6 +165,13 @@ func (j *Judge) Finish() (tallies []results.Mode, err error) {
 	}
 	for _, m := range j.plan.Modes {
 		tally := j.tallies[m]
+		for _, f := range tally.Kinds {
+			for i := 0; i < len(f.Examples) && j.candidate.Lanes > 1; i++ {
+				if err := j.confirm(f.Kind, m, &f.Examples[i]); err != nil {
+					return nil, err
+				}
+			}
+		}
 		for i := range tally.Ranges {
 			if r := &tally.Ranges[i]; r.WorstInput != "" {
 				r.WorstInput, _ = j.rules.suite.Input(uint64(r.WorstIndex))

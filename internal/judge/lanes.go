@@ -2,34 +2,193 @@ package judge
 
 import (
 	"fmt"
+	"slices"
+	"strconv"
+	"strings"
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/kernel"
+	"everyfloat.example/everyfloat/internal/merging"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
-	"everyfloat.example/everyfloat/suites"
+	"everyfloat.example/everyfloat/results"
 )
 
-// Steady returns a fill that refuses outputs which depend on their lane, since no reference, recording or digest can
-// stand for those. Name is the source's.
-func Steady(suite *suites.Suite, name string, anyNaN bool, fill Fill) Fill {
-	rules := NewRules(suite)
-	rules.AnyNaN = anyNaN
-	return func(b *block.Block, modes []ranges.Mode, out *block.Outputs) error {
-		if err := fill(b, modes, out); err != nil || !out.HasMoved {
-			return err
-		}
-		for _, m := range modes {
-			if kernel.Equal(out.Bits[m], out.Moved[m]) {
-				continue
-			}
-			for i, moved := range out.Moved[m] {
-				if !rules.Alike(moved, out.Bits[m][i]) {
-					input, _ := suite.Input(b.Index(i))
-					return fmt.Errorf("%s gives %08x or %08x for input %s in mode %s, depending on its place in the slice or vector",
-						name, out.Bits[m][i], moved, input, m)
-				}
-			}
-		}
+// A mixed input costs 12 × lanes² calls, so by default one in widestStride is mixed, or leastMixed of a smaller run.
+const widestStride, leastMixed = 65521, 256
+
+// Mixing says which inputs of vector code are run beside which unlike values.
+type Mixing struct {
+	Stride     uint64
+	Neighbours []block.Args
+}
+
+// Stride returns one in how many of a plan's inputs is mixed.
+func Stride(policy results.Policy, inputs uint64) uint64 {
+	if policy.AllLanes {
+		return 1
+	}
+	return min(widestStride, (max(inputs/leastMixed, 1)-1)|1)
+}
+
+// lanes is what a judge keeps to check vector code.
+type lanes struct {
+	mixer  *Mixer // nil if nothing is mixed
+	stride uint64
+	seen   uint64    // inputs of the task
+	cells  [2]uint64 // for each sign, one more than the last cell met
+	chosen []int     // of the block in hand
+
+	// Of the mode in hand.
+	moved, broken kernel.Mask
+	others        []otherAnswer
+}
+
+// otherAnswer is an answer unlike an input's first. Its vector has no lanes if the source chose the place.
+type otherAnswer struct {
+	bits uint32
+	in   Vector
+}
+
+// Mix makes the judge run a share of the inputs beside unlike values, if the candidate takes vectors.
+func (j *Judge) Mix(how Mixing) {
+	if j.candidate.Lanes > 1 && len(how.Neighbours) > 0 {
+		j.lanes.mixer, j.lanes.stride = NewMixer(j.fill, j.candidate.Lanes, how.Neighbours), how.Stride
+	}
+}
+
+// alwaysMixed are the magnitudes that code treats apart from their binade: 0, 1 and infinity.
+var alwaysMixed = []uint64{0, 0x3f800000, number.Infinity}
+
+// chooseMixed picks a block's inputs on the stride, one from each cell, and the special ones.
+func (j *Judge) chooseMixed(b *block.Block) {
+	l := &j.lanes
+	if l.chosen = l.chosen[:0]; l.mixer == nil {
+		return
+	}
+	for i := (l.stride + l.stride/2 - l.seen%l.stride) % l.stride; i < uint64(b.N); i += l.stride {
+		l.chosen = append(l.chosen, int(i))
+	}
+	l.seen += uint64(b.N)
+	last, cell := &l.cells[b.First/number.SignBit%2], b.First/merging.CellSize(j.plan.Suite.Size)+1
+	if *last != cell && len(l.chosen) == 0 {
+		l.chosen = append(l.chosen, b.N/2)
+	}
+	*last = cell
+	if slices.Contains(alwaysMixed, b.First%number.SignBit) && !slices.Contains(l.chosen, 0) {
+		l.chosen = append(l.chosen, 0)
+	}
+}
+
+// otherAnswers judges what the candidate gives for the block's inputs at other places and beside other values.
+func (j *Judge) otherAnswers(got *block.Outputs) error {
+	l := &j.lanes
+	if len(l.chosen) == 0 && !got.HasMoved || j.unjudged() {
 		return nil
 	}
+	l.moved, l.broken = kernel.Mask{}, kernel.Mask{}
+	if len(l.chosen) > 0 {
+		if err := l.mixer.Run(j.b, l.chosen, j.mode, j.otherAnswer); err != nil {
+			return err
+		}
+		j.counts.Mixed += uint64(len(l.chosen))
+	}
+	if twin := got.Moved[j.mode]; got.HasMoved && !kernel.Equal(j.got, twin) {
+		for i, bits := range twin {
+			j.otherAnswer(i, bits, Vector{})
+		}
+	}
+	if l.moved == (kernel.Mask{}) {
+		return nil
+	}
+	wrong := l.broken
+	for i := range l.moved.Each {
+		if !wrong.Has(i) && j.breaks(i, j.got[i], j.verdictOn(i, j.got[i])) {
+			wrong.Set(i)
+		}
+	}
+	position := j.of(results.Position)
+	position.mask, position.describe = wrong, j.describeOther
+	l.moved.Remove(&wrong)
+	j.remark(&found{kind: results.Moved, mask: l.moved, describe: j.describeOther})
+	return nil
+}
+
+// otherAnswer keeps, of an input's other answers, the first that breaks the policy, or else the first.
+func (j *Judge) otherAnswer(i int, bits uint32, in Vector) {
+	l := &j.lanes
+	if j.rules.Alike(bits, j.got[i]) {
+		return
+	}
+	v := j.verdictOn(i, bits)
+	if v.Unjudged {
+		return
+	}
+	if v.Error >= j.counts.MaxError {
+		j.measure(v.Error, i)
+	}
+	if l.others == nil {
+		l.others = make([]otherAnswer, block.Size)
+	}
+	breaks := j.breaks(i, bits, v)
+	if !l.moved.Has(i) || breaks && !l.broken.Has(i) {
+		l.others[i] = otherAnswer{bits, in}
+	}
+	if l.moved.Set(i); breaks {
+		l.broken.Set(i)
+	}
+}
+
+// describeOther makes an example show the answer that is wrong, with its vector, and the other answer.
+func (j *Judge) describeOther(i int, e *results.Example) {
+	other, suite := j.lanes.others[i], j.rules.suite
+	if e.Other, _ = suite.Output(other.bits); !j.lanes.broken.Has(i) && j.breaks(i, j.got[i], j.verdictOn(i, j.got[i])) {
+		return
+	}
+	e.Other, e.Vector, e.Lane = e.Got, "", 0
+	if e.Got, e.GotDecimal = suite.Output(other.bits); other.in.Lanes > 0 {
+		e.Vector, e.Lane, e.Rerun = other.in.Hex(suite, j.b.ArgsAt(i)), other.in.Lane, alone(e.Index)
+	}
+}
+
+// describeInOrder gives an example the vector that its input had when the block was run in order.
+func (j *Judge) describeInOrder(i int, e *results.Example) {
+	var vector []string
+	e.Lane = i % j.candidate.Lanes
+	for at := i - e.Lane; at < min(i-e.Lane+j.candidate.Lanes, j.b.N); at++ {
+		input, _ := j.rules.suite.Input(j.b.Index(at))
+		vector = append(vector, input)
+	}
+	e.Vector, e.Rerun = strings.Join(vector, " "), j.wholeBlock()
+}
+
+// confirm looks for the least that gives a wrong answer of vector code again: its input alone, or beside an unlike value.
+// Failing both, the example keeps its whole block.
+func (j *Judge) confirm(kind results.Kind, mode ranges.Mode, e *results.Example) error {
+	if e.Rerun == alone(e.Index) && kind == results.Position || kind == results.TwoAnswers || kind == results.NotMonotonic {
+		return nil
+	}
+	wrong, err := strconv.ParseUint(e.Got, 16, 32)
+	if err != nil {
+		return fmt.Errorf("internal error: %w", err)
+	}
+	var one *block.Block
+	for b := range block.Cut(ranges.Set{alone(e.Index)}) {
+		one = &block.Block{First: b.First, N: 1, Indexes: slices.Clone(b.Indexes)}
+	}
+	if err := j.again(one, []ranges.Mode{mode}, j.spare); err != nil {
+		return err
+	}
+	confirmed := kind != results.Position && j.spare.Bits[mode][0] == uint32(wrong)
+	if confirmed {
+		e.Vector, e.Lane, e.Rerun = "", 0, alone(e.Index)
+	}
+	if confirmed || j.lanes.mixer == nil {
+		return nil
+	}
+	return j.lanes.mixer.Run(one, []int{0}, mode, func(_ int, answer uint32, in Vector) {
+		if !confirmed && answer == uint32(wrong) {
+			confirmed, e.Vector, e.Lane, e.Rerun = true, in.Hex(j.rules.suite, one.ArgsAt(0)), in.Lane, alone(e.Index)
+		}
+	})
 }

@@ -5,7 +5,9 @@ import (
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/number"
+	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
+	"everyfloat.example/everyfloat/suites"
 )
 
 // lastOutput is the candidate's output for one input, in each mode.
@@ -69,11 +71,12 @@ func (j *Judge) order(before lastOutput) {
 		first = before.bits[j.mode]
 	}
 	f := j.of(results.NotMonotonic)
-	f.note = func(i int) string {
-		if i == 0 {
-			return fmt.Sprintf("the input before gave %08x", first)
+	f.describe = func(i int, e *results.Example) {
+		earlier := first
+		if e.Rerun.Lo = j.b.First - 1; i > 0 {
+			earlier, e.Rerun.Lo = j.got[i-1], j.b.Index(i-1)
 		}
-		return fmt.Sprintf("the input before gave %08x", j.got[i-1])
+		e.Note, e.Rerun.Hi = fmt.Sprintf("the input before gave %08x", earlier), j.b.Index(i)+1
 	}
 	previous := first
 	for i, bits := range j.got {
@@ -82,4 +85,16 @@ func (j *Judge) order(before lastOutput) {
 		}
 		previous = bits
 	}
+}
+
+// Unordered returns the inputs, besides those with no value, among which a function's order is not known.
+func Unordered(suite *suites.Suite, inputs ranges.Set) ranges.Set {
+	rising, falling := suite.Monotonic()
+	inputs = inputs.Minus(rising).Minus(falling)
+	for _, class := range suite.Ranges() {
+		if !suite.Spec().Own && (class.Name == "nan" || class.Name == "domain" || class.Name == "pole") {
+			inputs = inputs.Minus(class.Set)
+		}
+	}
+	return inputs
 }

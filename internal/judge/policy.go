@@ -6,35 +6,55 @@ import (
 	"fmt"
 	"slices"
 
+	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/block/sealed"
 	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
+	"everyfloat.example/everyfloat/suites"
 )
 
 // Resolve checks that two open sources can be judged by a plan's policy on its inputs, and fills in the defaults that
 // depend on them. It returns notes on what cannot be judged.
-func Resolve(plan *results.Plan, inputs ranges.Set, candidate, reference session.Info) (notes []string, err error) {
+func Resolve(suite *suites.Suite, plan *results.Plan, inputs ranges.Set, candidate, reference session.Info) (notes []string, err error) {
 	policy := &plan.Policy
 	for _, info := range []session.Info{candidate, reference} {
 		if err := resolveDigests(policy, inputs, info); err != nil {
 			return nil, err
 		}
 	}
+	if policy.NaN != "" && !number.Of(plan.Suite.Result).IsFloat() && reference.Digests == nil && candidate.Digests == nil {
+		notes = append(notes, fmt.Sprintf("--nan has no effect on %s, whose results are never NaN", suite.Name()))
+	}
 	if policy.NaN == "" {
 		if policy.NaN = results.NaNBits; reference.Exact || candidate.Exact {
 			policy.NaN = results.AnyNaN
 		}
 	}
+	if policy.Monotonic && len(Unordered(suite, inputs)) > 0 {
+		notes = append(notes, fmt.Sprintf("the order of %s was not checked in %s, where it is not known", suite.Name(), Unordered(suite, plan.Ranges)))
+	}
+	if policy.AllLanes && candidate.Lanes <= 1 {
+		notes = append(notes, fmt.Sprintf("--all-lanes has no effect, since %s takes no vectors", candidate.Side.Source))
+	}
 	switch {
 	case !reference.Exact && slices.ContainsFunc(policy.Limits, func(l results.Limit) bool { return l.Faithful }):
 		return nil, errors.New("faithful rounding can only be judged against exact")
+	case !reference.Exact && slices.ContainsFunc(policy.Limits, func(l results.Limit) bool { return l.Standard != "" }):
+		return nil, errors.New("a standard's limits can only be judged against exact")
+	case plan.Environment.Tininess != "" && !reference.Exact && !candidate.Exact:
+		return nil, errors.New("tininess can only be judged against exact")
 	case !policy.Flags:
-		return nil, nil
+		return notes, nil
 	case !reference.Exact && !reference.Rules || !number.Of(plan.Suite.Result).IsFloat():
 		return nil, errors.New("exception flags are checked against Annex F, which needs exact as the reference and a float32 result")
 	}
-	return CheckFlags(candidate)
+	unchecked, err := CheckFlags(candidate)
+	if policy.NoErrno || sealed.Of(suite).Conduct&block.NoErrno != 0 {
+		unchecked = nil
+	}
+	return append(notes, unchecked...), err
 }
 
 // CheckFlags refuses a candidate that cannot report exception flags, and notes one that cannot report errno.
@@ -43,7 +63,7 @@ func CheckFlags(candidate session.Info) (notes []string, err error) {
 	case !candidate.Flags:
 		return nil, fmt.Errorf("%s cannot report exception flags", candidate.Side.Source)
 	case !candidate.Errno:
-		return []string{fmt.Sprintf("errno was not checked, since %s cannot report it", candidate.Side.Source)}, nil
+		return []string{fmt.Sprintf("errno was not checked, since %s does not set it or cannot report it", candidate.Side.Source)}, nil
 	}
 	return nil, nil
 }

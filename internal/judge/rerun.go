@@ -54,7 +54,7 @@ func (j *Judge) rerun() error {
 		for _, m := range j.plan.Modes {
 			j.begin(&k.Block, m, k.got[m], &Expected{out: &k.want})
 			j.bad[m] = k.bad[m]
-			j.secondAnswers(results.TwoAnswers, j.spare.Bits[m], "when asked again")
+			j.secondAnswers(j.spare.Bits[m])
 			j.end()
 		}
 	}
@@ -62,12 +62,14 @@ func (j *Judge) rerun() error {
 }
 
 // secondAnswers marks the inputs for which the candidate also gave other bits.
-func (j *Judge) secondAnswers(kind results.Kind, second []uint32, how string) {
+func (j *Judge) secondAnswers(second []uint32) {
 	if kernel.Equal(j.got, second) {
 		return
 	}
-	f := j.of(kind)
-	f.note = func(i int) string { return fmt.Sprintf("it gave %08x %s", second[i], how) }
+	f := j.of(results.TwoAnswers)
+	f.describe = func(i int, e *results.Example) {
+		e.Note, e.Rerun = fmt.Sprintf("it gave %08x when asked again", second[i]), j.wholeBlock()
+	}
 	for i, other := range second {
 		if !j.rules.Alike(other, j.got[i]) {
 			f.mask.Set(i)

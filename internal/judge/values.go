@@ -2,6 +2,7 @@ package judge
 
 import (
 	"math"
+	"slices"
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/kernel"
@@ -22,13 +23,17 @@ var (
 func (j *Judge) values() bool {
 	n, fromTruth := j.b.N, j.want.out.HasResidual
 	before := j.counts.Differences
-	if j.counts.Inputs += uint64(n); j.unjudged() {
-		j.counts.Unjudged += uint64(n)
-	}
-	var others *kernel.Mask
+	j.counts.Inputs += uint64(n)
+	limit, others := j.rules.Limit, &j.sorting.Other
 	// Equal pairs get equal verdicts, unless the rule looks at the arguments.
-	byPairAlone := j.b.Args == nil && (j.rules.Limit == nil || j.rules.Limit.ULPPerX == 0)
+	byPairAlone := j.b.Args == nil && (limit == nil || limit.ULPPerX == 0 && limit.Standard == "" && limit.Domain == nil)
 	switch {
+	case j.unjudged():
+		kernel.Differ(others, j.got, j.want.Bits(j.mode))
+		j.counts.Unjudged, j.counts.Differences = j.counts.Unjudged+uint64(n), j.counts.Differences+others.Count()
+		return false
+	case limit != nil && limit.Domain != nil, j.rules.Environment.FlushToZero && fromTruth && j.bordersOnFlushing():
+		j.takeAll()
 	case j.takeScreening():
 		return j.counts.Differences > before
 	case !fromTruth && kernel.Equal(j.got, j.want.Bits(j.mode)):
@@ -38,13 +43,14 @@ func (j *Judge) values() bool {
 		v := j.rules.One(j.b.ArgsAt(0), j.got[0], j.want.at(j.mode, 0))
 		if j.count(v, 0, uint64(n)); v.Kind != "" {
 			j.of(v.Kind).mask.SetFirst(n)
+		} else if v.Misrounded {
+			j.checkBounds(j.takeAll())
 		}
 		return v.Differs
 	case j.rules.result == number.Float32:
-		others = j.sort()
+		j.sort()
 	default:
 		// Equal integers have no error, so the first input stands for them all.
-		others = &j.sorting.Other
 		kernel.Differ(others, j.got, j.want.Bits(j.mode))
 		others.Set(0)
 	}
@@ -65,7 +71,20 @@ func (j *Judge) values() bool {
 			mask.Set(i)
 		}
 	}
+	j.checkBounds(others)
 	return j.counts.Differences > before
+}
+
+// takeAll leaves every input of the block to [Rules.One].
+func (j *Judge) takeAll() *kernel.Mask {
+	j.sorting.Other = kernel.Mask{}
+	j.sorting.Other.SetFirst(j.b.N)
+	return &j.sorting.Other
+}
+
+// bordersOnFlushing reports whether the block has a result that flush-to-zero treats by rules which the kernels lack.
+func (j *Judge) bordersOnFlushing() bool {
+	return slices.ContainsFunc(j.want.Bits(j.mode), func(bits uint32) bool { return bits&number.Magnitude == number.LeastNormal })
 }
 
 // takeScreening tallies the block from the screen, and reports whether that was enough.
@@ -81,6 +100,8 @@ func (j *Judge) takeScreening() bool {
 		} else if s.MaxError >= j.rule().Limit { // an error that was rounded to the limit may be over it
 			return false
 		}
+		j.checkBounds(&s.High)
+		j.checkBounds(&s.Low)
 		j.counts.Differences += differences
 		j.counts.Misrounded += differences
 	}
@@ -98,20 +119,21 @@ func (j *Judge) rule() kernel.Rule {
 	}
 	switch l := j.rules.Limit; {
 	case l == nil:
-	case l.Unjudged:
-		rule.Limit = math.MaxFloat32
 	case l.Faithful:
 		rule.Limit, rule.Faithful = 1, math.MaxUint32
 	default:
 		if rule.Limit = float32(l.ULP); float64(rule.Limit) > l.ULP {
 			rule.Limit = math.Nextafter32(rule.Limit, 0)
 		}
+		if l.Standard != "" { // an exact result may be a power of two, with another ULP
+			rule.Faithful = math.MaxUint32
+		}
 	}
 	return rule
 }
 
-// sort has the vector kernel settle the common cases, and returns the inputs that are left.
-func (j *Judge) sort() *kernel.Mask {
+// sort has the vector kernel settle the common cases, and leaves the rest as its Other.
+func (j *Judge) sort() {
 	want := j.want.Bits(j.mode)
 	nearest, residual := want, noResidual[:j.b.N]
 	if out := j.want.out; out.HasResidual {
@@ -119,10 +141,14 @@ func (j *Judge) sort() *kernel.Mask {
 	}
 	s, rule := &j.sorting, j.rule()
 	kernel.Compare(s, &rule, j.got, want, nearest, residual)
-	if l := j.rules.Limit; l != nil && (l.ULPPerX != 0 || l.Absolute != 0) {
+	if l := j.rules.Limit; l != nil && (l.ULPPerX != 0 || l.Absolute != 0 || l.Standard != "") {
 		s.Other.Add(&s.High)
 		s.Other.Add(&s.Low)
 		s.Other.Add(&s.Few)
+		if l.Standard != "" && s.Other != (kernel.Mask{}) {
+			j.takeAll() // the kernel's largest error may be that of a result which is excused
+			return
+		}
 	} else if s.Differ != (kernel.Mask{}) {
 		j.of(results.OneHigh).mask = s.High
 		j.of(results.OneLow).mask = s.Low
@@ -133,13 +159,13 @@ func (j *Judge) sort() *kernel.Mask {
 		j.counts.Differences += s.Differ.Count()
 		s.Differ.Remove(&s.NaNs)
 		j.counts.Misrounded += s.Differ.Count()
+		j.checkBounds(&s.Differ)
 	}
 	if err := float64(s.MaxError); err > 0 && j.mayBeWorst(err) {
 		j.measure(err, kernel.Find(s.Errors[:j.b.N], s.MaxError))
 	} else if j.counts.WorstInput == "" && j.got[0] == want[0] && number.Float32.IsFinite(j.got[0]) && residual[0] == 0 {
 		j.measure(0, 0)
 	}
-	return &s.Other
 }
 
 func (j *Judge) mayBeWorst(err float64) bool {
@@ -159,8 +185,13 @@ func (j *Judge) count(v Verdict, i int, n uint64) {
 	if v.Differs {
 		j.counts.Differences += n
 	}
-	if v.Misrounded {
+	switch {
+	case v.Misrounded:
 		j.counts.Misrounded += n
+	case v.Unjudged:
+		j.counts.Unjudged += n
+	case v.Excused:
+		j.counts.Excused += n
 	}
 	if v.Error >= j.counts.MaxError {
 		j.measure(v.Error, i)

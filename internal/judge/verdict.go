@@ -5,19 +5,23 @@ import (
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/number"
+	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/suites"
 )
 
 // Rules says which single outputs of a function pass.
 type Rules struct {
-	Limit      *results.Limit // nil when bits must be equal
-	AnyNaN     bool           // any NaN stands for any other
-	FromOracle bool           // so another result passes too where C leaves a choice
+	Limit       *results.Limit // nil when bits must be equal
+	AnyNaN      bool           // any NaN stands for any other
+	FromOracle  bool           // so another result passes too where C or IEEE 754 leaves a choice
+	Environment results.Environment
+	Mode        ranges.Mode // only a limit's Standard needs it
 
-	suite  *suites.Suite
-	args   []*number.Format
-	result *number.Format
+	suite   *suites.Suite
+	args    []*number.Format
+	result  *number.Format
+	scratch *scratch
 }
 
 // NewRules returns the strictest rules for a function.
@@ -41,9 +45,11 @@ type Truth struct {
 // Verdict is how one output compares.
 type Verdict struct {
 	Kind       results.Kind // empty if it passes
-	Error      float64      // negative if it could not be measured
+	Error      float64      // negative if it was not measured
 	Differs    bool
 	Misrounded bool
+	Unjudged   bool // nothing is required of it
+	Excused    bool // it passes only by what a standard allows besides its limit
 }
 
 // Alike reports whether two answers to one call count as the same.
@@ -53,8 +59,19 @@ func (r *Rules) Alike(a, b uint32) bool {
 
 // One is the whole rule for one output. The kernels only get to the same verdicts faster.
 func (r *Rules) One(args block.Args, got uint32, t Truth) Verdict {
+	if r.requiresNothing(args, t) {
+		return Verdict{Error: -1, Differs: got != t.Want, Unjudged: true}
+	}
+	v := r.underLimit(args, got, t)
+	if v.Kind != "" && r.standard() != "" && r.excused(args, got, t) {
+		return Verdict{Error: -1, Differs: true, Excused: true}
+	}
+	return v
+}
+
+func (r *Rules) underLimit(args block.Args, got uint32, t Truth) Verdict {
 	v := Verdict{Error: -1, Differs: got != t.Want, Misrounded: got != t.Want}
-	if v.Differs && r.FromOracle && r.suite.Allows(args, got) {
+	if r.FromOracle && (v.Differs && r.suite.Allows(args, got) || r.Environment.FlushToZero && r.flushesRightly(got, t)) {
 		v.Misrounded = false
 		return v
 	}
@@ -67,7 +84,7 @@ func (r *Rules) One(args block.Args, got uint32, t Truth) Verdict {
 	offset, above, ulp := float64(steps), 0.0, 0.0
 	if f.IsFinite(got) && f.IsFinite(t.Nearest) {
 		if t.Measured {
-			ulp, above = f.ULP(t.Nearest, t.Residual), f.Above(t.Nearest, t.Residual)
+			ulp, above = r.ulp(t), f.Above(t.Nearest, t.Residual)
 			offset = (f.Value(uint64(got)) - f.Value(uint64(t.Nearest))) / ulp
 		}
 		if v.Error = math.Abs(offset - above); v.Error < 1<<24 {
@@ -86,18 +103,34 @@ func (r *Rules) One(args block.Args, got uint32, t Truth) Verdict {
 		v.Kind = results.NumberForNaN
 	case steps == 0:
 		v.Kind = results.ZeroSign
-	case r.Limit != nil && r.Limit.Faithful && isNeighbour(got, t):
-	case r.Limit != nil && !r.Limit.Faithful && v.Error >= 0 && r.within(args, got, t, offset, above, ulp):
 	case f.IsInf(t.Want):
 		v.Kind = results.NumberForInfinity
 	case f.IsInf(got):
 		v.Kind = results.InfinityForNumber
+	case r.Limit != nil && r.Limit.Faithful && isNeighbour(got, t):
+	case r.Limit != nil && !r.Limit.Faithful && v.Error >= 0 && r.within(args, got, t, offset, above, ulp):
 	case f.IsZero(got) && f.IsTiny(t.Want):
 		v.Kind = results.Flushed
+	case f.IsFloat() && f.Position(got)*f.Position(t.Want) < 0:
+		v.Kind = results.WrongSign
 	default:
 		v.Kind = results.StepsKind(steps)
 	}
 	return v
+}
+
+// flushesRightly reports whether the output is right where flush-to-zero leaves no error to measure: where the oracle
+// flushed in one mode and not in another, or where the two ways of detecting tininess disagree.
+func (r *Rules) flushesRightly(got uint32, t Truth) bool {
+	f := r.result
+	if !t.Measured || !f.IsFloat() {
+		return false
+	}
+	if got == t.Want {
+		return f.IsZero(got) != f.IsZero(t.Nearest)
+	}
+	tinyBefore := f.IsZero(t.Nearest) || f.IsLeastNormal(t.Nearest) && t.Residual < 0
+	return r.Environment.Tininess == "" && tinyBefore && f.IsLeastNormal(t.Want) && got == t.Want&number.SignBit
 }
 
 // isNeighbour reports whether the output is the float on the near or the far side of the true value.
@@ -105,12 +138,23 @@ func isNeighbour(got uint32, t Truth) bool {
 	return got == t.Nearest || t.Residual > 0 && got == t.Nearest+1 || t.Residual < 0 && got == t.Nearest-1
 }
 
-func (r *Rules) within(args block.Args, got uint32, t Truth, offset, above, ulp float64) bool {
-	allowed := r.Limit.ULP
-	if r.Limit.ULPPerX != 0 {
-		allowed += float64(r.Limit.ULPPerX * math.Abs(r.args[0].Value(args[0])))
+// ulp returns the unit of error at a finite true value. At a power of two itself the standards take the spacing below.
+func (r *Rules) ulp(t Truth) float64 {
+	if t.Residual == 0 && r.standard() != "" && !r.result.IsZero(t.Nearest) {
+		return r.result.ULP(t.Nearest, -1)
 	}
-	if offset-allowed <= above && above <= offset+allowed {
+	return r.result.ULP(t.Nearest, t.Residual)
+}
+
+func (r *Rules) allowedULP(args block.Args) float64 {
+	if r.Limit.ULPPerX == 0 {
+		return r.Limit.ULP
+	}
+	return r.Limit.ULP + float64(r.Limit.ULPPerX*math.Abs(r.args[0].Value(args[0])))
+}
+
+func (r *Rules) within(args block.Args, got uint32, t Truth, offset, above, ulp float64) bool {
+	if allowed := r.allowedULP(args); offset-allowed <= above && above <= offset+allowed {
 		return true
 	}
 	absolute := math.Abs(r.result.Value(uint64(got)) - r.result.Value(uint64(t.Nearest)) - float64(above*ulp))

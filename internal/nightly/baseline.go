@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/nightly/moved"
 	"everyfloat.example/everyfloat/internal/recording/splice"
 	"everyfloat.example/everyfloat/internal/text/words"
@@ -13,6 +14,7 @@ import (
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/runner"
 	"everyfloat.example/everyfloat/source"
+	"everyfloat.example/everyfloat/suites"
 )
 
 // A baseline is a recording, and beside it the result of the night that made it.
@@ -21,6 +23,25 @@ const recordingExtension, resultExtension = ".efr", ".json"
 type opened struct {
 	*refdata.Recording
 	path string
+}
+
+// withSampleOf returns a check's plan with the first version of the quick sample, if its baseline holds that.
+func (c Check) withSampleOf(folder string) runner.Plan {
+	plan, path := c.Plan, c.fileIn(folder, recordingExtension)
+	if plan.Depth != suites.Quick {
+		return plan
+	}
+	baseline, err := refdata.Open(path)
+	if err != nil {
+		return plan // the merge reports one that is there and cannot be read
+	}
+	defer baseline.Close()
+	if h := baseline.Header(); h.Depth == plan.Depth && engine.IsOutdated(plan, h.Sampling) {
+		plan.Sampling = &h.Sampling
+		plan.Notes = append(slices.Clone(plan.Notes), "the baseline holds the first version of the quick sample, so only that was run; "+
+			"to get everyday values and thresholds too, delete the baseline's two files, run a night and accept it")
+	}
+	return plan
 }
 
 // compareWithBaseline sets the outcome's Change, if there is a baseline. It does not run the candidate.
@@ -74,7 +95,7 @@ func compareWithBaseline(ctx context.Context, o *Outcome, c Check, tonight opene
 func sharedPlan(c Check, tonight, baseline opened) (runner.Plan, error) {
 	now, then := tonight.Header(), baseline.Header()
 	plan := runner.Plan{
-		Suite: c.Plan.Suite, Candidate: source.File(tonight.path), Depth: now.Depth, Environment: now.Environment,
+		Suite: c.Plan.Suite, Candidate: source.File(tonight.path), Depth: now.Depth, Sampling: &now.Sampling, Environment: now.Environment,
 		Ranges: now.Ranges.Minus(tonight.Coverage().Minus(baseline.Coverage())),
 		Modes:  slices.DeleteFunc(slices.Clone(now.Modes), func(m ranges.Mode) bool { return !slices.Contains(then.Modes, m) }),
 		Jobs:   c.Plan.Jobs, Patience: c.Plan.Patience, Supervisor: c.Plan.Supervisor,
@@ -85,6 +106,8 @@ func sharedPlan(c Check, tonight, baseline opened) (runner.Plan, error) {
 		why = fmt.Sprintf("is of %s, not of %s", then.Suite, now.Suite)
 	case now.Environment != then.Environment:
 		why = fmt.Sprintf("was made with %s, not with %s", then.Environment, now.Environment)
+	case (now.DigestsOnly || then.DigestsOnly) && now.Depth == then.Depth && now.Sampling.Version != then.Sampling.Version:
+		why = "has another version of the quick sample, and digests compare only equal inputs"
 	case len(plan.Modes) == 0 || len(tonight.Coverage().Intersect(plan.Ranges)) == 0:
 		why = "has none of these inputs in these modes"
 	default:

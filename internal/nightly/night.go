@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"everyfloat.example/everyfloat/internal/nightly/moved"
+	"everyfloat.example/everyfloat/internal/sweep/survey"
 	"everyfloat.example/everyfloat/internal/text/textfile"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/results"
@@ -153,7 +154,11 @@ func (n *Night) Verdict() string {
 			text += fmt.Sprintf("; %d %s", found, group.what)
 		}
 	}
-	return text
+	var all []*results.Result
+	for _, o := range n.Checks {
+		all = append(all, o.Result)
+	}
+	return text + survey.Shortfalls(all)
 }
 
 // WriteJSON writes the night as it is stored.

@@ -157,10 +157,7 @@ func (e Entry) keep(plan engine.Plan) (checkpoint.Keep, error) {
 	if e.Baseline.Text == "none" {
 		return checkpoint.KeepNothing, nil
 	}
-	inputs := plan.Suite.Inputs(cmp.Or(plan.Depth, suites.Full))
-	if plan.Ranges != nil {
-		inputs = inputs.Intersect(plan.Ranges)
-	}
+	inputs := engine.Inputs(plan)
 	if err := efr.Fits(inputs.Count()); err != nil {
 		return "", fmt.Errorf(`%s needs baseline = "none": %w`, plan.Suite.Name(), err)
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"everyfloat.example/everyfloat/internal/render/cireport"
+	"everyfloat.example/everyfloat/internal/sweep/survey"
 	"everyfloat.example/everyfloat/internal/text/words"
 )
 
@@ -18,11 +19,11 @@ func (n *Night) Title() string {
 
 // Table returns a heading and a row for each check.
 func (n *Night) Table() [][]string {
-	rows := [][]string{{"check", "status", "inputs", "changed", "mismatches", "new", "fixed", "unchanged"}}
+	rows := [][]string{{"check", "status", "inputs", "changed", "mismatches", "new", "fixed", "unchanged", "covers"}}
 	for _, o := range n.Checks {
-		row := []string{o.ID(), string(o.Status), "-", o.changedCell(), "-", "-", "-", "-"}
+		row := []string{o.ID(), string(o.Status), "-", o.changedCell(), "-", "-", "-", "-", "-"}
 		if r := o.Result; r != nil {
-			row[2], row[4] = words.Count(r.Inputs), inUnit(r.Mismatches, r.Counted)
+			row[2], row[4], row[8] = words.Count(r.Inputs), inUnit(r.Mismatches, r.Counted), survey.Extent(r)
 		}
 		if o.Change != nil && o.Change.Faults != nil {
 			f := o.Change.Faults
@@ -101,7 +102,7 @@ func (o Outcome) allNotes() []string {
 	if o.Result == nil {
 		return o.Notes
 	}
-	return append(o.Notes[:len(o.Notes):len(o.Notes)], o.Result.Notes...)
+	return append(o.Notes[:len(o.Notes):len(o.Notes)], o.Result.Remarks()...)
 }
 
 // WriteText writes the table, the news of each check that has any, and the verdict.

@@ -211,7 +211,7 @@ func (p *Plan) checkpointOf(c Check, s results.Shard) string {
 }
 
 func (p *Plan) runCheck(ctx context.Context, c Check, s results.Shard, o Options) (*results.Result, error) {
-	plan, path := c.Plan, p.checkpointOf(c, s)
+	plan, path := c.withSampleOf(p.Baselines), p.checkpointOf(c, s)
 	if s.Count > 1 {
 		// Each check deals its first block to another shard, or many small checks would all fall to shard 1.
 		turn := int(xxh3.HashString(c.id()) % uint64(s.Count))

@@ -1,6 +1,8 @@
 package profile
 
 import (
+	"everyfloat.example/everyfloat/internal/judge"
+	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/runner"
 )
@@ -25,13 +27,20 @@ func openCL(plan *runner.Plan) error {
 	if !ok {
 		return uncovered("OpenCL sets no limit for %s", plan.Suite.Name())
 	}
-	if ulp == 0 {
+	if plan.Reference != nil && !session.TraitsOf(plan.Reference).Oracle && ulp == 0 {
+		plan.Notes = append(plan.Notes, "what OpenCL allows for subnormals and in directed modes can only be judged against exact, so a mismatch may conform")
 		return nil
 	}
-	// OpenCL takes over C's special values, so exp(0) may not be 3 ULP from 1.
-	if special := specialInputs(plan.Suite); len(special) > 0 {
-		plan.Policy.Limits = []results.Limit{asPrescribed(special)}
+	// OpenCL takes over C's special values, so exp(0) may not be 3 ULP from 1. It gives none for exp10(0).
+	special := specialInputs(plan.Suite)
+	if among(plan.Suite, "exp10") {
+		special = special.Minus(zeros)
 	}
-	plan.Policy.Limits = append(plan.Policy.Limits, results.Limit{ULP: ulp})
+	if len(special) > 0 && ulp > 0 {
+		prescribed := asPrescribed(special)
+		prescribed.Standard = judge.OpenCL
+		plan.Policy.Limits = []results.Limit{prescribed}
+	}
+	plan.Policy.Limits = append(plan.Policy.Limits, results.Limit{ULP: ulp, Standard: judge.OpenCL})
 	return nil
 }

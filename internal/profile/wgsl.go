@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"everyfloat.example/everyfloat/internal/judge"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/runner"
@@ -22,7 +23,7 @@ type wgslRule struct {
 
 var (
 	finite = upTo(math.MaxFloat32)
-	// A subnormal argument may be taken for zero, which gives these functions a result far from the true one.
+	// A subnormal argument may be taken for zero, which is outside the domain of these functions.
 	normalOrZero = finite.Minus(upTo(0x1p-126 - 0x1p-149)).Union(zeros)
 	positives    = ranges.Values(0x1p-126, math.MaxFloat32)
 	divisors     = upTo(0x1p126).Intersect(normalOrZero).Minus(zeros)
@@ -40,24 +41,22 @@ func absoluteOn(bound float64, lo, hi float32) results.Limit {
 }
 
 var wgslRules = map[string]wgslRule{
-	"add sub mul fmin fmax": {limit: eitherWay, domain: normalOrZero, second: normalOrZero},
-	"fabs trunc roundeven":  {limit: eitherWay, domain: finite},
-	"ceil floor":            {limit: eitherWay, domain: normalOrZero},
-	"div":                   {limit: results.Limit{ULP: 2.5}, domain: normalOrZero, second: divisors},
-	"recip":                 {limit: results.Limit{ULP: 2.5}, domain: divisors},
-	"rsqrt":                 {limit: results.Limit{ULP: 2}, domain: positives},
-	"atan":                  {limit: results.Limit{ULP: 4096}, domain: finite},
-	"atan2":                 {limit: results.Limit{ULP: 4096}, domain: normalOrZero.Minus(zeros), second: divisors},
-	"sin cos":               {limit: results.Limit{Absolute: 0x1p-11}, domain: halfTurn},
-	"log log2":              {limit: likeLog, near: absoluteOn(0x1p-21, 0.5, 2), domain: positives},
-	// Left out are the few inputs at which an allowed result overflows, or is flushed although the true one is normal.
-	"exp":  {limit: likeExp, domain: ranges.Values(-math.MaxFloat32, 88.7228).Minus(ranges.Values(-87.33655, -87.3365))},
-	"exp2": {limit: likeExp, domain: ranges.Values(-math.MaxFloat32, 127.9999).Minus(ranges.Values(-126, -125.9999))},
+	"add sub mul fmin fmax":           {limit: eitherWay, domain: finite, second: finite},
+	"fabs trunc roundeven ceil floor": {limit: eitherWay, domain: finite},
+	"div":                             {limit: results.Limit{ULP: 2.5}, domain: finite, second: divisors},
+	"recip":                           {limit: results.Limit{ULP: 2.5}, domain: divisors},
+	"rsqrt":                           {limit: results.Limit{ULP: 2}, domain: positives},
+	"atan":                            {limit: results.Limit{ULP: 4096}, domain: finite},
+	"atan2":                           {limit: results.Limit{ULP: 4096}, domain: normalOrZero.Minus(zeros), second: divisors},
+	"sin cos":                         {limit: results.Limit{Absolute: 0x1p-11}, domain: halfTurn},
+	"log log2":                        {limit: likeLog, near: absoluteOn(0x1p-21, 0.5, 2), domain: positives},
+	"exp":                             {limit: likeExp, domain: ranges.Values(-math.MaxFloat32, 88.72283)},
+	"exp2":                            {limit: likeExp, domain: ranges.Values(-math.MaxFloat32, 127.99999)},
 
 	// atan2's limit, and the absolute one that WGSL adds.
 	"asin": {limit: results.Limit{ULP: 4096, Absolute: 6.81e-5}, domain: upTo(1), inherits: "atan2(x, sqrt(1 - x*x))"},
 	"acos": {limit: results.Limit{ULP: 4096, Absolute: 6.77e-5}, domain: upTo(1), inherits: "atan2(sqrt(1 - x*x), x)"},
-	"tanh": {limit: results.Limit{Absolute: 1e-5}, domain: upTo(88.7228), inherits: "sinh(x) / cosh(x)"},
+	"tanh": {limit: results.Limit{Absolute: 1e-5}, domain: upTo(88.029), inherits: "sinh(x) / cosh(x)"}, // further out the divisor is too large
 	// The division's 2.5 ULP, and inverseSqrt's 2, which are at least 1 of the quotient.
 	"sqrt": {limit: results.Limit{ULP: 3.5}, domain: positives, inherits: "1 / inverseSqrt(x)"},
 	// 2^-11 in the sine is at least that in the quotient, and in the cosine it is at least a 2049th of it.
@@ -77,9 +76,7 @@ func wgsl(plan *runner.Plan) error {
 	if !ok {
 		return uncovered("WGSL gives no limit on the error of %s", s.Name())
 	}
-	policy.Known = append(policy.Known, results.KnownFault{
-		Kinds: []results.Kind{results.ZeroSign, results.Flushed}, Reason: "WGSL may drop the sign of zero, and flush subnormal results",
-	})
+	rule.limit.Standard, rule.near.Standard = judge.WGSL, judge.WGSL
 	if indexedByFloat(s) {
 		outside := results.Scope{Inputs: ranges.Span(0, s.Size()).Minus(rule.domain)}
 		policy.Limits = []results.Limit{{Scope: outside, Unjudged: true, Where: "where WGSL requires nothing"}}
@@ -90,9 +87,7 @@ func wgsl(plan *runner.Plan) error {
 		if err := checkSomeCallCounts(plan, rule); err != nil {
 			return err
 		}
-		policy.Known = append(policy.Known,
-			results.KnownFault{Outside: []ranges.Set{rule.domain, rule.second}, Reason: "WGSL requires nothing for these arguments"},
-			results.KnownFault{Kinds: []results.Kind{results.NumberForInfinity}, Reason: "WGSL may give anything for a result that overflows"})
+		rule.limit.Domain = []ranges.Set{rule.domain, rule.second}
 	}
 	policy.Limits = append(policy.Limits, rule.limit)
 	if rule.inherits != "" {

@@ -38,7 +38,7 @@ func Record(ctx context.Context, plan engine.Plan, digestsOnly bool, journal Jou
 	side := pool.Candidate.Side
 	kept, inputs, err := journal.Begin(refdata.Header{
 		Suite: pool.Plan.Suite, Modes: pool.Plan.Modes, Environment: pool.Plan.Environment, Source: side.Source, Origin: side.Origin,
-		Ranges: pool.Plan.Ranges, Depth: pool.Plan.Depth, Shard: plan.Shard,
+		Ranges: pool.Plan.Ranges, Depth: pool.Plan.Depth, Sampling: pool.Plan.Sampling, Shard: plan.Shard,
 		DigestsOnly: digestsOnly, NaNsAlike: digestsOnly && judge.NaNsAlike(plan.Policy, pool.Candidate),
 	}, side)
 	if err != nil {

@@ -55,14 +55,18 @@ type Session interface {
 type Info struct {
 	Side     results.Side
 	Modes    []ranges.Mode
-	Coverage ranges.Set // nil means every input
-	Notes    []string   // for the result, as sentences without their full stop
+	Coverage ranges.Set       // nil means every input
+	Sampling *suites.Sampling // of a recording at the quick depth
+	Notes    []string         // for the result, as sentences without their full stop
 
 	Exact bool // the oracle
 	Rules bool // it states what is right, so exception flags can be judged by it as by the oracle
 	Live  bool // it runs code that could answer differently a second time
 	Flags bool // it fills in exception flags
 	Errno bool // and errno
+
+	// Lanes is above 1 if a result may depend on the inputs beside it. It is the width of the source's vectors.
+	Lanes int
 
 	// Directs is set if it gives residuals, and its results in the directed modes are always those of kernel.Direct.
 	Directs bool
@@ -71,6 +75,9 @@ type Info struct {
 	Digests   []ranges.Interval
 	NaNsAlike bool // every NaN was made 7fc00000 before hashing
 }
+
+// UsualLanes is taken for a source whose vectors, if it has any, are of unknown width. AVX-512 has so many.
+const UsualLanes = 16
 
 // Digester is a session that knows the digests of blocks and not their outputs.
 type Digester interface {

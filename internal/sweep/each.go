@@ -92,7 +92,11 @@ func (t group) sweep(ctx context.Context, plan engine.Plan) error {
 		return err
 	}
 	began := time.Now()
-	return engine.Each(ctx, r.Pool, new(job), 0, func(done engine.Task, p part) error {
+	mixing, notes := r.mixing(ctx)
+	if notes != nil {
+		return nil // each goes on alone, so that one's limits are not put on the others
+	}
+	return engine.Each(ctx, r.Pool, &job{Mixing: mixing}, 0, func(done engine.Task, p part) error {
 		for i, result := range t.results {
 			if err := addTask(result, done, p.Tallies[i]); err != nil {
 				return err

@@ -16,7 +16,8 @@ func init() { engine.Register(new(job)) }
 
 // job shows each block of the reference, filled once, to a judge for each candidate.
 type job struct {
-	Keep *recording.Builder // if set, it gets the first candidate's outputs
+	Keep   *recording.Builder // if set, it gets the first candidate's outputs
+	Mixing judge.Mixing
 
 	sides      *engine.Sides
 	candidates []*candidate
@@ -54,9 +55,10 @@ func (j *job) Do(t engine.Task, sides *engine.Sides) (p part, err error) {
 
 func (j *job) open(sides *engine.Sides) {
 	j.sides, j.reference = sides, recording.Steady(sides, sides.Reference)
-	j.want = judge.NewExpected(sides.Reference.Out, sides.Reference.Directs)
+	j.want = judge.NewExpected(sides.Reference.Out, sides.Plan, sides.Reference.Info)
 	for _, side := range slices.Concat([]*engine.Side{sides.Candidate}, sides.Others) {
 		tallier := judge.New(sides.Suite, sides.Plan, side.Info, sides.Reference.Info, side.Fill)
+		tallier.Mix(j.Mixing)
 		j.candidates = append(j.candidates, &candidate{side, tallier, block.NewOutputs()})
 	}
 }

@@ -36,12 +36,12 @@ func start(ctx context.Context, plan engine.Plan, options engine.Options) (*run,
 	if err != nil {
 		return nil, err
 	}
-	unjudged, err := judge.Resolve(&pool.Plan, pool.Inputs, pool.Candidate, pool.Reference)
+	unjudged, err := judge.Resolve(plan.Suite, &pool.Plan, pool.Inputs, pool.Candidate, pool.Reference)
 	if err != nil {
 		pool.Close()
 		return nil, err
 	}
-	return &run{pool, plan, slices.Concat(plan.Notes, pool.Candidate.Notes, pool.Reference.Notes, unjudged)}, nil
+	return &run{pool, plan, slices.Concat(plan.Notes, pool.Notes, pool.Candidate.Notes, pool.Reference.Notes, unjudged)}, nil
 }
 
 // Run is runner.SweepFrom. If keep is set, save also gets the chunk that it makes of each task's outputs, or of the
@@ -51,6 +51,9 @@ func Run(ctx context.Context, plan engine.Plan, keep *recording.Builder, earlier
 	var options engine.Options
 	if plan.Symmetry = plan.Symmetry && keep == nil; keep != nil && !keep.DigestsOnly {
 		options.Backlog = keptBacklog
+	}
+	if earlier != nil {
+		plan = asBegun(plan, earlier.Plan)
 	}
 	r, err := start(ctx, plan, options)
 	if err != nil {
@@ -67,7 +70,11 @@ func Run(ctx context.Context, plan engine.Plan, keep *recording.Builder, earlier
 		}
 	}
 	began, before := time.Now(), result.Seconds
-	err = engine.Each(ctx, r.Pool, &job{Keep: keep}, result.TasksDone, func(t engine.Task, p part) error {
+	mixing, notes := r.mixing(ctx)
+	if result.Notes = append(result.Notes, notes...); unmixed(earlier) && len(mixing.Neighbours) > 0 {
+		result.Notes = append(result.Notes, "the part that the first release ran was not run beside unlike values")
+	}
+	err = engine.Each(ctx, r.Pool, &job{Keep: keep, Mixing: mixing}, result.TasksDone, func(t engine.Task, p part) error {
 		if err := addTask(result, t, p.Tallies[0]); err != nil {
 			return err
 		}
@@ -147,4 +154,31 @@ func (r *run) adopt(result, earlier *results.Result) error {
 	result.TasksDone, result.Seconds = earlier.TasksDone, earlier.Seconds
 	result.Add(earlier.Modes)
 	return nil
+}
+
+// asBegun returns the plan with the sample and the built-in profile that the first release began it with, if it did.
+func asBegun(plan engine.Plan, begun results.Plan) engine.Plan {
+	if plan.Suite == nil {
+		return plan
+	}
+	plan.Notes = slices.Clone(plan.Notes)
+	if plan.Sampling == nil && begun.Depth == plan.Depth && engine.IsOutdated(plan, begun.Sampling) {
+		plan.Sampling = &begun.Sampling
+		plan.Notes = append(plan.Notes, "the run was begun with the first version of the quick sample, and keeps to it; "+
+			"start it afresh to get everyday values and thresholds too")
+	}
+	names := func(p results.Policy) bool {
+		return slices.ContainsFunc(p.Limits, func(l results.Limit) bool { return l.Standard == p.Profile })
+	}
+	if plan.Policy.Profile != "" && plan.Policy.Profile == begun.Policy.Profile && names(plan.Policy) && !names(begun.Policy) {
+		plan.Policy.Limits, plan.Policy.Known = begun.Policy.Limits, begun.Policy.Known
+		plan.Notes = append(plan.Notes, fmt.Sprintf("the run was begun under an earlier reading of %s, and keeps to it; "+
+			"start it afresh to get the corrected one", plan.Policy.Profile))
+	}
+	return plan
+}
+
+// unmixed reports whether earlier work, which may be nil, has inputs of which none was run beside unlike values.
+func unmixed(earlier *results.Result) bool {
+	return earlier != nil && slices.ContainsFunc(earlier.Modes, func(m results.Mode) bool { return m.Inputs > m.Unjudged && m.Mixed == 0 })
 }

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -79,14 +80,15 @@ func (o Order) terms() fields {
 
 // plan is what only everyfloat's own sources need of an order.
 type plan struct {
-	Suite  suites.Spec   `json:"suite"`
-	Ranges ranges.Set    `json:"ranges,omitempty"`
-	Modes  []ranges.Mode `json:"modes,omitempty"`
+	Suite    suites.Spec      `json:"suite"`
+	Ranges   ranges.Set       `json:"ranges,omitempty"`
+	Modes    []ranges.Mode    `json:"modes,omitempty"`
+	Tininess results.Tininess `json:"tininess,omitempty"`
 }
 
 // Frame returns the order as an [Open] frame.
 func (o Order) Frame() ([]byte, error) {
-	text, err := json.Marshal(plan{o.Suite.Spec(), o.Ranges, o.Modes})
+	text, err := json.Marshal(plan{o.Suite.Spec(), o.Ranges, o.Modes, o.Environment.Tininess})
 	f := o.terms()
 	f["flags"], f["shared"], f["plan"] = flag(o.Flags), flag(o.Shared), string(text)
 	return f.frame(Open), err
@@ -99,7 +101,7 @@ func parseOrder(text []byte) (o Order, err error) {
 		return o, fmt.Errorf("cannot read the plan: %w", err)
 	}
 	o = Order{&session.Request{Ranges: p.Ranges, Modes: p.Modes, Flags: f["flags"] == "1", Without: f.list("without")}, f["shared"] == "1"}
-	o.Environment = results.Environment{FlushToZero: f["ftz"] == "1", DenormalsAreZero: f["daz"] == "1"}
+	o.Environment = results.Environment{FlushToZero: f["ftz"] == "1", DenormalsAreZero: f["daz"] == "1", Tininess: p.Tininess}
 	if f["x87"] != "" {
 		if o.Environment.X87Precision, err = strconv.Atoi(f["x87"]); err != nil {
 			return o, err
@@ -115,7 +117,7 @@ type Offer struct {
 	Indexes bool // it wants each input's index along with its arguments
 }
 
-const notePrefix = "note."
+const notePrefix, maxLanes = "note.", 64
 
 // mapFields returns the origin's maps by the prefix of their keys.
 func (offer *Offer) mapFields() map[string]*map[string]string {
@@ -135,6 +137,7 @@ func (offer Offer) frame(order Order) []byte {
 	f, origin := order.terms(), offer.Side.Origin
 	f["modes"], f["covers"] = commas(offer.Modes), commas(offer.Coverage)
 	f["flags"], f["errno"], f["indexes"] = flag(offer.Flags), flag(offer.Errno), flag(offer.Indexes)
+	f["lanes"] = strconv.Itoa(max(offer.Lanes, 1))
 	f["features"], f["disabled"] = commas(origin.Features), commas(origin.Disabled)
 	for key, value := range offer.plainFields() {
 		f[key] = *value
@@ -174,6 +177,12 @@ func (o Order) Accept(text []byte) (offer Offer, err error) {
 		offer.Coverage = append(ranges.Set{}, ranges.NewSet(offer.Coverage...)...)
 	}
 	offer.Live, offer.Indexes = true, f["indexes"] == "1"
+	if offer.Lanes, err = strconv.Atoi(cmp.Or(f["lanes"], strconv.Itoa(session.UsualLanes))); err != nil || offer.Lanes < 1 || offer.Lanes > maxLanes {
+		return offer, fmt.Errorf("the worker's line lanes=%s is not a number from 1 to %d", f["lanes"], maxLanes)
+	}
+	if offer.Indexes || offer.Coverage != nil { // it cannot be asked for other values
+		offer.Lanes = 1
+	}
 	offer.Flags = o.Flags && f["flags"] == "1"
 	offer.Errno = offer.Flags && f["errno"] == "1"
 	for key, value := range offer.plainFields() {

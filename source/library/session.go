@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
+	"strings"
 	"unsafe"
 
 	"github.com/ebitengine/purego"
@@ -98,12 +100,19 @@ func (s *loaded) bind(l library) error {
 	s.foreign.IntegerResult = !number.Of(spec.Result).IsFloat()
 	s.info = session.Info{Side: results.Side{Source: l.String(), Origin: origin}, Modes: fenv.Modes(), Live: true, Notes: s.notes()}
 	if lanes > 1 {
-		s.vectors = newVectors(lanes, len(spec.Args))
+		s.vectors, s.info.Lanes = newVectors(lanes, len(spec.Args)), lanes
 	} else if s.request.Flags {
-		s.foreign.Errno = s.errno()
+		if setsErrno(origin) {
+			s.foreign.Errno = s.errno()
+		}
 		s.info.Flags, s.info.Errno = true, s.foreign.Errno != 0
 	}
 	return nil
+}
+
+// setsErrno reports false for the libraries whose math_errhandling is known to lack MATH_ERRNO: musl and macOS's own.
+func setsErrno(o results.Origin) bool {
+	return !strings.HasPrefix(o.Version, "musl ") && (runtime.GOOS != "darwin" || !strings.HasPrefix(o.Library, "/usr/lib/"))
 }
 
 func (s *loaded) Info() session.Info { return s.info }

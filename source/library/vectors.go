@@ -23,7 +23,8 @@ var (
 	// _ZGVdN8v_asinf: the instruction set, masked or not, the lanes, and a letter for each argument.
 	vectorABIName = regexp.MustCompile(`^_ZGV([a-z])([NM])(\d+|x)([a-zA-Z0-9]*)_`)
 	// Sleef_asinf8_u10avx2: the lanes, then the accuracy and the instruction set.
-	sleefName = regexp.MustCompile(`^Sleef_\w+?f(1|4|8|16|x)(?:_(?:u\d+)?(\w*))?$`)
+	sleefName   = regexp.MustCompile(`^Sleef_\w+?f(1|4|8|16|x)(?:_(?:u\d+)?(\w*))?$`)
+	sleefDouble = regexp.MustCompile(`^Sleef_[a-z0-9_]+?d(1|2|4|8|x)(_\w*)?$`)
 
 	instructionSets = map[string][]cpuid.FeatureID{
 		"c": {cpuid.AVX}, "d": {cpuid.AVX2}, "sse4": {cpuid.SSE4}, "avx": {cpuid.AVX}, "fma4": {cpuid.FMA4},
@@ -36,6 +37,9 @@ var (
 // vectorShape reads from a symbol's name how many lanes it takes, and refuses what this CPU cannot call.
 func vectorShape(name string, spec suites.Spec) (symbol string, lanes int, err error) {
 	symbol, count, stated := strings.Cut(name, "/")
+	if err := refuseDouble(symbol, spec); err != nil {
+		return "", 0, err
+	}
 	var instructions string
 	if m := vectorABIName.FindStringSubmatch(symbol); m != nil {
 		if m[2] == "M" || m[4] != strings.Repeat("v", len(spec.Args)) {
@@ -68,6 +72,20 @@ func vectorShape(name string, spec suites.Spec) (symbol string, lanes int, err e
 	return symbol, lanes, nil
 }
 
+// refuseDouble refuses a symbol whose name says that it takes float64 values, which would be read as pairs of float32.
+func refuseDouble(symbol string, spec suites.Spec) error {
+	isDouble := sleefDouble.MatchString(symbol) && !sleefName.MatchString(symbol)
+	if prefix := vectorABIName.FindString(symbol); prefix != "" {
+		name := strings.TrimSuffix(strings.TrimPrefix(symbol[len(prefix):], "__"), "_finite")
+		suite, err := suites.Lookup(name)
+		isDouble = err == nil && suite.Name() == name+"f"
+	}
+	if isDouble && spec.Args[0] != suites.Float64 {
+		return fmt.Errorf("%s is a function of float64, and %s takes %s; name the symbol for float", symbol, spec.Function, spec.Args[0])
+	}
+	return nil
+}
+
 // vectors runs each block twice: in order, and shuffled so that the lanes of a vector hold unlike values.
 type vectors struct {
 	lanes             int
@@ -86,7 +104,7 @@ func newVectors(lanes, arity int) *vectors {
 
 func (v *vectors) fill(f *fenv.Foreign, request *session.Request, b *block.Block, modes []ranges.Mode, out *block.Outputs) error {
 	padded := (b.N + v.lanes - 1) / v.lanes * v.lanes
-	if len(v.order) != padded {
+	if len(v.order) != padded && !b.Mixed {
 		v.order = v.order[:0]
 		for i := range padded {
 			v.order = append(v.order, block.Shuffled(i, padded))
@@ -96,8 +114,8 @@ func (v *vectors) fill(f *fenv.Foreign, request *session.Request, b *block.Block
 		for i := range padded {
 			column[i] = uint32(b.ArgsAt(min(i, b.N-1))[j])
 		}
-		for place, i := range v.order {
-			v.shuffled[j][place] = column[i]
+		for place := 0; place < padded && !b.Mixed; place++ {
+			v.shuffled[j][place] = column[v.order[place]]
 		}
 	}
 	results := v.results[:padded]
@@ -105,7 +123,9 @@ func (v *vectors) fill(f *fenv.Foreign, request *session.Request, b *block.Block
 		if err := f.CallVector(request.State(m), v.lanes, v.ordered, results); err != nil {
 			return err
 		}
-		copy(out.Bits[m], results)
+		if copy(out.Bits[m], results); b.Mixed {
+			continue
+		}
 		if err := f.CallVector(request.State(m), v.lanes, v.shuffled, results); err != nil {
 			return err
 		}
@@ -114,6 +134,6 @@ func (v *vectors) fill(f *fenv.Foreign, request *session.Request, b *block.Block
 			moved[i] = results[place]
 		}
 	}
-	out.HasMoved = true
+	out.HasMoved = !b.Mixed
 	return nil
 }

@@ -52,7 +52,8 @@ func OpenKept(path string, r *results.Result, keep Keep) (splice.Stream, io.Clos
 	}
 	header := refdata.Header{
 		Suite: r.Plan.Suite, Modes: r.Plan.Modes, Environment: r.Plan.Environment, Source: r.Candidate.Source,
-		Origin: r.Candidate.Origin, Ranges: r.Plan.Ranges, Depth: r.Plan.Depth, Shard: r.Shard, DigestsOnly: keep == KeepDigests,
+		Origin: r.Candidate.Origin, Ranges: r.Plan.Ranges, Depth: r.Plan.Depth, Sampling: r.Plan.Sampling, Shard: r.Shard,
+		DigestsOnly: keep == KeepDigests,
 	}
 	next := func() (chunk.Chunk, error) {
 		for {

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 
+	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/recording"
 	"everyfloat.example/everyfloat/internal/recording/chunk"
 	"everyfloat.example/everyfloat/internal/recording/efr"
@@ -152,11 +153,24 @@ func Record(ctx context.Context, plan runner.Plan, digestsOnly bool, path string
 		return refusal(path, err)
 	}
 	defer j.Close()
-	err = recording.Record(ctx, plan, digestsOnly, &recorder{j, program, budget})
+	err = recording.Record(ctx, asBegun(plan, path), digestsOnly, &recorder{j, program, budget})
 	if err == nil { // a torn tail may follow the last chunk
 		err = storage(j.file.Truncate(j.end))
 	}
 	return cmp.Or(j.sync(), refusal(path, err))
+}
+
+// asBegun returns the plan with the first version of the quick sample, if the journal at path was begun with that.
+func asBegun(plan runner.Plan, path string) runner.Plan {
+	j, err := openJournal(path, false)
+	if err != nil {
+		return plan // the caller has it open, and meets the error itself
+	}
+	defer j.Close()
+	if o, err := j.opening(); err == nil && engine.IsOutdated(plan, o.Header.Sampling) {
+		plan.Sampling = &o.Header.Sampling
+	}
+	return plan
 }
 
 // Export writes the recording in the journal at path, which [Record] has finished.

@@ -51,7 +51,7 @@ func Read(r *refdata.Recording) Stream {
 // SameRun returns an error unless two headers are of parts of one recording: the same plan, on the same code.
 func SameRun(h, other refdata.Header) error {
 	plan := func(h refdata.Header) results.Plan {
-		return results.Plan{Suite: h.Suite, Ranges: h.Ranges, Depth: h.Depth, Modes: h.Modes, Environment: h.Environment}
+		return results.Plan{Suite: h.Suite, Ranges: h.Ranges, Depth: h.Depth, Sampling: h.Sampling, Modes: h.Modes, Environment: h.Environment}
 	}
 	changes := plan(h).Changes(plan(other))
 	if h.DigestsOnly != other.DigestsOnly || h.NaNsAlike != other.NaNsAlike {
@@ -100,7 +100,7 @@ func Merge(to io.Writer, parts ...Stream) error {
 	if err != nil {
 		return err
 	}
-	planned, got := suite.Inputs(header.Depth).Intersect(header.Ranges), ranges.NewSet(covered...)
+	planned, got := suite.InputsOf(header.Depth, header.Sampling).Intersect(header.Ranges), ranges.NewSet(covered...)
 	if !slices.Equal(planned, got) {
 		return fmt.Errorf("there is a gap: the shards hold %s, and their plan has %s", got, planned)
 	}

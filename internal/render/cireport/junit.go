@@ -104,7 +104,7 @@ func Cases(class string, r *results.Result) (cases []Case) {
 		case m.Mismatches > 0:
 			c.Failure = &Problem{fmt.Sprintf("%s in %s", Found(r, m.Mismatches), words.Plural(m.Inputs, "input")), details}
 		}
-		c.Output = strings.Join(append([]string{r.Verdict(), "candidate: " + r.Candidate.Origin.String()}, r.Notes...), "\n")
+		c.Output = strings.Join(append([]string{r.Verdict(), "candidate: " + r.Candidate.Origin.String()}, r.Remarks()...), "\n")
 		cases = append(cases, c)
 	}
 	for _, m := range r.ModesNotRun {

@@ -118,7 +118,7 @@ func ResultMarkdown(r *results.Result, w io.Writer) error {
 	if r.Fault != nil {
 		facts = append(facts, "Fault: "+r.Fault.Error())
 	}
-	for _, note := range r.Notes {
+	for _, note := range r.Remarks() {
 		facts = append(facts, "Note: "+note)
 	}
 	m.List(facts...)

@@ -6,8 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kballard/go-shellquote"
-
+	"everyfloat.example/everyfloat/internal/sweep/survey"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
@@ -68,10 +67,12 @@ func (v view) Columns() int { return len(v.Modes) + 1 }
 
 func verdictOf(entries []Entry) string {
 	counts := map[Status]int{}
+	var all []*results.Result
 	for _, e := range entries {
 		counts[e.Status]++
+		all = append(all, e.Result)
 	}
-	text := fmt.Sprintf("%d of %s passed", counts[Pass], words.Plural(uint64(len(entries)), "sweep"))
+	text := fmt.Sprintf("%d of %s passed", counts[Pass], words.Plural(uint64(len(entries)), "sweep")) + survey.Shortfalls(all)
 	switch {
 	case counts[Incomplete]+counts[Error] > 0 || len(entries) == 0:
 		return "INCOMPLETE: " + text
@@ -101,7 +102,7 @@ func (e entryView) Coverage() string {
 	if e.Result.Exhaustive {
 		return "all inputs"
 	}
-	return words.Plural(e.Result.Modes[0].Inputs, "input")
+	return fmt.Sprintf("%s (%s)", words.Plural(e.Result.Modes[0].Inputs, "input"), survey.Extent(e.Result))
 }
 
 // Found is the cell's main figure.
@@ -125,7 +126,7 @@ func (c cell) Unit() string {
 
 // Reproduce returns the sweep of a few inputs in the cell's mode.
 func (c cell) Reproduce(inputs ranges.Interval) string {
-	return sweepCommand(c.Result, []ranges.Mode{c.Tally.Mode}, ranges.Set{inputs})
+	return c.Result.Rerun(c.Result.Plan.Ranges.Intersect(ranges.Set{inputs}), c.Tally.Mode)
 }
 
 // Worst returns the input with the largest error.
@@ -135,28 +136,11 @@ func (c cell) Worst() ranges.Interval {
 
 // Rerun returns the command of the whole sweep.
 func (e entryView) Rerun() string {
-	command := sweepCommand(e.Result, e.Result.Plan.Modes, e.Result.Plan.Ranges)
+	command := e.Result.Rerun(e.Result.Plan.Ranges, e.Result.Plan.Modes...)
 	if command != "" && e.Result.Shard.Count > 1 {
 		command += " --shard " + e.Result.Shard.String()
 	}
 	return command
-}
-
-func sweepCommand(r *results.Result, modes []ranges.Mode, inputs ranges.Set) string {
-	if len(r.Command) == 0 {
-		return ""
-	}
-	var names []string
-	for _, m := range modes {
-		names = append(names, m.String())
-	}
-	line := append(slices.Clone(r.Command), "--mode", strings.Join(names, ","))
-	if inputs.Count() != r.Plan.Suite.Size {
-		for _, v := range inputs {
-			line = append(line, "--range", v.String())
-		}
-	}
-	return shellquote.Join(line...)
 }
 
 // Origin returns a name and the values of the candidate and the reference, for each fact that either has.

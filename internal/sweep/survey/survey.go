@@ -107,28 +107,23 @@ func shareCell(r *results.Result, c results.Counts) string {
 
 // Footnotes returns what a reader of the table must also know, as sentences.
 func (s *Survey) Footnotes() (notes []string) {
-	var sampled, fixed []string
 	for _, r := range s.Results {
-		if r.Plan.Suite.Sampled {
-			sampled = append(sampled, r.Function)
-		} else if len(r.Plan.Suite.Args) > 1 {
-			fixed = append(fixed, r.Plan.Suite.String())
-		}
 		if slices.ContainsFunc(r.Modes, func(m results.Mode) bool { return m.NonFinite > 0 }) && len(notes) == 0 {
 			notes = append(notes, "+ marks further errors that are infinite or NaN.")
 		}
 	}
 	for _, r := range s.Results {
-		for _, note := range r.Notes {
+		for _, note := range r.Remarks() {
 			if note = "Note: " + note + "."; !slices.Contains(notes, note) {
 				notes = append(notes, note)
 			}
 		}
 	}
+	notes = append(notes, shortfallNotes(s.Results)...)
 	for _, list := range []struct {
 		label string
 		items []string
-	}{{"Only a sample", sampled}, {"Only one argument varied", fixed}, {"Missing", s.Missing}, {"Skipped", s.Skipped}} {
+	}{{"Missing", s.Missing}, {"Skipped", s.Skipped}} {
 		if len(list.items) > 0 {
 			notes = append(notes, fmt.Sprintf("%s: %s.", list.label, strings.Join(slices.Compact(slices.Clone(list.items)), ", ")))
 		}
@@ -152,6 +147,7 @@ func (s *Survey) Verdict() string {
 		unit = "sweep"
 	}
 	text := fmt.Sprintf("%d of %s conform, on %s", conforming, words.Plural(uint64(len(s.Results)), unit), words.Plural(s.Inputs, "input"))
+	text += Shortfalls(s.Results)
 	if left := len(s.Missing) + len(s.Skipped); left > 0 {
 		text += fmt.Sprintf("; %d not run", left)
 	}

@@ -21,7 +21,7 @@ type ahead struct {
 	// than requests, so none leaves its task, and a fault is met in the task that holds its input.
 	planned []ranges.Interval
 	reach   int
-	streams [2]stream // a check of symmetry takes positive and negative blocks in turn
+	streams [3]stream // for positive and negative runs, which a check of symmetry takes in turn, and for lists
 }
 
 // A stream holds answers that have not been given out yet. Each is given once, so asking again really runs it again.
@@ -52,6 +52,9 @@ func (a *ahead) extend(b *block.Block, most uint64) int {
 
 func (w *worker) Fill(b *block.Block, list []ranges.Mode, out *block.Outputs) error {
 	modes, s := wire.ModesOf(list), &w.streams[b.First>>31&1]
+	if b.Args != nil {
+		s = &w.streams[2]
+	}
 	follows, whole := b.Args == nil && b.First == s.next && modes == s.Modes, b.Args == nil && b.N == block.Size
 	if !follows || s.used+b.N > s.Count {
 		asked, most := *b, modes.MaxCount(w.shared != nil)

@@ -55,6 +55,11 @@ static void find_linked(const char *name, function shared) {
 #endif
     if (!(target = linked[i].name ? linked[i].address : shared))
         quit("LACK", "the worker has no %s linked in", name);
+#if defined(math_errhandling) && !defined(OWN) && !defined(__GLIBC__)
+    /* musl and macOS say that they never set it. glibc's macro follows this file's compiler flags, not the library's. */
+    target_errno = math_errhandling & MATH_ERRNO ? &errno : NULL;
+#else
     target_errno = &errno;
+#endif
     say("symbol", linked[i].name ? linked[i].symbol : name);
 }

@@ -80,6 +80,7 @@ static void open_function(const char *library, const char *symbol) {
     for (size_t i = 0; i < sizeof confirmed / sizeof *confirmed; i++)
         say(confirmed[i], term(confirmed[i]));
     say("modes", modes);
+    say("lanes", "1");
     say("errno", target_errno ? "1" : "");
     say("os", OS);
     say("arch", ARCH);
