@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"strconv"
 	"strings"
 
 	"everyfloat.example/everyfloat/internal/number"
@@ -12,11 +11,12 @@ import (
 )
 
 // Parse reads a set of inputs: the name of one of named, LO:HI in hex with HI left out, or float32 values A..B with
-// both ends included. A zero at either end of A..B takes in both zeros.
+// both ends included. They are rounded to nearest, as literals in a program would be. A zero at either end of A..B
+// takes in both zeros.
 func Parse(text string, named []Range) (Set, error) {
 	text = strings.TrimSpace(text)
-	if from, to, ok := strings.Cut(text, ".."); ok {
-		set, err := parseValues(from, to)
+	if strings.Contains(text, "..") {
+		set, err := parseValues(text)
 		if err != nil {
 			return nil, fmt.Errorf("range %q: %w", text, err)
 		}
@@ -40,9 +40,8 @@ func parseBits(text string) (Interval, error) {
 	from, to, _ := strings.Cut(text, ":")
 	var ends [2]uint64
 	for i, end := range []string{from, to} {
-		digits := strings.TrimPrefix(strings.ToLower(strings.TrimSpace(end)), "0x")
-		var err error
-		if ends[i], err = strconv.ParseUint(digits, 16, 64); err != nil {
+		var ok bool
+		if ends[i], ok = number.ParseHex(strings.ToLower(strings.TrimSpace(end))); !ok {
 			return Interval{}, fmt.Errorf("range %q: %q is not a hex number; values are written A..B", text, end)
 		}
 	}
@@ -55,35 +54,14 @@ func parseBits(text string) (Interval, error) {
 	return Interval{ends[0], ends[1]}, nil
 }
 
-func parseValues(from, to string) (Set, error) {
-	if strings.HasPrefix(to, ".") {
-		return nil, errors.New("three dots are ambiguous; write 0..0.5 or 0..5")
-	}
-	lo, err := parseValue(from)
-	if err != nil {
+func parseValues(text string) (Set, error) {
+	lo, hi, err := number.Float32.ReadRange(text)
+	if errors.Is(err, number.ErrRange) {
+		return nil, errors.New("an end is beyond float32; write inf for infinity")
+	} else if err != nil {
 		return nil, err
 	}
-	hi, err := parseValue(to)
-	if err != nil {
-		return nil, err
-	}
-	if lo > hi {
-		return nil, errors.New("it is backward: the lower value comes first")
-	}
-	return Values(lo, hi), nil
-}
-
-// parseValue rounds to the nearest float32, as a literal in a program would be.
-func parseValue(text string) (float32, error) {
-	text = strings.TrimSpace(text)
-	x, err := strconv.ParseFloat(text, 32)
-	if errors.Is(err, strconv.ErrRange) {
-		return 0, fmt.Errorf("%s is beyond float32; write inf for infinity", text)
-	}
-	if err != nil || math.IsNaN(x) {
-		return 0, fmt.Errorf("%q is not a number", text)
-	}
-	return float32(x), nil
+	return Values(math.Float32frombits(uint32(lo.Bits)), math.Float32frombits(uint32(hi.Bits))), nil
 }
 
 // Values returns the bit patterns of the float32 values from lo to hi, both included. If that takes in zero, it takes

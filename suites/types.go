@@ -3,7 +3,6 @@ package suites
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
@@ -34,9 +33,15 @@ func (t Type) Value(bits uint64) float64 { return t.format().Value(bits) }
 // of a decimal boundary that it is on.
 func (t Type) Decimal(bits uint64) string { return t.format().Decimal(bits) }
 
-// Parse reads a value: its bits as 8 hex digits (16 for a Float64) with or without 0x, a hex float, or a decimal,
-// which is rounded to nearest. Eight decimal digits are bits; write 12345678.0 for the number.
-func (t Type) Parse(text string) (uint64, error) { return t.format().Parse(text) }
+// Parse reads a value: its bits as 8 hex digits (16 for a Float64) with or without 0x, or a number as C, Go, Rust, Julia
+// or NumPy writes it, which is rounded to nearest. Eight decimal digits are bits; write 12345678.0 for the number.
+func (t Type) Parse(text string) (uint64, error) {
+	r, err := t.format().Read(text, number.BareBits)
+	if err != nil {
+		return 0, err
+	}
+	return r.Bits, nil
+}
 
 // rangeReader returns what reads A..B, both ends included, for an integer or fixed-point type. It is nil for a float.
 func (t Type) rangeReader() func(text string) (ranges.Set, error) {
@@ -44,20 +49,13 @@ func (t Type) rangeReader() func(text string) (ranges.Set, error) {
 		return nil
 	}
 	return func(text string) (ranges.Set, error) {
-		if strings.Contains(text, "...") {
-			return nil, fmt.Errorf("range %q: three dots are ambiguous; write 0..0.5 or 0..5", text)
-		}
-		from, to, _ := strings.Cut(text, "..")
-		lo, loErr := t.format().ParseValue(strings.TrimSpace(from))
-		hi, hiErr := t.format().ParseValue(strings.TrimSpace(to))
-		switch err := cmp.Or(loErr, hiErr); {
+		lo, hi, err := t.format().ReadRange(text)
+		switch {
 		case err != nil:
 			return nil, fmt.Errorf("range %q: %w", text, err)
-		case t.Value(lo) > t.Value(hi):
-			return nil, fmt.Errorf("range %q is backward: the lower value comes first", text)
-		case lo > hi: // from below zero to above it
-			return ranges.Span(0, hi+1).Union(ranges.Span(lo, 1<<32)), nil
+		case lo.Bits > hi.Bits: // from below zero to above it
+			return ranges.Span(0, hi.Bits+1).Union(ranges.Span(lo.Bits, 1<<32)), nil
 		}
-		return ranges.Span(lo, hi+1), nil
+		return ranges.Span(lo.Bits, hi.Bits+1), nil
 	}
 }

@@ -6,7 +6,7 @@ import (
 )
 
 func FuzzParseValue(f *testing.F) {
-	for _, text := range []string{"3f800000", "0x1.8p-3", "-1e-45", "nan", "4294967295", "-32768.0", "12345678.0"} {
+	for _, text := range []string{"3f800000", "0x1.8p-3", "-1e-45", "nan", "4294967295", "-32768.0", "12345678.0", "1.5f-3", "np.float32(1.5)", "-3*pi/4", "0x3f80_0000U"} {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

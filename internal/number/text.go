@@ -20,54 +20,162 @@ func (f *Format) Decimal(bits uint64) string {
 	return strconv.FormatFloat(f.Value(bits), 'f', -1, 64)
 }
 
-// ParseBits reads text if it is just what [Format.Hex] gives, with or without 0x.
-func (f *Format) ParseBits(text string) (bits uint64, ok bool) {
-	digits := strings.TrimPrefix(text, "0x")
-	if len(digits) != f.Bits/4 {
-		return 0, false
-	}
-	bits, err := strconv.ParseUint(digits, 16, 64)
-	return bits, err == nil
+// Notation says which texts are bits. All others are values.
+type Notation int
+
+// The notations. In the first two, a hex integer of another length is refused if its bits and its value differ.
+const (
+	BareBits   Notation = iota // 3f800000 and 0x3f800000, as in an argument
+	MarkedBits                 // only 0x3f800000, as at the end of a range of values
+	NoBits                     // none, as in C
+)
+
+// Fit says what became of a number in a format.
+type Fit int
+
+// The fits, from the best to the worst.
+const (
+	Held    Fit = iota // it is exact, or a decimal that the value prints as, such as 0.1
+	Rounded            // it has more digits than the format holds
+	Lost               // it is a hex float that is not exact, or it became zero
+	beyond
+)
+
+// What the errors of [Format.Read] wrap.
+var (
+	ErrSyntax = errors.New("is not a")
+	ErrRange  = errors.New("is beyond the range of")
+)
+
+// Reading is a number that was read from text.
+type Reading struct {
+	Bits   uint64
+	Fit    Fit
+	IsBits bool // and not a value
+
+	format   *Format
+	text     string
+	notation Notation
 }
 
-// Parse reads bits if it can, and otherwise a value.
-func (f *Format) Parse(text string) (uint64, error) {
+// Read is the one reader of numbers. It takes bits, and values as C, Go, Rust, Julia and NumPy write them, which it
+// rounds to nearest. An integer must be exact. With [ErrRange], the reading of a float is the infinity.
+func (f *Format) Read(text string, notation Notation) (Reading, error) {
 	text = strings.ToLower(strings.TrimSpace(text))
-	if bits, ok := f.ParseBits(text); ok {
-		return bits, nil
+	r := Reading{format: f, text: text, notation: notation}
+	marked := strings.HasPrefix(text, "0x")
+	if notation == BareBits || notation == MarkedBits && marked {
+		if r.Bits, r.IsBits = f.ParseBits(text); r.IsBits {
+			return r, nil
+		}
 	}
-	return f.ParseValue(text)
+	v, ok := parseValue(text)
+	switch {
+	case !ok:
+		return r, fmt.Errorf("%q %w %s: write %s, a decimal or a hex float", text, ErrSyntax, f.Name, f.bitsIn(notation))
+	case v.hexInteger && notation != NoBits && f.MinExp != 0:
+		return r, fmt.Errorf("%q could be bits or a number: write %s, or a hex float such as 0x1p0", text, f.bitsIn(notation))
+	case f == Float32 || f == Float64:
+		return r, r.setFloat(v)
+	case f.IsFloat():
+		return r, fmt.Errorf("write a %s as %s", f.Name, f.bitsIn(notation))
+	}
+	return r, r.setInteger(v)
 }
 
-// ParseValue reads a hex float, or a decimal, which is rounded to nearest. An integer must be exact. Of the floats it
-// reads those that strconv does.
-func (f *Format) ParseValue(text string) (uint64, error) {
-	width := 64
-	if f.IsFloat() {
-		width = f.Bits
+func (f *Format) bitsIn(notation Notation) string {
+	if notation == BareBits {
+		return fmt.Sprintf("%d hex digits of bits", f.Bits/4)
 	}
-	x, err := strconv.ParseFloat(text, width)
-	switch {
-	case errors.Is(err, strconv.ErrRange):
-		return 0, fmt.Errorf("%s is beyond the range of %s", text, f.Name)
-	case err != nil:
-		return 0, fmt.Errorf("%q is not a %s: write %d hex digits, a decimal or a hex float", text, f.Name, f.Bits/4)
-	case f.IsFloat() && math.IsNaN(x):
-		return f.infinity | f.leastNormal>>1, nil
-	case f == Float32:
-		return uint64(math.Float32bits(float32(x))), nil
-	case f == Float64:
-		return math.Float64bits(x), nil
-	case f.IsFloat():
-		return 0, fmt.Errorf("write a %s as %d hex digits", f.Name, f.Bits/4)
+	return fmt.Sprintf("0x and %d hex digits of bits", f.Bits/4)
+}
+
+func (r *Reading) setFloat(v value) error {
+	f := r.format
+	switch v.special {
+	case "nan":
+		r.Bits = f.infinity | f.leastNormal>>1
+	case "snan":
+		r.Bits = f.infinity | f.leastNormal>>2
+	case "inf":
+		r.Bits = f.infinity
+	default:
+		var x float64
+		x, r.Fit = v.round(f.Bits)
+		if r.Bits = math.Float64bits(x); f == Float32 {
+			r.Bits = uint64(math.Float32bits(float32(x)))
+		}
 	}
-	units := math.Ldexp(x, -f.MinExp)
-	if f.MinExp < 0 {
-		units = math.RoundToEven(units)
+	if v.negative {
+		r.Bits |= f.sign
 	}
-	bits := uint64(int64(units)) & (1<<f.Bits - 1)
-	if float64(f.Position(uint32(bits))) != units {
-		return 0, fmt.Errorf("%s is not a value of %s", text, f.Name)
+	if r.Fit == beyond {
+		return fmt.Errorf("%s %w %s", r.text, ErrRange, f.Name)
 	}
-	return bits, nil
+	return nil
+}
+
+func (r *Reading) setInteger(v value) error {
+	f := r.format
+	if v.special == "" {
+		x, _ := v.round(64)
+		units := math.Ldexp(x, -f.MinExp)
+		if f.MinExp < 0 {
+			units = math.RoundToEven(units)
+		}
+		r.Fit = v.fit(math.Ldexp(units, f.MinExp), 64)
+		if v.negative {
+			units = -units
+		}
+		if r.Bits = uint64(int64(units)) & (1<<f.Bits - 1); float64(f.Position(uint32(r.Bits))) == units {
+			return nil
+		}
+	}
+	return fmt.Errorf("%s is not a value of %s", r.text, f.Name)
+}
+
+// ReadRange reads the values A..B, or A..=B as Rust has it.
+func (f *Format) ReadRange(text string) (lo, hi Reading, err error) {
+	from, to, _ := strings.Cut(text, "..")
+	if strings.HasPrefix(to, ".") {
+		return lo, hi, errors.New("three dots are ambiguous; write 0..0.5 or 0..5")
+	}
+	if lo, err = f.Read(from, MarkedBits); err != nil {
+		return lo, hi, err
+	}
+	if hi, err = f.Read(strings.TrimPrefix(to, "="), MarkedBits); err != nil {
+		return lo, hi, err
+	}
+	switch a, b := f.Value(lo.Bits), f.Value(hi.Bits); {
+	case math.IsNaN(a) || math.IsNaN(b):
+		err = errors.New("a NaN is not a number, and has no place in their order")
+	case a > b:
+		err = errors.New("it is backward: the lower value comes first")
+	}
+	return lo, hi, err
+}
+
+// ParseBits reads lower-case text if it is what [ParseHex] takes, with as many digits as [Format.Hex] gives.
+func (f *Format) ParseBits(text string) (bits uint64, ok bool) {
+	if digits := hexDigits(text); len(digits) == f.Bits/4 {
+		return ParseHex(digits)
+	}
+	return 0, false
+}
+
+// ParseHex reads any number of lower-case hex digits. After 0x they may have a program's separators and suffix.
+func ParseHex(text string) (n uint64, ok bool) {
+	n, err := strconv.ParseUint(hexDigits(text), 16, 64)
+	return n, err == nil
+}
+
+func hexDigits(text string) string {
+	digits, marked := strings.CutPrefix(text, "0x")
+	if !marked {
+		return text
+	}
+	if rest, kind := cutSuffix(digits); kind == whole { // the f of a float's suffix is a digit here
+		digits = rest
+	}
+	return strings.ReplaceAll(strings.ReplaceAll(digits, "_", ""), "'", "")
 }

@@ -1,0 +1,100 @@
+package number
+
+import (
+	"math"
+	"math/big"
+	"strconv"
+	"strings"
+)
+
+// A value is a number as its text gives it, before it is rounded. One of special, literal and ratio holds its magnitude.
+type value struct {
+	negative bool
+	special  string // inf, nan or snan
+	literal  string // as strconv reads it
+	ratio    *big.Rat
+
+	hexInteger bool // which may have been meant as bits
+	castFit    Fit  // the worst of the casts that it has been through
+}
+
+// round returns the nearest float of a width to a finite magnitude.
+func (v value) round(width int) (x float64, fit Fit) {
+	switch {
+	case v.ratio == nil:
+		x, _ = strconv.ParseFloat(v.literal, width) // it is well formed, and beyond the range it gives an infinity
+	case width == 32:
+		narrow, _ := v.ratio.Float32()
+		x = float64(narrow)
+	default:
+		x, _ = v.ratio.Float64()
+	}
+	return x, v.fit(x, width)
+}
+
+// cast returns what a program's variable of a type would hold. An integer must be exact.
+func (v value) cast(kind int) (_ value, ok bool) {
+	switch {
+	case kind == untyped || v.special != "":
+		return v, kind != whole
+	case kind == whole:
+		exact := v.exact()
+		return v, exact != nil && exact.IsInt()
+	}
+	x, fit := v.round(kind)
+	if v.castFit = fit; fit != beyond {
+		v.literal, v.ratio = "", new(big.Rat).SetFloat64(x)
+	}
+	return v, true
+}
+
+// exact returns the magnitude, or nil if it is a literal whose exponent is beyond a float64's.
+func (v value) exact() *big.Rat {
+	if v.ratio != nil {
+		return v.ratio
+	}
+	x, _ := strconv.ParseFloat(v.literal, 64)
+	switch {
+	case significantDigits(v.literal) == "":
+		return new(big.Rat)
+	case x == 0 || math.IsInf(x, 0):
+		return nil
+	}
+	ratio, _ := new(big.Rat).SetString(v.literal)
+	return ratio
+}
+
+// fit says how well x, a float of a width, holds the magnitude.
+func (v value) fit(x float64, width int) Fit {
+	if math.IsInf(x, 0) {
+		return beyond
+	}
+	isHex := strings.HasPrefix(v.literal, "0x")
+	if v.ratio == nil && !isHex && x != 0 {
+		digits := significantDigits(v.literal)
+		// The shortest decimal is not always the nearest of its length.
+		for _, precision := range []int{-1, len(digits) - 1} {
+			if significantDigits(strconv.FormatFloat(x, 'e', precision, width)) == digits {
+				return v.castFit
+			}
+		}
+		return max(Rounded, v.castFit)
+	}
+	switch exact := v.exact(); {
+	case exact != nil && exact.Cmp(new(big.Rat).SetFloat64(x)) == 0:
+		return v.castFit
+	case isHex || x == 0:
+		return max(Lost, v.castFit)
+	}
+	return max(Rounded, v.castFit)
+}
+
+// significantDigits returns a literal's digits, from the first that is not 0 to the last.
+func significantDigits(literal string) string {
+	exponentMark := "e"
+	if strings.HasPrefix(literal, "0x") {
+		literal, exponentMark = literal[2:], "p"
+	}
+	digits, _, _ := strings.Cut(literal, exponentMark)
+	return strings.Trim(strings.ReplaceAll(strings.ReplaceAll(digits, ".", ""), "_", ""), "0")
+}
