@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"regexp"
 	"runtime"
 	"runtime/debug"
 	"slices"
@@ -105,13 +104,11 @@ func describeVersion() string {
 	return fmt.Sprintf("%s (%s, %s/%s)", name, runtime.Version(), runtime.GOOS, runtime.GOARCH)
 }
 
-var negativeNumber = regexp.MustCompile(`(?i)^-(\.?\d|inf|nan)`)
-
 // shieldNegativeNumbers keeps eval's -0.5 from being read as flags. Values are trimmed when they are parsed.
 func shieldNegativeNumbers(args []string) []string {
 	shielded := append([]string{}, args...) // never nil, which cobra takes to mean os.Args
 	for i, arg := range args {
-		if slices.Index(args, "eval") == 0 && negativeNumber.MatchString(arg) {
+		if slices.Index(args, "eval") == 0 && isNegativeNumber(arg) {
 			shielded[i] = " " + arg
 		}
 	}

@@ -2,9 +2,12 @@ package cli
 
 import (
 	"io"
+	"regexp"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/vectors/eval"
 )
 
@@ -17,14 +20,14 @@ func newEval() *cobra.Command {
 		Use:   "eval FUNC INPUT...",
 		Short: "Show a function's result in every mode, beside the true value",
 		Long: `Eval shows what a source returns for a few inputs. It judges nothing.
-An INPUT is 8 hex digits of bits, a decimal or a hex float; several arguments are joined by commas.
-With --fix it is the one argument left.
+An INPUT is 8 hex digits of bits, or a number such as 0.5, 0x1.8p3f, FLT_MIN or pi/2; several arguments are joined
+by commas. With --fix it is the one argument left.
 
 ` + sourcesHelp(),
 		Example: "  everyfloat eval asinf 0.5 -1 3f7fffff\n  everyfloat eval asinf 0x1.00c7ccp-1 --impl libm",
 		Args:    needs(2, -1, "a function and at least one input"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			r, plan, err := flags.plan(cmd, args[0])
+			r, plan, err := flags.planWithNotes(cmd, args[0])
 			if err != nil {
 				return err
 			}
@@ -43,4 +46,13 @@ With --fix it is the one argument left.
 	flags.addTo(cmd)
 	addTextOrJSON(cmd, &format)
 	return cmd
+}
+
+var negativeDigits = regexp.MustCompile(`^-\.?\d`)
+
+// isNegativeNumber reports whether an argument starts with one, such as -pi/2, or with a mistyped one, such as -1x.
+func isNegativeNumber(arg string) bool {
+	first, _, _ := strings.Cut(arg, ",")
+	_, err := number.Float64.Read(first, number.NoBits)
+	return strings.HasPrefix(arg, "-") && err == nil || negativeDigits.MatchString(arg)
 }

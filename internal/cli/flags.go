@@ -60,8 +60,17 @@ func (f *requestFlags) request() (r request.Request, err error) {
 	return r, err
 }
 
-// plan returns the request, and its plan for a function and the first candidate.
-func (f *requestFlags) plan(cmd *cobra.Command, function string) (r request.Request, plan runner.Plan, err error) {
+// plan is planWithNotes for a command whose output has no place for notes. They go to standard error.
+func (f *requestFlags) plan(cmd *cobra.Command, function string) (request.Request, runner.Plan, error) {
+	r, plan, err := f.planWithNotes(cmd, function)
+	for _, note := range plan.Notes {
+		fmt.Fprintf(cmd.ErrOrStderr(), "Note: %s.\n", note)
+	}
+	return r, plan, err
+}
+
+// planWithNotes returns the request, and its plan for a function and the first candidate.
+func (f *requestFlags) planWithNotes(cmd *cobra.Command, function string) (r request.Request, plan runner.Plan, err error) {
 	if r, err = f.request(); err != nil {
 		return r, plan, err
 	}

@@ -46,6 +46,8 @@ type Request struct {
 	Jobs       int
 	Patience   time.Duration
 	Supervisor []string
+
+	Notes []string // on how the request was read
 }
 
 // Profile finishes a plan with its policy. It may narrow the inputs and wrap the reference; where the plan has no
@@ -138,6 +140,7 @@ func (r Request) plansOf(ctx context.Context, suite *suites.Suite) (plans []engi
 		}
 		common.Ranges = common.Ranges.Union(set)
 	}
+	common.Notes = r.notes(suite)
 	for _, candidate := range r.Candidates {
 		plan := common
 		plan.Candidate = candidate

@@ -23,7 +23,7 @@ func (r Request) Suite(name string) (*suites.Suite, error) {
 		return nil, engine.InField("fix", errors.New("--fix runs every value of one argument, so it cannot go with --samples or --seed"))
 	case len(r.Fixed) > 0:
 		field = "fix"
-		if suite, err = suite.Fix(strings.Split(strings.Join(r.Fixed, ","), ",")...); err != nil {
+		if suite, err = suite.Fix(r.held()...); err != nil {
 			err = fmt.Errorf("--fix: %w", err)
 		}
 	case sampled:
@@ -41,6 +41,9 @@ func (r Request) Suite(name string) (*suites.Suite, error) {
 	}
 	return suite, engine.InField(field, err)
 }
+
+// held returns each NAME=VALUE, of which one --fix may have several.
+func (r Request) held() []string { return strings.Split(strings.Join(r.Fixed, ","), ",") }
 
 func (r Request) function(name string) (*suites.Suite, error) {
 	if r.Own != "" {

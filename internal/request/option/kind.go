@@ -26,7 +26,7 @@ type many int
 
 const (
 	replaced many = iota
-	joined        // replaced, but a plan file may write the commas as a list
+	joined        // to the first by a comma, as is a list in a plan file
 	appended
 	refused // since it would silently replace the first
 )

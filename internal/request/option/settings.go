@@ -42,6 +42,10 @@ func (s *Settings) Request() (r request.Request, err error) {
 	if r.Profile != nil && len(s.Given("ref")) == 0 { // the profile chooses it
 		r.Reference = nil
 	}
+	// Scripts may rely on this, but it is also what a variable that was not set leaves.
+	if slices.Equal(s.Given("ref"), []string{""}) && s.taken["ref"].Default != "" {
+		r.Notes = append(r.Notes, "--ref is empty, which means the default: exact, unless a profile chooses another reference")
+	}
 	return r, nil
 }
 

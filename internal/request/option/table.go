@@ -63,7 +63,7 @@ var table = []Option{
 		kind: boolean(setQuick),
 	},
 	{
-		Name: "mode", Usage: "rounding `modes`: nearest, zero, up, down, a comma list, or all (default: all that the sources have)",
+		Name: "mode", Usage: "rounding `modes`: nearest, zero, up, down, a comma list, or all; repeatable (default: all that the sources have)",
 		Choices: []string{"nearest", "zero", "up", "down", "all"}, partial: true,
 		kind: text(setModes).joiningLists(),
 	},
@@ -108,7 +108,10 @@ var table = []Option{
 	},
 	{
 		Name: "nan", Usage: "when NaNs are equal: `any` or bits (default: any against exact, otherwise bits)", Choices: []string{"any", "bits"},
-		kind: text(func(r *request.Request, nan string) error { r.NaN = results.NaNPolicy(nan); return nil }),
+		kind: text(func(r *request.Request, nan string) error {
+			r.NaN = results.NaNPolicy(strings.ToLower(nan))
+			return nil
+		}),
 	},
 	{
 		Name: "max-ulp", Usage: "let a result pass if its error is at most this many `ULP` (default: bit for bit)",

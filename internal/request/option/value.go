@@ -22,6 +22,8 @@ func (v *Value) Set(text string) error {
 		return errors.New("this command takes one candidate")
 	case v.kind.many == appended:
 		v.given = append(v.given, values...)
+	case v.kind.many == joined:
+		v.given = []string{strings.Join(append(v.given, values...), ",")}
 	default:
 		v.given = values
 	}
@@ -31,9 +33,7 @@ func (v *Value) Set(text string) error {
 // SetKey takes a key of a plan file: its value, or each one of its list.
 func (v *Value) SetKey(texts []string) error {
 	switch {
-	case v.kind.many == joined:
-		texts = []string{strings.Join(texts, ",")}
-	case len(texts) > 1 && v.kind.many != appended:
+	case len(texts) > 1 && v.kind.many != appended && v.kind.many != joined:
 		return fmt.Errorf("%s takes one value, not a list", v.Name)
 	case v.kind.alone != "" && texts[0] == "true":
 		texts = []string{v.kind.alone}

@@ -7,6 +7,8 @@ import (
 	"io"
 	"math"
 	"math/big"
+	"slices"
+	"strings"
 	"text/tabwriter"
 
 	"everyfloat.example/everyfloat/internal/number"
@@ -24,6 +26,7 @@ type Evaluation struct {
 	InputDecimal string       `json:"input_decimal"`
 	TrueValue    string       `json:"true_value,omitempty"`
 	Modes        []ModeResult `json:"modes"`
+	Notes        []string     `json:"notes,omitempty"` // on how the numbers were read
 }
 
 // ModeResult is its result in one mode.
@@ -38,6 +41,7 @@ type ModeResult struct {
 
 // Input runs the plan's candidate on one input. If the suite has fixed arguments, the input is the one that is left.
 func Input(ctx context.Context, plan runner.Plan, input string, fixed bool) (e Evaluation, err error) {
+	e.Notes = notes(plan, input)
 	var index uint64
 	if fixed {
 		if index, err = suites.Float32.Parse(input); err != nil {
@@ -85,6 +89,17 @@ func Input(ctx context.Context, plan runner.Plan, input string, fixed bool) (e E
 	return e, nil
 }
 
+// notes returns the plan's, and those on an input's numbers that have two readings or were rounded.
+func notes(plan runner.Plan, input string) []string {
+	all, types := slices.Clone(plan.Notes), plan.Suite.Spec().Args
+	for i, text := range strings.SplitN(input, ",", len(types)) {
+		if r, err := number.Of(types[i]).Read(text, number.BareBits); err == nil {
+			all = append(all, r.Remarks()...)
+		}
+	}
+	return all
+}
+
 // errorULP returns y - truth, in the float32 spacing of truth's binade.
 func errorULP(y float64, truth *big.Float) float64 {
 	format := number.Float32
@@ -100,6 +115,7 @@ func errorULP(y float64, truth *big.Float) float64 {
 // WriteText writes a small table for each evaluation.
 func WriteText(w io.Writer, plan runner.Plan, all []Evaluation) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	said := map[string]bool{}
 	for _, e := range all {
 		fmt.Fprintf(table, "%s(%s), bits %s, by %s\n", plan.Suite.Name(), e.InputDecimal, e.Input, plan.Candidate)
 		if e.TrueValue != "" {
@@ -114,6 +130,12 @@ func WriteText(w io.Writer, plan runner.Plan, all []Evaluation) error {
 				fmt.Fprintf(table, "\tcorrect is %s (%s)", r.Want, r.WantDecimal)
 			}
 			fmt.Fprintln(table)
+		}
+		for _, note := range e.Notes {
+			if !said[note] {
+				fmt.Fprintf(table, "Note: %s.\n", note)
+			}
+			said[note] = true
 		}
 	}
 	return table.Flush()
