@@ -30,7 +30,8 @@ func newCheck() *cobra.Command {
 		Use:   "check FILE... --impl SRC",
 		Short: "Run files of test vectors on an implementation",
 		Long: `Check runs the cases in files of test vectors: Arm .tst, glibc auto-libm-test-out, libc-test, CORE-MATH .wc,
-TestFloat lines, or a CSV or text list of inputs with optional expected results. "-" is standard input.
+TestFloat lines, NumPy's validation sets, or a CSV or text list of inputs with optional expected results.
+"-" is standard input. Cases for other types and for functions that everyfloat lacks are skipped and counted.
 An input with no expected result is judged against exact, in every mode. An expected result with no mode is
 for nearest, unless --mode names exactly one.
 

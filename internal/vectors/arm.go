@@ -23,7 +23,7 @@ var armFormat = lineFormat{
 	name: "Arm .tst", starts: regexp.MustCompile(`^(\+\s*\w+=|(\w+=\S+\s+)*func=)`), read: (*parser).readArm,
 	other: func(line string) error {
 		if strings.HasPrefix(line, "random=") {
-			return nil
+			return skipRandom
 		}
 		return errors.New("a line of an Arm .tst file needs func=")
 	},
@@ -42,7 +42,7 @@ var (
 	}
 )
 
-func (p *parser) readArm(line string) (c testCase, err error) {
+func (p *parser) readArm(line string) (c draft, err error) {
 	line, _, _ = strings.Cut(line, " ;")
 	keys := map[string]string{}
 	line, continues := strings.CutPrefix(line, "+")
@@ -61,7 +61,7 @@ func (p *parser) readArm(line string) (c testCase, err error) {
 		return c, err
 	}
 	if keys["func"]+"f" == c.suite.Name() { // here exp is the float64 function
-		return c, skipUnknown
+		return c, p.lacks(keys["func"] + " in float64")
 	}
 	for _, key := range slices.Sorted(maps.Keys(keys)) {
 		if !slices.Contains(armKeys, key) {
@@ -91,18 +91,16 @@ func splitWords(line string) []string {
 	return strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t,;", r) })
 }
 
-func armValue(text string, t suites.Type) (uint64, error) {
-	if bits, ok := number.Of(t).ParseBits(text); ok {
-		return bits, nil
+func armValue(text string, t suites.Type) (number.Reading, error) {
+	// Names such as inf are taken too.
+	if r, err := bitsOrValue(text, t); err == nil && (r.IsBits || !startsLikeNumber(text)) {
+		return r, nil
 	}
-	if _, named := namedValues[strings.TrimLeft(text, "+-")]; named {
-		return value(text, t)
-	}
-	return 0, fmt.Errorf("%q is not 8 hex digits", text)
+	return number.Reading{}, fmt.Errorf("%q is not 8 hex digits", text)
 }
 
 // setArmResult reads a result that may be cut short toward zero, with three more hex digits after a point.
-func (c *testCase) setArmResult(text string) error {
+func (c *draft) setArmResult(text string) error {
 	text, extra, hasExtra := strings.Cut(text, ".")
 	err := c.setWant(text, armValue)
 	if c.anyNaN = true; err != nil || !hasExtra {

@@ -30,6 +30,7 @@ func TestTheOracleAgreesWithEachSample(t *testing.T) {
 	want := map[string][3]any{
 		"asinf.csv": {listFormat, 9, 1}, "asinf.h": {"libc-test", 6, 0}, "auto-libm-test-out": {"glibc auto-libm-test-out", 7, 3},
 		"f32_sqrt.txt": {testFloatFormat, 4, 0}, "hypotf.wc": {coreMathFormat, 16, 1}, "mixed.tst": {"Arm .tst", 7, 1},
+		"umath-validation-set-arcsin.csv": {numPyFormat, 4, 2},
 	}
 	for name, text := range samples(t) {
 		r := check(t, name, text, runner.Plan{Candidate: source.Exact()})
@@ -59,6 +60,18 @@ func TestErrorsAreMeasuredFromWhatTheFileGives(t *testing.T) {
 				t.Errorf("%s, within %g: %d mismatches, and an error of %g", c.text, limit, r.Mismatches, r.Modes[0].MaxError)
 			}
 		}
+	}
+}
+
+func TestEachRowHasItsOwnTolerance(t *testing.T) {
+	const text = "dtype,input,output,ulperrortol\nnp.float32,0x1,0x3f800002,3\nnp.float32,0x2,0x3f800002,2\nnp.float32,0x3,0x3f800002,4"
+	plan := runner.Plan{Candidate: constant(0x3f7fffff)} // three steps off, and across a power of two
+	if r := check(t, "cos", text, plan); r.Mismatches != 1 || r.Files[0].Examples[0].Line != 3 || r.RowTolerances != 3 {
+		t.Errorf("got %+v", r.Files[0])
+	}
+	plan.Policy.Limits = []results.Limit{{ULP: 1}}
+	if r := check(t, "cos", text, plan); r.Mismatches != 3 || r.RowTolerances != 0 || len(r.Files[0].Notes) != 1 {
+		t.Errorf("with a limit of the user's, got %+v", r.Files[0])
 	}
 }
 

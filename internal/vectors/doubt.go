@@ -55,8 +55,8 @@ func (e *evidence) noteRow(mayBeOneNumber bool, cells []string) {
 }
 
 // noting wraps a reader of numbers, so that it takes decimal commas and notes the forms that it meets.
-func (t *table) noting(f *forms, read func(string, suites.Type) (uint64, error)) func(string, suites.Type) (uint64, error) {
-	return func(text string, kind suites.Type) (uint64, error) {
+func (t *table) noting(f *forms, read reader) reader {
+	return func(text string, kind suites.Type) (number.Reading, error) {
 		_, isBits := number.Of(kind).ParseBits(text)
 		switch unsigned := strings.TrimLeft(text, "+-"); {
 		case t.format != listFormat:
@@ -66,11 +66,11 @@ func (t *table) noting(f *forms, read func(string, suites.Type) (uint64, error))
 			} else if strings.Trim(text, "0") != "" {
 				t.see(&f.bits, text)
 			}
-		case !startsLikeNumber(text) || strings.Trim(text, "0") == "":
+		case !startsLikeNumber(text) && !strings.Contains(text, "float") || strings.Trim(text, "0") == "":
 		case strings.Trim(text, "0123456789") == "":
 			t.see(&f.whole, text)
 		default:
-			if t.see(&f.decimal, text); strings.Contains(text, ".") && !strings.HasPrefix(unsigned, "0x") {
+			if t.see(&f.decimal, text); strings.Contains(text, ".") && startsLikeNumber(text) && !strings.HasPrefix(unsigned, "0x") {
 				t.see(&t.point, text)
 			}
 		}
@@ -81,6 +81,9 @@ func (t *table) noting(f *forms, read func(string, suites.Type) (uint64, error))
 				t.see(&t.comma, text)
 			}
 			text = strings.Replace(text, ",", ".", 1)
+		}
+		if t.julia {
+			text = asJulia(text)
 		}
 		return read(text, kind)
 	}

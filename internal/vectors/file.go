@@ -2,6 +2,7 @@
 package vectors
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -22,6 +23,7 @@ type File struct {
 	name, format string
 	cases        []testCase
 	skipped      skips
+	notes        []string
 }
 
 // A testCase is one call, and what the file says of it.
@@ -45,61 +47,21 @@ type testCase struct {
 	near     uint32
 	residual float32
 
+	// If hasTolerance, the file allows a result so many steps from want.
+	hasTolerance bool
+	tolerance    float32
+
 	hasSignals         bool
 	required, optional block.Flags
 }
 
 const errnoFlags = block.EDOM | block.ERANGE
 
-// Skip counts the lines that were not run for one reason.
-type Skip struct {
-	Reason    string `json:"reason"`
-	Lines     uint64 `json:"lines"`
-	FirstLine int    `json:"first_line"`
-}
-
-type skips []Skip
-
-func (s *skips) add(line int, reason skip) {
-	at := slices.IndexFunc(*s, func(old Skip) bool { return old.Reason == string(reason) })
-	if at < 0 {
-		at, *s = len(*s), append(*s, Skip{Reason: string(reason), FirstLine: line})
-	}
-	(*s)[at].Lines++
-}
-
-func (s Skip) String() string {
-	if s.Lines == 1 {
-		return fmt.Sprintf("line %d: %s", s.FirstLine, s.Reason)
-	}
-	return fmt.Sprintf("%s from line %d: %s", words.Plural(s.Lines, "line"), s.FirstLine, s.Reason)
-}
-
-func (s skips) noUsableCase(name string) error {
-	text := name + " has no usable case"
-	for _, reason := range s {
-		text += "; skipped " + reason.String()
-	}
-	return errors.New(text)
-}
-
-// A skip is the error of a line that is sound, and holds no case to run.
-type skip string
-
-func (s skip) Error() string { return string(s) }
-
-const (
-	skipHeading  skip = "a title or header"
-	skipType     skip = "a value that is not a float32"
-	skipUnknown  skip = "not a float32 function that everyfloat has"
-	skipFunction skip = "another function than --function names"
-)
-
 // A lineFormat is known by the start of its cases, and reads each alone.
 type lineFormat struct {
 	name   string
 	starts *regexp.Regexp
-	read   func(p *parser, line string) (testCase, error)
+	read   func(p *parser, line string) (draft, error)
 	other  func(line string) error // returns nil for another line that belongs to the format
 }
 
@@ -112,14 +74,22 @@ type parser struct {
 	function *suites.Suite            // of the cases that name none
 	byName   map[string]*suites.Suite // nil for a name that was not found
 	previous map[string]string        // the keys of the last line of an Arm file
+
+	remarks            remarks
+	digitsMayBeDecimal bool // since neither the format nor another cell says that they are bits
+
+	foreign     map[string]bool // whether a name that was not found is a real function's
+	foreignName string          // such a name in the file's own
+	lacked      []string        // those that were skipped
 }
 
-// Parse reads the decoded text of a file. If function is nil, the file or its name must give one.
+// Parse reads the decoded text of a file. If function is nil, the file or its name must give one. A file
+// has no cases only if they are all for other types or functions.
 func Parse(name, text string, function *suites.Suite) (*File, error) {
 	if strings.Count(text, "\n") > maxLines {
 		return nil, fmt.Errorf("%s has more than the limit of %s lines", name, words.Count(maxLines))
 	}
-	p := &parser{File: File{name: name}, asked: function, function: function, byName: map[string]*suites.Suite{}}
+	p := &parser{File: File{name: name}, asked: function, function: function, byName: map[string]*suites.Suite{}, foreign: map[string]bool{}}
 	if err := p.load(text); err != nil {
 		return nil, err
 	}
@@ -130,8 +100,16 @@ func Parse(name, text string, function *suites.Suite) (*File, error) {
 	if err := read(); err != nil {
 		return nil, err
 	}
-	if len(p.cases) == 0 {
+	p.skipFloat64Header()
+	slices.SortStableFunc(p.skipped, func(a, b Skip) int { return cmp.Compare(a.FirstLine, b.FirstLine) })
+	if len(p.cases) == 0 && !p.skipped.areForOthers() {
 		return nil, p.skipped.noUsableCase(name)
+	}
+	if !p.digitsMayBeDecimal {
+		p.remarks[alsoDecimal].lines = 0
+	}
+	if p.notes = p.remarks.notes(); p.lacked != nil {
+		p.notes = append(p.notes, "everyfloat lacks "+words.List(p.lacked))
 	}
 	file := p.File // a copy, so that the text can be freed
 	return &file, nil
@@ -164,7 +142,7 @@ func (p *parser) readLines(format lineFormat) error {
 	p.format = format.name
 	started := false
 	for number, line := range p.lines() {
-		var c testCase
+		var c draft
 		var err error
 		switch line = strings.TrimSpace(line); {
 		case isRemark(line):
@@ -175,11 +153,11 @@ func (p *parser) readLines(format lineFormat) error {
 		default:
 			if err = format.other(line); err == nil {
 				continue
-			} else if !started && !strings.Contains(line, "0x") && !strings.Contains(line, "op1") { // else it is a damaged case
+			} else if !started && !errors.Is(err, skipRandom) && !strings.Contains(line, "0x") && !strings.Contains(line, "op1") { // else it is a damaged case
 				err = skipHeading
 			}
 		}
-		if err := p.take(number, c, err); err != nil {
+		if err := p.take(number, &c, err); err != nil {
 			return err
 		}
 	}
@@ -187,10 +165,11 @@ func (p *parser) readLines(format lineFormat) error {
 }
 
 // take keeps a line's case, counts the line as skipped, or returns its error with its place.
-func (p *parser) take(line int, c testCase, err error) error {
+func (p *parser) take(line int, c *draft, err error) error {
 	if err == nil {
 		c.line = int32(line)
-		p.cases = append(p.cases, c)
+		p.cases = append(p.cases, c.testCase)
+		p.remarks.add(line, c)
 	} else if reason, ok := errors.AsType[skip](err); ok {
 		p.skipped.add(line, reason)
 	} else {

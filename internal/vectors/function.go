@@ -10,17 +10,19 @@ import (
 	"unicode"
 
 	"everyfloat.example/everyfloat/internal/text/words"
-	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/suites"
 )
 
-// testFloatNames are the names of TestFloat's that no suite has. It raises inexact for roundToInt only on request.
-var testFloatNames = map[string]string{"f32_roundtoint": "nearbyintf"}
+// otherNames are TestFloat's and NumPy's names for our functions. TestFloat raises inexact for roundToInt only on request.
+var otherNames = map[string]string{
+	"f32_roundtoint": "nearbyintf", "arcsin": "asinf", "arccos": "acosf", "arctan": "atanf", "arctan2": "atan2f",
+	"arcsinh": "asinhf", "arccosh": "acoshf", "arctanh": "atanhf",
+}
 
 func (p *parser) lookup(name string) *suites.Suite {
 	suite, seen := p.byName[name]
 	if !seen {
-		suite, _ = suites.Lookup(cmp.Or(testFloatNames[name], name))
+		suite, _ = suites.Lookup(cmp.Or(otherNames[name], name))
 		p.byName[name] = suite
 	}
 	return suite
@@ -32,8 +34,13 @@ func (p *parser) named(name string) (*suites.Suite, error) {
 		return p.asked, nil
 	}
 	switch suite := p.lookup(name); {
+	case suite == nil && p.isForeign(name):
+		return nil, p.lacks(name)
+	case suite == nil && (p.asked == nil || !p.asked.Spec().Own): // beside one own function there may be others
+		_, err := suites.Lookup(name)
+		return nil, fmt.Errorf("%w (everyfloat list shows the functions; # before a line leaves it out)", err)
 	case suite == nil:
-		return nil, skipUnknown
+		return nil, skipFunction
 	case p.asked != nil && p.asked.Name() != suite.Name():
 		return nil, skipFunction
 	default:
@@ -46,8 +53,10 @@ func (p *parser) unnamed() (*suites.Suite, error) {
 	if p.function != nil {
 		return p.function, nil
 	}
-	base := strings.ToLower(filepath.Base(p.name))
-	parts := wordsOf(strings.TrimSuffix(base, filepath.Ext(base)))
+	if p.foreignName != "" {
+		return nil, p.lacks(p.foreignName)
+	}
+	parts := p.wordsOfName()
 	const longestName = 4 // in words, as in f32_to_i32_x86
 	var found []string
 	for at := 0; at < len(parts); at++ {
@@ -60,6 +69,10 @@ func (p *parser) unnamed() (*suites.Suite, error) {
 	}
 	switch found = slices.Compact(found); len(found) {
 	case 0:
+		if at := slices.IndexFunc(parts, p.isForeign); at >= 0 && (len(parts) == 1 || p.format != listFormat) {
+			p.foreignName = parts[at]
+			return p.unnamed()
+		}
 		return nil, errors.New("neither the line nor the file's name says which function it is for; name one with --function")
 	case 1:
 		p.function = p.lookup(found[0])
@@ -68,43 +81,44 @@ func (p *parser) unnamed() (*suites.Suite, error) {
 	return nil, fmt.Errorf("the file's name has %s; choose one with --function", words.List(found))
 }
 
+func (p *parser) wordsOfName() []string {
+	base := strings.ToLower(filepath.Base(p.name))
+	return wordsOf(strings.TrimSuffix(base, filepath.Ext(base)))
+}
+
 func wordsOf(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
 // setArgs reads a case's arguments.
-func (c *testCase) setArgs(texts []string, read func(text string, t suites.Type) (uint64, error)) (err error) {
+func (c *draft) setArgs(texts []string, read reader) error {
 	types := c.suite.Spec().Args
 	if len(texts) != len(types) {
 		return fmt.Errorf("%s takes %s, and the line has %d", c.suite.Name(), words.Plural(uint64(len(types)), "argument"), len(texts))
 	}
 	for i, t := range types {
-		if c.args[i], err = read(texts[i], t); err != nil {
+		r, err := read(texts[i], t)
+		if err != nil {
 			return err
 		}
+		c.args[i] = r.Bits
+		c.remarkOn(r, roundedArgument, "the argument")
 	}
 	return nil
 }
 
 // setWant reads a case's expected result.
-func (c *testCase) setWant(text string, read func(text string, t suites.Type) (uint64, error)) error {
-	bits, err := read(text, c.suite.Spec().Result)
-	c.expected, c.want, c.anyNaN = true, uint32(bits), strings.Contains(text, "nan")
-	return err
-}
-
-// modeNames are what glibc, libc-test, C and TestFloat call the modes.
-var modeNames = map[string]ranges.Mode{
-	"tonearest": ranges.Nearest, "rn": ranges.Nearest, "near_even": ranges.Nearest,
-	"towardzero": ranges.Zero, "rz": ranges.Zero, "minmag": ranges.Zero,
-	"upward": ranges.Up, "ru": ranges.Up,
-	"downward": ranges.Down, "rd": ranges.Down,
+func (c *draft) setWant(text string, read reader) error {
+	r, err := read(text, c.suite.Spec().Result)
+	if err != nil {
+		return err
+	}
+	c.expected, c.want, c.anyNaN = true, uint32(r.Bits), strings.Contains(text, "nan")
+	c.remarkOn(r, roundedResult, "the result")
+	return nil
 }
 
 func (c *testCase) setMode(name string) error {
-	if c.mode, c.hasMode = modeNames[strings.TrimPrefix(name, "fe_")]; c.hasMode {
-		return nil
-	}
 	c.hasMode = true
 	return c.mode.UnmarshalText([]byte(name))
 }

@@ -33,13 +33,13 @@ var glibcFlags = map[string]block.Flags{
 	"invalid": block.Invalid, "errno-edom": block.EDOM, "errno-erange": block.ERANGE,
 }
 
-func (p *parser) readGlibc(line string) (c testCase, err error) {
+func (p *parser) readGlibc(line string) (c draft, err error) {
 	fields := strings.Fields(line)
 	if len(fields) < 4 {
 		return c, errGlibcShape
 	}
 	if format, _, _ := strings.Cut(fields[3], ":"); format != "binary32" {
-		return c, skip("another format than binary32")
+		return c, skipFormat
 	}
 	if c.suite, err = p.named(fields[1]); err != nil {
 		return c, err
@@ -80,7 +80,7 @@ func (c *testCase) setGlibcFlags(flags []string) error {
 		switch {
 		case name == "xfail" && holds:
 			return skip("marked xfail")
-		case name == "xfail":
+		case name == "xfail", name == "no-test-inline": // the last is for glibc's own headers
 		case name == "ignore-zero-inf-sign":
 			magnitude := c.want &^ number.SignBit
 			c.also, c.hasAlso = c.want^number.SignBit, c.hasAlso || holds && (magnitude == 0 || magnitude == number.Infinity)

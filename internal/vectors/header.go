@@ -25,19 +25,23 @@ const (
 	modeRole
 	flagsRole
 	functionRole
+	toleranceRole
+	typeRole
 	ignoredRole
 )
 
 var roleNames = map[role]string{
-	firstRole:    "x a x1 op1 arg1 input1 in1",
-	secondRole:   "y b x2 op2 arg2 input2 in2",
-	thirdRole:    "z c x3 op3 arg3 input3 in3",
-	inputRole:    "input inputs in arg argument operand",
-	expectedRole: "expected expect want wanted result results output out reference ref correct",
-	modeRole:     "mode rounding",
-	flagsRole:    "flags",
-	functionRole: "function func fn",
-	ignoredRole:  "id index no row line case name label note notes comment comments description got actual error ulp ulps unnamed",
+	firstRole:     "x a x1 op1 arg1 input1 in1",
+	secondRole:    "y b x2 op2 arg2 input2 in2",
+	thirdRole:     "z c x3 op3 arg3 input3 in3",
+	inputRole:     "input inputs in arg argument operand",
+	expectedRole:  "expected expect want wanted result results output out reference ref correct",
+	modeRole:      "mode rounding",
+	flagsRole:     "flags",
+	functionRole:  "function func fn",
+	toleranceRole: "ulperrortol",
+	typeRole:      "dtype type precision",
+	ignoredRole:   "id index no row line case name label note notes comment comments description got actual error ulp ulps unnamed",
 }
 
 // roleOf reads a heading such as "Expected (hex)", "input 2" or "asin(x)".
@@ -61,16 +65,25 @@ func roleOf(heading string) role {
 	return unknownRole
 }
 
+func rolesOf(header []string) (roles []role) {
+	for _, heading := range header {
+		roles = append(roles, roleOf(heading))
+	}
+	return roles
+}
+
+func (r role) isArgument() bool { return firstRole <= r && r <= inputRole }
+
 // isHeader tells a header from a title by a heading that it knows. The words of a title are many cells where spaces
 // separate, so there most must be known.
-func (t *table) isHeader(cells []string) bool {
+func isHeader(cells []string, separator rune) bool {
 	known := 0
 	for _, cell := range cells {
-		if r := roleOf(cell); r != unknownRole && r != ignoredRole && len(wordsOf(cell)) <= 3 {
+		if r := roleOf(cell); r != unknownRole && r < typeRole && len(wordsOf(cell)) <= 3 {
 			known++
 		}
 	}
-	return known > 0 && (t.separator != ' ' || 2*known >= len(cells)) && (len(cells) > 1 || len(wordsOf(cells[0])) == 1)
+	return known > 0 && (separator != ' ' || 2*known >= len(cells)) && (len(cells) > 1 || len(wordsOf(cells[0])) == 1)
 }
 
 // column returns the first column with a role, or -1.
@@ -106,7 +119,7 @@ func (t *table) byHeader(suite *suites.Suite, cells []string) (layout, error) {
 	for column, r := range t.roles {
 		slot := int(r - firstRole)
 		switch {
-		case r == unknownRole && (column >= len(cells) || cells[column] == "" || isNumber(cells[column])):
+		case r == unknownRole && (column >= len(cells) || cells[column] == "" || t.mayBeValue(cells[column])):
 			unknown = append(unknown, column)
 			continue
 		case r == unknownRole || r > expectedRole:
@@ -141,6 +154,13 @@ func (t *table) byHeader(suite *suites.Suite, cells []string) (layout, error) {
 		slots[0], slots[1] = slots[1], slots[0]
 	}
 	return layout{slots[:arity], slots[arity], t.column(modeRole), t.column(flagsRole)}, nil
+}
+
+// mayBeValue reports whether a cell under an unknown heading may be a part of the case. Beside a column of arguments, the
+// likes of pi/2 only describe them.
+func (t *table) mayBeValue(cell string) bool {
+	isFormula := strings.ContainsAny(cell, "*/^π") || strings.Contains(cell, "pi") || !startsLikeNumber(cell) && strings.Contains(cell, "_")
+	return isNumber(cell) && (!isFormula || !slices.ContainsFunc(t.roles, role.isArgument))
 }
 
 // fillSlots gives the columns with unknown headings to the parts that have none, where only one way fits.

@@ -88,12 +88,28 @@ func (j *batchJudge) callOf(tc *testCase, mode ranges.Mode, at int) call {
 	c := call{judge.Truth{Want: tc.want, Measured: tc.measured, Nearest: tc.near, Residual: tc.residual}, mode, j.got.Bits[mode][at]}
 	nan := j.plan.Policy.NaN
 	j.rules.FromOracle, j.rules.AnyNaN = !tc.expected, tc.anyNaN || nan == results.AnyNaN
+	j.rules.Limit = j.limitOf(tc)
 	if !tc.expected {
 		c.Truth, j.rules.AnyNaN = judge.TruthAt(j.truth, mode, at), nan != results.NaNBits
 	} else if tc.hasAlso && c.Got == tc.also {
 		c.Want = tc.also
 	}
 	return c
+}
+
+// limitOf returns the user's limit, or else the case's own, or nil.
+func (j *batchJudge) limitOf(tc *testCase) *results.Limit {
+	switch limits := j.plan.Policy.Limits; {
+	case len(limits) > 0:
+		if tc.hasTolerance {
+			j.note("--max-ulp replaces the tolerance of each row")
+		}
+		return &limits[0]
+	case tc.hasTolerance:
+		j.RowTolerances++
+		return &results.Limit{ULP: float64(tc.tolerance)}
+	}
+	return nil
 }
 
 // whoIsRight points out an expected result that is not the correct one, as in a file made for another mode.
@@ -125,7 +141,7 @@ func (j *batchJudge) signals(tc *testCase, call call, at int) (flaws []flaw) {
 		}
 		signals = j.rules.AnnexF(tc.args, call.Mode, call.Got, judge.TruthAt(j.truth, call.Mode, at))
 	}
-	if !j.info.Errno {
+	if !j.info.Errno || j.plan.Policy.NoErrno {
 		signals = signals.WithoutErrno()
 	}
 	signalled := j.got.Flags[call.Mode][at]

@@ -21,9 +21,11 @@ import (
 //
 //	T(RN, 0x1p+0, 0x1.921fb6p+0, 0x1.777a5cp-2, INEXACT)
 var libcTestFormat = lineFormat{
-	name: "libc-test", starts: regexp.MustCompile(`^t\s*\(\s*r\w\b`), read: (*parser).readLibcTest,
+	name: libcTestName, starts: regexp.MustCompile(`^t\s*\(\s*r\w\b`), read: (*parser).readLibcTest,
 	other: func(string) error { return errLibcTestShape },
 }
+
+const libcTestName = "libc-test"
 
 var errLibcTestShape = errors.New("a case of libc-test is T(MODE, INPUTS, RESULT, ERROR, FLAGS), one to a line")
 
@@ -32,7 +34,7 @@ var libcTestFlags = map[string]block.Flags{
 	"divbyzero": block.DivideByZero, "invalid": block.Invalid,
 }
 
-func (p *parser) readLibcTest(line string) (c testCase, err error) {
+func (p *parser) readLibcTest(line string) (c draft, err error) {
 	_, line, _ = strings.Cut(line, "(")
 	line, after, closed := strings.Cut(line, ")")
 	if !closed || len(splitWords(after)) > 0 {
@@ -64,6 +66,21 @@ func (p *parser) readLibcTest(line string) (c testCase, err error) {
 	}
 	c.setResidual(above)
 	return c, c.setLibcTestFlags(fields[len(fields)-1])
+}
+
+// skipFloat64Header skips all of a file such as asin.h if any of its values is too wide. A header has one type, and the
+// results and flags of a float64's do not hold for a float32 even where the values fit.
+func (p *parser) skipFloat64Header() {
+	if p.format != libcTestName || len(p.cases) == 0 || slices.Contains(p.wordsOfName(), p.function.Name()) {
+		return
+	}
+	wide := slices.ContainsFunc(p.skipped, func(s Skip) bool { return s.Reason == string(skipType) })
+	if wide || p.remarks[roundedArgument].lines+p.remarks[roundedResult].lines > 0 {
+		for _, c := range p.cases {
+			p.skipped.add(int(c.line), skipFormat)
+		}
+		p.cases, p.remarks = nil, remarks{}
+	}
 }
 
 // setResidual takes how far the expected result lies above the true value, in the result's own ULP.

@@ -17,9 +17,15 @@ func (p *parser) load(text string) error {
 	var kept strings.Builder
 	kept.Grow(len(text) + 1)
 	number, opened := 0, 0 // the line on which an open block comment began
+	var labels labels
 	for line := range strings.SplitSeq(text, "\n") {
 		number++
-		line, inBlock := withoutComments(typography.Replace(strings.ToLower(line)), opened > 0)
+		line = typography.Replace(strings.ToLower(line))
+		if opened == 0 && labels.isCommentedCase(line) {
+			p.skipped.add(number, skipComment)
+			line = ""
+		}
+		line, inBlock := withoutComments(line, opened > 0, &labels)
 		if opened = cmp.Or(opened, number); !inBlock {
 			opened = 0
 		}
@@ -28,6 +34,7 @@ func (p *parser) load(text string) error {
 		}
 		if strings.TrimFunc(line, isFiller) != "" {
 			kept.WriteString(line)
+			labels.learn(line)
 		}
 		kept.WriteByte('\n')
 	}
@@ -62,14 +69,15 @@ func startsComment(text string) bool {
 	return strings.HasPrefix(text, "//") || strings.HasPrefix(text, "#") && !spreadsheetError.MatchString(text)
 }
 
-// withoutComments removes #, // and /* */ comments, which start a line or follow a space or a bracket.
-func withoutComments(line string, inBlock bool) (rest string, stillInBlock bool) {
+// withoutComments removes #, // and /* */ comments, which start a line or follow a space or a bracket, and are not
+// part of a label.
+func withoutComments(line string, inBlock bool, labels *labels) (rest string, stillInBlock bool) {
 	if !inBlock && !strings.ContainsAny(line, "#/") {
 		return line, false
 	}
 	// A spreadsheet quotes a comment that has a comma, and "#" may head a column of row numbers.
 	switch start := strings.TrimSpace(line); {
-	case inBlock:
+	case inBlock, labels.startsCase(start):
 	case strings.HasPrefix(start, `"#`) && !strings.HasPrefix(start, `"#"`) && startsComment(start[1:]):
 		return "", false
 	case strings.HasPrefix(start, "; "): // whatever follows, even /*
@@ -82,7 +90,8 @@ func withoutComments(line string, inBlock bool) (rest string, stillInBlock bool)
 	var kept strings.Builder
 	quoted := false
 	for i := 0; i < len(line); i++ {
-		mayOpen := !quoted && (i == 0 || strings.IndexByte(" \t)", line[i-1]) >= 0)
+		mayOpen := !quoted && (i == 0 || strings.IndexByte(" \t)", line[i-1]) >= 0) && (line[i] == '#' || line[i] == '/') &&
+			(inBlock || !labels.holds(line, i))
 		switch {
 		case inBlock && strings.HasPrefix(line[i:], "*/"):
 			inBlock, i = false, i+1

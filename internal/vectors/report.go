@@ -27,14 +27,15 @@ type Report struct {
 
 // Tally has the keys of a sweep's result, for one file or for all.
 type Tally struct {
-	Function    string         `json:"function"` // several are joined by commas
-	Complete    bool           `json:"complete"`
-	Inputs      uint64         `json:"inputs"` // one for each case and mode
-	Mismatches  uint64         `json:"mismatches"`
-	Differences uint64         `json:"differences"`
-	Skipped     uint64         `json:"skipped"` // lines
-	Modes       []results.Mode `json:"modes"`
-	Errors      []string       `json:"errors,omitempty"`
+	Function      string         `json:"function"` // several are joined by commas
+	Complete      bool           `json:"complete"`
+	Inputs        uint64         `json:"inputs"` // one for each case and mode
+	Mismatches    uint64         `json:"mismatches"`
+	Differences   uint64         `json:"differences"`
+	Skipped       uint64         `json:"skipped"`                  // lines
+	RowTolerances uint64         `json:"row_tolerances,omitempty"` // the inputs that were judged by their row's own
+	Modes         []results.Mode `json:"modes"`
+	Errors        []string       `json:"errors,omitempty"`
 
 	functions []string
 }
@@ -108,6 +109,7 @@ func (r *Report) add(f *FileReport) {
 			r.functions = append(r.functions, name)
 		}
 	}
+	r.RowTolerances += f.RowTolerances
 	r.Version, r.Files, r.Skipped, r.Errors = formatVersion, append(r.Files, f), r.Skipped+f.Skipped, append(r.Errors, f.Errors...)
 	r.total()
 }
@@ -119,6 +121,11 @@ func (r *Report) WriteText(w io.Writer) error {
 		f.writeText(&text)
 	}
 	policy := r.Policy.String()
+	if strict := (results.Policy{}).String(); r.RowTolerances == r.Inputs && r.Inputs > 0 {
+		policy = "within each row's tolerance" + strings.TrimPrefix(policy, strict)
+	} else if r.RowTolerances > 0 {
+		policy = "within a row's tolerance; elsewhere " + policy
+	}
 	if r.Environment != (results.Environment{}) {
 		policy += "; " + r.Environment.String()
 	}
@@ -128,10 +135,37 @@ func (r *Report) WriteText(w io.Writer) error {
 	} else if r.Mismatches > 0 {
 		verdict = "FAIL"
 	}
-	fmt.Fprintf(&text, "%s: %s in %s from %s (%s; %s skipped)\n", verdict, words.Plural(r.Mismatches, "mismatch"),
-		words.Plural(r.Inputs, "input"), words.Plural(uint64(len(r.Files)), "file"), policy, words.Plural(r.Skipped, "line"))
+	fmt.Fprintf(&text, "%s: %s in %s from %s (%s; %s skipped)%s\n", verdict, words.Plural(r.Mismatches, "mismatch"),
+		words.Plural(r.Inputs, "input"), words.Plural(uint64(len(r.Files)), "file"), policy, words.Plural(r.Skipped, "line"), r.whatWasSkipped())
 	_, err := io.WriteString(w, text.String())
 	return err
+}
+
+// whatWasSkipped returns the end of the verdict: the lines for each reason, and the files of which nothing was run.
+func (r *Report) whatWasSkipped() (text string) {
+	var reasons, files []string
+	lines := map[string]uint64{}
+	for _, f := range r.Files {
+		for _, s := range f.Skips {
+			if lines[s.Reason] == 0 {
+				reasons = append(reasons, s.Reason)
+			}
+			lines[s.Reason] += s.Lines
+		}
+		if f.Inputs == 0 {
+			files = append(files, f.Path)
+		}
+	}
+	for i, reason := range reasons {
+		reasons[i] = fmt.Sprintf("%s (%s)", reason, words.Count(lines[reason]))
+	}
+	if reasons != nil {
+		text += ". Skipped: " + strings.Join(reasons, ", ")
+	}
+	if files != nil {
+		text += ". Nothing was run from " + words.List(files)
+	}
+	return text
 }
 
 func (f *FileReport) writeText(text *strings.Builder) {

@@ -27,7 +27,7 @@ const (
 func Check(ctx context.Context, files []*File, plan runner.Plan) *Report {
 	report := &Report{Policy: plan.Policy, Environment: plan.Environment}
 	for _, f := range files {
-		c := &checker{plan: plan, FileReport: &FileReport{Path: f.name, Format: f.format, Skips: slices.Clone(f.skipped)}}
+		c := &checker{plan: plan, FileReport: &FileReport{Path: f.name, Format: f.format, Skips: slices.Clone(f.skipped), Notes: slices.Concat(plan.Notes, f.notes)}}
 		if err := c.run(ctx, f.cases); err != nil {
 			c.Errors = append(c.Errors, err.Error())
 		}
@@ -35,6 +35,13 @@ func Check(ctx context.Context, files []*File, plan runner.Plan) *Report {
 			report.Complete = false
 			break
 		}
+	}
+	// A file for other types or functions is no error beside one that was run.
+	if report.Inputs == 0 && len(report.Errors) == 0 {
+		for _, f := range report.Files {
+			report.Errors = append(report.Errors, f.Skips.noUsableCase(f.Path).Error())
+		}
+		report.Complete = false
 	}
 	return report
 }
@@ -67,7 +74,7 @@ func (c *checker) run(ctx context.Context, cases []testCase) error {
 			}
 		}
 	}
-	if c.Inputs == 0 && len(c.Errors) == 0 {
+	if c.Inputs == 0 && len(c.Errors) == 0 && len(cases) > 0 {
 		return c.Skips.noUsableCase(c.Path)
 	}
 	return nil
@@ -131,9 +138,6 @@ func (c *checker) runBatch(ctx context.Context, cases []*testCase) error {
 		modes = allModes[:1]
 	}
 	j := batchJudge{checker: c, rules: judge.NewRules(suite), classes: plan.Suite.Ranges()}
-	if limits := c.plan.Policy.Limits; len(limits) > 0 {
-		j.rules.Limit = &limits[0]
-	}
 	if plan.Modes = modes; len(modes) > 0 || c.plan.Modes == nil {
 		if j.info, j.got, err = observe(ctx, plan); err != nil {
 			return err

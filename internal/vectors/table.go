@@ -15,8 +15,8 @@ import (
 	"everyfloat.example/everyfloat/suites"
 )
 
-// table reads a plain list, and the two formats that are lists with conventions of their own: CORE-MATH's worst cases,
-// which are never bits, and TestFloat's lines, which end in flags.
+// table reads a plain list, and the formats that are lists with conventions of their own: CORE-MATH's worst cases,
+// which are never bits, NumPy's validation sets, which always are, and TestFloat's lines, which end in flags.
 type table struct {
 	*parser
 	separator rune // a space stands for any run of white space
@@ -24,33 +24,46 @@ type table struct {
 	roles     []role                   // of the header
 	first     []string                 // the first row of cases
 	layouts   map[*suites.Suite]layout // of the header
+	julia     bool                     // printed the numbers
 	evidence
 }
 
-const listFormat, coreMathFormat, testFloatFormat = "list", "CORE-MATH .wc", "TestFloat"
+const listFormat, coreMathFormat, testFloatFormat, numPyFormat = "list", "CORE-MATH .wc", "TestFloat", "NumPy validation set"
 
 func (p *parser) readTable() error {
-	t := &table{parser: p, separator: p.chooseSeparator(), layouts: map[*suites.Suite]layout{}}
+	t := &table{parser: p, separator: p.chooseSeparator(), layouts: map[*suites.Suite]layout{}, julia: juliaFloat.MatchString(p.text)}
 	if p.format = listFormat; strings.EqualFold(filepath.Ext(p.name), ".wc") {
 		p.format = coreMathFormat
 	}
+	err := t.readRows()
+	if (err != nil || len(p.cases) == 0) && !t.isList() {
+		return t.unknownFormat(err)
+	}
+	return err
+}
+
+func (t *table) readRows() error {
 	start, err := t.readHead()
 	if err != nil {
 		return err
 	}
+	if t.column(toleranceRole) >= 0 {
+		t.format = numPyFormat
+	}
 	for number, cells := range t.rows {
-		c, err := testCase{}, error(skipHeading)
+		c, err := draft{}, error(skipHeading)
 		if number >= start && !slices.Equal(cells, t.header) { // files that were joined repeat the header
 			t.line = number
 			c, err = t.readRow(cells)
 		}
-		if err := p.take(number, c, err); err != nil {
+		if err := t.take(number, &c, err); err != nil {
 			return err
 		}
 	}
 	if line, err := t.doubt(); err != nil {
-		return p.locate(line, err)
+		return t.locate(line, err)
 	}
+	t.digitsMayBeDecimal = t.format == listFormat && t.inputs.bits.line+t.results.bits.line == 0
 	return nil
 }
 
@@ -75,51 +88,58 @@ func (p *parser) chooseSeparator() rune {
 			break
 		}
 	}
+	if len(numbers)+len(numbersAfterSemicolon)+len(mixed) == 0 { // at most a header
+		return separatorIn(p.text)
+	}
 	for _, sample := range [][]string{numbers, mixed[max(0, len(mixed)-1):], numbersAfterSemicolon} {
-		text := strings.ReplaceAll(strings.Join(sample, "\n"), ",\t", ",")
-		for _, separator := range ";|\t," {
-			if strings.ContainsRune(text, separator) {
-				return separator
-			}
-		}
-		if len(numbers) > 0 {
-			break
+		if separator := separatorIn(strings.Join(sample, "\n")); separator != ' ' || len(numbers) > 0 {
+			return separator
 		}
 	}
 	return ' '
 }
 
-// rows yields each line's cells, without the empty ones at its end.
+func separatorIn(text string) rune {
+	text = strings.ReplaceAll(text, ",\t", ",")
+	for _, separator := range ";|\t," {
+		if strings.ContainsRune(text, separator) {
+			return separator
+		}
+	}
+	return ' '
+}
+
+// rows yields each line's cells.
 func (t *table) rows(yield func(int, []string) bool) {
 	for number, line := range t.lines() {
 		// Where semicolons separate, one at the start is an empty cell.
 		if isRemark(line) && (t.separator != ';' || strings.TrimSpace(line)[0] != ';') {
 			continue
 		}
-		cells := t.split(line)
-		for len(cells) > 0 && cells[len(cells)-1] == "" {
-			cells = cells[:len(cells)-1]
-		}
-		if len(cells) > 0 && !yield(number, cells) {
+		if cells := split(line, t.separator); len(cells) > 0 && !yield(number, cells) {
 			return
 		}
 	}
 }
 
-func (t *table) split(line string) (cells []string) {
+// split returns a line's cells, without the empty ones at its end.
+func split(line string, separator rune) (cells []string) {
 	switch {
 	case strings.Contains(line, `"`):
 		r := csv.NewReader(strings.NewReader(line))
-		r.Comma, r.LazyQuotes, r.TrimLeadingSpace = t.separator, true, t.separator != '\t'
+		r.Comma, r.LazyQuotes, r.TrimLeadingSpace = separator, true, separator != '\t'
 		cells, _ = r.Read() // one line with lazy quotes has no errors
-	case t.separator == ' ':
+	case separator == ' ':
 		cells = strings.Fields(line)
 	default:
-		cells = strings.Split(line, string(t.separator))
+		cells = strings.Split(line, string(separator))
 	}
 	for i, cell := range cells {
 		// A spreadsheet keeps bits from becoming a number with ' or ="...".
 		cells[i] = strings.Trim(strings.TrimPrefix(strings.TrimSpace(cell), `="`), `"' `)
+	}
+	for len(cells) > 0 && cells[len(cells)-1] == "" {
+		cells = cells[:len(cells)-1]
 	}
 	return cells
 }
@@ -134,11 +154,8 @@ func (t *table) readHead() (start int, err error) {
 		case len(texts) == 0, t.header != nil && len(texts) < len(filled):
 			t.first = cells
 			return number, damaged
-		case len(texts) == len(filled) && t.isHeader(filled):
-			t.header, t.roles, damaged = cells, nil, nil
-			for _, heading := range cells {
-				t.roles = append(t.roles, roleOf(heading))
-			}
+		case len(texts) == len(filled) && isHeader(filled, t.separator):
+			t.header, t.roles, damaged = cells, rolesOf(cells), nil
 		case damaged == nil && (2*len(texts) <= len(filled) || looksDamaged(filled[0])):
 			// A case with a slip of the finger must not pass for a title.
 			damaged = t.locate(number, fmt.Errorf("%q is not a number; if the line is a title, start it with #", texts[0]))
@@ -151,7 +168,7 @@ func looksDamaged(cell string) bool {
 	return startsLikeNumber(cell) && !strings.Contains(cell, " ") || spreadsheetError.MatchString(cell)
 }
 
-func (t *table) readRow(cells []string) (c testCase, err error) {
+func (t *table) readRow(cells []string) (c draft, err error) {
 	cell := func(column int) string {
 		if column < 0 || column >= len(cells) {
 			return ""
@@ -166,6 +183,9 @@ func (t *table) readRow(cells []string) (c testCase, err error) {
 	if err != nil {
 		return c, err
 	}
+	if kind := cell(t.column(typeRole)); kind != "" && c.suite.Spec().Args[0] != suites.Float64 && otherTypes.MatchString(kind) {
+		return c, skipFormat
+	}
 	l, err := t.layoutOf(c.suite, cells)
 	if err != nil {
 		return c, err
@@ -178,14 +198,24 @@ func (t *table) readRow(cells []string) (c testCase, err error) {
 	}
 	t.noteRow(t.separator == ',' && t.header == nil && len(inputs) == 1, cells)
 	readInput, readWant := bitsOrValue, expectedValue
-	if t.format == coreMathFormat {
+	switch t.format {
+	case coreMathFormat:
 		readInput, readWant = value, value
+	case numPyFormat:
+		readInput, readWant = shortBits, shortBits
 	}
 	if err := c.setArgs(inputs, t.noting(&t.inputs, readInput)); err != nil {
 		return c, err
 	}
 	if text := cell(l.expected); text != "" {
 		if err := c.setWant(text, t.noting(&t.results, readWant)); err != nil {
+			return c, err
+		}
+	} else if t.header != nil && l.expected >= 0 {
+		c.remarks[noResult] = "there is no result, so exact gives it"
+	}
+	if t.format == numPyFormat {
+		if err := c.setTolerance(cell(t.column(toleranceRole))); err != nil {
 			return c, err
 		}
 	}
@@ -205,6 +235,16 @@ func (t *table) readRow(cells []string) (c testCase, err error) {
 	return c, nil
 }
 
+// setTolerance reads how many steps NumPy allows. It takes any NaN for a NaN.
+func (c *testCase) setTolerance(text string) error {
+	steps, err := strconv.ParseUint(text, 10, 24)
+	if err != nil {
+		return fmt.Errorf("the tolerance, %q, is not a whole number of ULP", text)
+	}
+	c.hasTolerance, c.tolerance, c.anyNaN = true, float32(steps), true
+	return nil
+}
+
 // byPosition lays out a row that has no header: arguments, then perhaps the result, and then TestFloat's flags.
 func (t *table) byPosition(suite *suites.Suite, cells []string) (layout, error) {
 	margin, arity := slices.IndexFunc(t.first, func(cell string) bool { return cell != "" }), len(suite.Spec().Args)
@@ -220,6 +260,9 @@ func (t *table) byPosition(suite *suites.Suite, cells []string) (layout, error) 
 		if len(cells) != len(t.first) || !isTestFloat(suite, cells[margin:]) {
 			return l, fmt.Errorf("a TestFloat line for %s is %d words of hex bits, and then the flags", suite.Name(), arity+1)
 		}
+	} else if len(first) == arity+2 && len(cells) == len(t.first) && isFloat64Bits(cells[margin]) && isFloat64Bits(cells[margin+arity]) {
+		t.format = testFloatFormat
+		return l, skipFormat
 	} else if n := len(cells) - margin; n < arity || n > arity+1 {
 		return l, fmt.Errorf("%s takes %s and perhaps an expected result, and the line has %s; a header row can name other columns",
 			suite.Name(), words.Plural(uint64(arity), "argument"), words.Plural(uint64(n), "value"))

@@ -1,0 +1,60 @@
+package vectors
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// foreignFunctions are real ones, of C, POSIX, IEEE 754 and common libraries, that have no suite. Only these are skipped:
+// any other unknown name may be a slip, whose cases would never be run.
+var foreignFunctions = strings.Fields(`
+	sincos sincospi j0 j1 jn y0 y1 yn i0 i1 gamma lgamma_r lgammaf_r digamma erfinv erfcinv erfcx pow10 logp1 atan2pi
+	sind cosd tand sec csc cot sinc pown powr rootn compound compoundn frexp ldexp modf scalb scalbn scalbln significand
+	ilogb llogb lrint llrint lround llround fromfp ufromfp remquo drem fdim copysign nextafter nexttoward nextup nextdown
+	fminmag fmaxmag fminimum_num fmaximum_num fminimum_mag fmaximum_mag fminimum_mag_num fmaximum_mag_num
+	isnan isinf isfinite isnormal signbit fpclassify cabs carg creal cimag conj cproj rred
+	logaddexp logaddexp2 deg2rad rad2deg square spacing`)
+
+var (
+	// testFloatFunction is any of TestFloat's, most of which are for other types.
+	testFloatFunction = regexp.MustCompile(`^((bf16|f16|f64|f128|extf80|u?i64)_\w+|(f32|u?i32)_(to_(bf16|f16|f64|f128|extf80|u?i32|u?i64)(_r_minmag)?|(eq|le|lt)(_\w+)?))$`)
+	// typeSuffix is how C names a function's type, as in sinl and sinf128.
+	typeSuffix = regexp.MustCompile(`(l|f|[fd](16|32|64|128)x?)$`)
+)
+
+// isForeign reports whether a name that has no suite is that of a real function.
+func (p *parser) isForeign(name string) bool {
+	foreign, seen := p.foreign[name]
+	if !seen {
+		foreign = testFloatFunction.MatchString(name) || p.isForeignInC(name)
+		p.foreign[name] = foreign
+	}
+	return foreign
+}
+
+func (p *parser) isForeignInC(name string) bool {
+	bare := typeSuffix.ReplaceAllString(name, "")
+	// Arm tests each result of a function by its own name, as in sincosf_sinf.
+	first, _, _ := strings.Cut(name, "_")
+	for _, stem := range []string{name, bare, first, typeSuffix.ReplaceAllString(first, "")} {
+		if slices.Contains(foreignFunctions, stem) {
+			return true
+		}
+	}
+	isOurs := func(stem string) bool { suite := p.lookup(stem); return suite != nil && suite.Name() == stem+"f" }
+	isComplex := func(stem string) bool { return strings.HasPrefix(stem, "c") && isOurs(stem[1:]) }
+	return isOurs(bare) || isComplex(name) || isComplex(bare)
+}
+
+// lacks returns the reason to skip a line for a function that has no suite, and keeps its name for a note.
+func (p *parser) lacks(name string) error {
+	const mostNamed = 20
+	if len(p.lacked) < mostNamed && !slices.Contains(p.lacked, name) {
+		p.lacked = append(p.lacked, name)
+	}
+	return skipUnknown
+}
+
+// otherTypes are what a column of types may call those that are not float32.
+var otherTypes = regexp.MustCompile(`^(np\.|numpy\.)?((b?float|binary|b?fp?)(16|64|80|96|128)|half|double|long ?double|complex\d*)$`)
