@@ -35,8 +35,15 @@ type Set []Interval
 // NewSet returns the union of the intervals, which may come in any order.
 func NewSet(intervals ...Interval) Set {
 	sorted := slices.Clone(intervals)
-	slices.SortFunc(sorted, func(a, b Interval) int { return cmp.Compare(a.Lo, b.Lo) })
-	var set Set
+	slices.SortFunc(sorted, byStart)
+	return joined(sorted)
+}
+
+func byStart(a, b Interval) int { return cmp.Compare(a.Lo, b.Lo) }
+
+// joined makes a set of intervals that are in order of their start, in their own memory.
+func joined(sorted []Interval) Set {
+	set := Set(sorted[:0])
 	for _, v := range sorted {
 		switch last := len(set) - 1; {
 		case v.Lo >= v.Hi:
@@ -46,7 +53,10 @@ func NewSet(intervals ...Interval) Set {
 			set = append(set, v)
 		}
 	}
-	return set
+	if len(set) == 0 {
+		return nil
+	}
+	return slices.Clip(set)
 }
 
 // Span returns the set of the indexes from lo up to hi, with hi left out.
@@ -71,6 +81,9 @@ func (s Set) Bounds() Interval {
 
 // from drops the intervals that end at or before index.
 func (s Set) from(index uint64) Set {
+	if len(s) == 0 || s[0].Hi > index {
+		return s
+	}
 	return s[sort.Search(len(s), func(i int) bool { return s[i].Hi > index }):]
 }
 
@@ -81,18 +94,33 @@ func (s Set) Contains(index uint64) bool {
 }
 
 // Union returns the indexes in s or t.
-func (s Set) Union(t Set) Set { return NewSet(slices.Concat(s, t)...) }
+func (s Set) Union(t Set) Set {
+	if !slices.IsSortedFunc(s, byStart) || !slices.IsSortedFunc(t, byStart) { // a caller made it by hand
+		return NewSet(slices.Concat(s, t)...)
+	}
+	merged := make([]Interval, 0, len(s)+len(t))
+	for len(s) > 0 && len(t) > 0 {
+		if t[0].Lo < s[0].Lo {
+			s, t = t, s
+		}
+		merged, s = append(merged, s[0]), s[1:]
+	}
+	return joined(append(append(merged, s...), t...))
+}
 
 // Intersect returns the indexes in both s and t.
 func (s Set) Intersect(t Set) Set {
 	var both Set
 	for _, v := range t {
-		for _, w := range s.from(v.Lo) {
-			if w.Lo >= v.Hi {
-				break
-			}
-			both = append(both, Interval{max(v.Lo, w.Lo), min(v.Hi, w.Hi)})
+		// A sample has 10^5 intervals, so those inside v are copied at once.
+		rest := s.from(v.Lo)
+		inside := rest[:sort.Search(len(rest), func(i int) bool { return rest[i].Lo >= v.Hi })]
+		if len(inside) == 0 {
+			continue
 		}
+		both = append(both, inside...)
+		first, last := &both[len(both)-len(inside)], &both[len(both)-1]
+		first.Lo, last.Hi = max(first.Lo, v.Lo), min(last.Hi, v.Hi)
 	}
 	return both
 }

@@ -41,7 +41,7 @@ func Merge(parts ...*Result) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	whole.Planned = suite.InputsOf(whole.Plan.Depth, whole.Plan.Sampling).Intersect(whole.Plan.Ranges).Count() * uint64(len(whole.Plan.Modes))
+	whole.Planned = suite.InputsOf(whole.Plan.Depth, whole.Plan.Sampling, whole.Plan.Ranges).Count() * uint64(len(whole.Plan.Modes))
 	var candidates, references []merging.Machine
 	for _, at := range order {
 		p := parts[at]

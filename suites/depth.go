@@ -34,13 +34,13 @@ const (
 
 // Inputs returns the indexes that are run at a depth, if no range is named.
 func (s *Suite) Inputs(depth Depth) ranges.Set {
-	return s.InputsOf(depth, Sampling{Version: newestSampling})
+	return s.InputsOf(depth, Sampling{Version: newestSampling}, ranges.Span(0, s.Size()))
 }
 
-// InputsOf is [Suite.Inputs] for the sampling that a result or a recording names.
-func (s *Suite) InputsOf(depth Depth, sampling Sampling) ranges.Set {
+// InputsOf is [Suite.Inputs] for the sampling and the ranges that a result or a recording names.
+func (s *Suite) InputsOf(depth Depth, sampling Sampling, within ranges.Set) ranges.Set {
 	if depth != Quick && depth != Short {
-		return ranges.Span(0, s.Size())
+		return ranges.Span(0, s.Size()).Intersect(within)
 	}
 	// A test asks for the same sample in each of its subtests.
 	type cached struct {
@@ -57,7 +57,7 @@ func (s *Suite) InputsOf(depth Depth, sampling Sampling) ranges.Set {
 		}
 		lastSample.Store(last)
 	}
-	return slices.Clone(last.set)
+	return last.set.Intersect(within)
 }
 
 var lastSample atomic.Value
@@ -98,13 +98,11 @@ func (s *Suite) firstSample(depth Depth) ranges.Set {
 	for _, index := range s.hard {
 		chosen.around(index, 0)
 	}
-	if depth == Quick {
-		stride := (s.Size()>>32 | 1) * quickStride
-		for index := stride / 2; index < s.Size(); index += stride {
-			chosen.around(index, 0)
-		}
+	var strided picks
+	for stride, index := (s.Size()>>32|1)*quickStride, uint64(0); depth == Quick && index+stride/2 < s.Size(); index += stride {
+		strided.around(index+stride/2, 0)
 	}
-	return ranges.NewSet(chosen...).Intersect(ranges.Span(0, s.Size()))
+	return ranges.NewSet(chosen...).Union(ranges.Set(strided)).Intersect(ranges.Span(0, s.Size()))
 }
 
 // picks is indexes in any order.

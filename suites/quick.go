@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"sync"
 
-	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 )
 
@@ -19,35 +18,35 @@ const (
 
 // secondSample returns what version 2 adds to the first, for some ranges or, if those are nil, for all inputs.
 func (s *Suite) secondSample(within ranges.Set) ranges.Set {
-	var chosen picks
+	var added ranges.Set
 	if within == nil {
 		within = ranges.Span(0, s.Size())
 	} else if within.Count() <= cheapRange {
 		return within
 	} else {
-		chosen.evenly(within, 2*spread)
+		var ends picks
 		for _, v := range within {
-			chosen.around(v.Lo, neighbours)
-			chosen.around(v.Hi-1, neighbours)
+			ends.around(v.Lo, neighbours)
+			ends.around(v.Hi-1, neighbours)
 		}
+		added = evenly(within, 2*spread).Union(ranges.NewSet(ends...))
 	}
-	arg := s.spec.Args[0].format()
-	switch {
+	switch arg := s.spec.Args[0].format(); {
 	case s.sample != nil || s.spec.Mapping == mappingList: // an index says nothing of a value
 	case arg.IsFloat():
-		chosen = append(chosen, landmarks()...)
 		busy := s.arithmetic()
-		chosen.evenly(busy, 2*spread)
-		chosen.evenly(busy.Intersect(eitherSign(at(0x1p-4), at(128))), spread)
+		added = added.Union(landmarks()).Union(evenly(busy, 2*spread).Union(evenly(busy.Intersect(eitherSign(at(0x1p-4), at(128))), spread)))
 	default:
+		var chosen picks
 		for _, x := range everydayValues() {
 			if units := math.Ldexp(x, -arg.MinExp); units < 1<<32 {
 				chosen.around(uint64(math.Round(units)), neighbours)
 				chosen.around(1<<32-uint64(math.Round(units)), neighbours)
 			}
 		}
+		added = added.Union(ranges.NewSet(chosen...))
 	}
-	return ranges.NewSet(chosen...).Intersect(within)
+	return added.Intersect(within)
 }
 
 // arithmetic returns the float32 inputs on which an implementation has work to do.
@@ -64,8 +63,8 @@ func (s *Suite) arithmetic() (set ranges.Set) {
 }
 
 // evenly picks about n inputs of a set. The stride is odd, so that the low bits take every value.
-func (p *picks) evenly(set ranges.Set, n uint64) {
-	stride := set.Count()/n | 1
+func evenly(set ranges.Set, n uint64) ranges.Set {
+	stride, p := set.Count()/n|1, make(picks, 0, n)
 	skip := stride / 2
 	for _, v := range set {
 		for ; skip < v.Count(); skip += stride {
@@ -73,6 +72,7 @@ func (p *picks) evenly(set ranges.Set, n uint64) {
 		}
 		skip -= v.Count()
 	}
+	return ranges.NewSet(p...)
 }
 
 // landmarks is the float32 values that every function is run on, with either sign.
@@ -91,10 +91,7 @@ var landmarks = sync.OnceValue(func() ranges.Set {
 			}
 		}
 	}
-	for _, v := range chosen {
-		chosen = append(chosen, ranges.Interval{Lo: v.Lo + number.SignBit, Hi: v.Hi + number.SignBit})
-	}
-	return ranges.NewSet(chosen...)
+	return mirrored(ranges.NewSet(chosen...))
 })
 
 // thresholds is the magnitudes at which any function's result changes its nature, apart from powers of two. One function

@@ -44,6 +44,7 @@ by commas. With --fix it is the one argument left.
 	}
 	flags.Take("impl").Default = "exact"
 	flags.addTo(cmd)
+	flags.add(cmd, "tininess")
 	addTextOrJSON(cmd, &format)
 	return cmd
 }

@@ -12,9 +12,9 @@ import (
 // Inputs returns the indexes that a plan stands for, before its sources have a say.
 func Inputs(p Plan) ranges.Set {
 	if p.Ranges == nil {
-		return p.Suite.InputsOf(p.Depth, samplingOf(p))
+		return p.Suite.InputsOf(p.Depth, samplingOf(p), ranges.Span(0, p.Suite.Size()))
 	}
-	return p.Suite.InputsOf(p.Depth, samplingOf(p)).Intersect(ranges.NewSet(p.Ranges...))
+	return p.Suite.InputsOf(p.Depth, samplingOf(p), ranges.NewSet(p.Ranges...))
 }
 
 func samplingOf(p Plan) suites.Sampling {

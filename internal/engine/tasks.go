@@ -42,7 +42,9 @@ func (p *Pool) taskInputs(yield func(ranges.Set) bool) {
 	case p.Plan.Symmetry:
 		positives, negatives := block.BySign(p.Inputs)
 		for set := range gather(positives.Union(negatives), block.Magnitudes(edges)) {
-			if !yield(positives.Intersect(set).Union(block.Negated(negatives.Intersect(set)))) {
+			// A task has every magnitude within its bounds.
+			bounds := ranges.Set{set.Bounds()}
+			if !yield(positives.Intersect(bounds).Union(block.Negated(negatives.Intersect(bounds)))) {
 				return
 			}
 		}

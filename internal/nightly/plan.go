@@ -107,6 +107,9 @@ func (e Entry) check(ctx context.Context, function string) (c Check, err error) 
 	if err != nil {
 		return c, err
 	}
+	for _, listed := range e.Functions {
+		r.Functions = append(r.Functions, listed.Text)
+	}
 	suite, err := r.Suite(function)
 	if err != nil {
 		return c, err

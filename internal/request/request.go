@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -140,6 +141,10 @@ func (r Request) plansOf(ctx context.Context, suite *suites.Suite) (plans []engi
 		}
 		common.Ranges = common.Ranges.Union(set)
 	}
+	// Among several functions some have no order, and their values must still be checked. Their results have a note.
+	if r.Monotonic && !r.All() && len(r.Functions) <= 1 && !hasOrder(suite, common.Ranges) {
+		return nil, engine.InField("monotonic", fmt.Errorf("the order of %s is not known on any of these inputs, so --monotonic would check nothing", suite.Spec()))
+	}
 	common.Notes = r.notes(suite)
 	for _, candidate := range r.Candidates {
 		plan := common
@@ -152,4 +157,10 @@ func (r Request) plansOf(ctx context.Context, suite *suites.Suite) (plans []engi
 		plans = append(plans, plan)
 	}
 	return plans, nil
+}
+
+func hasOrder(suite *suites.Suite, inputs ranges.Set) bool {
+	rising, falling := suite.Monotonic()
+	ordered := rising.Union(falling)
+	return len(ordered) > 0 && (inputs == nil || len(ordered.Intersect(inputs)) > 0)
 }

@@ -4,17 +4,21 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"everyfloat.example/everyfloat/suites"
 )
 
-// foreignFunctions are real ones, of C, POSIX, IEEE 754 and common libraries, that have no suite. Only these are skipped:
-// any other unknown name may be a slip, whose cases would never be run.
+// foreignFunctions are real ones, of C, POSIX, IEEE 754 and common libraries, that have no suite. They are skipped however
+// near they come to a name that has one.
 var foreignFunctions = strings.Fields(`
 	sincos sincospi j0 j1 jn y0 y1 yn i0 i1 gamma lgamma_r lgammaf_r digamma erfinv erfcinv erfcx pow10 logp1 atan2pi
 	sind cosd tand sec csc cot sinc pown powr rootn compound compoundn frexp ldexp modf scalb scalbn scalbln significand
 	ilogb llogb lrint llrint lround llround fromfp ufromfp remquo drem fdim copysign nextafter nexttoward nextup nextdown
 	fminmag fmaxmag fminimum_num fmaximum_num fminimum_mag fmaximum_mag fminimum_mag_num fmaximum_mag_num
 	isnan isinf isfinite isnormal signbit fpclassify cabs carg creal cimag conj cproj rred
-	logaddexp logaddexp2 deg2rad rad2deg square spacing`)
+	logaddexp logaddexp2 deg2rad rad2deg square spacing silu gelu relu elu mish sign rand norm`)
 
 var (
 	// testFloatFunction is any of TestFloat's, most of which are for other types.
@@ -23,11 +27,11 @@ var (
 	typeSuffix = regexp.MustCompile(`(l|f|[fd](16|32|64|128)x?)$`)
 )
 
-// isForeign reports whether a name that has no suite is that of a real function.
+// isForeign reports whether a name that has no suite is that of another function, and no slip.
 func (p *parser) isForeign(name string) bool {
 	foreign, seen := p.foreign[name]
 	if !seen {
-		foreign = testFloatFunction.MatchString(name) || p.isForeignInC(name)
+		foreign = testFloatFunction.MatchString(name) || p.isForeignInC(name) || !isSlip(name)
 		p.foreign[name] = foreign
 	}
 	return foreign
@@ -45,6 +49,13 @@ func (p *parser) isForeignInC(name string) bool {
 	isOurs := func(stem string) bool { suite := p.lookup(stem); return suite != nil && suite.Name() == stem+"f" }
 	isComplex := func(stem string) bool { return strings.HasPrefix(stem, "c") && isOurs(stem[1:]) }
 	return isOurs(bare) || isComplex(name) || isComplex(bare)
+}
+
+// isSlip reports whether a name is within two letters of a function's, so that its cases were probably meant to be run.
+func isSlip(name string) bool {
+	return slices.ContainsFunc(suites.All(), func(s *suites.Suite) bool {
+		return min(levenshtein.ComputeDistance(name, s.Name()), levenshtein.ComputeDistance(name+"f", s.Name())) <= 2
+	})
 }
 
 // lacks returns the reason to skip a line for a function that has no suite, and keeps its name for a note.

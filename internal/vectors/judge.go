@@ -46,7 +46,11 @@ func (j *batchJudge) judge(tc *testCase, mode ranges.Mode, at int) {
 		flaws = append(flaws, flaw{kind, j.whoIsRight(tc, call, at)})
 	}
 	if moved := j.got.Moved[mode][at]; !j.rules.Alike(moved, call.Got) {
-		flaws = append(flaws, flaw{results.Position, fmt.Sprintf("it gave %08x at another place in the vector", moved)})
+		if passes := tc.hasAlso && moved == tc.also || j.rules.One(tc.args, moved, call.Truth).Kind == ""; passes && kind == "" {
+			j.note("some results moved with their place in the vector, and stayed within the policy")
+		} else {
+			flaws = append(flaws, flaw{results.Position, fmt.Sprintf("it gave %08x at another place in the vector", moved)})
+		}
 	}
 	if j.plan.Policy.Flags {
 		flaws = append(flaws, j.signals(tc, call, at)...)

@@ -138,6 +138,7 @@ func (c *checker) runBatch(ctx context.Context, cases []*testCase) error {
 		modes = allModes[:1]
 	}
 	j := batchJudge{checker: c, rules: judge.NewRules(suite), classes: plan.Suite.Ranges()}
+	j.rules.Environment = c.plan.Environment
 	if plan.Modes = modes; len(modes) > 0 || c.plan.Modes == nil {
 		if j.info, j.got, err = observe(ctx, plan); err != nil {
 			return err
@@ -151,6 +152,9 @@ func (c *checker) runBatch(ctx context.Context, cases []*testCase) error {
 	}
 	if suite.HasOracle() {
 		plan.Candidate, plan.Modes, plan.Policy = source.Exact(), allModes, results.Policy{}
+		if !plan.Environment.FlushToZero {
+			plan.Environment.Tininess = "" // it is for the flags, which the oracle is not asked for
+		}
 		if _, j.truth, err = observe(ctx, plan); err != nil {
 			return err
 		}
@@ -181,6 +185,9 @@ func (c *checker) describe(suite *suites.Suite, info session.Info) error {
 		var err error
 		if unjudged, err = judge.CheckFlags(info); err != nil {
 			return err
+		}
+		if c.plan.Policy.NoErrno {
+			unjudged = nil
 		}
 	}
 	for _, note := range slices.Concat(unjudged, info.Notes) {

@@ -100,7 +100,7 @@ func Merge(to io.Writer, parts ...Stream) error {
 	if err != nil {
 		return err
 	}
-	planned, got := suite.InputsOf(header.Depth, header.Sampling).Intersect(header.Ranges), ranges.NewSet(covered...)
+	planned, got := suite.InputsOf(header.Depth, header.Sampling, header.Ranges), ranges.NewSet(covered...)
 	if !slices.Equal(planned, got) {
 		return fmt.Errorf("there is a gap: the shards hold %s, and their plan has %s", got, planned)
 	}

@@ -13,6 +13,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
+	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/runner"
 	"everyfloat.example/everyfloat/source"
 	"everyfloat.example/everyfloat/suites"
@@ -36,7 +37,9 @@ type ModeResult struct {
 	GotDecimal  string      `json:"got_decimal"`
 	Want        string      `json:"want,omitempty"`
 	WantDecimal string      `json:"want_decimal,omitempty"`
-	ErrorULP    *float64    `json:"error_ulp,omitempty"`
+	// WantBefore is the right result under flush-to-zero where tininess is detected before rounding, if that is another.
+	WantBefore string   `json:"want_tininess_before,omitempty"`
+	ErrorULP   *float64 `json:"error_ulp,omitempty"`
 }
 
 // Input runs the plan's candidate on one input. If the suite has fixed arguments, the input is the one that is left.
@@ -64,10 +67,16 @@ func Input(ctx context.Context, plan runner.Plan, input string, fixed bool) (e E
 	if err != nil {
 		return e, err
 	}
-	var want [][]uint32
+	var want, wantBefore [][]uint32
 	if plan.Candidate, plan.Modes = source.Exact(), modes; plan.Suite.HasOracle() {
 		if _, want, err = runner.Outputs(ctx, plan); err != nil {
 			return e, err
+		}
+		if way := &plan.Environment.Tininess; plan.Environment.FlushToZero && *way == "" {
+			*way = results.BeforeRounding
+			if _, wantBefore, err = runner.Outputs(ctx, plan); err != nil {
+				return e, err
+			}
 		}
 	}
 	e.Input, e.InputDecimal = listed.Input(0)
@@ -80,6 +89,9 @@ func Input(ctx context.Context, plan runner.Plan, input string, fixed bool) (e E
 		r := ModeResult{Mode: m, Got: t.Hex(bits), GotDecimal: t.Decimal(bits)}
 		if want != nil {
 			r.Want, r.WantDecimal = t.Hex(uint64(want[i][0])), t.Decimal(uint64(want[i][0]))
+		}
+		if wantBefore != nil && wantBefore[i][0] != want[i][0] {
+			r.WantBefore = t.Hex(uint64(wantBefore[i][0]))
 		}
 		if y := t.Value(bits); e.TrueValue != "" && t == suites.Float32 && !math.IsNaN(y) && !math.IsInf(y, 0) {
 			r.ErrorULP = new(errorULP(y, truth))
@@ -126,7 +138,9 @@ func WriteText(w io.Writer, plan runner.Plan, all []Evaluation) error {
 			if r.ErrorULP != nil {
 				fmt.Fprintf(table, "\t%+.6f ULP", *r.ErrorULP)
 			}
-			if r.Want != "" && r.WantDecimal != r.GotDecimal {
+			if r.WantBefore != "" {
+				fmt.Fprintf(table, "\tcorrect is %s if tininess is detected after rounding, and %s if before", r.Want, r.WantBefore)
+			} else if r.Want != "" && r.WantDecimal != r.GotDecimal {
 				fmt.Fprintf(table, "\tcorrect is %s (%s)", r.Want, r.WantDecimal)
 			}
 			fmt.Fprintln(table)
