@@ -66,12 +66,12 @@ func (c *Cluster) Submit(ctx context.Context, restart Restart) error {
 		return nil
 	}
 	// A merge that waits only for the earlier arrays would find a gap.
-	if err := slurm.Cancel(ctx, q.Merges); err != nil {
+	jobs := c.jobs()
+	if err := jobs.Cancel(ctx, q.Merges); err != nil {
 		return err
 	}
-	jobs := c.jobs()
 	if len(missing) > 0 {
-		number, err := jobs.SubmitTasks(ctx, missing, c.ShardCommand)
+		number, err := jobs.SubmitTasks(ctx, q.Arrays, missing, c.ShardCommand)
 		if err != nil {
 			return err
 		}
@@ -94,7 +94,7 @@ func (c *Cluster) stableQueue(ctx context.Context, restart Restart) (slurm.Queue
 	if restart != Resume {
 		q, err := c.jobs().Queue(ctx)
 		if err == nil {
-			err = slurm.Cancel(ctx, slices.Concat(q.Merges, q.Arrays))
+			err = c.jobs().Cancel(ctx, slices.Concat(q.Merges, q.Arrays))
 		}
 		if err != nil {
 			return q, err

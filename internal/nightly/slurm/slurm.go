@@ -29,7 +29,7 @@ type Options struct {
 // Defaults returns the options of a plan that gives none.
 func Defaults() Options { return Options{Tasks: 16, CPUs: 1, Retries: 2} }
 
-// Jobs is an array and its merge. They are found again by name, so no stored job number can go stale.
+// Jobs is an array and its merge. They are found again by name and cluster, so no stored job number can go stale.
 type Jobs struct {
 	Options
 	Name string
@@ -73,14 +73,19 @@ func script(argv []string, tail string) string {
 	return text + tail + "\n"
 }
 
-var jobNumber = regexp.MustCompile(`(?m)^(\d+)(;.*)?$`)
+var jobNumber = regexp.MustCompile(`(?m)^(\d+)(?:;(.*))?$`)
 
-func (j Jobs) submit(ctx context.Context, script, logPattern string, own ...string) (string, error) {
+// submit keeps a job on the cluster of the queued arrays, since a dependency cannot cross to another.
+func (j Jobs) submit(ctx context.Context, queued []string, script, logPattern string, own ...string) (string, error) {
 	// Slurm expands % in the whole path of a log, the working folder included, and a backslash turns all patterns off.
 	if strings.Contains(j.Logs, `\`) {
 		return "", fmt.Errorf("%s has a backslash, so Slurm cannot write logs there; give the plan another folder", j.Logs)
 	}
 	own = append(own, "--output="+strings.ReplaceAll(j.Logs, "%", "%%")+"/"+logPattern)
+	var cluster string
+	if len(queued) > 0 {
+		cluster = j.cluster()
+	}
 	limit := j.Time
 	if d, err := time.ParseDuration(limit); err == nil {
 		limit = fmt.Sprint(int64((d + time.Minute - 1) / time.Minute))
@@ -91,7 +96,7 @@ func (j Jobs) submit(ctx context.Context, script, logPattern string, own ...stri
 			args = append(args, option)
 		}
 	}
-	output, err := run(ctx, script, "sbatch", slices.Concat(args, j.Extra, own, []string{"--parsable", "--chdir=" + j.Logs})...)
+	output, err := run(ctx, script, "sbatch", slices.Concat(args, j.Extra, on(cluster), own, []string{"--parsable", "--chdir=" + j.Logs})...)
 	if err != nil {
 		return "", err
 	}
@@ -99,13 +104,23 @@ func (j Jobs) submit(ctx context.Context, script, logPattern string, own ...stri
 	if found == nil {
 		return "", fmt.Errorf("sbatch gave no job number: %q", output)
 	}
-	return found[1], nil
+	number, given := found[1], found[2]
+	if len(queued) == 0 {
+		err = j.keepCluster(given)
+	} else if given != cluster {
+		err = fmt.Errorf("sbatch chose the cluster %q, which is not that of job %s; let that end first, or use --restart", given, queued[0])
+	}
+	if err != nil { // the job could not be found again
+		return "", errors.Join(err, cancel(ctx, given, []string{number}))
+	}
+	return number, nil
 }
 
-// SubmitTasks submits an array with the given rising indexes, and returns its number. Each runs argv with --shard I/N.
-func (j Jobs) SubmitTasks(ctx context.Context, indexes []int, argv []string) (string, error) {
+// SubmitTasks submits an array with the given rising indexes beside the queued arrays, and returns its number. Each task
+// runs argv with --shard I/N.
+func (j Jobs) SubmitTasks(ctx context.Context, queued []string, indexes []int, argv []string) (string, error) {
 	shard := fmt.Sprintf(` --shard "$SLURM_ARRAY_TASK_ID/%d"`, j.Tasks)
-	return j.submit(ctx, script(argv, shard), "shard-%a.log", "--job-name="+j.Name, "--array="+arrayOf(indexes))
+	return j.submit(ctx, queued, script(argv, shard), "shard-%a.log", "--job-name="+j.Name, "--array="+arrayOf(indexes))
 }
 
 // SubmitMerge submits a job that runs argv once the given arrays have ended in any way, and returns its number.
@@ -114,7 +129,7 @@ func (j Jobs) SubmitMerge(ctx context.Context, after, argv []string) (string, er
 	if len(after) > 0 {
 		own = append(own, "--dependency=afterany:"+strings.Join(after, ":"))
 	}
-	return j.submit(ctx, script(argv, ""), MergeLog, own...)
+	return j.submit(ctx, after, script(argv, ""), MergeLog, own...)
 }
 
 // arrayOf writes rising indexes as --array takes them: 1-3,7.
@@ -146,7 +161,12 @@ func (q Queue) Empty() bool { return len(q.Arrays)+len(q.Merges) == 0 }
 
 // Queue asks Slurm for the jobs that have not ended.
 func (j Jobs) Queue(ctx context.Context) (Queue, error) {
-	output, err := run(ctx, "", "squeue", "--all", "--noheader", "--array", "--name="+j.Name+","+j.mergeName(), "--format=%j %F %K %T")
+	cluster := j.cluster()
+	args := append(on(cluster), "--all", "--noheader", "--array", "--name="+j.Name+","+j.mergeName(), "--format=%j %F %K %T")
+	output, err := run(ctx, "", "squeue", args...)
+	if err != nil && cluster != "" && ctx.Err() == nil {
+		err = fmt.Errorf("%w; the last jobs went to the cluster %s, and if that is gone, remove %s", err, cluster, j.clusterFile())
+	}
 	if err != nil {
 		return Queue{}, err
 	}
@@ -156,6 +176,7 @@ func (j Jobs) Queue(ctx context.Context) (Queue, error) {
 		_, err := fmt.Sscan(line, &name, &number, &task, &state)
 		index, notTask := strconv.Atoi(task)
 		switch q.Ending = q.Ending || state == "COMPLETING"; {
+		case name == "CLUSTER:" || name == "": // some releases head each cluster's jobs in spite of --noheader
 		case err == nil && name == j.mergeName():
 			q.Merges, q.Merging = append(q.Merges, number), q.Merging || state != "PENDING"
 		case err == nil && notTask == nil:
@@ -170,9 +191,13 @@ func (j Jobs) Queue(ctx context.Context) (Queue, error) {
 }
 
 // Cancel ends the jobs with the given numbers, if there are any.
-func Cancel(ctx context.Context, numbers []string) (err error) {
+func (j Jobs) Cancel(ctx context.Context, numbers []string) error {
+	return cancel(ctx, j.cluster(), numbers)
+}
+
+func cancel(ctx context.Context, cluster string, numbers []string) (err error) {
 	if len(numbers) > 0 {
-		_, err = run(ctx, "", "scancel", append([]string{"--quiet"}, numbers...)...)
+		_, err = run(ctx, "", "scancel", slices.Concat(on(cluster), []string{"--quiet"}, numbers)...)
 	}
 	return err
 }
