@@ -111,6 +111,18 @@ func TestLinksLeadSomewhere(t *testing.T) {
 	}
 }
 
+// GitHub has deprecated Node 20, and actionlint passes actions that need it.
+func TestTheWorkflowsActionsRunOnNode24(t *testing.T) {
+	first := map[string]int{"checkout": 5, "setup-go": 6, "upload-artifact": 6, "download-artifact": 7}
+	for _, rest := range strings.Split(readFromRoot(t, ".github/workflows/nightly.yml"), "uses: actions/")[1:] {
+		action, pin, _ := strings.Cut(rest, "@v")
+		var version int
+		if _, err := fmt.Sscan(pin, &version); err != nil || first[action] == 0 || version < first[action] {
+			t.Errorf("version %d of %s is not known to run on Node 24", version, action)
+		}
+	}
+}
+
 // Each job of the workflow has a checkout of its own, and only the work folders travel between them.
 func TestTheWorkflowRunsTheProjectsPlan(t *testing.T) {
 	t.Parallel()
