@@ -191,23 +191,53 @@ func (s selector) String() (text string) {
 func (f *file) checkOrder() {
 	reached := make([]bool, len(f.limits))
 	for _, suite := range suites.All() {
-		var taken [4]ranges.Set
+		if !slices.Contains(reached, false) {
+			return
+		}
+		var inputs [4][]ranges.Set // of each limit, by mode
+		for m := range inputs {
+			inputs[m] = make([]ranges.Set, len(f.limits))
+		}
 		for i, l := range f.limits {
 			scope, holds, err := l.scope(suite)
 			if reached[i] = reached[i] || err != nil; !holds {
 				continue
 			}
-			inputs := inputsOr(scope.Inputs, suite)
 			for _, m := range modesOr(scope.Modes) {
-				reached[i] = reached[i] || len(inputs.Minus(taken[m])) > 0
-				taken[m] = taken[m].Union(inputs)
+				inputs[m][i] = inputsOr(scope.Inputs, suite)
 			}
+		}
+		for _, sets := range inputs {
+			markUnhidden(sets, reached)
 		}
 	}
 	for i, l := range f.limits {
 		mayBeOwn := slices.ContainsFunc(f.own, func(name string) bool { return len(l.functions) == 0 || slices.Contains(l.functions, name) })
 		if !reached[i] && !mayBeOwn {
 			l.table.fail("", "this limit never applies, since the first that fits holds; put it before the wider ones")
+		}
+	}
+}
+
+// markUnhidden marks each set that has an input which no earlier one has. It cuts the inputs into pieces at the sets'
+// edges and gives out each piece once, where a growing union would take quadratic time.
+func markUnhidden(sets []ranges.Set, marks []bool) {
+	var edges []uint64
+	for _, v := range slices.Concat(sets...) {
+		edges = append(edges, v.Lo, v.Hi)
+	}
+	slices.Sort(edges)
+	edges = slices.Compact(edges)
+	taken := make([]int, len(edges)) // how many pieces from each edge on are known to be taken
+	for i, set := range sets {
+		for _, v := range set {
+			at, _ := slices.BinarySearch(edges, v.Lo)
+			end, _ := slices.BinarySearch(edges, v.Hi)
+			for at < end {
+				marks[i] = marks[i] || taken[at] == 0
+				next := at + max(taken[at], 1)
+				taken[at], at = max(next, end)-at, next
+			}
 		}
 	}
 }

@@ -2,7 +2,10 @@ package profile
 
 import (
 	"errors"
+	"fmt"
+	"math/rand/v2"
 	"os"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -99,6 +102,47 @@ func TestBadFilesNameTheLine(t *testing.T) {
 		if _, err := parseFile("p.toml", text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
 		}
+	}
+}
+
+func TestASetIsHiddenOnlyByTheUnionOfEarlierOnes(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	for range 500 {
+		sets, marks := make([]ranges.Set, 12), make([]bool, 12)
+		for i := range sets {
+			for range random.IntN(3) {
+				lo := random.Uint64N(30)
+				sets[i] = sets[i].Union(ranges.Span(lo, lo+random.Uint64N(10)))
+			}
+		}
+		markUnhidden(sets, marks)
+		var earlier ranges.Set
+		for i, set := range sets {
+			if marks[i] != (len(set.Minus(earlier)) > 0) {
+				t.Fatalf("%v after %v is marked %t", set, earlier, marks[i])
+			}
+			earlier = earlier.Union(set)
+		}
+	}
+}
+
+func TestTheCostOfAFileIsInProportionToItsRules(t *testing.T) {
+	allocated := func(rules int) uint64 {
+		// The first rule is for the last function, so that the order is checked for all of them.
+		text := fmt.Sprintf("[[limit]]\nfunction = '%s'\nmode = 'up'\nulp = 1\n", suites.All()[len(suites.All())-1].Name())
+		for i := range rules - 1 {
+			text += fmt.Sprintf("[[limit]]\nrange = '%08x:%08x'\nulp = 2\n", 4*i, 4*i+1)
+		}
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		if _, err := parseFile("p.toml", text); err != nil {
+			t.Fatal(err)
+		}
+		runtime.ReadMemStats(&after)
+		return after.TotalAlloc - before.TotalAlloc
+	}
+	if many, few := allocated(maxRules), allocated(maxRules/10); many > 20*few {
+		t.Errorf("ten times the rules allocate %d bytes in place of %d", many, few)
 	}
 }
 
