@@ -27,7 +27,7 @@ type accepted struct {
 // readAccepted returns the result that was accepted with a recording, or nil. A baseline works without one.
 func readAccepted(path, recording string) *results.Result {
 	var a accepted
-	if text, err := textfile.Read(path, maxAcceptedMiB); err != nil || json.Unmarshal([]byte(text), &a) != nil || a.Recording != recording {
+	if text, err := textfile.ReadResult(path, maxAcceptedMiB); err != nil || json.Unmarshal([]byte(text), &a) != nil || a.Recording != recording {
 		return nil
 	}
 	r, err := results.ReadJSON(bytes.NewReader(a.Result))

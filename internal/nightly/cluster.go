@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/merging"
 	"everyfloat.example/everyfloat/internal/nightly/slurm"
 	"everyfloat.example/everyfloat/internal/text/words"
@@ -213,7 +214,7 @@ func (c *Cluster) whyUnfinished() error {
 		what, log = merging.NameShards(missing, c.Options.Tasks), slurm.TaskLog(missing[0])
 	}
 	log = c.Plan.path(logsFolder, log)
-	text, err := os.ReadFile(log)
+	text, err := files.Tail(log)
 	if err != nil {
 		return fmt.Errorf("%s did not finish, and left no log in %s; every node must see that folder", what, filepath.Dir(log))
 	}

@@ -106,7 +106,7 @@ func (p *Plan) claim() error {
 		mine = p.File
 	}
 	mine = filepath.ToSlash(mine)
-	text, err := os.ReadFile(p.path(ownerFile))
+	text, err := files.Head(p.path(ownerFile))
 	owner := strings.TrimSuffix(string(text), "\n")
 	switch {
 	case owner == mine:

@@ -165,7 +165,7 @@ func (n *Night) WriteJSON(w io.Writer) error {
 
 // ReadNight reads a stored night of at most 1 GiB.
 func ReadNight(path string) (*Night, error) {
-	text, err := textfile.Read(path, maxNightMiB)
+	text, err := textfile.ReadResult(path, maxNightMiB)
 	if err != nil {
 		return nil, err
 	}

@@ -17,6 +17,7 @@ import (
 	"everyfloat.example/everyfloat/internal/nightly/checkpoint"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/text/words"
+	"everyfloat.example/everyfloat/internal/text/textfile"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/runner"
 )
@@ -84,8 +85,8 @@ func (p *Plan) IsUnderWay() bool { return len(p.begun()) > 0 }
 
 // state reads a shard's state. One that cannot be read is begun afresh: each checkpoint vouches for itself.
 func (p *Plan) state(s results.Shard, fingerprint string) (state shardState) {
-	text, err := os.ReadFile(filepath.Join(p.shardFolder(s), stateFile))
-	if err != nil || json.Unmarshal(text, &state) != nil || state.Version != formatVersion {
+	text, err := textfile.ReadResult(filepath.Join(p.shardFolder(s), stateFile), maxNightMiB)
+	if err != nil || json.Unmarshal([]byte(text), &state) != nil || state.Version != formatVersion {
 		return shardState{Version: formatVersion, Fingerprint: fingerprint, Started: time.Now().UTC()}
 	}
 	return state

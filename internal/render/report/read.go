@@ -15,7 +15,7 @@ const maxInputMiB = 1024
 func Read(paths []string) (Report, error) {
 	r := Report{Title: "everyfloat report"}
 	for _, path := range paths {
-		text, err := textfile.Read(path, maxInputMiB)
+		text, err := textfile.ReadResult(path, maxInputMiB)
 		if err != nil {
 			return r, err
 		}
