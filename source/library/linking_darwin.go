@@ -15,6 +15,9 @@ const (
 	noLoad      = 0x10 // RTLD_NOLOAD
 )
 
+// libSystem holds no math itself: it re-exports libsystem_m.
+var umbrellas = reexporting{exportsOnly: 0x100 /* RTLD_FIRST */, systemParts: "/usr/lib/system/"}
+
 // ownSymbolsFirst needs no flag, since each reference in a library names the file that it is to.
 func ownSymbolsFirst() int { return 0 }
 

@@ -26,6 +26,8 @@ const (
 	deepBind    = 0x8 // RTLD_DEEPBIND
 )
 
+var umbrellas reexporting // ELF has none
+
 // ownSymbolsFirst returns the flag without which a library's call to its own ldexpf goes to libc's. Only glibc has it. It
 // would also pass over preloaded libraries, which come first in any program, and sanitizers refuse it.
 func ownSymbolsFirst() int {

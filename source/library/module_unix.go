@@ -73,10 +73,11 @@ func (m module) function(symbol string, host bool, origin *results.Origin) (uint
 	}
 	file := fileOf(address)
 	// dlsym also searches a library's dependencies, which would test the system's function in place of a missing one.
-	if !host && !m.is(file) {
+	direct := host || m.is(file)
+	if !direct && !m.reexports(symbol, file) {
 		return 0, fmt.Errorf("%w: %s has no symbol %s of its own; it only links %s, which has", session.ErrLacks, m.path, symbol, file)
 	}
-	if _, err := os.Stat(m.path); err == nil && !host && !sameFile(m.path, file) {
+	if _, err := os.Stat(m.path); err == nil && !host && direct && !sameFile(m.path, file) {
 		return 0, fmt.Errorf("in place of %s the loader gave %s; link it into the C worker instead", m.path, file)
 	}
 	origin.Library = file
@@ -98,6 +99,26 @@ func (m module) function(symbol string, host bool, origin *results.Origin) (uint
 func (m module) is(file string) bool {
 	handle, err := purego.Dlopen(file, purego.RTLD_LAZY|purego.RTLD_LOCAL|noLoad)
 	return err == nil && purego.Dlclose(handle) == nil && handle == m.handle
+}
+
+// reexporting describes a system whose libraries can export the symbols of others as their own.
+type reexporting struct {
+	exportsOnly int    // dlopen's flag for a handle that finds those, and none that the library only links
+	systemParts string // the folder of the libraries that the system's own re-exports
+}
+
+// reexports reports whether the library exports a symbol of another file. Only the system's library may do so with the
+// system's functions, or they would be tested in place of missing ones.
+func (m module) reexports(symbol, file string) bool {
+	if umbrellas.exportsOnly == 0 || strings.HasPrefix(file, umbrellas.systemParts) && !m.is(hostFile()) {
+		return false
+	}
+	handle, err := purego.Dlopen(m.path, purego.RTLD_LAZY|purego.RTLD_LOCAL|noLoad|umbrellas.exportsOnly)
+	if err != nil {
+		return false
+	}
+	_, err = purego.Dlsym(handle, symbol)
+	return errors.Join(err, purego.Dlclose(handle)) == nil
 }
 
 // otherThan returns the files less the library itself and this program.

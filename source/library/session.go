@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"unsafe"
 
 	"github.com/ebitengine/purego"
@@ -84,8 +85,7 @@ func (s *loaded) bind(l library) error {
 		return err
 	}
 	origin := session.Host()
-	origin.Symbol = symbol
-	if s.foreign.Function, err = s.function(symbol, l.host, &origin); err != nil {
+	if s.foreign.Function, err = s.find(l, symbol, runtime.GOOS, &origin); err != nil {
 		return err
 	}
 	dependencies, err := s.dependencies(origin.Library, resident.before)
@@ -104,6 +104,25 @@ func (s *loaded) bind(l library) error {
 		s.info.Flags, s.info.Errno = true, s.foreign.Errno != 0
 	}
 	return nil
+}
+
+// otherNames are the names under which each system's library exports what C names otherwise. The C worker has them too.
+var otherNames = map[string]map[string]string{
+	"windows": {"copysignf": "_copysignf", "hypotf": "_hypotf", "logbf": "_logbf", "nextafterf": "_nextafterf"},
+	"darwin":  {"cospif": "__cospif", "exp10f": "__exp10f", "sinpif": "__sinpif", "tanpif": "__tanpif"},
+}
+
+// find is function, and tries the system's other name for a missing symbol unless the user gave the symbol.
+func (m module) find(l library, symbol, system string, origin *results.Origin) (uintptr, error) {
+	origin.Symbol = symbol
+	address, err := m.function(symbol, l.host, origin)
+	if other := otherNames[system][symbol]; errors.Is(err, session.ErrLacks) && other != "" && l.symbol == "" {
+		if address, errOther := m.function(other, l.host, origin); !errors.Is(errOther, session.ErrLacks) {
+			origin.Symbol = other
+			return address, errOther
+		}
+	}
+	return address, err
 }
 
 func (s *loaded) Info() session.Info { return s.info }

@@ -186,16 +186,34 @@ static int *errno_of(void *handle) {
     return !theirs || theirs == usual ? place : NULL;
 }
 
+/* Only the system's library may re-export the system's functions, or they would be tested in place of missing ones. */
+static int reexports(void *handle, const char *path, const char *symbol, const char *file) {
+#if defined __APPLE__ && defined RTLD_FIRST
+    void *exports_only = dlopen(path, RTLD_LAZY | RTLD_LOCAL | RTLD_NOLOAD | RTLD_FIRST);
+    return file && exports_only && dlsym(exports_only, symbol) &&
+           (strncmp(file, "/usr/lib/system/", 16) != 0 || dlopen("/usr/lib/libSystem.B.dylib", RTLD_LAZY | RTLD_NOLOAD) == handle);
+#else
+    return (void)handle, (void)path, (void)symbol, (void)file, 0;
+#endif
+}
+
+/* dlsym also searches a library's dependencies, which would test the system's function in place of a missing one. */
+static int owns(void *handle, const char *path, const char *symbol) {
+    function found = (function)dlsym(handle, symbol);
+    return found && (defines(handle, found) || reexports(handle, path, symbol, file_of(found)));
+}
+
 static void *load(const char *library, const char *symbol) {
     if (!CAN_LOAD)
         quit("FAIL", "cannot load %s: the worker is static, or was linked without -ldl", library);
     /* The loader would pass over a file in the working directory for one of its own. */
-    char *local = realpath(library, NULL);
-    void *handle = load_alone(local ? local : library);
+    const char *local = realpath(library, NULL), *path = local ? local : library;
+    void *handle = load_alone(path);
+    if (other_name && !owns(handle, path, symbol) && owns(handle, path, other_name))
+        symbol = other_name;
     if (!(target = (function)dlsym(handle, symbol)))
         quit("LACK", "%s has no symbol %s", library, symbol);
-    /* dlsym also searches a library's dependencies, which would test the system's function in place of a missing one. */
-    if (!defines(handle, target))
+    if (!owns(handle, path, symbol))
         quit("LACK", "%s has no symbol %s of its own; it only links %s, which has", library, symbol, file_of(target) ? file_of(target) : "another library");
     target_errno = errno_of(handle);
     say("symbol", symbol);

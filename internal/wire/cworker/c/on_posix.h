@@ -42,6 +42,10 @@ static void prepare_process(void) {
 
 static void find_function(const char *library, const char *symbol) {
     void *handle = library ? load(library, symbol) : CAN_LOAD ? dlopen(NULL, RTLD_LAZY) : NULL;
+#ifndef OWN
+    if (!library && other_name && !in_libm(symbol) && in_libm(other_name))
+        symbol = other_name;
+#endif
     if (!library)
         find_linked(symbol, in_libm(symbol)), target = past_stub(target);
     const char *file = file_of(target), *program = file_of((function)find_linked);

@@ -40,6 +40,12 @@ static void say_file_version(const wchar_t *path) {
     say("version", text);
 }
 
+static int defines(const char *symbol) {
+    MEMORY_BASIC_INFORMATION region;
+    function found = exported(module, symbol);
+    return found && (!VirtualQuery((void *)found, &region, sizeof region) || region.AllocationBase == module);
+}
+
 static void load(const char *library, const char *symbol) {
     char full[4096], start[80] = "";
     FILE *file = library && GetFullPathNameA(library, sizeof full, full, NULL) < sizeof full ? fopen(full, "rb") : NULL;
@@ -51,10 +57,11 @@ static void load(const char *library, const char *symbol) {
         quit("FAIL", "cannot load %s: in its place Wine loaded its own built-in; rename the file, or set WINEDLLOVERRIDES=NAME=n,b", library);
     if (file)
         fclose(file);
+    if (other_name && !defines(symbol) && defines(other_name))
+        symbol = other_name;
     if (!(target = exported(module, symbol)))
         quit("LACK", "%s has no symbol %s", library, symbol);
-    MEMORY_BASIC_INFORMATION region;
-    if (VirtualQuery((void *)target, &region, sizeof region) && region.AllocationBase != module)
+    if (!defines(symbol))
         quit("LACK", "%s has no symbol %s of its own; it only forwards to another DLL", library, symbol);
     /* Each C runtime has an errno of its own. */
     int *(*locate_errno)(void) = (int *(*)(void))exported(module, "_errno");

@@ -33,6 +33,23 @@ typedef void (*function)(void);
 
 static function target;
 static int *target_errno; /* NULL if the function's errno cannot be found */
+static const char *other_name; /* the symbol to try if C's name is missing, or NULL */
+
+/* Returns the name under which this system's library exports a function that C names otherwise, or NULL. */
+static const char *name_here(const char *name) {
+    static const char *const names[] = {
+#if defined _WIN32
+        "_copysignf", "_hypotf", "_logbf", "_nextafterf",
+#elif defined __APPLE__
+        "__cospif", "__exp10f", "__sinpif", "__tanpif",
+#endif
+        NULL,
+    };
+    int i = 0;
+    while (names[i] && strcmp(names[i] + strspn(names[i], "_"), name) != 0)
+        i++;
+    return names[i];
+}
 
 #include "linked.h"
 #include "on_windows.h"
@@ -52,6 +69,7 @@ static void open_function(const char *library, const char *symbol) {
                      "to sweep it in the state that it sets, ask for that state, as with --ftz --daz");
     control start = get_control(), wanted = enter_state(0);
     set_control(start);
+    other_name = symbol ? NULL : name_here(name);
     find_function(library, symbol ? symbol : name);
     if (get_control() != start && get_control() != wanted)
         quit("FAIL", "loading %s changed the floating-point control register from %llx to %llx; "
