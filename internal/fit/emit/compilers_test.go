@@ -5,10 +5,13 @@ package emit
 import (
 	"bytes"
 	"encoding/binary"
+	"fmt"
 	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -135,5 +138,59 @@ func TestIntegrationGoPassesItsOwnTest(t *testing.T) {
 	out, _ := command(t, dir, "go test -vet=off .", "GOAMD64=v3", "CGO_ENABLED=0", "EVERYFLOAT=").CombinedOutput()
 	if !bytes.Contains(out, []byte("results on 3f000000:3f040000 have the digest")) {
 		t.Errorf("the test missed a fused product:\n%s", out)
+	}
+}
+
+// wordsOf returns each word of a text once.
+func wordsOf(text []byte) []string {
+	words := regexp.MustCompile(`\b[A-Za-z]\w*`).FindAllString(string(text), -1)
+	slices.Sort(words)
+	return slices.Compact(words)
+}
+
+func TestIntegrationEveryWordOfTheHeadersIsRefusedOrCompiles(t *testing.T) {
+	m := tricky(t)
+	for _, compiler := range []string{"gcc", "gcc -std=c2x -D_GNU_SOURCE", "musl-gcc", "x86_64-w64-mingw32-gcc"} {
+		t.Run(compiler, func(t *testing.T) {
+			dir := t.TempDir()
+			text, err := C(m, "f")
+			write(t, dir, "f.c", text, err)
+			expanded, err := command(t, dir, compiler+" -E -dD -P f.c").Output()
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, name := range wordsOf(expanded) {
+				if !strings.HasPrefix(name, "f_") && name != "f" && checkCName(file{Name: name}) == nil {
+					text = fmt.Appendf(text, "float %s(float x) { return x; }\n", name)
+				}
+			}
+			write(t, dir, "f.c", text, nil)
+			if out, err := command(t, dir, compiler+" -fsyntax-only -fno-diagnostics-show-caret f.c").CombinedOutput(); err != nil {
+				t.Errorf("%v\n%s", err, out)
+			}
+		})
+	}
+}
+
+func TestIntegrationEveryWordOfTheGoFilesIsRefusedOrCompiles(t *testing.T) {
+	m, dir := tricky(t), t.TempDir()
+	f, err := goFile(m, "p", "F")
+	if err != nil {
+		t.Fatal(err)
+	}
+	test, err := renderGo("gotest.tmpl", f)
+	write(t, dir, "go.mod", []byte("module p\n\ngo 1.21\n"), err)
+	// Each word of the test's code names one more function of the same package.
+	code := regexp.MustCompile(`//.*|\.\w+|"[^"]* [^"]*"|\b(Test\w+|EVERYFLOAT)`).ReplaceAll(test, nil)
+	for i, name := range wordsOf(code) {
+		if f, err := goFile(m, "p", name); err == nil {
+			text, err := renderGo("go.tmpl", f)
+			write(t, dir, fmt.Sprintf("f%d.go", i), text, err)
+			text, err = renderGo("gotest.tmpl", f)
+			write(t, dir, fmt.Sprintf("f%d_test.go", i), text, err)
+		}
+	}
+	if out, err := command(t, dir, "go test -c -vet=off .", "CGO_ENABLED=0").CombinedOutput(); err != nil {
+		t.Errorf("%v\n%s", err, out)
 	}
 }

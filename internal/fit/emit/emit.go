@@ -6,9 +6,6 @@ import (
 	"embed"
 	"fmt"
 	"go/format"
-	"go/token"
-	"go/types"
-	"regexp"
 	"strings"
 	"text/template"
 
@@ -49,8 +46,6 @@ type piece struct {
 	Lines      []string
 }
 
-var identifier = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_]{0,62}$`)
-
 func newFile(m *model.Model, l language, name string) file {
 	f := file{Model: m, Name: name, Prefix: l.prefix, Uses: map[string]bool{}}
 	for _, p := range m.Pieces {
@@ -85,13 +80,8 @@ func GoName(function string) string {
 }
 
 func goFile(m *model.Model, pkg, name string) (file, error) {
-	for _, id := range []string{pkg, name} {
-		if !identifier.MatchString(id) || token.IsKeyword(id) {
-			return file{}, fmt.Errorf("%q is not a name that Go allows", id)
-		}
-	}
-	if types.Universe.Lookup(name) != nil || name == "math" || name == "init" || name == "main" {
-		return file{}, fmt.Errorf("Go already has a meaning for %q", name) //nolint:staticcheck // a proper noun
+	if err := checkGoNames(pkg, name); err != nil {
+		return file{}, err
 	}
 	f := newFile(m, goLanguage(strings.ToLower(name[:1])+name[1:]), name)
 	f.Package = pkg
@@ -117,10 +107,11 @@ func Go(m *model.Model, pkg, name string) ([]byte, error) {
 
 // C returns a C99 source file that defines float name(float x).
 func C(m *model.Model, name string) ([]byte, error) {
-	if !identifier.MatchString(name) {
-		return nil, fmt.Errorf("%q is not a name that C allows", name)
+	f := newFile(m, cLanguage(name), name)
+	if err := checkCName(f); err != nil {
+		return nil, err
 	}
-	return render("c.tmpl", newFile(m, cLanguage(name), name))
+	return render("c.tmpl", f)
 }
 
 // CheckReplaceable returns an error if path holds a file that this package did not write.
