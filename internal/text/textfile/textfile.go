@@ -25,7 +25,9 @@ func Read(path string, limit int) (string, error) { return readFile(path, limit,
 func ReadResult(path string, limit int) (string, error) { return readFile(path, limit, true) }
 
 // ReadFrom is Read for a stream, which errors call by the given name.
-func ReadFrom(r io.Reader, name string, limit int) (string, error) { return read(r, name, limit, false) }
+func ReadFrom(r io.Reader, name string, limit int) (string, error) {
+	return read(r, name, limit, false)
+}
 
 func tooLarge(name string, limit int) error {
 	return fmt.Errorf("%s is larger than the limit of %d MiB", name, limit)
