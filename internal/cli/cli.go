@@ -15,6 +15,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"everyfloat.example/everyfloat/internal/text/terminal"
 )
 
 // The exit statuses.
@@ -44,6 +46,8 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	defer stop()
 	root := newRoot()
 	root.SetArgs(shieldNegativeNumbers(args))
+	// A command that prints anything but text writes to terminal.Raw of these.
+	stdout, stderr = terminal.Escaping(stdout), terminal.Escaping(stderr)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	cmd, err := root.ExecuteContextC(ctx)

@@ -9,6 +9,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/sweep/merge"
+	"everyfloat.example/everyfloat/internal/text/terminal"
 )
 
 func init() { register(newMerge) }
@@ -53,12 +54,12 @@ func (c *mergeCommand) run(cmd *cobra.Command, paths []string) error {
 	if warning := shards.Warning(); warning != "" {
 		fmt.Fprintln(cmd.ErrOrStderr(), "warning:", warning)
 	}
-	return c.write(cmd, shards.Write)
+	return c.write(terminal.Raw(cmd.OutOrStdout()), shards.Write)
 }
 
-func (c *mergeCommand) write(cmd *cobra.Command, fill func(io.Writer) error) error {
+func (c *mergeCommand) write(stdout io.Writer, fill func(io.Writer) error) error {
 	if c.output == "" || c.output == "-" {
-		return fill(cmd.OutOrStdout())
+		return fill(stdout)
 	}
 	return files.Write(c.output, fill)
 }
@@ -72,7 +73,7 @@ func (c *mergeCommand) mergeResults(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	if err := c.write(cmd, func(w io.Writer) error { return format.write(whole, w) }); err != nil {
+	if err := c.write(cmd.OutOrStdout(), func(w io.Writer) error { return format.write(whole, w) }); err != nil {
 		return err
 	}
 	return verdictError(whole.Totals())

@@ -7,6 +7,8 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
+
+	"everyfloat.example/everyfloat/internal/text/terminal"
 )
 
 // progressOn returns showProgress for one command, as other packages take it.
@@ -17,7 +19,7 @@ func progressOn(cmd *cobra.Command) func(label string) (update func(done, total 
 // showProgress returns a plan's Progress, which draws a bar with the rate and the time left if standard error is a
 // terminal, and a function that wipes the bar.
 func showProgress(cmd *cobra.Command, label string) (update func(done, total uint64), wipe func()) {
-	stderr, ok := cmd.ErrOrStderr().(*os.File)
+	stderr, ok := terminal.Raw(cmd.ErrOrStderr()).(*os.File)
 	if !ok || !term.IsTerminal(int(stderr.Fd())) {
 		return nil, func() {}
 	}
@@ -27,7 +29,7 @@ func showProgress(cmd *cobra.Command, label string) (update func(done, total uin
 	update = func(done, total uint64) {
 		if bar == nil {
 			bar = progressbar.NewOptions64(int64(total/million)+1,
-				progressbar.OptionSetWriter(stderr), progressbar.OptionSetDescription(label), progressbar.OptionSetWidth(24),
+				progressbar.OptionSetWriter(stderr), progressbar.OptionSetDescription(terminal.Escape(label)), progressbar.OptionSetWidth(24),
 				progressbar.OptionShowIts(), progressbar.OptionSetItsString("M inputs"), progressbar.OptionSetPredictTime(true),
 				progressbar.OptionThrottle(200*time.Millisecond))
 		}

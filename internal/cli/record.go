@@ -12,6 +12,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/nightly/checkpoint"
+	"everyfloat.example/everyfloat/internal/text/terminal"
 	"everyfloat.example/everyfloat/runner"
 )
 
@@ -95,7 +96,7 @@ func writeOutput(cmd *cobra.Command, path string, plan runner.Plan, run func(con
 	case "":
 		return errors.New("-o is required: name the file to write, or - for standard output")
 	case "-":
-		return fill(cmd.OutOrStdout())
+		return fill(terminal.Raw(cmd.OutOrStdout()))
 	}
 	err := files.Write(path, fill)
 	if errors.Is(err, errInterrupted) {

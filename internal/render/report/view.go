@@ -6,8 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kballard/go-shellquote"
-
+	"everyfloat.example/everyfloat/internal/text/terminal"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
@@ -156,7 +155,7 @@ func sweepCommand(r *results.Result, modes []ranges.Mode, inputs ranges.Set) str
 			line = append(line, "--range", v.String())
 		}
 	}
-	return shellquote.Join(line...)
+	return terminal.Command(line...)
 }
 
 // Origin returns a name and the values of the candidate and the reference, for each fact that either has.
