@@ -83,7 +83,7 @@ func Test(t *testing.T, suite *suites.Suite, candidate any, options ...Option) {
 func (c *config) part(mode ranges.Mode, class ranges.Range, blocks []ranges.Interval) (runner.Plan, bool) {
 	plan := c.plan
 	plan.Modes, plan.Ranges = []ranges.Mode{mode}, class.Set.Intersect(c.plan.Ranges)
-	if len(engine.Inputs(plan)) == 0 {
+	if len(plan.Ranges) == 0 || len(engine.Inputs(plan)) == 0 {
 		return plan, false
 	}
 	if few := fewBlocks(blocks, plan.Ranges, plan.Depth); len(few) > 0 {

@@ -2,6 +2,7 @@ package everyfloat_test
 
 import (
 	"bytes"
+	"cmp"
 	"math"
 	"os"
 	"os/exec"
@@ -77,6 +78,10 @@ var scenarios = map[string]func(t *testing.T){
 	"library": func(t *testing.T) {
 		everyfloat.Test(t, suites.Asin, library.Open(os.Getenv("LIBRARY"), ""), everyfloat.MaxULP(2), everyfloat.AllModes())
 	},
+	// Go's NaN is another on other CPUs.
+	"goldenanynan": func(t *testing.T) {
+		everyfloat.Test(t, suites.Asin, goAsin, everyfloat.Golden(os.Getenv("GOLDEN"), false), everyfloat.AnyNaN())
+	},
 	"golden": func(t *testing.T) {
 		f := goAsin
 		if os.Getenv("CHANGED") != "" {
@@ -128,7 +133,7 @@ func play(t *testing.T, words string, pass bool, patterns ...string) {
 }
 
 func TestAlwaysLogsWhatItCovered(t *testing.T) {
-	play(t, "correct", true, `ran \d\d,\d{3} of 4,294,967,296 inputs .* in nearest at depth quick; EVERYFLOAT=full`, `PASS: TestScenario/nearest/sign`)
+	play(t, "correct", true, `ran 2\d\d,\d{3} of 4,294,967,296 inputs .* in nearest at depth quick; EVERYFLOAT=full`, `PASS: TestScenario/nearest/sign`)
 	play(t, "correct -test.short", true, `ran \d,\d{3} of .* at depth short`)
 	play(t, "correct -test.run=TestScenario/nearest/one", true, `ran 2 of`)
 }
@@ -193,6 +198,18 @@ func TestGolden(t *testing.T) {
 	}
 	play(t, "golden UPDATE=1 CHANGED=1", true)
 	play(t, "golden", false, `3f000000`)
+}
+
+func TestAGoldenOfTheFirstSampleKeepsPassingUntilItIsUpdated(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "asinf.efr")
+	stored, err := os.ReadFile("testdata/v1-golden.efr")
+	if err := cmp.Or(err, os.WriteFile(path, stored, 0o666)); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("GOLDEN", path)
+	play(t, "goldenanynan", true, `holds the first version of the quick sample.* update the golden`, `ran 68,504 of`)
+	play(t, "golden CHANGED=1", false, `3f000000`)
+	play(t, "golden UPDATE=1", true, `ran 2\d\d,\d{3} of`)
 }
 
 func TestALibraryIsACandidate(t *testing.T) {

@@ -9,8 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kballard/go-shellquote"
-
+	"everyfloat.example/everyfloat/internal/text/terminal"
 	"everyfloat.example/everyfloat/internal/text/textfile"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/suites"
@@ -148,7 +147,7 @@ func (r *Result) Rerun(inputs ranges.Set, modes ...ranges.Mode) string {
 			line = append(line, "--range", v.String())
 		}
 	}
-	return shellquote.Join(line...)
+	return terminal.Command(line...)
 }
 
 func (r *Result) hasOrder(inputs ranges.Set) bool {

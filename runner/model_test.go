@@ -79,13 +79,15 @@ func slowVerdict(got, want uint32, truth *big.Float, limit float64) (kind result
 		kind = results.NumberForNaN
 	case g == w:
 		kind = results.ZeroSign
-	case within:
 	case math.IsInf(w, 0):
 		kind = results.NumberForInfinity
 	case math.IsInf(g, 0):
 		kind = results.InfinityForNumber
+	case within:
 	case g == 0 && math.Abs(w) < 0x1p-126:
 		kind = results.Flushed
+	case g*w < 0:
+		kind = results.WrongSign
 	default:
 		kind = results.StepsKind(order(got) - order(want))
 	}

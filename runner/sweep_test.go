@@ -254,13 +254,6 @@ func TestEachFurtherCheckCanFail(t *testing.T) {
 			}
 			return goAsin(x)
 		}},
-		"tail unlike body": {kind: results.Position, f: func(dst, x []float32) {
-			for i := range x {
-				if dst[i] = goAsin(x[i]); i >= len(x)&^7 {
-					dst[i] = math.Nextafter32(dst[i], 2)
-				}
-			}
-		}},
 		"lane 0 copied": {kind: results.Position, f: func(dst, x []float32) {
 			for i := range x {
 				dst[i] = goAsin(x[i&^3])

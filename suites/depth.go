@@ -67,7 +67,7 @@ var lastSample atomic.Value
 func (s *Suite) SamplingOf(depth Depth, within ranges.Set) Sampling {
 	whole := within == nil || within.Count() == s.Size()
 	switch {
-	case depth != Quick, whole && s.sample != nil:
+	case depth != Quick, whole && !s.indexIsValue():
 		return Sampling{}
 	case whole:
 		return Sampling{Version: newestSampling}

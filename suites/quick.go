@@ -32,7 +32,7 @@ func (s *Suite) secondSample(within ranges.Set) ranges.Set {
 		added = evenly(within, 2*spread).Union(ranges.NewSet(ends...))
 	}
 	switch arg := s.spec.Args[0].format(); {
-	case s.sample != nil || s.spec.Mapping == mappingList: // an index says nothing of a value
+	case !s.indexIsValue():
 	case arg.IsFloat():
 		busy := s.arithmetic()
 		added = added.Union(landmarks()).Union(evenly(busy, 2*spread).Union(evenly(busy.Intersect(eitherSign(at(0x1p-4), at(128))), spread)))
@@ -47,6 +47,12 @@ func (s *Suite) secondSample(within ranges.Set) ranges.Set {
 		added = added.Union(ranges.NewSet(chosen...))
 	}
 	return added.Intersect(within)
+}
+
+// indexIsValue reports whether an index is the bits of the one argument that varies. The other mappings choose their
+// inputs for the function already.
+func (s *Suite) indexIsValue() bool {
+	return s.spec.IndexIsArgument() || s.spec.Mapping == mappingFixed
 }
 
 // arithmetic returns the float32 inputs on which an implementation has work to do.

@@ -17,7 +17,7 @@ func TestAVersion1PlanItsBaselinesAndItsNightStillOpen(t *testing.T) {
 	for _, args := range [][]string{{"nightly"}, {"nightly", "show", "night.json"}} {
 		var said strings.Builder
 		// The verdict would go on to name any check that found no baseline.
-		if status := cli.Main(args, &said, &said); status != 0 || !strings.Contains(said.String(), "\nPASS: 2 of 2 checks passed\n") {
+		if status := cli.Main(args, &said, &said); status != 0 || !strings.Contains(said.String(), "\nPASS: 2 of 2 checks passed; 2 on part of the range\n") {
 			t.Errorf("%v exits %d:\n%s", args, status, said.String())
 		}
 	}

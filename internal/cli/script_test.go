@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -49,10 +50,12 @@ func scriptsIn(folder string) testscript.Params {
 	return testscript.Params{
 		Dir: folder, Cmds: scriptCommands, RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
+			testdata, err := filepath.Abs("testdata")
+			env.Setenv("TESTDATA", testdata)
 			env.Setenv("MUSL", testkit.Musl)
 			env.Setenv("OTHER_GLIBC", os.Getenv("OTHER_GLIBC"))
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
-			return nil
+			return err
 		},
 		Condition: func(name string) (bool, error) {
 			if path, ok := strings.CutPrefix(name, "exists:"); ok {

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/merging"
 	"everyfloat.example/everyfloat/internal/nightly/slurm"
 	"everyfloat.example/everyfloat/internal/text/words"
@@ -66,12 +67,12 @@ func (c *Cluster) Submit(ctx context.Context, restart Restart) error {
 		return nil
 	}
 	// A merge that waits only for the earlier arrays would find a gap.
-	if err := slurm.Cancel(ctx, q.Merges); err != nil {
+	jobs := c.jobs()
+	if err := jobs.Cancel(ctx, q.Merges); err != nil {
 		return err
 	}
-	jobs := c.jobs()
 	if len(missing) > 0 {
-		number, err := jobs.SubmitTasks(ctx, missing, c.ShardCommand)
+		number, err := jobs.SubmitTasks(ctx, q.Arrays, missing, c.ShardCommand)
 		if err != nil {
 			return err
 		}
@@ -94,7 +95,7 @@ func (c *Cluster) stableQueue(ctx context.Context, restart Restart) (slurm.Queue
 	if restart != Resume {
 		q, err := c.jobs().Queue(ctx)
 		if err == nil {
-			err = slurm.Cancel(ctx, slices.Concat(q.Merges, q.Arrays))
+			err = c.jobs().Cancel(ctx, slices.Concat(q.Merges, q.Arrays))
 		}
 		if err != nil {
 			return q, err
@@ -213,7 +214,7 @@ func (c *Cluster) whyUnfinished() error {
 		what, log = merging.NameShards(missing, c.Options.Tasks), slurm.TaskLog(missing[0])
 	}
 	log = c.Plan.path(logsFolder, log)
-	text, err := os.ReadFile(log)
+	text, err := files.Tail(log)
 	if err != nil {
 		return fmt.Errorf("%s did not finish, and left no log in %s; every node must see that folder", what, filepath.Dir(log))
 	}

@@ -62,12 +62,14 @@ func TestLimitsDecideAtTheirEdge(t *testing.T) {
 		{"opencl", "log", 1, 0},
 		{"opencl", "cbrt", 27, 2},
 		{"opencl", "tgamma", 4, 16},
-		{"wgsl", "exp2", 10, 23},
-		{"wgsl", "exp2", -100, 203},
+		{"wgsl", "exp2", 10, 11}, // at a power of two a step up is 2 ULP
+		{"wgsl", "exp2", 1, 2},
+		{"opencl", "exp2", 1, 1},
+		{"wgsl", "exp2", -100, 101},
 		{"wgsl", "cos", 0, 1 << 12},
 		{"wgsl", "log2", 2, 4},
 		{"wgsl", "log2", 8, 3},
-		{"wgsl", "rsqrt", 4, 2},
+		{"wgsl", "rsqrt", 4, 1},
 		{"c-annex-f", "cos", 0, 0},
 		{"c-annex-f", "lgamma", 2, 0},
 	} {
@@ -97,7 +99,8 @@ func TestTheOracleMeetsEveryStandard(t *testing.T) {
 			if covered++; testing.Short() && covered > 2 {
 				continue
 			}
-			if result, err := runner.Sweep(t.Context(), plan); err != nil || !result.Conforms() {
+			// OpenCL's rint ignores the mode, and C's does not.
+			if result, err := runner.Sweep(t.Context(), plan); err != nil || result.Conforms() == (name == "opencl" && suite == suites.Rint) {
 				t.Errorf("%s, %s: %v, %+v", name, suite.Name(), err, result)
 			}
 		}

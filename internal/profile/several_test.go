@@ -44,7 +44,7 @@ func TestOneWrongCallOfTwoArguments(t *testing.T) {
 		{"wgsl", suites.Div, oracle.Div, 3, 2, 3, true},
 		{"wgsl", suites.Div, oracle.Div, 0x1p126, 0x1p126, 3, true},
 		{"wgsl", suites.Div, oracle.Div, 0x1p126, 0x1p127, 99, false},
-		{"wgsl", suites.Mul, oracle.Mul, 0x1p-149, 0x1p127, 99, false},
+		{"wgsl", suites.Mul, oracle.Mul, 0x1p-149, 0x1p127, 99, true},
 		{"wgsl", suites.Mul, oracle.Mul, 0x1p-126, 0x1p127, 1, true},
 	} {
 		faulty := source.Func(func(x, y float32) float32 {

@@ -90,7 +90,7 @@ func TestWhichResultsPass(t *testing.T) {
 		{"inf", "", 0, results.NumberForNaN},
 		{"-0.0 -0.0", "", 0, results.ZeroSign},
 		{"= sin tonearest binary32 0x0p0 : -0x0p0 : ignore-zero-inf-sign", "", 0, ""},
-		{"= sin tonearest binary32 0x1p0 : -0x1p0 : ignore-zero-inf-sign", "", 0x3f800000, "1073741824-2147483647-ulp"},
+		{"= sin tonearest binary32 0x1p0 : -0x1p0 : ignore-zero-inf-sign", "", 0x3f800000, "wrong-sign"},
 		{"func=sinf op1=3f800000 result=3f000000.800", "", 0x3f000000, ""},
 		{"func=sinf op1=3f800000 result=3f000000.801", "", 0x3f000000, results.OneLow},
 	} {

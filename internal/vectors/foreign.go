@@ -53,7 +53,7 @@ func (p *parser) isForeignInC(name string) bool {
 
 // isSlip reports whether a name is within two letters of a function's, so that its cases were probably meant to be run.
 func isSlip(name string) bool {
-	return slices.ContainsFunc(suites.All(), func(s *suites.Suite) bool {
+	return name == "" || slices.ContainsFunc(suites.All(), func(s *suites.Suite) bool {
 		return min(levenshtein.ComputeDistance(name, s.Name()), levenshtein.ComputeDistance(name+"f", s.Name())) <= 2
 	})
 }

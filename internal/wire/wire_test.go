@@ -100,6 +100,7 @@ func TestOfferRoundTrips(t *testing.T) {
 	order := Order{&session.Request{Suite: suites.Pow, Flags: true, Environment: results.Environment{FlushToZero: true, X87Precision: 53}, Without: []string{"fma"}}, false}
 	sent := Offer{Indexes: true, Info: session.Info{
 		Modes: []ranges.Mode{ranges.Nearest, ranges.Down}, Coverage: ranges.Span(5, 9), Notes: []string{"a note"}, Live: true, Flags: true, Errno: true,
+		Lanes: 1,
 		Side: results.Side{Recording: "abc", Origin: results.Origin{
 			Library: `C:\a=b.dll`, Symbol: "powf", Version: "1", SHA256: "00", OS: "windows", Arch: "386", CPU: "K6", Features: []string{"sse2", "avx"},
 			Disabled: []string{"fma"}, GoVersion: "go1", Build: map[string]string{"GO386": "sse2"}, Details: map[string]string{"FMA3": "off"},

@@ -22,7 +22,7 @@ func Results(paths []string) (whole *survey.Output, err error) {
 	var singles []*results.Result
 	var surveys []*survey.Survey
 	for _, path := range paths {
-		text, err := textfile.Read(path, maxResultMiB)
+		text, err := textfile.ReadResult(path, maxResultMiB)
 		if err != nil {
 			return nil, err
 		}

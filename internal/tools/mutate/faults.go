@@ -7,6 +7,7 @@ const (
 	kernel  = "./internal/kernel ./runner"
 	runner  = "./runner"
 	oracle  = "./oracle"
+	judge   = "./internal/judge"
 	library = "./source/library"
 	scripts = "./internal/cli"
 )
@@ -35,15 +36,25 @@ var faults = []fault{
 	{"judge: a limit is one-sided", "internal/judge/verdict.go", "offset-allowed <= above && above", "above", runner},
 	{"judge: the ULP below a power of two is too large", "internal/number/ulp.go", "towardZero--", "towardZero += 0", runner},
 	{"judge: a limit applies in every mode", "internal/judge/findings.go", "l.Applies(b.First, mode)", "l.Applies(b.First, mode) || true", "./runner ./internal/profile"},
-	{"judge: a second answer is ignored", "internal/judge/rerun.go", "j.spare.Bits[m], \"when", "k.got[m], \"when", runner},
+	{"judge: a second answer is ignored", "internal/judge/rerun.go", "j.secondAnswers(j.spare.Bits[m])", "j.secondAnswers(k.got[m])", runner},
 	{"judge: digests always agree", "internal/sweep/digests.go", "t, sides, sides.Reference, nil", "t, sides, sides.Candidate, nil", runner},
 	{"judge: later candidates meet the first's outputs", "internal/sweep/job.go", "err := c.Fill(b", "err := j.candidates[0].Fill(b", runner},
+	{"lanes: the last lane is left out", "internal/judge/mixer.go", "for lane := range m.lanes {\n\t\t\t\t\tsee", "for lane := range m.lanes - 1 {\n\t\t\t\t\tsee", runner},
+	{"lanes: a wrong answer only moves", "internal/judge/lanes.go", "wrong := l.broken", "wrong := kernel.Mask{}", runner},
+	{"lanes: a wrong first answer only moves", "internal/judge/lanes.go", "			wrong.Set(i)\n", "", runner},
+	{"lanes: a binade may go without", "internal/judge/lanes.go", "*last != cell &&", "*last > cell &&", runner},
+	{"flags: toward zero nothing overflows", "internal/judge/oracle.go", "r.overflowExcess(args, t) >= 0", "false", scripts},
+	{"flags: a value under 2^128 overflows", "internal/judge/oracle.go", "return r.excessTo(args, 600)", "return 0", judge},
+	{"flags: tininess is always after rounding", "internal/judge/tininess/tininess.go", "return true, residual < -0.25", "return residual < -0.25, residual < -0.25", judge},
+	{"profile: any result may be flushed", "internal/judge/standard.go", "size-allowed < 0x1p-126", "size-allowed < 1", "./internal/profile"},
+	{"profile: any overflow is near enough", "internal/judge/standard.go", "excess+stepsUnder(got) <= allowed", "excess > -1", "./internal/profile"},
+	{"sample: a recording's own is never tried", "internal/engine/sample.go", "case lacking(sampling) >= 0:", "case true:", scripts},
 
 	{"tally: mismatches are replaced, not added", "results/tally.go", "c.Mismatches += other.Mismatches", "c.Mismatches = other.Mismatches", "./results ./runner"},
 	{"tally: counts wrap at 32 bits", "results/tally.go", "c.Inputs += other.Inputs", "c.Inputs = uint64(uint32(c.Inputs + other.Inputs))", "./results ./runner"},
 	{"tally: ties take the highest input", "results/tally.go", "cmp.Compare(c.WorstIndex, other.WorstIndex)", "cmp.Compare(other.WorstIndex, c.WorstIndex)", "./results ./runner"},
 	{"tally: an unfinished run is complete", "results/result.go", "r.Complete = r.Inputs == r.Planned && r.Fault == nil", "r.Complete = r.Fault == nil", "./results ./runner"},
-	{"tasks: the negatives are left out", "internal/engine/tasks.go", ".Union(block.Negated(negatives.Intersect(set)))", "", runner},
+	{"tasks: the negatives are left out", "internal/engine/tasks.go", ".Union(block.Negated(negatives.Intersect(bounds)))", "", runner},
 	{"modes: the mode is never set", "source/func.go", "s.run(s.request.State(m), b", "s.run(s.request.State(0), b", runner},
 	{"calls: an input is left out", "internal/fenv/foreign_amd64.s", "DO(14); DO(15)", "DO(14)", library},
 	{"calls: a run does not advance", "internal/fenv/foreign_amd64.s", "ADDL $16, BX", "ADDL $0, BX", library},

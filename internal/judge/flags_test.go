@@ -1,0 +1,68 @@
+package judge
+
+import (
+	"math"
+	"testing"
+
+	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/ranges"
+	"everyfloat.example/everyfloat/results"
+	"everyfloat.example/everyfloat/suites"
+)
+
+func floats(values ...float32) (args block.Args) {
+	for i, x := range values {
+		args[i] = uint64(math.Float32bits(x))
+	}
+	return args
+}
+
+func TestWhatACallMustSignal(t *testing.T) {
+	const (
+		overflow, underflow = block.Overflow | block.Inexact, block.Underflow | block.Inexact
+		anyway              = block.Inexact | block.Underflow
+	)
+	double := func(x float64) block.Args { return block.Args{math.Float64bits(x)} }
+	for _, c := range []struct {
+		suite              *suites.Suite
+		args               block.Args
+		mode               ranges.Mode
+		tininess           results.Tininess
+		required, optional block.Flags
+	}{
+		{suites.Exp, floats(1000), ranges.Nearest, "", block.Overflow | block.ERANGE, anyway},
+		{suites.Exp, floats(1000), ranges.Zero, "", block.Overflow, anyway | block.ERANGE},
+		{suites.Exp2, floats(128), ranges.Down, "", block.Overflow, anyway | block.ERANGE},
+		{suites.Exp2m1, floats(128), ranges.Down, "", 0, anyway | block.Overflow | block.ERANGE},
+		{suites.Log, floats(0), ranges.Nearest, "", block.DivideByZero | block.ERANGE, anyway},
+		{suites.Logb, floats(0), ranges.Nearest, "", block.DivideByZero, errnoFlags},
+		{suites.Sqrt, floats(-1), ranges.Nearest, "", block.Invalid | block.EDOM, 0},
+		{suites.Sqrt, floats(4), ranges.Nearest, "", 0, 0},
+		{suites.Rint, floats(0.3), ranges.Nearest, "", block.Inexact, 0},
+		{suites.Rint, floats(2.5), ranges.Nearest, "", block.Inexact, 0},
+		{suites.NearbyInt, floats(2.5), ranges.Nearest, "", 0, 0},
+		{suites.Div, floats(1, 0), ranges.Nearest, "", block.DivideByZero, errnoFlags},
+		{suites.Add, block.Args{0x7fa00000, 0}, ranges.Nearest, "", block.Invalid, errnoFlags},
+		{suites.Add, floats(math.MaxFloat32, 0x1p103), ranges.Zero, "", block.Inexact, errnoFlags},
+		{suites.Add, floats(math.MaxFloat32, 0x1p104), ranges.Zero, "", overflow, errnoFlags},
+		{suites.Add, floats(math.MaxFloat32, 1), ranges.Up, "", overflow, errnoFlags},
+		{suites.FMA, floats(0x1p64, 0x1p64, 0), ranges.Zero, "", overflow, errnoFlags},
+		{suites.FMA, floats(0x1p64, 0x1p64, -1), ranges.Zero, "", block.Inexact, errnoFlags},
+		{suites.Mul, floats(0x1p-126, 0.5), ranges.Nearest, "", 0, errnoFlags},
+		{suites.Mul, block.Args{0x00800000, 0x3f7fffff}, ranges.Nearest, "", underflow, errnoFlags},
+		{suites.Mul, block.Args{0x00800000, 0x3f7fffff}, ranges.Up, "", underflow, errnoFlags},
+		{suites.FromFloat64, double(0x1p-126 - 0x1p-160), ranges.Nearest, "", block.Inexact, block.Underflow | errnoFlags},
+		{suites.FromFloat64, double(0x1p-126 - 0x1p-153), ranges.Nearest, results.BeforeRounding, underflow, errnoFlags},
+		{suites.FromFloat64, double(0x1p-126 - 0x1p-151), ranges.Nearest, results.AfterRounding, block.Inexact, errnoFlags},
+		{suites.FromFloat64, double(0x1p-126 - 0x1p-151 - 0x1p-179), ranges.Nearest, results.AfterRounding, underflow, errnoFlags},
+		{suites.FromFloat64, double(-0x1p-126 + 0x1p-151 + 0x1p-179), ranges.Down, results.AfterRounding, block.Inexact, errnoFlags},
+	} {
+		rules := NewRules(c.suite)
+		rules.Environment.Tininess = c.tininess
+		truth := rules.truthOf(c.args, c.mode)
+		if got := rules.AnnexF(c.args, c.mode, truth.Want, truth); got != (Signals{c.required, c.optional}) {
+			t.Errorf("%s of %x in %s, tininess %q: it must signal %s, and may signal %s",
+				c.suite.Name(), c.args, c.mode, c.tininess, namesOf(got.Required), namesOf(got.Optional))
+		}
+	}
+}
