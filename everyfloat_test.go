@@ -185,7 +185,7 @@ func TestGolden(t *testing.T) {
 	play(t, "golden", false, `is missing`)
 	play(t, "golden UPDATE=1", true, `recorded`)
 	recorded, err := os.ReadFile(path)
-	if err != nil || len(recorded) > 100<<10 {
+	if err != nil || len(recorded) > 150<<10 {
 		t.Fatalf("the recording has %d bytes, too many to commit: %v", len(recorded), err)
 	}
 	play(t, "golden", true)

@@ -125,7 +125,7 @@ func TestAResultThatMovesWithinTheLimitIsToldApart(t *testing.T) {
 				return math.Float32frombits(math.Float32bits(y) + c.steps)
 			}
 			return y
-		}), suites.Full, ranges.Span(0x30000000, 0x30000100))
+		}), suites.Full, ranges.Span(0x30000010, 0x30000110))
 		plan.Policy.Limits[0].ULP = c.limit
 		result := sweep(t, plan)
 		m := result.Modes[0]

@@ -44,7 +44,7 @@ WRONG(forgetful, feclearexcept(FE_OVERFLOW))
 WRONG(alarmed, feraiseexcept(FE_INVALID))
 WRONG(domain, errno = EDOM)
 WRONG(dips, y = step(y, -9000))
-static _Thread_local unsigned calls;
+static unsigned calls;
 WRONG(fickle, y = step(y, ++calls))
 #define LANES(name, wrong) four name(four v) { four y; for (int i = 0; i < 4; i++) y[i] = step(expf(v[i]), 99 * (wrong)); return y; }
 LANES(last_lane, i == 3 && chosen(v[i]))

@@ -79,8 +79,9 @@ type parser struct {
 	digitsMayBeDecimal bool // since neither the format nor another cell says that they are bits
 
 	foreign     map[string]bool // whether a name that was not found is a real function's
-	foreignName string          // such a name in the file's own
-	lacked      []string        // those that were skipped
+	slips       map[string]bool
+	foreignName string   // such a name in the file's own
+	lacked      []string // those that were skipped
 }
 
 // Parse reads the decoded text of a file. If function is nil, the file or its name must give one. A file
@@ -89,7 +90,7 @@ func Parse(name, text string, function *suites.Suite) (*File, error) {
 	if strings.Count(text, "\n") > maxLines {
 		return nil, fmt.Errorf("%s has more than the limit of %s lines", name, words.Count(maxLines))
 	}
-	p := &parser{File: File{name: name}, asked: function, function: function, byName: map[string]*suites.Suite{}, foreign: map[string]bool{}}
+	p := &parser{File: File{name: name}, asked: function, function: function, byName: map[string]*suites.Suite{}, foreign: map[string]bool{}, slips: map[string]bool{}}
 	if err := p.load(text); err != nil {
 		return nil, err
 	}

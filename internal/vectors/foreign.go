@@ -27,11 +27,11 @@ var (
 	typeSuffix = regexp.MustCompile(`(l|f|[fd](16|32|64|128)x?)$`)
 )
 
-// isForeign reports whether a name that has no suite is that of another function, and no slip.
+// isForeign reports whether a name that has no suite is that of a real function.
 func (p *parser) isForeign(name string) bool {
 	foreign, seen := p.foreign[name]
 	if !seen {
-		foreign = testFloatFunction.MatchString(name) || p.isForeignInC(name) || !isSlip(name)
+		foreign = testFloatFunction.MatchString(name) || p.isForeignInC(name)
 		p.foreign[name] = foreign
 	}
 	return foreign
@@ -52,10 +52,15 @@ func (p *parser) isForeignInC(name string) bool {
 }
 
 // isSlip reports whether a name is within two letters of a function's, so that its cases were probably meant to be run.
-func isSlip(name string) bool {
-	return name == "" || slices.ContainsFunc(suites.All(), func(s *suites.Suite) bool {
-		return min(levenshtein.ComputeDistance(name, s.Name()), levenshtein.ComputeDistance(name+"f", s.Name())) <= 2
-	})
+func (p *parser) isSlip(name string) bool {
+	slip, seen := p.slips[name]
+	if !seen {
+		slip = name == "" || slices.ContainsFunc(suites.All(), func(s *suites.Suite) bool {
+			return min(levenshtein.ComputeDistance(name, s.Name()), levenshtein.ComputeDistance(name+"f", s.Name())) <= 2
+		})
+		p.slips[name] = slip
+	}
+	return slip
 }
 
 // lacks returns the reason to skip a line for a function that has no suite, and keeps its name for a note.

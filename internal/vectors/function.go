@@ -34,7 +34,7 @@ func (p *parser) named(name string) (*suites.Suite, error) {
 		return p.asked, nil
 	}
 	switch suite := p.lookup(name); {
-	case suite == nil && p.isForeign(name):
+	case suite == nil && (p.isForeign(name) || !p.isSlip(name)):
 		return nil, p.lacks(name)
 	case suite == nil && (p.asked == nil || !p.asked.Spec().Own): // beside one own function there may be others
 		_, err := suites.Lookup(name)

@@ -59,7 +59,7 @@ var table = []Option{
 		kind: duration(func(r *request.Request, d time.Duration) error { r.Patience = d; return nil }),
 	},
 	{
-		Name: "quick", Usage: "run only the edges, the hard cases and a fixed sample, as go test does",
+		Name: "quick", Usage: "run only the edges, the hard cases, everyday values and a fixed sample, as go test does",
 		kind: boolean(setQuick),
 	},
 	{
@@ -118,7 +118,7 @@ var table = []Option{
 		kind: decimal(func(r *request.Request, ulp float64) error { r.MaxULP = &ulp; return nil }),
 	},
 	{
-		Name: "flags", Usage: "also check exception flags and errno against C's Annex F",
+		Name: "flags", Usage: "also check exception flags and errno against IEEE 754 and C's Annex F",
 		kind: boolean(func(r *request.Request, on bool) error { r.Flags = on; return nil }),
 	},
 	{
