@@ -28,29 +28,29 @@ func Detect(ctx context.Context, plan runner.Plan) (*Report, error) {
 		plan.Reference = source.Exact()
 	}
 	model := cmp.Or(plan.Reference, plan.Candidate)
-	t, err := survey(ctx, plan)
+	t, covered, err := survey(ctx, plan)
 	if err != nil {
 		return nil, err
 	}
 	r := t.report()
-	r.Source, r.Model, r.Coverage, r.Searched = plan.Candidate.String(), model.String(), coverage(plan), coverage(plan)
+	r.Source, r.Model, r.Coverage, r.Searched = plan.Candidate.String(), model.String(), covered, covered
 	// Only the oracle is sure to take inputs that the user left out.
 	if t.chooseProbes(r); len(r.Alike) > 0 && plan.Ranges != nil && isExact(model) {
 		plan.Candidate, plan.Reference, plan.Ranges, plan.Depth = model, nil, nil, suites.Quick
-		wider, err := survey(ctx, plan)
+		wider, covered, err := survey(ctx, plan)
 		if err != nil {
 			return nil, err
 		}
 		t.add(wider)
 		t.chooseProbes(r)
-		r.Searched += ", or " + coverage(plan)
+		r.Searched += ", or " + covered
 	}
 	return r, nil
 }
 
 func isExact(s source.Source) bool { return session.TraitsOf(s).Oracle }
 
-func coverage(plan runner.Plan) string {
+func coverage(plan runner.Plan, inputs ranges.Set) string {
 	which := cmp.Or(plan.Suite.Spec().About, "all")
 	if plan.Depth != "" && plan.Depth != suites.Full {
 		which = fmt.Sprintf("the %s sample", plan.Depth)
@@ -58,7 +58,7 @@ func coverage(plan runner.Plan) string {
 	if plan.Ranges != nil {
 		which += " of " + ranges.NewSet(plan.Ranges...).String()
 	}
-	return fmt.Sprintf("%s (%s)", words.Plural(engine.Inputs(plan).Count(), "input"), which)
+	return fmt.Sprintf("%s (%s)", words.Plural(inputs.Count(), "input"), which)
 }
 
 func init() { engine.Register(new(surveyJob)) }
@@ -86,19 +86,19 @@ func (j *surveyJob) Do(task engine.Task, sides *engine.Sides) (tally, error) {
 	return t, nil
 }
 
-// survey tallies the candidate against the reference, or against itself if there is none.
-func survey(ctx context.Context, plan runner.Plan) (*tally, error) {
+// survey tallies the candidate against the reference, or against itself if there is none. It also says which inputs it ran.
+func survey(ctx context.Context, plan runner.Plan) (_ *tally, covered string, err error) {
 	run := inAllModes(plan, plan.Candidate, plan.Reference)
 	if plan.Reference != nil {
 		run.Modes = plan.Modes
 	}
 	pool, err := engine.Start(ctx, run, engine.Options{ReferenceInAllModes: true})
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	defer pool.Close()
 	total := &tally{suite: plan.Suite, spec: plan.Suite.Spec(), exact: isExact(cmp.Or(plan.Reference, plan.Candidate))}
-	return total, engine.Each(ctx, pool, &surveyJob{total.exact}, 0, func(_ engine.Task, part tally) error {
+	return total, coverage(plan, pool.Inputs), engine.Each(ctx, pool, &surveyJob{total.exact}, 0, func(_ engine.Task, part tally) error {
 		total.add(&part)
 		return nil
 	})
@@ -108,6 +108,6 @@ func survey(ctx context.Context, plan runner.Plan) (*tally, error) {
 func inAllModes(p runner.Plan, candidate, reference source.Source) runner.Plan {
 	return runner.Plan{
 		Suite: p.Suite, Candidate: candidate, Reference: reference, Modes: ranges.AllModes(), Ranges: p.Ranges, Depth: p.Depth,
-		Environment: p.Environment, Jobs: p.Jobs, Patience: p.Patience, Progress: p.Progress, Supervisor: p.Supervisor,
+		Sampling: p.Sampling, Environment: p.Environment, Jobs: p.Jobs, Patience: p.Patience, Progress: p.Progress, Supervisor: p.Supervisor,
 	}
 }

@@ -50,12 +50,12 @@ func Fit(ctx context.Context, plan runner.Plan, seen []Observation) (*Report, er
 		if plan.Depth = depth; len(r.Alike) == 0 || len(engine.Inputs(plan)) == 0 {
 			continue
 		}
-		found, err := survey(ctx, plan)
+		found, covered, err := survey(ctx, plan)
 		if err != nil {
 			return nil, err
 		}
 		found.chooseProbes(r)
-		r.Searched = coverage(plan)
+		r.Searched = covered
 	}
 	if len(r.Alike) > 0 && r.Searched == "" {
 		return nil, fmt.Errorf("there is no input to search in %s", plan.Ranges)
