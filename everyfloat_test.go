@@ -16,6 +16,7 @@ import (
 	"everyfloat.example/everyfloat/internal/tools/testkit"
 	"everyfloat.example/everyfloat/oracle"
 	"everyfloat.example/everyfloat/ranges"
+	"everyfloat.example/everyfloat/runner"
 	"everyfloat.example/everyfloat/source"
 	"everyfloat.example/everyfloat/source/library"
 	"everyfloat.example/everyfloat/suites"
@@ -77,6 +78,22 @@ var scenarios = map[string]func(t *testing.T){
 	},
 	"library": func(t *testing.T) {
 		everyfloat.Test(t, suites.Asin, library.Open(os.Getenv("LIBRARY"), ""), everyfloat.MaxULP(2), everyfloat.AllModes())
+	},
+	"quarter": func(t *testing.T) {
+		wrong := except(math.Float32bits(0.3), func() float32 { return 0 })
+		everyfloat.Test(t, suites.Asin, wrong, everyfloat.Golden(os.Getenv("GOLDEN"), false), everyfloat.Ranges("0.25..0.5"))
+	},
+	"alllanes": func(t *testing.T) {
+		everyfloat.Test(t, suites.Asin, goAsin, everyfloat.AllLanes(), everyfloat.Ranges("one"))
+	},
+	"sumlanes": func(t *testing.T) {
+		everyfloat.Test(t, suites.Add, func(dst, x, y []float32) {
+			for i := range x {
+				if dst[i] = x[i] + y[i]; i > 0 && x[i-1] == 1e20 && y[i-1] == 2.5 && x[i] != 1e20 {
+					dst[i] = 7
+				}
+			}
+		})
 	},
 	// Go's NaN is another on other CPUs.
 	"goldenanynan": func(t *testing.T) {
@@ -210,6 +227,23 @@ func TestAGoldenOfTheFirstSampleKeepsPassingUntilItIsUpdated(t *testing.T) {
 	play(t, "goldenanynan", true, `holds the first version of the quick sample.* update the golden`, `ran 68,504 of`)
 	play(t, "golden CHANGED=1", false, `3f000000`)
 	play(t, "golden UPDATE=1", true, `ran 2\d\d,\d{3} of`)
+}
+
+func TestSlicesMeetUnlikeValuesInEverySubtest(t *testing.T) {
+	play(t, "sumlanes -test.run=TestScenario/nearest/random", false, `position: .*\n.* in lane \d+ of \[.*60ad78ec,40200000`)
+	play(t, "alllanes", true, `note: --all-lanes has no effect`)
+}
+
+func TestDigestsOfASampleAreAllChecked(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "asinf.efr")
+	var stored bytes.Buffer
+	plan := runner.Plan{Suite: suites.Asin, Candidate: source.Func(goAsin), Depth: suites.Quick, Ranges: ranges.Values(0.25, 0.5), Modes: []ranges.Mode{ranges.Nearest}}
+	if err := cmp.Or(runner.RecordDigests(t.Context(), plan, &stored), os.WriteFile(path, stored.Bytes(), 0o666)); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("GOLDEN", path)
+	play(t, "quarter", false, `1 block with another digest`, `ran \d\d,\d{3} of`)
+	play(t, "quarter -test.short", false, `1 block with another digest`)
 }
 
 func TestALibraryIsACandidate(t *testing.T) {

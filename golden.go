@@ -52,21 +52,34 @@ func (c *config) prepareReference(ctx context.Context, t *testing.T) ([]ranges.I
 		}
 		infos = append(infos, info)
 	}
+	var reference session.Info
+	if c.plan.Reference != nil {
+		reference = infos[len(infos)-1]
+	}
+	sampledDigests := reference.Digests != nil && reference.Sampling != nil
+	if sampledDigests && c.plan.Depth == suites.Short {
+		c.plan.Depth = suites.Quick // each digest is of a part of that sample
+	}
 	sampling, note := engine.Sample(c.plan, infos...)
 	c.plan.Sampling = &sampling
 	if c.note(note); c.plan.Reference == nil {
 		return nil, nil
 	}
-	info := infos[len(infos)-1]
-	if err := info.Check(engine.Inputs(c.plan), c.plan.Modes); err != nil {
+	if err := reference.Check(engine.Inputs(c.plan), c.plan.Modes); err != nil || sampledDigests {
 		return nil, err
 	}
-	return slices.DeleteFunc(info.Digests, func(b ranges.Interval) bool { return len(ranges.Set{b}.Minus(info.Coverage)) > 0 }), nil
+	return slices.DeleteFunc(reference.Digests, func(b ranges.Interval) bool { return len(ranges.Set{b}.Minus(reference.Coverage)) > 0 }), nil
 }
 
 // fewBlocks picks evenly from the blocks that lie within a range. It picks none at full depth.
 func fewBlocks(blocks []ranges.Interval, within ranges.Set, depth suites.Depth) ranges.Set {
 	blocks = slices.DeleteFunc(slices.Clone(blocks), func(b ranges.Interval) bool { return len(ranges.Set{b}.Minus(within)) > 0 })
+	// A range's end may leave a block of a few inputs, which would stand for nothing.
+	var largest uint64
+	for _, b := range blocks {
+		largest = max(largest, b.Count())
+	}
+	blocks = slices.DeleteFunc(blocks, func(b ranges.Interval) bool { return 2*b.Count() < largest })
 	count := min(len(blocks), map[suites.Depth]int{suites.Short: 1, suites.Quick: 4}[depth])
 	var few []ranges.Interval
 	for i := range count {

@@ -99,11 +99,13 @@ func TestEveryBinadeIsMixedAndAnOptionMixesEveryInput(t *testing.T) {
 			return y
 		})
 	}
-	if sweep(t, sinePlan(besideNaN(func(x float32) bool { return -0x1p-99 < x && x <= -0x1p-100 }), suites.Quick, nil)).Conforms() {
-		t.Error("a fault in one binade passes")
+	for _, low := range []float32{0x1p-100, 0x1p-99} {
+		if sweep(t, sinePlan(besideNaN(func(x float32) bool { return low <= -x && -x < 2*low }), suites.Short, nil)).Conforms() {
+			t.Errorf("a fault in the binade of %g passes", -low)
+		}
 	}
 	plan := sinePlan(besideNaN(func(x float32) bool { return math.Float32bits(x) == 0x30000005 }), suites.Full, ranges.Span(0x30000000, 0x30001000))
-	if result := sweep(t, plan); !result.Conforms() || result.Modes[0].Mixed < 256 {
+	if result := sweep(t, plan); !result.Conforms() || result.Modes[0].Mixed < 16 {
 		t.Errorf("the default share was to miss this input: %s", result.Verdict())
 	}
 	plan.Policy.AllLanes = true
@@ -125,13 +127,44 @@ func TestAResultThatMovesWithinTheLimitIsToldApart(t *testing.T) {
 				return math.Float32frombits(math.Float32bits(y) + c.steps)
 			}
 			return y
-		}), suites.Full, ranges.Span(0x30000010, 0x30000110))
+		}), suites.Full, ranges.Span(0x30000010, 0x30000020))
 		plan.Policy.Limits[0].ULP = c.limit
 		result := sweep(t, plan)
 		m := result.Modes[0]
 		if result.Conforms() != (c.kind == "") || c.kind != "" && m.Finding(c.kind).Count != m.Inputs || (len(m.Remarks) > 0) != (c.label != "") ||
 			math.Round(m.MaxError) != float64(c.steps) || !strings.Contains(result.Findings(m), fmt.Sprint(cmp.Or(c.kind, c.label))) {
 			t.Errorf("%+v: %s\n%s", c, result.Verdict(), result.Findings(m))
+		}
+	}
+}
+
+func TestASlicesEndAndFirstElementAndFixedArgumentsMeetNeighbours(t *testing.T) {
+	t.Parallel()
+	power, err := suites.Pow.Fix("y=1")
+	if err != nil {
+		t.Fatal(err)
+	}
+	spoil := func(dst, x []float32, from int, when bool) {
+		for i := range x {
+			if dst[i] = x[i]; when && i >= from && !isHuge(x[i]) {
+				dst[i] = 7
+			}
+		}
+	}
+	for name, c := range map[string]struct {
+		suite *suites.Suite
+		f     any
+	}{
+		"end":   {suites.Sin, func(dst, x []float32) { spoil(dst, x, len(x)&^7, slices.ContainsFunc(x, isHuge)) }},
+		"first": {suites.Sin, func(dst, x []float32) { spoil(dst, x, 0, isHuge(x[0]) && len(x) > 15) }},
+		"fixed": {power, func(dst, x, y []float32) {
+			spoil(dst, x, 0, slices.ContainsFunc(x, isHuge) && slices.Min(y) == slices.Max(y))
+		}},
+	} {
+		plan := sinePlan(source.Func(c.f), suites.Full, ranges.Span(0x30000010, 0x30000110))
+		plan.Suite = c.suite
+		if m := sweep(t, plan).Modes[0]; len(m.Kinds) != 1 || m.Kinds[0].Kind != results.Position {
+			t.Errorf("%s: %+v", name, m.Kinds)
 		}
 	}
 }
@@ -145,7 +178,7 @@ func TestANeighbourThatTheCandidateCannotTakeIsLeftOut(t *testing.T) {
 		return y
 	})
 	result := sweep(t, sinePlan(picky, suites.Full, ranges.Span(0x30000000, 0x30000100)))
-	if !result.Conforms() || result.Modes[0].Mixed == 0 || len(result.Notes) != 1 || !strings.Contains(result.Notes[0], "fails on NaN, so") {
+	if !result.Conforms() || result.Modes[0].Mixed == 0 || len(result.Notes) != 1 || !strings.Contains(result.Notes[0], "fails on (NaN), so") {
 		t.Errorf("%s %q", result.Verdict(), result.Notes)
 	}
 }

@@ -103,7 +103,7 @@ func (s *funcSession) Fill(b *block.Block, modes []ranges.Mode, out *block.Outpu
 	}()
 	if s.slices != nil {
 		s.slices.load(b)
-		out.HasMoved = !b.Mixed
+		out.HasMoved = true
 	}
 	// A table that the function builds on first use must not be built in a directed mode.
 	if !s.warmed(b) && s.request.State(modes[0]) != (fenv.State{}) {
@@ -122,8 +122,7 @@ func (s *funcSession) Fill(b *block.Block, modes []ranges.Mode, out *block.Outpu
 // warmed reports whether inputs like a block's have been met before.
 func (s *funcSession) warmed(b *block.Block) (met bool) {
 	if b.Mixed {
-		neighbour := b.Args[min(1, b.N-1)]
-		met, s.warmBeside[neighbour] = s.warmBeside[neighbour], true
+		met, s.warmBeside[b.Args[0]] = s.warmBeside[b.Args[0]], true
 		return met
 	}
 	cell := &s.warm[b.First/merging.CellSize(s.request.Suite.Size())]

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/session"
 )
 
 const (
@@ -23,7 +24,7 @@ type sliceRunner struct {
 	columns [3][]uint32
 	order   []int
 	turn    int
-	once    bool
+	mixed   bool
 
 	dst  []float32
 	args [3][]float32
@@ -54,7 +55,7 @@ func (r *sliceRunner) load(b *block.Block) {
 			r.columns[j][i] = uint32(args[j])
 		}
 	}
-	if r.once = b.Mixed; len(r.order) != b.N && !r.once {
+	if r.mixed = b.Mixed; len(r.order) != b.N && !r.mixed {
 		r.order = r.order[:0]
 		for i := range b.N {
 			r.order = append(r.order, block.Shuffled(i, b.N))
@@ -73,7 +74,11 @@ func (r *sliceRunner) run(out, moved []uint32) {
 	}
 	copy(block.Bytes(out), block.Bytes(r.callOn(0, whole)))
 
-	for at, turn := 0, r.turn; at < len(out) && !r.once; turn++ {
+	if r.mixed {
+		r.runEnds(moved)
+		return
+	}
+	for at, turn := 0, r.turn; at < len(out); turn++ {
 		places := r.order[at:min(len(out), at+sliceLengths[turn%len(sliceLengths)])]
 		offset := turn * 7 % maxOffset
 		for j := range r.arity {
@@ -85,6 +90,17 @@ func (r *sliceRunner) run(out, moved []uint32) {
 			moved[places[k]] = math.Float32bits(y)
 		}
 		at += len(places)
+	}
+}
+
+// runEnds runs each vector of a mixed block alone, one element short.
+func (r *sliceRunner) runEnds(moved []uint32) {
+	for at := 0; at < len(moved); at += session.UsualLanes {
+		n := min(session.UsualLanes-1, len(moved)-at)
+		for j := range r.arity {
+			copy(block.Bytes(r.args[j][:n]), block.Bytes(r.columns[j][at:at+n]))
+		}
+		copy(block.Bytes(moved[at:at+n]), block.Bytes(r.callOn(0, n)))
 	}
 }
 

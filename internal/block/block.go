@@ -21,7 +21,8 @@ type Block struct {
 	N       int
 	Indexes []uint64 // nil for a run of N indexes from First
 	Args    []Args   // nil for a run whose one argument is its index
-	// Mixed says that Args are unlike values in lanes chosen for them. They have no indexes or order, and are run once.
+	// Mixed says that Args are unlike values in lanes chosen for them. They have no indexes or order. If a source gives
+	// Moved for them, that is each vector run without its last lane, which meets the code for the end of a slice.
 	Mixed bool
 }
 

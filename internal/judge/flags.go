@@ -10,6 +10,7 @@ import (
 	"everyfloat.example/everyfloat/internal/judge/tininess"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
+	"everyfloat.example/everyfloat/suites"
 )
 
 const errnoFlags = block.EDOM | block.ERANGE
@@ -33,10 +34,11 @@ func (r *Rules) AnnexF(args block.Args, mode ranges.Mode, got uint32, t Truth) S
 }
 
 func (r *Rules) signals(args block.Args, mode ranges.Mode, got uint32, t Truth) (required, optional block.Flags) {
-	var anyNaN, anyInfinite, signalling bool
+	var anyNaN, anyInfinite, anyZero, signalling bool
 	for k, format := range r.args {
 		x := format.Value(args[k])
 		anyNaN, anyInfinite = anyNaN || math.IsNaN(x), anyInfinite || math.IsInf(x, 0)
+		anyZero = anyZero || x == 0
 		signalling = signalling || format.IsSignalling(args[k])
 	}
 	f, conduct := r.result, sealed.Of(r.suite).Conduct
@@ -47,13 +49,15 @@ func (r *Rules) signals(args block.Args, mode ranges.Mode, got uint32, t Truth) 
 	switch infinite := f.IsInf(t.Want); {
 	case signalling && conduct&block.Operator == block.Operator:
 		return block.Invalid, 0
-	case signalling, anyNaN && anyInfinite && conduct&block.Operator != block.Operator:
+	case signalling, anyNaN && anyInfinite && anyZero && r.result.IsNaN(uint32(args[2])):
 		// C's functions need not support signalling NaNs, and invalid is optional for fma(0, Inf, NaN).
 		return 0, block.Invalid | block.EDOM
 	case anyNaN:
 		return 0, 0
 	case f.IsNaN(t.Want):
 		return block.Invalid | block.EDOM, 0
+	case infinite && anyInfinite && anyZero && r.suite.Name() == suites.Pow.Name():
+		return 0, block.DivideByZero | block.ERANGE // C leaves it open for pow(0, -Inf)
 	case infinite && inexact == 0 && anyInfinite:
 		return 0, 0
 	case infinite && inexact == 0:

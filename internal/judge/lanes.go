@@ -14,21 +14,14 @@ import (
 	"everyfloat.example/everyfloat/results"
 )
 
-// A mixed input costs 12 × lanes² calls, so by default one in widestStride is mixed, or leastMixed of a smaller run.
-const widestStride, leastMixed = 65521, 256
+// A mixed input costs lanes² calls for each neighbour. So by default one in widestStride is mixed, or as many of a smaller
+// run as fill a block.
+const widestStride = 65521
 
-// Mixing says which inputs of vector code are run beside which unlike values.
+// Mixing says how vector code is run beside unlike values.
 type Mixing struct {
-	Stride     uint64
+	Inputs     uint64 // of the whole plan
 	Neighbours []block.Args
-}
-
-// Stride returns one in how many of a plan's inputs is mixed.
-func Stride(policy results.Policy, inputs uint64) uint64 {
-	if policy.AllLanes {
-		return 1
-	}
-	return min(widestStride, (max(inputs/leastMixed, 1)-1)|1)
 }
 
 // lanes is what a judge keeps to check vector code.
@@ -52,8 +45,14 @@ type otherAnswer struct {
 
 // Mix makes the judge run a share of the inputs beside unlike values, if the candidate takes vectors.
 func (j *Judge) Mix(how Mixing) {
-	if j.candidate.Lanes > 1 && len(how.Neighbours) > 0 {
-		j.lanes.mixer, j.lanes.stride = NewMixer(j.fill, j.candidate.Lanes, how.Neighbours), how.Stride
+	width := j.candidate.Lanes
+	if width <= 1 || len(how.Neighbours) == 0 {
+		return
+	}
+	j.lanes.mixer, j.lanes.stride = NewMixer(j.fill, width, how.Neighbours), 1
+	if !j.plan.Policy.AllLanes {
+		least := uint64(block.Size / (width * width))
+		j.lanes.stride = min(widestStride, (max(how.Inputs/least, 1)-1)|1)
 	}
 }
 
@@ -163,10 +162,13 @@ func (j *Judge) describeInOrder(i int, e *results.Example) {
 }
 
 // confirm looks for the least that gives a wrong answer of vector code again: its input alone, or beside an unlike value.
-// Failing both, the example keeps its whole block.
+// Failing both, the example needs all that was run with it.
 func (j *Judge) confirm(kind results.Kind, mode ranges.Mode, e *results.Example) error {
-	if e.Rerun == alone(e.Index) && kind == results.Position || kind == results.TwoAnswers || kind == results.NotMonotonic {
+	if kind == results.TwoAnswers || kind == results.NotMonotonic {
 		return nil
+	}
+	if e.Rerun == alone(e.Index) && kind == results.Position {
+		e.Rerun = j.plan.Ranges.Bounds() // it may have needed the other mixed inputs, and those depend on the whole plan
 	}
 	wrong, err := strconv.ParseUint(e.Got, 16, 32)
 	if err != nil {

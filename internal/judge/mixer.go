@@ -14,19 +14,34 @@ import (
 // unlikeValues send vector code down its other paths: zero, subnormal, tiny, ordinary, large, huge, infinite and NaN.
 var unlikeValues = []float64{0, 1e-40, 1e-30, 0.3, -0.7, 3, -200, 1e20, -3e38, math.Inf(1), math.Inf(-1), math.NaN()}
 
-// Neighbours returns the calls beside which a function's inputs are run. Each has one value for all its arguments.
+// Neighbours returns the calls beside which a function's inputs are run. With arguments that are held fixed, they have
+// those too. Otherwise each value is taken for all the arguments, and then for each alone beside ordinary ones.
 func Neighbours(suite *suites.Suite) (list []block.Args) {
-	for _, x := range unlikeValues {
-		var args block.Args
-		for k, t := range suite.Spec().Args {
-			if args[k] = uint64(math.Float32bits(float32(x))); math.IsNaN(x) {
-				args[k] = number.QuietNaN
-			}
-			if t == suites.Float64 {
-				args[k] = math.Float64bits(x)
-			}
+	spec := suite.Spec()
+	bitsOf := func(x float64) uint64 {
+		switch {
+		case spec.Args[0] == suites.Float64:
+			return math.Float64bits(x)
+		case math.IsNaN(x):
+			return number.QuietNaN
 		}
-		list = append(list, args)
+		return uint64(math.Float32bits(float32(x)))
+	}
+	for _, x := range unlikeValues {
+		if len(spec.Args) > 1 && !spec.Sampled {
+			list = append(list, suite.Args(bitsOf(x)))
+			continue
+		}
+		var all, ordinary block.Args
+		for k := range spec.Args {
+			all[k], ordinary[k] = bitsOf(x), bitsOf(2.5)
+		}
+		list = append(list, all)
+		for k := 0; k < len(spec.Args) && len(spec.Args) > 1; k++ {
+			one := ordinary
+			one[k] = all[k]
+			list = append(list, one)
+		}
 	}
 	return list
 }
@@ -63,6 +78,8 @@ func NewMixer(fill Fill, lanes int, neighbours []block.Args) *Mixer {
 // Run shows see every answer for the inputs at some places of a prepared block.
 func (m *Mixer) Run(b *block.Block, places []int, mode ranges.Mode, see func(i int, answer uint32, in Vector)) error {
 	each, modes := m.lanes*m.lanes, []ranges.Mode{mode}
+	// The last lane comes first, so that a slice starts with the neighbour: some code chooses its path by that element.
+	place := func(n, lane int) int { return n*each + (m.lanes-1-lane)*m.lanes + lane }
 	for _, neighbour := range m.neighbours {
 		for at := range min(block.Size, each*len(places)) {
 			m.args[at] = neighbour
@@ -70,7 +87,7 @@ func (m *Mixer) Run(b *block.Block, places []int, mode ranges.Mode, see func(i i
 		for some := range slices.Chunk(places, block.Size/each) {
 			for n, i := range some {
 				for lane := range m.lanes {
-					m.args[n*each+lane*(m.lanes+1)] = b.ArgsAt(i)
+					m.args[place(n, lane)] = b.ArgsAt(i)
 				}
 			}
 			mixed := block.Block{First: b.First, N: each * len(some), Args: m.args[:each*len(some)], Mixed: true}
@@ -79,7 +96,10 @@ func (m *Mixer) Run(b *block.Block, places []int, mode ranges.Mode, see func(i i
 			}
 			for n, i := range some {
 				for lane := range m.lanes {
-					see(i, m.out.Bits[mode][n*each+lane*(m.lanes+1)], Vector{m.lanes, lane, neighbour})
+					see(i, m.out.Bits[mode][place(n, lane)], Vector{m.lanes, lane, neighbour})
+					if m.out.HasMoved && lane < m.lanes-1 {
+						see(i, m.out.Moved[mode][place(n, lane)], Vector{m.lanes - 1, lane, neighbour})
+					}
 				}
 			}
 		}

@@ -6,6 +6,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/number"
+	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/suites"
 )
@@ -23,10 +24,11 @@ func (r *Rules) standard() string {
 	return r.Limit.Standard
 }
 
-// ignoresMode reports whether a plan wants the nearest result in every mode, as OpenCL does of rint.
+// ignoresMode reports whether a plan wants the nearest result in every mode, as OpenCL does of rint. Beside a user's
+// own limits, which want the mode's result, OpenCL's lets either pass.
 func ignoresMode(plan results.Plan) bool {
-	return plan.Suite.Function == suites.Rint.Name() &&
-		slices.ContainsFunc(plan.Policy.Limits, func(l results.Limit) bool { return l.Standard == OpenCL })
+	limits := plan.Policy.Limits
+	return plan.Suite.Function == suites.Rint.Name() && len(limits) == 1 && limits[0].Standard == OpenCL
 }
 
 // requiresNothing reports whether any result of a call conforms.
@@ -91,7 +93,7 @@ func (r *Rules) excusedAsRead(args block.Args, got uint32, t Truth, argumentFlus
 	switch {
 	case !f.IsFloat() || f.IsNaN(got) || f.IsNaN(t.Nearest):
 		return false
-	case openCL && got == t.Nearest: // it has no other mode
+	case openCL && got == t.Nearest, openCL && !t.Measured && got == r.truthOf(args, ranges.Nearest).Want: // it has no other mode
 		return true
 	case f.IsZero(got) && f.IsZero(t.Nearest) && t.Residual == 0:
 		return !openCL || argumentFlushed

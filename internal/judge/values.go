@@ -26,13 +26,14 @@ func (j *Judge) values() bool {
 	j.counts.Inputs += uint64(n)
 	limit, others := j.rules.Limit, &j.sorting.Other
 	// Equal pairs get equal verdicts, unless the rule looks at the arguments.
-	byPairAlone := j.b.Args == nil && (limit == nil || limit.ULPPerX == 0 && limit.Standard == "" && limit.Domain == nil)
+	byPairAlone := j.b.Args == nil && (limit == nil || limit.ULPPerX == 0 && limit.Standard == "" && limit.Domain == nil) &&
+		!j.rules.mayKeepSubnormal(j.b.ArgsAt(0))
 	switch {
 	case j.unjudged():
 		kernel.Differ(others, j.got, j.want.Bits(j.mode))
 		j.counts.Unjudged, j.counts.Differences = j.counts.Unjudged+uint64(n), j.counts.Differences+others.Count()
 		return false
-	case limit != nil && limit.Domain != nil, j.rules.Environment.FlushToZero && fromTruth && j.bordersOnFlushing():
+	case limit != nil && limit.Domain != nil, j.rules.mayKeepSubnormal(j.b.ArgsAt(0)), j.rules.Environment.FlushToZero && fromTruth && j.bordersOnFlushing():
 		j.takeAll()
 	case j.takeScreening():
 		return j.counts.Differences > before
@@ -84,7 +85,8 @@ func (j *Judge) takeAll() *kernel.Mask {
 
 // bordersOnFlushing reports whether the block has a result that flush-to-zero treats by rules which the kernels lack.
 func (j *Judge) bordersOnFlushing() bool {
-	return slices.ContainsFunc(j.want.Bits(j.mode), func(bits uint32) bool { return bits&number.Magnitude == number.LeastNormal })
+	least := func(bits uint32) bool { return bits&number.Magnitude == number.LeastNormal }
+	return slices.ContainsFunc(j.want.Bits(j.mode), least) || slices.ContainsFunc(j.want.Bits(ranges.Nearest), least)
 }
 
 // takeScreening tallies the block from the screen, and reports whether that was enough.

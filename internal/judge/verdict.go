@@ -76,6 +76,10 @@ func (r *Rules) underLimit(args block.Args, got uint32, t Truth) Verdict {
 		return v
 	}
 	f := r.result
+	if v.Differs && r.mayKeepSubnormal(args) && uint64(got) == args[0]&number.Magnitude {
+		v.Misrounded = false
+		return v
+	}
 	if !t.Measured || !f.IsFloat() {
 		t.Measured, t.Nearest, t.Residual = false, t.Want, 0
 	}
@@ -117,6 +121,13 @@ func (r *Rules) underLimit(args block.Args, got uint32, t Truth) Verdict {
 		v.Kind = results.StepsKind(steps)
 	}
 	return v
+}
+
+// mayKeepSubnormal reports whether a call is of fabs on a subnormal that would be flushed. Mostly that only clears a bit, in
+// which no CPU flushes.
+func (r *Rules) mayKeepSubnormal(args block.Args) bool {
+	flushing := r.Environment.FlushToZero || r.Environment.DenormalsAreZero
+	return flushing && r.FromOracle && r.suite.Name() == suites.Fabs.Name() && r.result.IsTiny(uint32(args[0]))
 }
 
 // flushesRightly reports whether the output is right where flush-to-zero leaves no error to measure: where the oracle

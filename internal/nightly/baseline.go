@@ -3,6 +3,7 @@ package nightly
 import (
 	"context"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"everyfloat.example/everyfloat/internal/engine"
@@ -25,7 +26,7 @@ type opened struct {
 	path string
 }
 
-// withSampleOf returns a check's plan with the first version of the quick sample, if its baseline holds that.
+// withSampleOf returns a check's plan with its baseline's quick sample, if that is an earlier version or of more ranges.
 func (c Check) withSampleOf(folder string) runner.Plan {
 	plan, path := c.Plan, c.fileIn(folder, recordingExtension)
 	if plan.Depth != suites.Quick {
@@ -36,12 +37,21 @@ func (c Check) withSampleOf(folder string) runner.Plan {
 		return plan // the merge reports one that is there and cannot be read
 	}
 	defer baseline.Close()
-	if h := baseline.Header(); h.Depth == plan.Depth && engine.IsOutdated(plan, h.Sampling) {
-		plan.Sampling = &h.Sampling
-		plan.Notes = append(slices.Clone(plan.Notes), "the baseline holds the first version of the quick sample, so only that was run; "+
-			"to get everyday values and thresholds too, delete the baseline's two files, run a night and accept it")
+	h, theirs := baseline.Header(), plan
+	theirs.Sampling = &h.Sampling
+	var why string
+	switch held := engine.Inputs(theirs); {
+	case h.Depth != plan.Depth || !h.Suite.SameInputs(plan.Suite.Spec()) || len(held) == 0:
+		return plan
+	case engine.IsOutdated(plan, h.Sampling):
+		why = "the first version of the quick sample, so only that was run; to get everyday values and thresholds too"
+	case plan.Ranges != nil && len(plan.Ranges.Minus(h.Ranges)) == 0 && !slices.Equal(held, engine.Inputs(plan)):
+		why = "a sample of more than these ranges, so only its part in them was run; to sample them afresh"
+	default:
+		return plan
 	}
-	return plan
+	theirs.Notes = append(slices.Clone(plan.Notes), fmt.Sprintf("the baseline holds %s, delete the baseline's two files, run a night and accept it", why))
+	return theirs
 }
 
 // compareWithBaseline sets the outcome's Change, if there is a baseline. It does not run the candidate.
@@ -80,6 +90,7 @@ func compareWithBaseline(ctx context.Context, o *Outcome, c Check, tonight opene
 	}
 	accepted := readAccepted(c.fileIn(folder, resultExtension), baseline.Checksum())
 	notePolicyChange(o, accepted)
+	o.Change.Lanes = laneChanges(o.Result, accepted)
 	if rest := o.Result.Inputs - o.Change.Compared; rest > 0 {
 		o.Notes = append(o.Notes, fmt.Sprintf("the baseline lacks %s of these, which were not compared with it", words.Plural(rest, "input")))
 		return nil
@@ -106,8 +117,8 @@ func sharedPlan(c Check, tonight, baseline opened) (runner.Plan, error) {
 		why = fmt.Sprintf("is of %s, not of %s", then.Suite, now.Suite)
 	case now.Environment != then.Environment:
 		why = fmt.Sprintf("was made with %s, not with %s", then.Environment, now.Environment)
-	case (now.DigestsOnly || then.DigestsOnly) && now.Depth == then.Depth && now.Sampling.Version != then.Sampling.Version:
-		why = "has another version of the quick sample, and digests compare only equal inputs"
+	case (now.DigestsOnly || then.DigestsOnly) && now.Depth == then.Depth && !reflect.DeepEqual(now.Sampling, then.Sampling):
+		why = "has a quick sample of other ranges or of another version, and digests compare only equal inputs"
 	case len(plan.Modes) == 0 || len(tonight.Coverage().Intersect(plan.Ranges)) == 0:
 		why = "has none of these inputs in these modes"
 	default:

@@ -20,7 +20,9 @@ func sortFaults(o *Outcome, accepted *results.Result, judged bool) *Faults {
 	for _, m := range o.Change.Modes {
 		f.New, f.Fixed = f.New+m.New, f.Fixed+m.Fixed
 	}
-	needsCount := func(kind results.Kind) bool { return !judged || slices.Contains(unrecorded, kind) }
+	needsCount := func(kind results.Kind) bool {
+		return kind != results.Moved && kind != results.OutOfBounds && (!judged || slices.Contains(unrecorded, kind))
+	}
 	now := countsByCell(o.Result, needsCount)
 	if accepted == nil || len(o.Result.Plan.Changes(accepted.Plan)) > 0 || o.Result.Counted != accepted.Counted {
 		if !judged || len(now) > 0 {
@@ -45,7 +47,7 @@ type cell struct {
 func countsByCell(r *results.Result, wanted func(results.Kind) bool) map[cell]uint64 {
 	counts, size := map[cell]uint64{}, merging.CellSize(r.Plan.Suite.Size)
 	for _, m := range r.Modes {
-		for _, f := range m.Kinds {
+		for _, f := range slices.Concat(m.Kinds, m.Remarks) {
 			for _, c := range f.Cells {
 				if wanted(f.Kind) {
 					counts[cell{m.Mode, f.Kind, uint64(c.First) / size}] += c.Count
@@ -61,4 +63,16 @@ func excess(counts, over map[cell]uint64) (sum uint64) {
 		sum += count - min(count, over[at])
 	}
 	return sum
+}
+
+// laneChanges returns by how many inputs the counts of those with a second answer have changed. A recording has only the
+// first answers. It is 0 unless accepted, which may be nil, was mixed alike.
+func laneChanges(now, accepted *results.Result) uint64 {
+	if accepted == nil || len(now.Plan.Changes(accepted.Plan)) > 0 ||
+		!slices.EqualFunc(now.Modes, accepted.Modes, func(a, b results.Mode) bool { return a.Mixed == b.Mixed && a.Mixed > 0 }) {
+		return 0
+	}
+	second := func(kind results.Kind) bool { return kind == results.Position || kind == results.Moved }
+	tonight, then := countsByCell(now, second), countsByCell(accepted, second)
+	return max(excess(tonight, then), excess(then, tonight))
 }

@@ -79,7 +79,9 @@ type Change struct {
 	// Counted is "inputs", or "blocks" if either side has only digests. It is the unit of Changed.
 	Counted string        `json:"changed_count"`
 	Modes   []moved.Tally `json:"modes,omitempty"` // only those with a change
-	Faults  *Faults       `json:"faults,omitempty"`
+	// Lanes is how many more or fewer inputs give a second answer in other lanes or beside other values.
+	Lanes  uint64  `json:"lane_changes,omitempty"`
+	Faults *Faults `json:"faults,omitempty"`
 	// Origin lists, in words, how the candidate's origin differs from the baseline's.
 	Origin []string `json:"origin_changes,omitempty"`
 }
@@ -97,7 +99,7 @@ type Faults struct {
 func (o Outcome) ID() string { return o.Name + "/" + o.Function }
 
 // Changed reports whether any bit differs from the baseline.
-func (o Outcome) Changed() bool { return o.Change != nil && o.Change.Changed > 0 }
+func (o Outcome) Changed() bool { return o.Change != nil && o.Change.Changed+o.Change.Lanes > 0 }
 
 // Broken reports whether any result breaks the policy.
 func (o Outcome) Broken() bool { return o.Result != nil && o.Result.Mismatches > 0 }

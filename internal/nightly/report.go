@@ -67,6 +67,9 @@ func (c *Change) Details() string {
 	for _, change := range c.Origin {
 		fmt.Fprintf(&text, "origin: %s\n", change)
 	}
+	if c.Lanes > 0 {
+		fmt.Fprintf(&text, "the answers in other lanes or beside other values changed for %s or more\n", words.Plural(c.Lanes, "input"))
+	}
 	for _, m := range c.Modes {
 		fmt.Fprintf(&text, "%s: %s, within %s\n", m.Mode, c.found(m.Changed), m.Blocks)
 		for _, e := range m.Examples {

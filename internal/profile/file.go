@@ -244,6 +244,7 @@ func markUnhidden(sets []ranges.Set, marks []bool) {
 
 func (f *file) adjust(ctx context.Context, plan *runner.Plan) error {
 	plan.Policy.NaN = cmp.Or(plan.Policy.NaN, f.nan)
+	asked := inputsOr(plan.Ranges, plan.Suite)
 	covered := len(f.limits) == 0 && f.extends == "" // known faults alone are exceptions to correct rounding
 	if f.extends != "" {
 		base := *plan
@@ -270,6 +271,7 @@ func (f *file) adjust(ctx context.Context, plan *runner.Plan) error {
 			limits, covered = append(limits, r.value), true
 		}
 	}
+	limits = append(limits, runLeftOut(plan, asked, limits)...)
 	// Limits after one that holds everywhere would only clutter the result.
 	plan.Policy.Limits = append(limits, plan.Policy.Limits...)
 	if last := slices.IndexFunc(plan.Policy.Limits, func(l results.Limit) bool { return len(l.Inputs)+len(l.Modes) == 0 }); last >= 0 {
@@ -290,4 +292,22 @@ func (f *file) adjust(ctx context.Context, plan *runner.Plan) error {
 		return uncovered("it has no rule for %s", plan.Suite.Name())
 	}
 	return nil
+}
+
+// runLeftOut gives the plan back the inputs that a base profile left out and the user's limits judge. It returns the limit
+// that keeps the base off them in other modes.
+func runLeftOut(plan *runner.Plan, asked ranges.Set, limits []results.Limit) []results.Limit {
+	var more ranges.Set
+	leftOut := asked.Minus(inputsOr(plan.Ranges, plan.Suite))
+	for _, l := range limits {
+		if !l.Unjudged {
+			more = more.Union(leftOut.Intersect(inputsOr(l.Inputs, plan.Suite)))
+		}
+	}
+	if len(more) == 0 {
+		return nil
+	}
+	plan.Ranges = plan.Ranges.Union(more)
+	plan.Notes = append(plan.Notes, "the inputs of the profile's own limits were run too")
+	return []results.Limit{{Scope: results.Scope{Inputs: more}, Unjudged: true, Where: "where no limit holds"}}
 }

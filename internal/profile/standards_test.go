@@ -64,8 +64,17 @@ func TestWhatTheStandardsAllowBesidesTheirLimits(t *testing.T) {
 			candidate = source.Func(func(_, _ float32) float32 { return c.got })
 		}
 		bits := uint64(math.Float32bits(c.x))
-		result := sweep(t, c.profile, runner.Plan{Suite: c.suite, Candidate: candidate, Ranges: ranges.Span(bits, bits+1), Modes: []ranges.Mode{c.mode}})
-		if m := result.Modes[0]; result.Conforms() != c.conforms || c.conforms && (m.MaxError > 4 || m.NonFinite > 0) {
+		plan := runner.Plan{Suite: c.suite, Candidate: candidate, Ranges: ranges.Span(bits, bits+1), Modes: []ranges.Mode{c.mode}}
+		if err := apply(t, c.profile, &plan); err != nil {
+			t.Fatal(err)
+		}
+		result, err := runner.Sweep(t.Context(), plan)
+		// Where even a NaN conforms nothing is judged, which a sweep of that input alone refuses.
+		if anything := c.conforms && c.got != c.got; anything != (err != nil) {
+			t.Errorf("%s, %s at %g: %v", c.profile, c.suite.Spec(), c.x, err)
+		} else if anything {
+			continue
+		} else if m := result.Modes[0]; result.Conforms() != c.conforms || c.conforms && (m.MaxError > 4 || m.NonFinite > 0) {
 			t.Errorf("%s, %s at %g in %s gave %g: %s, with the error %g", c.profile, c.suite.Spec(), c.x, c.mode, c.got, result.Verdict(), m.MaxError)
 		}
 	}

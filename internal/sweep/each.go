@@ -45,13 +45,19 @@ func Each(ctx context.Context, plan engine.Plan, candidates ...source.Source) ([
 	}
 	// Whatever is left goes on alone, which also finds the one to blame for a group's failure.
 	for i, candidate := range candidates {
-		if errs[i] != nil || all[i].Complete {
+		if errs[i] != nil || all[i].Complete && !judgedNothing(all[i]) {
 			continue
 		}
 		plan.Candidate = candidate
+		var earlier *results.Result
+		if all[i].Inputs > 0 {
+			earlier = all[i]
+		}
 		var further *results.Result
-		if further, errs[i] = Run(ctx, plan, nil, all[i], func(*results.Result, chunk.Chunk) error { return nil }); further != nil {
+		if further, errs[i] = Run(ctx, plan, nil, earlier, func(*results.Result, chunk.Chunk) error { return nil }); further != nil {
 			*all[i] = *further
+		} else if all[i].Complete {
+			all[i] = nil
 		}
 	}
 	for _, t := range groups {

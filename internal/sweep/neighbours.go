@@ -2,6 +2,7 @@ package sweep
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -10,6 +11,7 @@ import (
 	"everyfloat.example/everyfloat/internal/judge"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/text/words"
+	"everyfloat.example/everyfloat/results"
 )
 
 func init() { engine.Register(new(trial)) }
@@ -38,25 +40,29 @@ func (r *run) mixing(ctx context.Context) (how judge.Mixing, notes []string) {
 		return how, nil
 	case r.Digests() != nil:
 		return how, []string{fmt.Sprintf("%s was not run beside unlike values, since digests cannot judge single results", name)}
+	case r.Plan.Sampling.Version < r.plan.Suite.SamplingOf(r.Plan.Depth, nil).Version && !r.Plan.Policy.AllLanes:
+		return how, []string{fmt.Sprintf("%s was not run beside unlike values, which the first version of the quick sample lacks", name)}
 	}
-	how = judge.Mixing{Stride: judge.Stride(r.Plan.Policy, r.Inputs.Count()), Neighbours: judge.Neighbours(r.plan.Suite)}
-	spec := r.Plan.Suite
-	if r.Plan.Ranges.Count() == spec.Size && (spec.IndexIsArgument() || spec.Mapping == "stream") {
-		return how, nil // the sweep meets such values itself
-	}
-	fails := func(calls ...block.Args) bool {
+	how = judge.Mixing{Inputs: r.Inputs.Count(), Neighbours: judge.Neighbours(r.plan.Suite)}
+	try := func(calls ...block.Args) error {
 		_, err := engine.OnDemand(ctx, r.Pool, &trial{calls})(engine.Task{Modes: r.Plan.Modes})
-		return err != nil
+		return err
 	}
-	if !fails(how.Neighbours...) {
+	err := try(how.Neighbours...)
+	if err == nil {
 		return how, nil
+	}
+	// Each further trial could be another wait.
+	if fault, ok := errors.AsType[*results.Fault](err); ok && fault.Kind == results.Hang {
+		return judge.Mixing{}, []string{fmt.Sprintf("%s hangs on one of the unlike values, so no input was run beside them", name)}
 	}
 	var refused []string
 	how.Neighbours = slices.DeleteFunc(how.Neighbours, func(args block.Args) bool {
-		if !fails(args) {
+		if try(args) == nil {
 			return false
 		}
-		refused = append(refused, spec.Args[0].Decimal(args[0]))
+		_, decimal := r.plan.Suite.Arguments(args)
+		refused = append(refused, "("+decimal+")")
 		return true
 	})
 	if refused != nil {

@@ -10,6 +10,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/judge"
+	"everyfloat.example/everyfloat/internal/merging"
 	"everyfloat.example/everyfloat/internal/recording"
 	"everyfloat.example/everyfloat/internal/recording/chunk"
 	"everyfloat.example/everyfloat/ranges"
@@ -65,7 +66,7 @@ func Run(ctx context.Context, plan engine.Plan, keep *recording.Builder, earlier
 		if err := r.adopt(result, earlier); err != nil {
 			return nil, fmt.Errorf("%w: %w", engine.ErrCannotResume, err)
 		}
-		if result.Complete {
+		if result.Complete && !judgedNothing(result) {
 			return result, nil
 		}
 	}
@@ -82,8 +83,18 @@ func Run(ctx context.Context, plan engine.Plan, keep *recording.Builder, earlier
 		return save(result, p.Chunk)
 	})
 	result.Fault, _ = errors.AsType[*results.Fault](err)
-	result.Add(nil)
+	if result.Fault != nil && result.Fault.Input == "" && len(mixing.Neighbours) > 0 {
+		result.Fault.Detail += "; it may need the unlike values that inputs are run beside"
+	}
+	if result.Add(nil); judgedNothing(result) {
+		return nil, merging.NothingJudged(result.Plan.Policy.Profile, result.Function)
+	}
 	return result, err
+}
+
+func judgedNothing(r *results.Result) bool {
+	return r.Complete && r.Plan.Policy.Profile != "" && r.Shard.Count <= 1 &&
+		!slices.ContainsFunc(r.Modes, func(m results.Mode) bool { return m.Unjudged < m.Inputs })
 }
 
 // addTask adds one candidate's tallies of a task to its result, if they count every input.

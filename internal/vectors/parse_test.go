@@ -83,7 +83,7 @@ func TestEveryWayToWriteAListReadsTheSame(t *testing.T) {
 		"id x note expected\n#1 0.25 #12 0.5 # a\n#2 2.25 b 1.5\n# the end",
 		"| id | x | expected |\n| #1 | 0.25 | 0.5 |\n| #2 | 2.25 | 1.5 |",
 		"x,expected,note\n0.25,0.5 # a, b\n#4,3\n2.25,1.5,issue #1, or 2",
-		"type,x,expected\nedge,0.25,0.5\ndouble,0.1,0.31622776601683794\nfloat32,2.25,1.5",
+		"type,x,expected\nedge,0.25,0.5\nfloat64,0.1,0.31622776601683794\nfloat32,2.25,1.5",
 		"dtype,input,output,ulperrortol\n#float32\nnp.float32,0x3e800000,0x3f000000,1\nnp.float64,0x0,0x0,1\nnp.float32,0x40100000,0x3fc00000,1",
 		"TestFloat\n3E800000;3F000000;00\n40100000;3FC00000;0",
 	} {
@@ -211,6 +211,8 @@ func TestEveryCaseIsRunOrAccountedFor(t *testing.T) {
 		{"exp.tst", "func=exp op1=3ff00000.00000000\nfunc=sincosf_sinf op1=3f800000", 0, skipUnknown, 2},
 		{"a.tst", "random=1\nfunc=sinf op1=3f800000", 1, skipRandom, 1},
 		{"j0f.h", "T(RN, 0x0p0, 0x1p0, 0x0p0, 0)", 0, skipUnknown, 1},
+		{"sqrt.csv", "x,expected,note\n9,3,a /* b\n4,3,c\n16,4,d */", 1, skipComment, 2},
+		{"round.csv", "x,expected,type\n2.5,3,half\n1.2,1,float64", 1, skipFormat, 1},
 		{"sqrt.csv", "id,x\n1,4\n# 2,9\n//3,16\n> limit,25\n!,36", 1, skipComment, 4},
 		{"sin.csv", "0x1p-300\n0x1p300\n3ff0000000000000", 0, skipType, 3},
 		{"f64_sqrt.txt", "4010000000000000 4000000000000000 00", 0, skipFormat, 1},

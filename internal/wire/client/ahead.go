@@ -73,6 +73,7 @@ func (w *worker) Fill(b *block.Block, list []ranges.Mode, out *block.Outputs) er
 		}
 	}
 	s.Take(s.used, out)
+	out.HasMoved = out.HasMoved && !b.Mixed // a worker takes it for any list, and shuffles it
 	s.used, s.next, s.flowing = s.used+b.N, b.First+uint64(b.N), whole
 	return nil
 }
