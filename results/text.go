@@ -135,6 +135,9 @@ func (r *Result) gatherGross(findings []Finding) (gathered []Finding) {
 	if r.Plan.Suite.Result != suites.Float32 {
 		gross, name = stepKinds[2:], "wrong-by-2-or-more"
 	}
+	if len(slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return !slices.Contains(gross, f.Kind) })) == 1 && r.Plan.Suite.Result == suites.Float32 {
+		return findings // its own name says more
+	}
 	for _, f := range findings {
 		if !slices.Contains(gross, f.Kind) {
 			gathered = append(gathered, f)
