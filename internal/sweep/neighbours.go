@@ -11,8 +11,8 @@ import (
 	"everyfloat.example/everyfloat/internal/judge"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/text/words"
-	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/ranges"
+	"everyfloat.example/everyfloat/results"
 )
 
 func init() { engine.Register(new(trial)) }
