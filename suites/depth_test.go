@@ -5,6 +5,7 @@ import (
 	"hash/fnv"
 	"math"
 	"os"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -13,9 +14,10 @@ import (
 )
 
 func fingerprint(inputs ranges.Set) string {
-	hash := fnv.New64a()
+	hash, line := fnv.New64a(), make([]byte, 0, 64)
 	for _, v := range inputs {
-		fmt.Fprintln(hash, v.Lo, v.Hi)
+		line = strconv.AppendUint(append(strconv.AppendUint(line[:0], v.Lo, 10), ' '), v.Hi, 10)
+		hash.Write(append(line, '\n'))
 	}
 	return fmt.Sprintf(" %016x", hash.Sum64())
 }

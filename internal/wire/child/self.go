@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 )
 
 // This is read at start-up, while a relative path in it still holds.
@@ -17,6 +18,9 @@ func Self(args ...string) ([]string, error) { return slices.Concat(ownArgv, args
 
 // StartCopy is [Start] for a copy of this program.
 func StartCopy(ctx context.Context, argv, env []string, files ...*os.File) (*Process, error) {
+	if cannotBeStarted() {
+		return nil, fmt.Errorf("cannot start %s: %w", argv[0], syscall.ENOEXEC)
+	}
 	defer relaxTimers()()
 	return Start(ctx, argv, env, files...)
 }
