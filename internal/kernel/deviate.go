@@ -1,0 +1,71 @@
+package kernel
+
+import (
+	"math"
+
+	"everyfloat.example/everyfloat/internal/block"
+)
+
+const (
+	// CurveWidth is how many inputs [Deviate] takes at once.
+	CurveWidth = 32
+	// CurveStep is how far t moves from one input to the next. It keeps t within ±1 in a block.
+	CurveStep = 2.0 / block.Size
+)
+
+// Curve follows the bits of a run's results, as real numbers. At t = Start + i×CurveStep it is
+//
+//	Base + Slope×t + Terms[0] + Terms[1]×t + ... + Terms[4]×t⁴
+//
+// The terms are a few steps at most, so float32 is enough for them. Start must be a multiple of CurveStep, and Slope of 2^-10.
+type Curve struct {
+	Base         uint32
+	Start, Slope float32
+	Terms        [5]float32
+}
+
+// Deviation is how far a run's outputs lie above a [Curve], in steps.
+type Deviation struct {
+	Above, Below Mask // further than the threshold
+	Least, Most  float32
+	Clearance    float32 // how near any distance comes to the threshold
+}
+
+// Deviate measures got, whose length is a multiple of [CurveWidth], against a curve. It stores nothing for each output
+// but two bits. The last term is taken with one factor t fixed in the middle of each [CurveWidth] inputs.
+func Deviate(d *Deviation, c *Curve, got []uint32, threshold float32) {
+	got = got[: len(got)&^(CurveWidth-1) : min(cap(got), block.Size)]
+	if len(got) < block.Size {
+		d.Above, d.Below = Mask{}, Mask{}
+	}
+	if len(got) == 0 || !deviateVectors(d, c, got, threshold) {
+		deviatePlain(d, c, got, threshold)
+	}
+}
+
+// deviatePlain rounds each product and each sum, but for the one with the slope, which is exact in float64 and so is
+// rounded as a fused multiply-add is.
+func deviatePlain(d *Deviation, c *Curve, got []uint32, threshold float32) {
+	least, most, clearance := float32(math.Inf(1)), float32(math.Inf(-1)), uint32(infinityBits)
+	d.Above, d.Below = Mask{}, Mask{}
+	t, base, slope, c0, c1, c2 := c.Start, c.Base, float64(c.Slope), c.Terms[0], c.Terms[1], c.Terms[2]
+	for at := 0; at < len(got); at += CurveWidth {
+		c3 := c.Terms[3] + float32(c.Terms[4]*(t+CurveWidth/2*CurveStep))
+		var outside, negative uint32
+		for _, bits := range got[at : at+CurveWidth] {
+			e := float32(float64(float32(int32(bits-base)))-slope*float64(t)) - (c0 + float32(t*(c1+float32(t*(c2+float32(t*c3))))))
+			room := math.Float32bits(threshold - math.Float32frombits(math.Float32bits(e)&magnitudeBits))
+			outside, negative = outside>>1|room&^magnitudeBits, negative>>1|math.Float32bits(e)&^magnitudeBits
+			clearance, t = min(clearance, room&magnitudeBits), t+CurveStep
+			if e < least {
+				least = e
+			}
+			if e > most {
+				most = e
+			}
+		}
+		d.Above[at/64] |= uint64(outside&^negative) << (at % 64)
+		d.Below[at/64] |= uint64(outside&negative) << (at % 64)
+	}
+	d.Least, d.Most, d.Clearance = least, most, math.Float32frombits(clearance)
+}
