@@ -91,7 +91,7 @@ func fillReflected(f *Unary, r run) {
 		fillPoints(f, r)
 		return
 	}
-	x, t := r.line()
+	x, t := r.line(r.len())
 	smooth := ball.LnPi.Like(x).Sub(x.Neg().Plus(1).LogGamma())
 	coefficients, err := smooth.Polynomial()
 	least, _ := smooth.Magnitude()

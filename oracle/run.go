@@ -62,6 +62,9 @@ func (r run) setAll(y result) { kernel.Ramp(r.nearest, r.residual, y.nearest, 0,
 func (f *Unary) fill(r run) {
 	for r.len() > 0 {
 		method, count := f.methodAt(r.first)
+		if method == nil {
+			method = fillSmooth
+		}
 		n := min(r.len(), int(count), longestRun-int(r.first%longestRun))
 		method(f, r.slice(0, n))
 		r = r.slice(n, r.len())
@@ -81,7 +84,7 @@ func fillSmooth(f *Unary, r run) {
 		fillPoints(f, r)
 		return
 	}
-	x, t := r.line()
+	x, t := r.line(r.len())
 	if !f.fillFrom(f.formula(x), t, r) {
 		fillSmooth(f, r.slice(0, r.len()/2))
 		fillSmooth(f, r.slice(r.len()/2, r.len()))
@@ -91,11 +94,11 @@ func fillSmooth(f *Unary, r run) {
 // abscissa takes index i of a run to start + i×step, in [-1, 1].
 type abscissa struct{ start, step float64 }
 
-// line returns the inputs of r as a polynomial in t. Its width is a power of two, so that every t is exact.
-func (r run) line() (x ball.Real, t abscissa) {
-	last := float64(r.len() - 1)
-	halfWidth := float64(uint(1)<<bits.Len(uint(r.len()-1))) / 2
-	centre := (r.input(0) + r.input(r.len()-1)) / 2
+// line returns the n inputs from r's first as a polynomial in t. Its width is a power of two, so that every t is exact.
+func (r run) line(n int) (x ball.Real, t abscissa) {
+	last := float64(n - 1)
+	halfWidth := float64(uint(1)<<bits.Len(uint(n-1))) / 2
+	centre := (r.input(0) + r.input(n-1)) / 2
 	return r.work.arena.Line(centre, halfWidth*r.step()), abscissa{-last / 2 / halfWidth, 1 / halfWidth}
 }
 

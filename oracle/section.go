@@ -115,7 +115,7 @@ func (r result) binade() uint32 {
 func (s *section) fillFromPolynomial(r run) bool {
 	args := [3]ball.Real{ball.Exact(s.args[0]), ball.Exact(s.args[1]), ball.Exact(s.args[2])}
 	var t abscissa
-	args[s.varied], t = r.line()
+	args[s.varied], t = r.line(r.len())
 	undecided := Unary{exact: always(s.proxy)}
 	return undecided.fillFrom(s.op.formula(args[0], args[1], args[2]), t, r)
 }

@@ -36,7 +36,8 @@ var (
 // pastOne is the float32 after 1.
 const pastOne = 1 + 0x1p-23
 
-// methodAt returns the method for an input, and for how many patterns from there on it holds.
+// methodAt returns the method for an input, and for how many patterns from there on it holds. It is nil where a polynomial
+// follows the formula.
 func (f *Unary) methodAt(input uint32) (m method, count uint32) {
 	size := input &^ number.SignBit
 	switch {
@@ -56,7 +57,7 @@ func (f *Unary) methodAt(input uint32) (m method, count uint32) {
 			return s.method, to - size
 		}
 	}
-	return fillSmooth, end - size
+	return nil, end - size
 }
 
 // side says where the true magnitude is, beside the float32 that a stretch gives. Unless the result has overflowed, a

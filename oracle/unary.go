@@ -52,6 +52,27 @@ func (f *Unary) Fill(first uint32, nearest []uint32, residual []float32) {
 	workspaces.Put(w)
 }
 
+// Polynomial follows f over the 2^k bit patterns that share all but their last k bits with input, for k from 1 to 23. The
+// i'th of them is at t = (2i+1)/2^k - 1. It returns the coefficients in t, constant first, and a bound on the error.
+// It returns none where the function is not finite and smooth, or has a quicker way.
+func (f *Unary) Polynomial(input uint32, k int) (coefficients []float64, bound float64) {
+	if k < 1 || k > 23 {
+		panic("oracle: a polynomial covers from 2^1 to 2^23 inputs")
+	}
+	first := input >> k << k
+	if method, count := f.methodAt(first); method != nil || count < 1<<k {
+		return nil, inf
+	}
+	w := workspaces.Get().(*workspace)
+	defer workspaces.Put(w)
+	x, _ := run{first: first, work: w}.line(1 << k)
+	c, bound := f.formula(x).Polynomial()
+	if !(bound < inf) {
+		return nil, inf
+	}
+	return c[:], bound
+}
+
 // Value returns f(x) with prec bits, off by less than one unit in the last of them. It returns nil where f(x) is NaN,
 // and an infinity at a pole. Magnitudes beyond about 2^±65000 come back as an infinity or a zero. It panics if
 // prec is over 16384.

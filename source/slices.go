@@ -1,9 +1,10 @@
 package source
 
 import (
-	"math"
+	"slices"
 
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/kernel"
 	"everyfloat.example/everyfloat/internal/session"
 )
 
@@ -13,18 +14,21 @@ const (
 	maxOffset = 16
 )
 
+var allUnwritten = slices.Repeat([]uint32{unwritten}, block.Size)
+
 // sliceLengths are taken in turn. They lie on both sides of the usual vector widths and unrollings.
 var sliceLengths = []int{1, 33, 2, 7, 3, 64, 4, 15, 5, 129, 8, 6, 9, 31, 16, 257, 17, 32, 63, 65}
 
 // sliceRunner runs each block through a slice function twice: whole and in order, then shuffled and in short pieces at
 // varied offsets. Most inputs meet both the vector body and the scalar tail that way.
 type sliceRunner struct {
-	call    func(dst []float32, args *[3][]float32)
-	arity   int
-	columns [3][]uint32
-	order   []int
-	turn    int
-	mixed   bool
+	call     func(dst []float32, args *[3][]float32)
+	arity    int
+	columns  [3][]uint32
+	shuffled [3][]uint32
+	results  []uint32
+	turn     int
+	mixed    bool
 
 	dst  []float32
 	args [3][]float32
@@ -32,9 +36,10 @@ type sliceRunner struct {
 }
 
 func newSliceRunner(f any, arity int) *sliceRunner {
-	r := &sliceRunner{arity: arity, dst: make([]float32, block.Size+maxOffset)}
+	r := &sliceRunner{arity: arity, dst: make([]float32, block.Size+maxOffset), results: make([]uint32, block.Size)}
 	for j := range arity {
-		r.columns[j], r.args[j] = make([]uint32, block.Size), make([]float32, block.Size+maxOffset)
+		r.columns[j], r.shuffled[j] = make([]uint32, block.Size), make([]uint32, block.Size)
+		r.args[j] = make([]float32, block.Size+maxOffset)
 	}
 	switch f := f.(type) {
 	case func(dst, x []float32):
@@ -49,16 +54,10 @@ func newSliceRunner(f any, arity int) *sliceRunner {
 
 // load takes in a block. How it is cut depends on the block alone, so every run gives the same result.
 func (r *sliceRunner) load(b *block.Block) {
-	for i := range b.N {
-		args := b.ArgsAt(i)
-		for j := range r.arity {
-			r.columns[j][i] = uint32(args[j])
-		}
-	}
-	if r.mixed = b.Mixed; len(r.order) != b.N && !r.mixed {
-		r.order = r.order[:0]
-		for i := range b.N {
-			r.order = append(r.order, block.Shuffled(i, b.N))
+	r.mixed = b.Mixed
+	for j, column := range r.columns[:r.arity] {
+		if kernel.Column(column[:b.N], b, j); !r.mixed {
+			block.Shuffle(r.shuffled[j][:b.N], column)
 		}
 	}
 	r.turn = int(b.First / block.Size % 997)
@@ -79,18 +78,14 @@ func (r *sliceRunner) run(out, moved []uint32) {
 		return
 	}
 	for at, turn := 0, r.turn; at < len(out); turn++ {
-		places := r.order[at:min(len(out), at+sliceLengths[turn%len(sliceLengths)])]
-		offset := turn * 7 % maxOffset
+		n, offset := min(len(out)-at, sliceLengths[turn%len(sliceLengths)]), turn*7%maxOffset
 		for j := range r.arity {
-			for k, i := range places {
-				r.args[j][offset+k] = math.Float32frombits(r.columns[j][i])
-			}
+			copy(block.Bytes(r.args[j][offset:]), block.Bytes(r.shuffled[j][at:at+n]))
 		}
-		for k, y := range r.callOn(offset, len(places)) {
-			moved[places[k]] = math.Float32bits(y)
-		}
-		at += len(places)
+		copy(block.Bytes(r.results[at:]), block.Bytes(r.callOn(offset, n)))
+		at += n
 	}
+	block.Unshuffle(moved, r.results[:len(out)])
 }
 
 // runEnds runs each vector of a mixed block alone, one element short.
@@ -106,9 +101,7 @@ func (r *sliceRunner) runEnds(moved []uint32) {
 
 func (r *sliceRunner) callOn(offset, n int) []float32 {
 	dst := r.dst[offset : offset+n : offset+n]
-	for i := range dst {
-		dst[i] = math.Float32frombits(unwritten)
-	}
+	copy(block.Bytes(dst), block.Bytes(allUnwritten))
 	for j := range r.arity {
 		r.cut[j] = r.args[j][offset : offset+n : offset+n]
 	}

@@ -24,6 +24,8 @@ type Block struct {
 	// Mixed says that Args are unlike values in lanes chosen for them. They have no indexes or order. If a source gives
 	// Moved for them, that is each vector run without its last lane, which meets the code for the end of a slice.
 	Mixed bool
+	// Ignored is flags that no call of the block needs to raise, and any may. A source need not report them.
+	Ignored Flags
 }
 
 // Index returns the index of the i'th input.
@@ -131,7 +133,7 @@ func (o *Outputs) Reset(n int) {
 }
 
 // Bytes returns the memory of words, which is little-endian on every supported CPU.
-func Bytes[T uint32 | float32 | Args](words []T) []byte {
+func Bytes[T Flags | uint32 | float32 | Args](words []T) []byte {
 	var one T
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), len(words)*int(unsafe.Sizeof(one)))
 }

@@ -21,8 +21,10 @@ type job struct {
 	args     *block.Args // nil: count up from first
 	lanes    uint64      // above 1: call on columns
 	columns  [3]*uint32
+	arity    uint64
 	integer  uint64   // not 0: the result comes back in an integer register
-	signals  *signals // nil: leave flags and errno alone
+	each     *signals // if not nil, gets what each call signals
+	sticky   signals  // unless its errno is 0, what the first call starts with, and then what the last one leaves
 	errno    uintptr  // a function that returns the address of errno, or 0
 	control  uint64
 	after    uint64
@@ -30,9 +32,6 @@ type job struct {
 	errnoAt  uintptr
 	noErrno  uint64 // stands in for errno
 }
-
-// signals is what one call raised, as the hardware and the C library give it.
-type signals struct{ status, errno uint32 }
 
 // Foreign calls a C function over a block, entering C once. The state is set and restored on the C side, so no Go code
 // runs in it. A Foreign serves one goroutine.
@@ -44,18 +43,17 @@ type Foreign struct {
 	IntegerResult bool
 	Errno         uintptr // the library's function that returns the address of errno, or 0
 
-	job     job
-	signals []signals
+	job job
+	watch
 }
 
-// The values of errno are the same on Linux, macOS and Windows.
-const (
-	edom   = 33
-	erange = 34
-)
+// Call fills out with the function's results on b in the state s.
+func (f *Foreign) Call(s State, b *block.Block, out []uint32) error {
+	f.load(b, out)
+	return f.enter(s)
+}
 
-// Call fills out with the function's results on b in the state s, and flags too unless it is nil.
-func (f *Foreign) Call(s State, b *block.Block, out []uint32, flags []block.Flags) error {
+func (f *Foreign) load(b *block.Block, out []uint32) {
 	f.job = job{n: uintptr(b.N), out: &out[:b.N][0], first: b.First, errno: f.Errno}
 	if b.Args != nil {
 		f.job.args = &b.Args[:b.N][0]
@@ -63,23 +61,13 @@ func (f *Foreign) Call(s State, b *block.Block, out []uint32, flags []block.Flag
 	if f.IntegerResult {
 		f.job.integer = 1
 	}
-	if flags != nil {
-		if f.signals == nil {
-			f.signals = make([]signals, block.Size)
-		}
-		f.job.signals = &f.signals[:b.N][0]
-	}
-	err := f.enter(s)
-	for i := range flags {
-		flags[i] = f.signals[i].flags()
-	}
-	return err
 }
 
-// CallVector is Call for a function of vectors with 4 or 8 lanes. Each argument has a column as long as out, whose
-// length is a multiple of lanes.
+// CallVector is Call for a function of vectors with 4, 8 or 16 lanes. Each argument has a column as long as out, whose
+// length is a multiple of lanes. Out may be one of them.
 func (f *Foreign) CallVector(s State, lanes int, columns [][]uint32, out []uint32) error {
 	f.job = job{n: uintptr(len(out) / lanes), out: &out[0], lanes: uint64(lanes)}
+	f.job.arity = uint64(len(columns))
 	for i := range f.job.columns {
 		f.job.columns[i] = &columns[min(i, len(columns)-1)][:len(out)][0]
 	}
@@ -93,25 +81,12 @@ func (f *Foreign) enter(s State) error {
 	return changed(f.job.control, f.job.after)
 }
 
-func (s signals) flags() (flags block.Flags) {
-	for bit, exception := range exceptionAt {
-		flags |= exception * block.Flags(s.status>>bit&1)
-	}
-	switch s.errno {
-	case edom:
-		flags |= block.EDOM
-	case erange:
-		flags |= block.ERANGE
-	}
-	return flags
-}
-
 // Prove checks by arithmetic that Call puts C code in the state s, in each of [Modes].
 func (f *Foreign) Prove(s State) error {
 	multiply := &Foreign{Enter: f.Enter, Function: multiplyEntry}
 	return prove(s, func(s State, x, y uint32) (uint32, error) {
 		product := make([]uint32, 1)
-		err := multiply.Call(s, &block.Block{N: 1, Args: []block.Args{{uint64(x), uint64(y)}}}, product, nil)
+		err := multiply.Call(s, &block.Block{N: 1, Args: []block.Args{{uint64(x), uint64(y)}}}, product)
 		return product[0], err
 	})
 }

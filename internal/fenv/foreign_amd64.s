@@ -25,23 +25,53 @@ TEXT multiply<>(SB), NOSPLIT|NOFRAME, $0
 #define OUT R14
 #define END R15
 #define SCRATCH 32(SP)
+#define STATUS_BITS 0x3f
 #define FNCLEX BYTE $0xdb; BYTE $0xe2
 
-#define VECTORS(MOVE, V0, V1, V2, WIDTH, AGAIN) \
+#define ON_VECTOR(MOVE, V, AT) MOVE (AT)(BP)(BX*1), V; CALL FUNCTION; MOVE V, (AT)(OUT)(BX*1)
+
+// VECTORS unrolls four times for a function of one argument.
+#define VECTORS(MOVE, V0, V1, V2, WIDTH, UNROLLED, AGAIN) \
 	IMULQ $WIDTH, END                \
 	XORL  BX, BX                     \
+	MOVQ  job_columns+0(JOB), BP     \
+	CMPQ  job_arity(JOB), $1         \
+	JNE   AGAIN                      \
+	TESTQ $3, job_n(JOB)             \
+	JNZ   AGAIN                      \
+UNROLLED:                            \
+	ON_VECTOR(MOVE, V0, 0)           \
+	ON_VECTOR(MOVE, V0, WIDTH)       \
+	ON_VECTOR(MOVE, V0, 2*WIDTH)     \
+	ON_VECTOR(MOVE, V0, 3*WIDTH)     \
+	ADDQ  $(4*WIDTH), BX             \
+	CMPQ  BX, END                    \
+	JB    UNROLLED                   \
+	JMP   vectorsDone                \
 AGAIN:                               \
-	MOVQ  job_columns+0(JOB), AX     \
-	MOVE  (AX)(BX*1), V0             \
 	MOVQ  job_columns+8(JOB), AX     \
 	MOVE  (AX)(BX*1), V1             \
 	MOVQ  job_columns+16(JOB), AX    \
 	MOVE  (AX)(BX*1), V2             \
-	CALL  FUNCTION                   \
-	MOVE  V0, (OUT)(BX*1)            \
+	ON_VECTOR(MOVE, V0, 0)           \
 	ADDQ  $WIDTH, BX                 \
 	CMPQ  BX, END                    \
-	JB    AGAIN
+	JB    AGAIN                      \
+	JMP   vectorsDone
+
+// CLEAR_X87 spares the slow instruction where no x87 flag is raised, which is nearly always.
+#define CLEAR_X87(DONE) TESTB $STATUS_BITS, AX; JZ DONE; FNCLEX; DONE:
+
+// READ_SIGNALS leaves the x87 flags in AX.
+#define READ_SIGNALS(STATUS, ERRNO) \
+	MOVQ    job_errnoAt(JOB), DX \
+	MOVL    (DX), DX             \
+	MOVL    DX, ERRNO            \
+	STMXCSR SCRATCH              \
+	FSTSW   AX                   \
+	MOVL    SCRATCH, DX          \
+	ORL     AX, DX               \
+	MOVL    DX, STATUS
 
 // A cheap function's speed is set by the jumps around it, so the usual loops make sixteen calls a turn.
 #define SIXTEEN(DO) \
@@ -83,18 +113,32 @@ begin:
 	MOVQ    AX, job_errnoAt(JOB)
 	STMXCSR job_saved(JOB)
 	FSTCW   job_saved+4(JOB)
+	ANDL    $~STATUS_BITS, job_control(JOB)
+	MOVL    (job_sticky+signals_errno)(JOB), CX
+	TESTL   CX, CX
+	JZ      setState
+	MOVL    CX, (AX)
+	MOVL    (job_sticky+signals_status)(JOB), CX
+	ORL     CX, job_control(JOB)
+
+setState:
+	FSTSW   AX
+	CLEAR_X87(cleared)
 	LDMXCSR job_control(JOB)
 	FLDCW   job_control+4(JOB)
 	MOVQ    job_function(JOB), FUNCTION
 	MOVQ    job_out(JOB), OUT
 	MOVQ    job_n(JOB), END
-	CMPQ    job_lanes(JOB), $4
+	MOVQ    job_lanes(JOB), AX
+	CMPQ    AX, $4
 	JEQ     four
-	JHI     eight
+	CMPQ    AX, $8
+	JEQ     eight
+	JHI     sixteen
 	LEAQ    (OUT)(END*4), END
 	MOVQ    job_first(JOB), BX
 	MOVQ    job_args(JOB), BP
-	MOVQ    job_signals(JOB), AX
+	MOVQ    job_each(JOB), AX
 	ORQ     job_integer(JOB), AX
 	JNZ     general
 	TESTQ   $15, job_n(JOB)
@@ -121,14 +165,10 @@ listed:
 	JMP  done
 
 general:
-	CMPQ    job_signals(JOB), $0
-	JEQ     load
-	STMXCSR SCRATCH
-	ANDL    $~0x3f, SCRATCH
-	LDMXCSR SCRATCH
-	FNCLEX
-	MOVQ    job_errnoAt(JOB), AX
-	MOVL    $0, (AX)
+	CMPQ job_each(JOB), $0
+	JEQ  load
+	MOVQ job_errnoAt(JOB), AX
+	MOVL $0, (AX)
 
 load:
 	MOVQ  BX, INTEGER
@@ -149,19 +189,26 @@ call:
 
 store:
 	MOVL    AX, (OUT)
-	MOVQ    job_signals(JOB), CX
+	MOVQ    job_each(JOB), CX
 	TESTQ   CX, CX
 	JZ      next
 	MOVQ    OUT, AX
 	SUBQ    job_out(JOB), AX
 	LEAQ    (CX)(AX*2), CX
-	STMXCSR SCRATCH
-	FSTSW   AX
-	ORL     SCRATCH, AX
-	MOVL    AX, signals_status(CX)
-	MOVQ    job_errnoAt(JOB), AX
-	MOVL    (AX), AX
-	MOVL    AX, signals_errno(CX)
+	READ_SIGNALS(signals_status(CX), signals_errno(CX))
+	CLEAR_X87(clearedAgain)
+
+	// The flags are cleared with a word that need not wait for the read, unless the call has changed the state.
+	MOVL    SCRATCH, AX
+	ANDL    $~STATUS_BITS, AX
+	CMPL    AX, job_control(JOB)
+	JNE     changedState
+	LDMXCSR job_control(JOB)
+	JMP     next
+
+changedState:
+	MOVL    AX, SCRATCH
+	LDMXCSR SCRATCH
 
 next:
 	ADDQ $4, OUT
@@ -170,14 +217,25 @@ next:
 	JMP  done
 
 four:
-	VECTORS(MOVUPS, X0, X1, X2, 16, nextFour)
-	JMP done
+	VECTORS(MOVUPS, X0, X1, X2, 16, fourUnrolled, nextFour)
 
 eight:
-	VECTORS(VMOVUPS, Y0, Y1, Y2, 32, nextEight)
+	VECTORS(VMOVUPS, Y0, Y1, Y2, 32, eightUnrolled, nextEight)
+
+sixteen:
+	VECTORS(VMOVUPS, Z0, Z1, Z2, 64, sixteenUnrolled, nextSixteen)
+
+vectorsDone:
+	CMPQ job_lanes(JOB), $4
+	JEQ  done
 	VZEROUPPER
 
 done:
+	CMPL (job_sticky+signals_errno)(JOB), $0
+	JEQ  restore
+	READ_SIGNALS((job_sticky+signals_status)(JOB), (job_sticky+signals_errno)(JOB))
+
+restore:
 	STMXCSR job_after(JOB)
 	FSTCW   job_after+4(JOB)
 	LDMXCSR job_saved(JOB)

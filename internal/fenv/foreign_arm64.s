@@ -21,6 +21,9 @@ TEXT multiply<>(SB), NOSPLIT|NOFRAME, $0
 #define SIGNALS R25
 #define ERRNO R26
 
+// A cheap function's speed is set by the jumps around it, so the usual loop is unrolled.
+#define ON_INDEX(I) ADD $I, INDEX, R0; FMOVD R0, F0; CALL (FUNCTION); FMOVS F0, (4*I)(OUT)
+
 // void loop(struct job *)
 TEXT loop<>(SB), NOSPLIT|NOFRAME, $0
 	SUB $80, RSP
@@ -47,9 +50,31 @@ begin:
 	MOVD job_n(JOB), LEFT
 	MOVD job_first(JOB), INDEX
 	MOVD job_args(JOB), ARGS
-	MOVD job_signals(JOB), SIGNALS
+	MOVD job_each(JOB), SIGNALS
 	MOVD job_lanes(JOB), R0
 	CBNZ R0, four
+
+	MOVWU (job_sticky+signals_errno)(JOB), R0
+	CBZ   R0, choose
+	MOVW  R0, (ERRNO)
+	MOVWU (job_sticky+signals_status)(JOB), R0
+	MSR   R0, FPSR
+
+choose:
+	MOVD job_integer(JOB), R0
+	ORR  SIGNALS, R0
+	ORR  ARGS, R0
+	AND  $7, LEFT, R1
+	ORR  R1, R0
+	CBNZ R0, scalar
+
+run:
+	ON_INDEX(0); ON_INDEX(1); ON_INDEX(2); ON_INDEX(3); ON_INDEX(4); ON_INDEX(5); ON_INDEX(6); ON_INDEX(7)
+	ADD  $8, INDEX
+	ADD  $32, OUT
+	SUB  $8, LEFT
+	CBNZ LEFT, run
+	B    done
 
 scalar:
 	CBZ  SIGNALS, load
@@ -103,6 +128,14 @@ four:
 	CBNZ   LEFT, four
 
 done:
+	MOVWU (job_sticky+signals_errno)(JOB), R0
+	CBZ   R0, restore
+	MRS   FPSR, R0
+	MOVW  R0, (job_sticky+signals_status)(JOB)
+	MOVW  (ERRNO), R0
+	MOVW  R0, (job_sticky+signals_errno)(JOB)
+
+restore:
 	MRS  FPCR, R0
 	MOVD R0, job_after(JOB)
 	MOVD job_saved(JOB), R0

@@ -2,19 +2,27 @@ package judge
 
 import (
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/judge/estimate"
 	"everyfloat.example/everyfloat/internal/kernel"
 	"everyfloat.example/everyfloat/internal/session"
+	"everyfloat.example/everyfloat/oracle"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
+	"everyfloat.example/everyfloat/suites"
 )
 
 // Fill gives a source's outputs for a prepared block.
 type Fill func(b *block.Block, modes []ranges.Mode, out *block.Outputs) error
 
-// Expected is the reference's outputs for a block. Where its directed results follow from the true value, they are not
-// asked for, and are worked out only if a check needs them: a good candidate's block is settled without.
+// Expected is the reference's outputs for a block. Where they follow from the true value, or that from a polynomial, they
+// are worked out only if a check needs them: most blocks are settled without.
 type Expected struct {
 	out         *block.Outputs
+	oracle      *oracle.Unary // set if the reference is that alone
+	path        estimate.Path
+	estimated   bool // path holds for the block
+	deferred    bool // out lacks even the true values
+	first       uint32
 	directs     bool
 	ignoresMode bool
 	pending     [4]bool // the modes that out lacks
@@ -22,14 +30,23 @@ type Expected struct {
 }
 
 // NewExpected returns a holder that fills out from a plan's reference.
-func NewExpected(out *block.Outputs, plan results.Plan, reference session.Info) *Expected {
-	return &Expected{out: out, directs: reference.Directs, ignoresMode: ignoresMode(plan)}
+func NewExpected(suite *suites.Suite, out *block.Outputs, plan results.Plan, reference session.Info) *Expected {
+	e := &Expected{out: out, directs: reference.Directs, ignoresMode: ignoresMode(plan)}
+	if e.directs && !plan.Environment.DenormalsAreZero {
+		e.oracle = suite.Unary()
+	}
+	return e
 }
 
 var onlyNearest = []ranges.Mode{ranges.Nearest}
 
 // Load asks the reference for a prepared block.
 func (e *Expected) Load(fill Fill, b *block.Block, modes []ranges.Mode) error {
+	if e.estimated = e.oracle != nil && b.Args == nil && e.path.Follow(e.oracle, uint32(b.First), b.N); e.estimated {
+		e.putOff(uint32(b.First), b.N)
+		return nil
+	}
+	e.deferred, e.pending = false, [4]bool{ranges.Zero: e.directs, ranges.Up: e.directs, ranges.Down: e.directs}
 	if e.directs || e.ignoresMode {
 		modes = onlyNearest
 	}
@@ -39,26 +56,43 @@ func (e *Expected) Load(fill Fill, b *block.Block, modes []ranges.Mode) error {
 	for m := 0; e.ignoresMode && m < len(e.out.Bits); m++ {
 		copy(e.out.Bits[m], e.out.Bits[ranges.Nearest])
 	}
-	e.pending = [4]bool{ranges.Zero: e.directs, ranges.Up: e.directs, ranges.Down: e.directs}
 	e.uniform = !e.out.HasResidual || kernel.Uniform(e.out.Residual) && kernel.Uniform(e.out.Bits[ranges.Nearest])
 	return nil
 }
 
+// putOff leaves the true values of n inputs to be asked of the oracle when they are needed.
+func (e *Expected) putOff(first uint32, n int) {
+	e.out.Reset(n)
+	e.first, e.deferred, e.uniform, e.out.HasResidual = first, true, false, true
+	e.pending = [4]bool{ranges.Zero: true, ranges.Up: true, ranges.Down: true}
+}
+
+// outputs returns the reference's buffers, with all but the pending modes filled.
+func (e *Expected) outputs() *block.Outputs {
+	if e.deferred {
+		e.oracle.Fill(e.first, e.out.Bits[ranges.Nearest], e.out.Residual)
+		e.deferred = false
+	}
+	return e.out
+}
+
 // Bits returns the reference's results in a mode.
 func (e *Expected) Bits(m ranges.Mode) []uint32 {
+	out := e.outputs()
 	if e.pending[m] {
-		kernel.Direct(e.out.Bits[m], e.out.Bits[ranges.Nearest], e.out.Residual, m)
+		kernel.Direct(out.Bits[m], out.Bits[ranges.Nearest], out.Residual, m)
 		e.pending[m] = false
 	}
-	return e.out.Bits[m]
+	return out.Bits[m]
 }
 
 // at returns what the reference says of the i'th input, without working out the others.
 func (e *Expected) at(m ranges.Mode, i int) Truth {
+	out := e.outputs()
 	if e.pending[m] {
-		kernel.Direct(e.out.Bits[m][i:i+1], e.out.Bits[ranges.Nearest][i:], e.out.Residual[i:], m)
+		kernel.Direct(out.Bits[m][i:i+1], out.Bits[ranges.Nearest][i:], out.Residual[i:], m)
 	}
-	return TruthAt(e.out, m, i)
+	return TruthAt(out, m, i)
 }
 
 // TruthAt returns what a reference's outputs say of the i'th input.

@@ -21,7 +21,8 @@ type found struct {
 // begin starts on one block in one mode.
 func (j *Judge) begin(b *block.Block, mode ranges.Mode, got []uint32, want *Expected) {
 	j.b, j.mode, j.got, j.want, j.rules.Limit, j.found = b, mode, got, want, nil, j.found[:0]
-	j.counts, j.rules.Mode = j.countsAt(b.First, mode), mode
+	j.class, j.rules.Mode = j.classOf(b.First), mode
+	j.counts = j.countsOf(j.class, mode)
 	j.bad[mode] = kernel.Mask{}
 	limits := j.plan.Policy.Limits
 	if at := slices.IndexFunc(limits, func(l results.Limit) bool { return l.Applies(b.First, mode) }); at >= 0 {
@@ -29,9 +30,16 @@ func (j *Judge) begin(b *block.Block, mode ranges.Mode, got []uint32, want *Expe
 	}
 }
 
-// countsAt returns the counts of the range that holds index.
-func (j *Judge) countsAt(index uint64, mode ranges.Mode) *results.Counts {
-	name := j.classes[slices.IndexFunc(j.classes, func(r ranges.Range) bool { return r.Set.Contains(index) })].Name
+// classOf returns the name of the range that holds index.
+func (j *Judge) classOf(index uint64) string {
+	if !j.classes[j.lastClass].Set.Contains(index) {
+		j.lastClass = slices.IndexFunc(j.classes, func(r ranges.Range) bool { return r.Set.Contains(index) })
+	}
+	return j.classes[j.lastClass].Name
+}
+
+// countsOf returns the counts of a range, which stay valid until the next call.
+func (j *Judge) countsOf(name string, mode ranges.Mode) *results.Counts {
 	tally := &j.tallies[mode]
 	at := slices.IndexFunc(tally.Ranges, func(r results.Range) bool { return r.Name == name })
 	if at < 0 {

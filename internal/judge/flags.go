@@ -1,170 +1,104 @@
 package judge
 
 import (
-	"fmt"
-	"math"
-	"strings"
-
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/block/sealed"
-	"everyfloat.example/everyfloat/internal/judge/tininess"
+	"everyfloat.example/everyfloat/internal/kernel"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/suites"
 )
 
-const errnoFlags = block.EDOM | block.ERANGE
-
-// Signals is the exceptions and errno values that a call must give, and those that it may.
-type Signals struct{ Required, Optional block.Flags }
-
-// AnnexF returns what IEEE 754 and C's Annex F say that a call with a floating-point result signals.
-func (r *Rules) AnnexF(args block.Args, mode ranges.Mode, got uint32, t Truth) Signals {
-	required, optional := r.signals(r.asRead(args), mode, got, t)
-	conduct := sealed.Of(r.suite).Conduct
-	if conduct&block.ExactFlags == 0 {
-		// For the other functions Annex F leaves open when inexact is raised, and allows an underflow that is not deserved.
-		required, optional = required&^block.Inexact, optional|block.Inexact|block.Underflow
+// IgnoredFlags returns flags that every call of the block may raise or not, in any mode.
+func (e *Expected) IgnoredFlags(suite *suites.Suite) block.Flags {
+	if sealed.Of(suite).Conduct&block.ExactFlags != 0 {
+		return 0
 	}
-	s := Signals{required, optional &^ required}
-	if conduct&block.NoErrno != 0 {
+	if e.out.HasResidual && !e.surelyOrdinary() {
+		out := e.outputs()
+		for i, bits := range out.Bits[ranges.Nearest] {
+			if bits&number.Magnitude <= number.LeastNormal+1 && out.Residual[i] != 0 {
+				return block.Inexact
+			}
+		}
+	}
+	return mostlyOptional
+}
+
+// ordinary reports whether a result is a normal float other than the least and the largest.
+func ordinary(bits uint32) bool {
+	return bits&number.Magnitude-(number.LeastNormal+1) < number.Infinity-1-(number.LeastNormal+1)
+}
+
+func (e *Expected) surelyOrdinary() bool { return e.estimated && e.path.Exponent > 1 }
+
+// flags marks the calls whose exceptions or errno break Annex F.
+func (j *Judge) flags(signalled []block.Flags) {
+	conduct, alike := sealed.Of(j.rules.suite).Conduct, kernel.Uniform(signalled)
+	var optional block.Flags
+	if conduct&block.ExactFlags == 0 {
+		optional = mostlyOptional
+	}
+	if optional != 0 && j.want.surelyOrdinary() && alike && signalled[0]&^optional == 0 {
+		return
+	}
+	want, residual := j.want.Bits(j.mode), noResidual
+	if j.want.out.HasResidual {
+		residual = j.want.out.Residual
+	}
+	if alike && j.signalsAlike() {
+		for _, kind := range j.wrongSignals(0, signalled[0]) {
+			j.flagged(kind, signalled).SetFirst(j.b.N)
+		}
+		return
+	}
+	for i, flags := range signalled {
+		// An ordinary result signals nothing but inexact.
+		var inexact block.Flags
+		if residual[i] != 0 || conduct&block.InexactIfChanged != 0 && uint64(want[i]) != j.rules.asRead(j.b.ArgsAt(i))[0] {
+			inexact = block.Inexact
+		}
+		if ordinary(want[i]) && (flags^inexact)&^optional == 0 {
+			continue
+		}
+		for _, kind := range j.wrongSignals(i, flags) {
+			j.flagged(kind, signalled).Set(i)
+		}
+	}
+}
+
+// signalsAlike reports whether the rule for the block's first call holds for all: they have the same results, and their
+// one argument is of one kind.
+func (j *Judge) signalsAlike() bool {
+	first, last, f := uint32(j.b.First), uint32(j.b.First)+uint32(j.b.N)-1, number.Float32
+	limit := j.rules.Limit
+	return j.b.Args == nil && j.rules.args[0] == f && f.IsNormal(first) && f.IsNormal(last) && (limit == nil || limit.Domain == nil && limit.Standard == "") &&
+		sealed.Of(j.rules.suite).Conduct&block.InexactIfChanged == 0 &&
+		j.want.isUniform(j.mode) && kernel.Uniform(j.got) && j.signalsAt(0) == j.signalsAt(j.b.N-1)
+}
+
+func (j *Judge) signalsAt(i int) Signals {
+	s := j.rules.AnnexF(j.b.ArgsAt(i), j.mode, j.got[i], j.want.at(j.mode, i))
+	if !j.candidate.Errno || j.plan.Policy.NoErrno {
 		return s.WithoutErrno()
 	}
 	return s
 }
 
-func (r *Rules) signals(args block.Args, mode ranges.Mode, got uint32, t Truth) (required, optional block.Flags) {
-	var anyNaN, anyInfinite, anyZero, signalling bool
-	for k, format := range r.args {
-		x := format.Value(args[k])
-		anyNaN, anyInfinite = anyNaN || math.IsNaN(x), anyInfinite || math.IsInf(x, 0)
-		anyZero = anyZero || x == 0
-		signalling = signalling || format.IsSignalling(args[k])
-	}
-	f, conduct := r.result, sealed.Of(r.suite).Conduct
-	var inexact block.Flags
-	if t.Measured && t.Residual != 0 || conduct&block.InexactIfChanged != 0 && uint64(t.Want) != args[0] {
-		inexact = block.Inexact
-	}
-	switch infinite := f.IsInf(t.Want); {
-	case signalling && conduct&block.Operator == block.Operator:
-		return block.Invalid, 0
-	case signalling, anyNaN && anyInfinite && anyZero && r.result.IsNaN(uint32(args[2])):
-		// C's functions need not support signalling NaNs, and invalid is optional for fma(0, Inf, NaN).
-		return 0, block.Invalid | block.EDOM
-	case anyNaN:
-		return 0, 0
-	case f.IsNaN(t.Want):
-		return block.Invalid | block.EDOM, 0
-	case infinite && anyInfinite && anyZero && r.suite.Name() == suites.Pow.Name():
-		return 0, block.DivideByZero | block.ERANGE // C leaves it open for pow(0, -Inf)
-	case infinite && inexact == 0 && anyInfinite:
-		return 0, 0
-	case infinite && inexact == 0:
-		return block.DivideByZero | block.ERANGE, 0
-	case infinite && mode == ranges.Nearest:
-		return block.Overflow | inexact | block.ERANGE, 0
-	case infinite, f.IsLargest(t.Want) && r.overflowsInEveryMode(args, t):
-		return block.Overflow | inexact, block.ERANGE // C asks for errno only in the default mode
-	case conduct&block.ExactFlags == 0 && (f.IsLargest(t.Want) || f.IsInf(got)):
-		return 0, block.Overflow | block.ERANGE
-	case f.IsTiny(t.Want) || f.IsLeastNormal(t.Want):
-		return r.underflow(args, mode, got, t)
-	}
-	return inexact, 0
-}
-
-// underflow returns the signals of a call whose right result is the least normal float, or less.
-func (r *Rules) underflow(args block.Args, mode ranges.Mode, got uint32, t Truth) (required, optional block.Flags) {
-	conduct := sealed.Of(r.suite).Conduct
-	if conduct&block.InexactIfChanged != 0 && uint64(t.Want) != args[0] {
-		return block.Inexact, 0
-	}
-	// The oracle does not tell a flushed result from an exact zero, and CPUs differ on whether flushing is inexact.
-	flushed := r.Environment.FlushToZero && (r.result.IsZero(got) || r.result.IsZero(t.Nearest))
-	if optional = block.ERANGE; flushed {
-		optional |= block.Underflow | block.Inexact
-	}
-	if !t.Measured || t.Residual == 0 {
-		return 0, optional
-	}
-	if !flushed {
-		required = block.Inexact
-	}
-	before, after := tininess.Of(r.suite, args, mode, t.Nearest, t.Residual)
-	switch way := r.Environment.Tininess; {
-	case !before:
-	case conduct&block.ExactFlags == 0 && (!after || got != t.Want && r.result.IsNormal(got)):
-		// An approximation may never meet a tiny value.
-	case after || way == results.BeforeRounding:
-		required |= block.Underflow
-	case way == "":
-		optional |= block.Underflow
-	}
-	return required, optional
-}
-
-// WithoutErrno returns the signals that can be asked of a source that does not report errno.
-func (s Signals) WithoutErrno() Signals {
-	return Signals{s.Required &^ errnoFlags, s.Optional | errnoFlags}
-}
-
-// Mismatches returns the ways in which what a call signalled is wrong. It fills buffer.
-func (s Signals) Mismatches(buffer []results.Kind, signalled block.Flags) []results.Kind {
-	kinds := buffer[:0]
-	missing, spurious := s.Required&^signalled, signalled&^(s.Required|s.Optional)
-	if missing&^errnoFlags != 0 {
-		kinds = append(kinds, results.MissingFlag)
-	}
-	if spurious&^errnoFlags != 0 {
-		kinds = append(kinds, results.SpuriousFlag)
-	}
-	if (missing|spurious)&errnoFlags != 0 {
-		kinds = append(kinds, results.WrongErrno)
+// wrongSignals returns the ways in which what the i'th call signalled is wrong. They are valid until the next call.
+func (j *Judge) wrongSignals(i int, signalled block.Flags) []results.Kind {
+	kinds := j.signalsAt(i).Mismatches(j.kinds[:], signalled)
+	if len(kinds) > 0 && j.rules.requiresNothing(j.b.ArgsAt(i), j.want.at(j.mode, i)) {
+		return nil
 	}
 	return kinds
 }
 
-// Note says what a call signalled and what it must, leaving out what is optional.
-func (s Signals) Note(signalled block.Flags) string {
-	return fmt.Sprintf("it signalled %s, and must signal %s", namesOf(signalled&^s.Optional), namesOf(s.Required))
-}
-
-var flagNames = []string{"inexact", "underflow", "overflow", "divide-by-zero", "invalid", "EDOM", "ERANGE"}
-
-func namesOf(flags block.Flags) string {
-	var names []string
-	for bit, name := range flagNames {
-		if flags>>bit&1 != 0 {
-			names = append(names, name)
-		}
+func (j *Judge) flagged(kind results.Kind, signalled []block.Flags) *kernel.Mask {
+	f := j.of(kind)
+	if f.describe == nil {
+		f.describe = func(i int, e *results.Example) { e.Note = j.signalsAt(i).Note(signalled[i]) }
 	}
-	if names == nil {
-		return "nothing"
-	}
-	return strings.Join(names, ", ")
-}
-
-// flags marks the calls whose exceptions or errno break Annex F.
-func (j *Judge) flags(signalled []block.Flags) {
-	j.want.Bits(j.mode) // all at once is quicker than one by one
-	signals := func(i int) Signals {
-		s := j.rules.AnnexF(j.b.ArgsAt(i), j.mode, j.got[i], j.want.at(j.mode, i))
-		if !j.candidate.Errno || j.plan.Policy.NoErrno {
-			return s.WithoutErrno()
-		}
-		return s
-	}
-	describe := func(i int, e *results.Example) { e.Note = signals(i).Note(signalled[i]) }
-	var buffer [3]results.Kind
-	for i, flags := range signalled {
-		for _, kind := range signals(i).Mismatches(buffer[:], flags) {
-			if j.rules.requiresNothing(j.b.ArgsAt(i), j.want.at(j.mode, i)) {
-				break
-			}
-			f := j.of(kind)
-			f.describe = describe
-			f.mask.Set(i)
-		}
-	}
+	return &f.mask
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/judge/estimate"
 	"everyfloat.example/everyfloat/internal/kernel"
 	"everyfloat.example/everyfloat/internal/merging"
 	"everyfloat.example/everyfloat/internal/number"
@@ -21,6 +22,7 @@ type Judge struct {
 	plan      results.Plan
 	rules     Rules
 	classes   []ranges.Range
+	lastClass int // where the last search of classes ended
 	edges     []uint64
 	candidate session.Info
 	fill      Fill
@@ -28,6 +30,7 @@ type Judge struct {
 	tallies  [4]results.Mode
 	reruns   reruns
 	lanes    lanes
+	leaders  [2][4]leader  // for each sign and mode
 	previous [2]lastOutput // for each sign
 	spare    *block.Outputs
 	args     []block.Args
@@ -41,9 +44,12 @@ type Judge struct {
 	// Of the mode in hand, in buffers that are used again.
 	mode    ranges.Mode
 	got     []uint32
+	class   string
 	counts  *results.Counts
 	found   []found
 	sorting kernel.Sorting
+	gauges  [2]estimate.Gauge
+	kinds   [3]results.Kind
 }
 
 // New returns a judge with empty tallies. It calls fill where it needs more of the candidate than it is shown.
@@ -79,6 +85,11 @@ func (j *Judge) Reset() {
 	}
 	j.reruns.count, j.reruns.hasDifference, j.previous = 0, false, [2]lastOutput{}
 	j.lanes.seen, j.lanes.cells = 0, [2]uint64{}
+	for sign := range j.leaders {
+		for m := range j.leaders[sign] {
+			j.leaders[sign][m].class = ""
+		}
+	}
 }
 
 // Blocks yields the blocks in which a set must be judged, without their arguments. None crosses an edge or a cell, so
@@ -102,7 +113,7 @@ func (j *Judge) Add(b *block.Block, got *block.Outputs, want *Expected) error {
 		return err
 	}
 	j.screen.Clear()
-	if want.directs && !want.uniform {
+	if want.directs && !want.uniform && !want.estimated {
 		j.screen.Run(&got.Bits, j.plan.Modes, want.out.Bits[ranges.Nearest], want.out.Residual)
 	}
 	j.chooseMixed(b)
@@ -160,6 +171,7 @@ func (j *Judge) AddSymmetry(negatives *block.Block, atNegatives, atMagnitudes *b
 
 // Finish runs a few blocks again, and returns a tally for each mode of all that was added since [Judge.Reset].
 func (j *Judge) Finish() (tallies []results.Mode, err error) {
+	j.measureLeaders()
 	if err := j.rerun(); err != nil {
 		return nil, err
 	}

@@ -35,7 +35,7 @@ func (j *Judge) values() bool {
 		return false
 	case limit != nil && limit.Domain != nil, j.rules.mayKeepSubnormal(j.b.ArgsAt(0)), j.rules.Environment.FlushToZero && fromTruth && j.bordersOnFlushing():
 		j.takeAll()
-	case j.takeScreening():
+	case j.takeEstimate(), j.takeScreening():
 		return j.counts.Differences > before
 	case !fromTruth && kernel.Equal(j.got, j.want.Bits(j.mode)):
 		j.measure(0, 0)
@@ -134,16 +134,19 @@ func (j *Judge) rule() kernel.Rule {
 	return rule
 }
 
+// allowsMore reports whether a limit may pass an output that [Judge.rule] does not.
+func allowsMore(l *results.Limit) bool { return l.ULPPerX != 0 || l.Absolute != 0 || l.Standard != "" }
+
 // sort has the vector kernel settle the common cases, and leaves the rest as its Other.
 func (j *Judge) sort() {
 	want := j.want.Bits(j.mode)
 	nearest, residual := want, noResidual[:j.b.N]
-	if out := j.want.out; out.HasResidual {
+	if out := j.want.outputs(); out.HasResidual {
 		nearest, residual = out.Bits[ranges.Nearest], out.Residual
 	}
 	s, rule := &j.sorting, j.rule()
 	kernel.Compare(s, &rule, j.got, want, nearest, residual)
-	if l := j.rules.Limit; l != nil && (l.ULPPerX != 0 || l.Absolute != 0 || l.Standard != "") {
+	if l := j.rules.Limit; l != nil && allowsMore(l) {
 		s.Other.Add(&s.High)
 		s.Other.Add(&s.Low)
 		s.Other.Add(&s.Few)

@@ -48,6 +48,13 @@ func (m *Mask) Remove(other *Mask) {
 	}
 }
 
+// Keep unmarks the inputs that other does not mark.
+func (m *Mask) Keep(other *Mask) {
+	for word := range m {
+		m[word] &= other[word]
+	}
+}
+
 // Count returns how many inputs are marked.
 func (m *Mask) Count() (n uint64) {
 	for word := range m {

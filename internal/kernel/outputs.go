@@ -120,10 +120,12 @@ func widenFrom(start int, dst []uint32, src []byte) {
 }
 
 // Equal reports whether two lists have the same bits.
-func Equal[T uint32 | float32](a, b []T) bool { return bytes.Equal(block.Bytes(a), block.Bytes(b)) }
+func Equal[T uint8 | uint32 | float32](a, b []T) bool {
+	return bytes.Equal(block.Bytes(a), block.Bytes(b))
+}
 
 // Uniform reports whether every word of a list that is not empty has the same bits.
-func Uniform[T uint32 | float32](list []T) bool {
+func Uniform[T uint8 | uint32 | float32](list []T) bool {
 	const line = 16 // words in a cache line: comparing at that distance keeps both loads aligned
 	head := min(len(list), line)
 	return Equal(list[1:head], list[:head-1]) && Equal(list[head:], list[:len(list)-head])

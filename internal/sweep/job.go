@@ -55,7 +55,7 @@ func (j *job) Do(t engine.Task, sides *engine.Sides) (p part, err error) {
 
 func (j *job) open(sides *engine.Sides) {
 	j.sides, j.reference = sides, recording.Steady(sides, sides.Reference)
-	j.want = judge.NewExpected(sides.Reference.Out, sides.Plan, sides.Reference.Info)
+	j.want = judge.NewExpected(sides.Suite, sides.Reference.Out, sides.Plan, sides.Reference.Info)
 	for _, side := range slices.Concat([]*engine.Side{sides.Candidate}, sides.Others) {
 		tallier := judge.New(sides.Suite, sides.Plan, side.Info, sides.Reference.Info, side.Fill)
 		tallier.Mix(j.Mixing)
@@ -102,12 +102,15 @@ func (j *job) compare(b *block.Block) error {
 func (j *job) compareInto(b *block.Block, buffer func(*candidate) *block.Outputs) error {
 	modes := j.sides.Plan.Modes
 	j.sides.Prepare(b)
-	for i, c := range j.candidates {
+	if err := j.want.Load(j.reference, b, modes); err != nil {
+		return err
+	}
+	if j.sides.Plan.Policy.Flags {
+		b.Ignored = j.want.IgnoredFlags(j.sides.Suite)
+	}
+	for _, c := range j.candidates {
 		got := buffer(c)
 		err := c.Fill(b, modes, got)
-		if err == nil && i == 0 {
-			err = j.want.Load(j.reference, b, modes)
-		}
 		if err == nil {
 			err = c.judge.Add(b, got, j.want)
 		}

@@ -140,11 +140,13 @@ func (s *loaded) Fill(b *block.Block, modes []ranges.Mode, out *block.Outputs) e
 		return session.ControlFault(s.vectors.fill(&s.foreign, s.request, b, modes, out))
 	}
 	for _, m := range modes {
-		var flags []block.Flags
+		var err error
 		if s.info.Flags {
-			flags = out.Flags[m]
+			err = s.foreign.CallWithFlags(s.request.State(m), b, out.Bits[m], out.Flags[m])
+		} else {
+			err = s.foreign.Call(s.request.State(m), b, out.Bits[m])
 		}
-		if err := s.foreign.Call(s.request.State(m), b, out.Bits[m], flags); err != nil {
+		if err != nil {
 			return session.ControlFault(err)
 		}
 	}

@@ -3,94 +3,17 @@
 package library
 
 import (
-	"fmt"
-	"regexp"
-	"runtime"
-	"slices"
-	"strconv"
-	"strings"
-
-	"github.com/klauspost/cpuid/v2"
-
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/fenv"
+	"everyfloat.example/everyfloat/internal/kernel"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/ranges"
-	"everyfloat.example/everyfloat/suites"
 )
-
-var (
-	// _ZGVdN8v_asinf: the instruction set, masked or not, the lanes, and a letter for each argument.
-	vectorABIName = regexp.MustCompile(`^_ZGV([a-z])([NM])(\d+|x)([a-zA-Z0-9]*)_`)
-	// Sleef_asinf8_u10avx2: the lanes, then the accuracy and the instruction set.
-	sleefName   = regexp.MustCompile(`^Sleef_\w+?f(1|4|8|16|x)(?:_(?:u\d+)?(\w*))?$`)
-	sleefDouble = regexp.MustCompile(`^Sleef_[a-z0-9_]+?d(1|2|4|8|x)(_\w*)?$`)
-
-	instructionSets = map[string][]cpuid.FeatureID{
-		"c": {cpuid.AVX}, "d": {cpuid.AVX2}, "sse4": {cpuid.SSE4}, "avx": {cpuid.AVX}, "fma4": {cpuid.FMA4},
-		"avx2": {cpuid.AVX2, cpuid.FMA3}, "avx2128": {cpuid.AVX2, cpuid.FMA3},
-	}
-	// cpuHas is a variable so that a test can take features away.
-	cpuHas = cpuid.CPU.Supports
-)
-
-// vectorShape reads from a symbol's name how many lanes it takes, and refuses what this CPU cannot call.
-func vectorShape(name string, spec suites.Spec) (symbol string, lanes int, err error) {
-	symbol, count, stated := strings.Cut(name, "/")
-	if err := refuseDouble(symbol, spec); err != nil {
-		return "", 0, err
-	}
-	var instructions string
-	if m := vectorABIName.FindStringSubmatch(symbol); m != nil {
-		if m[2] == "M" || m[4] != strings.Repeat("v", len(spec.Args)) {
-			return "", 0, fmt.Errorf("%s does not take %d plain vector(s), as %s needs", symbol, len(spec.Args), spec.Function)
-		}
-		instructions, count = m[1], m[3]
-	} else if m := sleefName.FindStringSubmatch(symbol); m != nil {
-		count, instructions = m[1], m[2]
-	} else if !stated {
-		return symbol, 1, nil
-	}
-	needs := instructionSets[instructions]
-	switch lanes, _ = strconv.Atoi(count); {
-	case lanes == 1:
-		return symbol, 1, nil
-	case lanes != 4 && lanes != 8:
-		return "", 0, fmt.Errorf("%s takes %q lanes; only vectors of 4 and 8 can be called", symbol, count)
-	case spec.Result != suites.Float32 || spec.Args[0] != suites.Float32:
-		return "", 0, fmt.Errorf("%s takes vectors, and %s is not a function of float32 alone", symbol, spec.Function)
-	case runtime.GOOS == "windows" && runtime.GOARCH == "amd64":
-		return "", 0, fmt.Errorf("%s takes vectors, which Windows passes in a way that is not supported", symbol)
-	case lanes == 8:
-		needs = append(slices.Clone(needs), cpuid.AVX)
-	}
-	for _, feature := range needs {
-		if !cpuHas(feature) {
-			return "", 0, fmt.Errorf("%s needs %s, which this CPU lacks", symbol, feature)
-		}
-	}
-	return symbol, lanes, nil
-}
-
-// refuseDouble refuses a symbol whose name says that it takes float64 values, which would be read as pairs of float32.
-func refuseDouble(symbol string, spec suites.Spec) error {
-	isDouble := sleefDouble.MatchString(symbol) && !sleefName.MatchString(symbol)
-	if prefix := vectorABIName.FindString(symbol); prefix != "" {
-		name := strings.TrimSuffix(strings.TrimPrefix(symbol[len(prefix):], "__"), "_finite")
-		suite, err := suites.Lookup(name)
-		isDouble = err == nil && suite.Name() == name+"f"
-	}
-	if isDouble && spec.Args[0] != suites.Float64 {
-		return fmt.Errorf("%s is a function of float64, and %s takes %s; name the symbol for float", symbol, spec.Function, spec.Args[0])
-	}
-	return nil
-}
 
 // vectors runs each block twice: in order, and shuffled so that the lanes of a vector hold unlike values.
 type vectors struct {
 	lanes             int
 	ordered, shuffled [][]uint32
-	order             []int
 	results           []uint32
 }
 
@@ -104,36 +27,44 @@ func newVectors(lanes, arity int) *vectors {
 
 func (v *vectors) fill(f *fenv.Foreign, request *session.Request, b *block.Block, modes []ranges.Mode, out *block.Outputs) error {
 	padded := (b.N + v.lanes - 1) / v.lanes * v.lanes
-	if len(v.order) != padded && !b.Mixed {
-		v.order = v.order[:0]
-		for i := range padded {
-			v.order = append(v.order, block.Shuffled(i, padded))
-		}
+	whole := b.Args == nil && b.N == block.Size
+	if !whole {
+		v.load(b, padded)
 	}
-	for j, column := range v.ordered {
-		for i := range padded {
-			column[i] = uint32(b.ArgsAt(min(i, b.N-1))[j])
-		}
-		for place := 0; place < padded && !b.Mixed; place++ {
-			v.shuffled[j][place] = column[v.order[place]]
-		}
-	}
-	results := v.results[:padded]
 	for _, m := range modes {
-		if err := f.CallVector(request.State(m), v.lanes, v.ordered, results); err != nil {
+		ordered, shuffled, first, second := v.ordered, v.shuffled, out.Bits[m][:padded], v.results[:padded]
+		// The inputs of a whole run are quicker to make than to fetch. Results overwrite them, and so stay in the cache.
+		if whole {
+			ordered, shuffled = [][]uint32{first}, [][]uint32{second}
+			kernel.Steps(first, uint32(b.First), 1)
+		}
+		if err := f.CallVector(request.State(m), v.lanes, ordered, first); err != nil {
 			return err
 		}
-		if copy(out.Bits[m], results); b.Mixed {
+		if b.Mixed {
 			continue
 		}
-		if err := f.CallVector(request.State(m), v.lanes, v.shuffled, results); err != nil {
+		if whole {
+			kernel.ShuffledRun((*[block.Size]uint32)(second), uint32(b.First))
+		}
+		if err := f.CallVector(request.State(m), v.lanes, shuffled, second); err != nil {
 			return err
 		}
-		moved := out.Moved[m][:padded]
-		for place, i := range v.order {
-			moved[i] = results[place]
-		}
+		block.Unshuffle(out.Moved[m][:padded], second)
 	}
 	out.HasMoved = !b.Mixed
 	return nil
+}
+
+// load puts a block's arguments in columns, with the last input repeated to fill its vector.
+func (v *vectors) load(b *block.Block, padded int) {
+	for k, column := range v.ordered {
+		kernel.Column(column[:b.N], b, k)
+		for i := b.N; i < padded; i++ {
+			column[i] = column[b.N-1]
+		}
+		if !b.Mixed {
+			block.Shuffle(v.shuffled[k][:padded], column)
+		}
+	}
 }

@@ -78,7 +78,7 @@ func (c *contrast) Do(t engine.Task, sides *engine.Sides) ([]Tally, error) {
 				continue
 			}
 			if want == nil && c.Judged {
-				want = judge.NewExpected(sides.Reference.Out, sides.Plan, sides.Reference.Info)
+				want = judge.NewExpected(sides.Suite, sides.Reference.Out, sides.Plan, sides.Reference.Info)
 				if err := want.Load(reference, b, t.Modes); err != nil {
 					return nil, err
 				}

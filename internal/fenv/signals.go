@@ -1,0 +1,125 @@
+//go:build amd64 || arm64
+
+package fenv
+
+import (
+	"slices"
+
+	"everyfloat.example/everyfloat/internal/block"
+)
+
+// signals is exception flags and errno, as the hardware and the C library have them.
+type signals struct{ status, errno uint32 }
+
+// The values of errno are the same on Linux, macOS and Windows.
+const (
+	edom   = 33
+	erange = 34
+	// untouched is no error's number, so it shows a call that sets errno even to 0.
+	untouched = 0x7ead
+)
+
+const (
+	exceptions = block.Inexact | block.Underflow | block.Overflow | block.DivideByZero | block.Invalid
+	// shortestQuiet is the length from which reading flags once saves time.
+	shortestQuiet = 256
+	// One input in probeStride is run again to see whether it clears a flag.
+	probeStride = 61
+)
+
+var flagsOfStatus = func() (table [1 << len(exceptionAt)]block.Flags) {
+	for status := range table {
+		for bit, exception := range exceptionAt {
+			table[status] |= exception * block.Flags(status>>bit&1)
+		}
+	}
+	return table
+}()
+
+func statusOf(flags block.Flags) uint32 { return uint32(slices.Index(flagsOfStatus[:], flags)) }
+
+func (s signals) flags() block.Flags {
+	flags := flagsOfStatus[s.status%uint32(len(flagsOfStatus))]
+	switch s.errno {
+	case edom:
+		flags |= block.EDOM
+	case erange:
+		flags |= block.ERANGE
+	}
+	return flags
+}
+
+// watch is what a [Foreign] keeps to read flags.
+type watch struct {
+	quiet  [4]bool // in each mode, the last block signalled nothing that matters
+	each   []signals
+	spare  []uint32
+	probes []block.Args
+}
+
+// CallWithFlags is [Foreign.Call], and also gives what each call signalled, perhaps without b.Ignored.
+//
+// Reading flags costs more than most calls, and they are sticky. So after a block that signalled nothing, they are read
+// once for the whole of the next, and for each call only if that shows something.
+func (f *Foreign) CallWithFlags(s State, b *block.Block, out []uint32, flags []block.Flags) error {
+	if f.each == nil {
+		f.each, f.spare = make([]signals, block.Size), make([]uint32, block.Size)
+	}
+	if !f.quiet[s.Mode] || b.N < shortestQuiet {
+		_, err := f.callEach(s, b, out, flags)
+		return err
+	}
+	raised, sure, err := f.callAll(s, b, out)
+	if clear(flags); err != nil || raised == 0 && sure {
+		return err
+	}
+	found, err := f.callEach(s, b, f.spare, flags)
+	if err != nil || raised&^found == 0 {
+		return err
+	}
+	// Either the function acts on flags that it did not raise, and will do so again, or it signals only now and then.
+	again, _, err := f.callAll(s, b, f.spare)
+	flags[0] |= raised &^ found &^ again
+	return err
+}
+
+// callEach clears the flags before each call and reads them after it. It returns all that were raised.
+func (f *Foreign) callEach(s State, b *block.Block, out []uint32, flags []block.Flags) (raised block.Flags, err error) {
+	f.load(b, out)
+	f.job.each = &f.each[:b.N][0]
+	err = f.enter(s)
+	for i, signalled := range f.each[:b.N] {
+		flags[i] = signalled.flags()
+		raised |= flags[i]
+	}
+	f.quiet[s.Mode] = raised&^b.Ignored == 0
+	return raised, err
+}
+
+// callAll returns what the calls of a block left raised, and whether it is sure that none hid another's by clearing it.
+// Where underflow is ignored, that flag starts raised and must stay so, and a share of the inputs must also keep the
+// others. Elsewhere all the inputs must keep all the flags.
+func (f *Foreign) callAll(s State, b *block.Block, out []uint32) (raised block.Flags, sure bool, err error) {
+	kept := b.Ignored & block.Underflow
+	left, err := f.callFrom(signals{statusOf(kept), untouched}, s, b, out)
+	if raised = left.flags() &^ b.Ignored; err != nil || raised != 0 || left.errno != untouched || left.flags()&kept != kept {
+		return raised, false, err
+	}
+	if kept != 0 {
+		f.probes = f.probes[:0]
+		for i := b.N - 1; i >= 0; i -= probeStride {
+			f.probes = append(f.probes, b.ArgsAt(i))
+		}
+		b = &block.Block{N: len(f.probes), Args: f.probes}
+	}
+	left, err = f.callFrom(signals{statusOf(exceptions), untouched}, s, b, f.spare)
+	return 0, left.flags()&exceptions == exceptions, err
+}
+
+// callFrom runs a block with flags and errno set as given, and returns them as it left them.
+func (f *Foreign) callFrom(start signals, s State, b *block.Block, out []uint32) (signals, error) {
+	f.load(b, out)
+	f.job.sticky = start
+	err := f.enter(s)
+	return f.job.sticky, err
+}

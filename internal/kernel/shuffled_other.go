@@ -1,0 +1,7 @@
+//go:build !amd64 || purego
+
+package kernel
+
+import "everyfloat.example/everyfloat/internal/block"
+
+func shuffledVectors(*[block.Size]uint32, uint32) bool { return false }
