@@ -7,14 +7,12 @@ import (
 	"path/filepath"
 
 	"everyfloat.example/everyfloat/internal/text/words"
-	"everyfloat.example/everyfloat/ranges"
 )
 
 // mpfrThin keeps the MPFR check to seconds. Its time is scaled up by the count of inputs.
 const mpfrThin = 512
 
 func (b *bench) asinf() {
-	core := ranges.Span(0x38800000, 0x3f800000)
 	inputs, few := thinned(core, *thin), thinned(core, max(*thin, mpfrThin))
 	recording, digests := filepath.Join(b.folder, "full.efr"), filepath.Join(b.folder, "digests.efr")
 	recordCost := b.everyfloat(inputs, "record", "asinf", "--impl", "libm", "--jobs", "2", "-o", recording)
@@ -23,7 +21,6 @@ func (b *bench) asinf() {
 		return command(inputs, "sweep", "asinf", "--impl", "libm", "--ref", reference, "--jobs", jobs)
 	}
 	mpfr := func(b *bench) cost { return b.base("mpfr", "asinf", 1, few) }
-	unrolled := func(b *bench) cost { return b.base("unrolled", "asinf", 1, inputs) }
 	var f figures
 	for range *rounds {
 		for _, reference := range [][2]string{{"exact", "exact"}, {"a recording", "file:" + recording}, {"digests", "file:" + digests}} {
@@ -31,11 +28,9 @@ func (b *bench) asinf() {
 			f.note("bare loop, ns a call", costs[0].cpu*1e9/float64(4*inputs.Count()))
 			f.note("sweep against "+reference[0]+" ÷ bare loop", costs[1].cpu/costs[0].cpu)
 		}
-		costs := b.together(unrolled, sweep("1", "exact"))
-		f.note("sweep against exact ÷ unrolled loop", costs[1].cpu/costs[0].cpu)
-		costs = b.together(mpfr, sweep("1", "exact"))
+		costs := b.together(mpfr, sweep("1", "exact"))
 		f.note("MPFR check ÷ sweep against exact", costs[0].cpu*float64(inputs.Count())/float64(few.Count())/costs[1].cpu)
-		bareSpeedUp := b.base("bare", "asinf", 1, inputs).wall / b.base("bare", "asinf", 2, inputs).wall
+		bareSpeedUp := b.base("all", "asinf", 1, inputs).wall / b.base("all", "asinf", 2, inputs).wall
 		f.note("speed-up on two cores ÷ bare loop's", sweep("1", "exact")(b).wall/sweep("2", "exact")(b).wall/bareSpeedUp)
 	}
 	// acosf is wrong as an asinf on nearly every input, by every distance.

@@ -1,10 +1,10 @@
 //go:build ignore
 
-// The baselines: a bare loop of calls, that loop unrolled as everyfloat's is, and a check of each call against MPFR.
+// The baselines: a bare loop of calls, unrolled as everyfloat's is, and a check of each call against MPFR.
 //
-//	baseline bare|nearest|unrolled|mpfr [LIBRARY#]FUNCTION THREADS LO:HI...
+//	baseline all|nearest|mpfr [LIBRARY#]FUNCTION THREADS LO:HI...
 //
-// All run every input in four rounding modes, except nearest, which is the bare loop in that mode alone.
+// Only nearest leaves out the other three rounding modes. A function named _ZGVdN8v_... or _ZGVeN16v_... takes vectors.
 #include <dlfcn.h>
 #include <fenv.h>
 #include <mpfr.h>
@@ -33,14 +33,26 @@ static float from_bits(uint32_t bits) {
 	return x;
 }
 
-static __attribute__((noinline)) void call_block(float (*f)(float), uint32_t first, uint32_t n, float *out) {
-	for (uint32_t i = 0; i < n; i++) out[i] = f(from_bits(first + i));
-}
-
-static __attribute__((noinline)) void call_unrolled(float (*f)(float), uint32_t first, uint32_t n, float *out) {
+static void call_scalars(float (*f)(float), uint32_t first, uint32_t n, float *out) {
 #pragma GCC unroll 16
 	for (uint32_t i = 0; i < n; i++) out[i] = f(from_bits(first + i));
 }
+
+#define CALL_VECTORS(name, lanes, instructions)                                                                       \
+	static __attribute__((target(instructions))) void name(float (*f)(float), uint32_t first, uint32_t n, float *out) { \
+		typedef float floats __attribute__((vector_size(4 * lanes)));                                                 \
+		uint32_t bits __attribute__((vector_size(4 * lanes)));                                                        \
+		for (int i = 0; i < lanes; i++) bits[i] = first + i;                                                          \
+		_Pragma("GCC unroll 16") for (uint32_t i = 0; i < n / lanes; i++, bits += lanes)                              \
+			((floats *)out)[i] = ((floats(*)(floats))(void (*)(void))f)((floats)bits);                                \
+	}
+
+#ifdef __x86_64__
+CALL_VECTORS(call_eights, 8, "avx2")
+CALL_VECTORS(call_sixteens, 16, "avx512f")
+#endif
+
+static void (*call_block)(float (*)(float), uint32_t, uint32_t, float *) = call_scalars;
 
 static void check_block(reference f, uint32_t first, uint32_t n, const float *out, mpfr_rnd_t mode) {
 	mpfr_t y;
@@ -54,10 +66,10 @@ static void check_block(reference f, uint32_t first, uint32_t n, const float *ou
 }
 
 static reference checker;
-static int unrolled, mode_count;
+static int mode_count;
 
 static void *work(void *number) {
-	float out[BLOCK];
+	_Alignas(64) float out[BLOCK];
 	mpfr_set_emin(-148);
 	mpfr_set_emax(128);
 	for (char **interval = intervals; *interval; interval++) {
@@ -66,9 +78,9 @@ static void *work(void *number) {
 		for (uint64_t at = lo + (uintptr_t)number * BLOCK; at < hi; at += threads * BLOCK) {
 			uint32_t n = hi - at < BLOCK ? hi - at : BLOCK;
 			for (int m = 0; m < mode_count; m++) {
-				fesetround(modes[m]);
-				(unrolled ? call_unrolled : call_block)(candidate, at, n, out);
-				fesetround(FE_TONEAREST);
+				if (m > 0) fesetround(modes[m]);
+				call_block(candidate, at, n, out);
+				if (m > 0) fesetround(FE_TONEAREST);
 				if (checker) check_block(checker, at, n, out, mpfr_modes[m]);
 			}
 		}
@@ -86,7 +98,10 @@ int main(int argc, char **argv) {
 	mode_count = strcmp(argv[1], "nearest") == 0 ? 1 : 4;
 	threads = strtoull(argv[3], NULL, 10);
 	intervals = argv + 4;
-	unrolled = strcmp(argv[1], "unrolled") == 0;
+#ifdef __x86_64__
+	if (hash && strncmp(hash + 1, "_ZGVdN8v_", 9) == 0) call_block = call_eights;
+	if (hash && strncmp(hash + 1, "_ZGVeN16v_", 10) == 0) call_block = call_sixteens;
+#endif
 	if (strcmp(argv[1], "mpfr") == 0) {
 		if (strcmp(argv[2], "asinf") != 0) return 2;
 		checker = mpfr_asin;

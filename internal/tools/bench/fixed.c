@@ -27,6 +27,7 @@ int main(int argc, char **argv) {
 			uint32_t n = hi - at < BLOCK ? hi - at : BLOCK;
 			for (int m = 0; m < 4; m++) {
 				fesetround(modes[m]);
+#pragma GCC unroll 16
 				for (uint32_t i = 0; i < n; i++) {
 					uint32_t bits = at + i;
 					float first;

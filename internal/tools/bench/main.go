@@ -4,6 +4,10 @@
 // It needs gcc and MPFR. docs/performance.md has the figures.
 //
 //	go run ./internal/tools/bench asinf     the targets for glibc's asinf on core
+//	go run ./internal/tools/bench nearest   four cheap functions in nearest alone
+//	go run ./internal/tools/bench vectors   the same four of libmvec, with 8 and 16 lanes
+//	go run ./internal/tools/bench flags     asinf with --flags, beside the same without
+//	go run ./internal/tools/bench samples   functions of several arguments, beside the build that -against names
 //	go run ./internal/tools/bench library   every one-argument function that the C library has, or those named after it
 //	go run ./internal/tools/bench fixed     functions of two arguments, with one fixed
 //	go run ./internal/tools/bench pair      musl against glibc, beside a bare loop of each
@@ -35,10 +39,14 @@ import (
 var baselineSource string
 
 var (
-	rounds = flag.Int("rounds", 5, "how many times to measure; the median ratio is reported")
-	thin   = flag.Uint64("thin", 1, "run only one part in this many of each binade; for library and fixed, one task in this many; for explain, one binade")
-	tags   = flag.String("tags", "", "build tags for the command; purego measures the plain Go path")
+	rounds  = flag.Int("rounds", 5, "how many times to measure; the median ratio is reported")
+	thin    = flag.Uint64("thin", 1, "run only one part in this many of each binade; for library, fixed and flags, one task in this many; for explain, one binade")
+	against = flag.String("against", "", "for samples: another build of the command")
+	tags    = flag.String("tags", "", "build tags for the command; purego measures the plain Go path")
 )
+
+// core is asinf's range of that name.
+var core = ranges.Span(0x38800000, 0x3f800000)
 
 func main() {
 	flag.Parse()
@@ -57,7 +65,7 @@ type bench struct {
 var cases = map[string]func(*bench){
 	"asinf": (*bench).asinf, "library": (*bench).library, "fixed": (*bench).fixed, "worker": (*bench).worker,
 	"nightly": (*bench).nightly, "shards": (*bench).shards, "explain": (*bench).explain, "fit": (*bench).fit,
-	"pair": (*bench).pair,
+	"pair": (*bench).pair, "nearest": (*bench).nearest, "vectors": (*bench).vectors, "flags": (*bench).flags, "samples": (*bench).samples,
 }
 
 func run() error {
@@ -107,7 +115,7 @@ func (b *bench) measure(argv ...string) (c cost) {
 			c.peak = max(c.peak, residentMiB(fmt.Sprint(cmd.Process.Pid)))
 		case err := <-done:
 			state := cmd.ProcessState
-			if err != nil && (argv[0] != b.command || state.ExitCode() != 1) {
+			if err != nil && (argv[0] != b.command && argv[0] != *against || state.ExitCode() != 1) {
 				b.err = fmt.Errorf("%.200s: %w\n%s", strings.Join(argv, " "), err, said.String())
 			}
 			c.cpu, c.wall = (state.UserTime() + state.SystemTime()).Seconds(), time.Since(began).Seconds()

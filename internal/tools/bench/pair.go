@@ -7,17 +7,16 @@ import (
 
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/internal/tools/testkit"
-	"everyfloat.example/everyfloat/ranges"
 )
 
 // pair measures what it costs to keep two libraries in separate processes. expf is among the cheapest calls.
 func (b *bench) pair() {
-	inputs := thinned(ranges.Span(0x38800000, 0x3f800000), *thin)
+	inputs := thinned(core, *thin)
 	var f figures
 	for _, function := range []string{"asinf", "expf"} {
-		for _, c := range []struct{ name, modes, loop string }{{"four modes", "all", "bare"}, {"nearest", "nearest", "nearest"}} {
+		for _, c := range []struct{ name, modes string }{{"four modes", "all"}, {"nearest", "nearest"}} {
 			bare := func(symbol string) func(*bench) cost {
-				return func(b *bench) cost { return b.base(c.loop, symbol, 1, inputs) }
+				return func(b *bench) cost { return b.base(c.modes, symbol, 1, inputs) }
 			}
 			sweep := command(inputs, "sweep", function, "--impl", "lib:"+testkit.Musl, "--ref", "libm", "--mode", c.modes, "--jobs", "1")
 			for range *rounds {

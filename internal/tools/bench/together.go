@@ -52,5 +52,5 @@ func command(inputs ranges.Set, args ...string) func(*bench) cost {
 
 // bareLoop returns a run of the C loop that only calls the function.
 func bareLoop(function string, inputs ranges.Set) func(*bench) cost {
-	return func(b *bench) cost { return b.base("bare", function, 1, inputs) }
+	return func(b *bench) cost { return b.base("all", function, 1, inputs) }
 }
