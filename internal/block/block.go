@@ -111,6 +111,8 @@ type Outputs struct {
 	HasMoved bool
 
 	Flags [4][]Flags // filled when the request asks for flags
+
+	ownMoved [4][]uint32
 }
 
 // NewOutputs returns buffers for the largest block.
@@ -121,6 +123,7 @@ func NewOutputs() *Outputs {
 		out.Moved[m] = make([]uint32, Size)
 		out.Flags[m] = make([]Flags, Size)
 	}
+	out.ownMoved = out.Moved
 	return out
 }
 
@@ -128,9 +131,12 @@ func NewOutputs() *Outputs {
 func (o *Outputs) Reset(n int) {
 	o.Residual, o.HasResidual, o.HasMoved = o.Residual[:n], false, false
 	for m := range o.Bits {
-		o.Bits[m], o.Moved[m], o.Flags[m] = o.Bits[m][:n], o.Moved[m][:n], o.Flags[m][:n]
+		o.Bits[m], o.Moved[m], o.Flags[m] = o.Bits[m][:n], o.ownMoved[m][:n], o.Flags[m][:n]
 	}
 }
+
+// NoneMoved makes Moved the same as Bits in a mode, without a copy, until the next reset.
+func (o *Outputs) NoneMoved(m ranges.Mode) { o.Moved[m] = o.Bits[m] }
 
 // Bytes returns the memory of words, which is little-endian on every supported CPU.
 func Bytes[T Flags | uint32 | float32 | Args](words []T) []byte {

@@ -3,7 +3,10 @@
 package kernel
 
 func deviateVectors(d *Deviation, c *Curve, got []uint32, threshold float32) bool {
-	if useFMA {
+	switch {
+	case useAVX512:
+		deviateAVX512(d, c, got, threshold)
+	case useFMA:
 		deviateAVX2(d, c, got, threshold)
 	}
 	return useFMA
@@ -11,3 +14,6 @@ func deviateVectors(d *Deviation, c *Curve, got []uint32, threshold float32) boo
 
 //go:noescape
 func deviateAVX2(d *Deviation, c *Curve, got []uint32, threshold float32)
+
+//go:noescape
+func deviateAVX512(d *Deviation, c *Curve, got []uint32, threshold float32)

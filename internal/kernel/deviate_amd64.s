@@ -135,3 +135,91 @@ loop:
 	FOLD(VPMINUD, CLEARANCE, X14, Deviation_Clearance)
 	VZEROUPPER
 	RET
+
+DATA  sixteenLanes<>+0(SB)/8, $0x0706050403020100
+DATA  sixteenLanes<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+GLOBL sixteenLanes<>(SB), RODATA|NOPTR, $16
+
+// WIDE is MEASURE for 16 inputs, and marks them. Z16 to Z20 are the terms.
+#define WIDE(AT, T, E, ROOM) \
+	VMOVDQU32    (4*AT)(SI), E                  \
+	VPSUBD       Z21, E, E                      \
+	VCVTDQ2PS    E, E                           \
+	VFNMADD231PS Z9, T, E                       \
+	VMULPS       Z7, T, ROOM                    \
+	VADDPS       Z18, ROOM, ROOM                \
+	VMULPS       T, ROOM, ROOM                  \
+	VADDPS       Z17, ROOM, ROOM                \
+	VMULPS       T, ROOM, ROOM                  \
+	VADDPS       Z16, ROOM, ROOM                \
+	VADDPS       Z22, T, T                      \
+	VSUBPS       ROOM, E, E                     \
+	VPANDD       Z11, E, ROOM                   \
+	VSUBPS       ROOM, Z10, ROOM                \
+	VPANDD       Z11, ROOM, ROOM                \
+	VCMPPS       $1, E, Z10, K1                 \
+	VCMPPS       $1, Z23, E, K2                 \
+	KMOVW        K1, (Deviation_Above+AT/8)(BX) \
+	KMOVW        K2, (Deviation_Below+AT/8)(BX)
+
+#define HALVE(OP, Z, Y) VEXTRACTF64X4 $1, Z, Y0; OP Y0, Y, Y
+
+// func deviateAVX512(d *Deviation, c *Curve, got []uint32, threshold float32)
+TEXT ·deviateAVX512(SB), NOSPLIT, $0-44
+	MOVQ d+0(FP), DI
+	MOVQ c+8(FP), DX
+	MOVQ got_base+16(FP), SI
+	MOVQ got_len+24(FP), CX
+	MOVQ DI, BX
+
+	VBROADCASTSS (Curve_Terms+0)(DX), Z16
+	VBROADCASTSS (Curve_Terms+4)(DX), Z17
+	VBROADCASTSS (Curve_Terms+8)(DX), Z18
+	VBROADCASTSS (Curve_Terms+12)(DX), Z19
+	VBROADCASTSS (Curve_Terms+16)(DX), Z20
+	VBROADCASTSS Curve_Base(DX), Z21
+	VBROADCASTSS Curve_Slope(DX), Z9
+	VBROADCASTSS threshold+40(FP), Z10
+	VBROADCASTSS Curve_Start(DX), Z8
+	SPLAT($0x3a000000, X1, Z1) // CurveStep
+	SPLAT($0x3c000000, X2, Z2)
+	VADDPS       Z2, Z2, Z22
+	VADDPS       Z2, Z8, Z15 // t in the middle of the turn
+	VPMOVZXBD    sixteenLanes<>(SB), Z0
+	VCVTDQ2PS    Z0, Z0
+	VFMADD231PS  Z0, Z1, Z8
+	VADDPS       Z2, Z8, Z6
+	SPLAT($const_magnitudeBits, X11, Z11)
+	SPLAT($const_infinityBits, X12, Z12)
+	SPLAT($0xff800000, X13, Z13)
+	VMOVAPS      Z12, Z14
+	VPXORD       Z23, Z23, Z23
+	VSUBPS       Z10, Z23, Z23
+
+	PCALIGN $32
+
+loop:
+	VMULPS  Z20, Z15, Z7
+	VADDPS  Z19, Z7, Z7
+	VADDPS  Z22, Z15, Z15
+	WIDE(0, Z8, Z0, Z1)
+	WIDE(16, Z6, Z2, Z3)
+	VMINPS  Z0, Z2, Z4
+	VMINPS  Z4, Z12, Z12
+	VMAXPS  Z0, Z2, Z4
+	VMAXPS  Z4, Z13, Z13
+	VPMINUD Z1, Z3, Z1
+	VPMINUD Z1, Z14, Z14
+	ADDQ    $4, BX
+	ADDQ    $(4*const_CurveWidth), SI
+	SUBQ    $const_CurveWidth, CX
+	JNZ     loop
+
+	HALVE(VMINPS, Z12, Y12)
+	HALVE(VMAXPS, Z13, Y13)
+	HALVE(VPMINUD, Z14, Y14)
+	FOLD(VMINPS, Y12, X12, Deviation_Least)
+	FOLD(VMAXPS, Y13, X13, Deviation_Most)
+	FOLD(VPMINUD, Y14, X14, Deviation_Clearance)
+	VZEROUPPER
+	RET

@@ -28,3 +28,21 @@ func shuffledPlain(dst *[block.Size]uint32, first uint32) {
 		dst[i] = first + (uint32(i)*shuffleStride+1)&lastPlace
 	}
 }
+
+// IsShuffled reports whether shuffled is what [block.Shuffle] makes of ordered.
+func IsShuffled(shuffled, ordered *[block.Size]uint32) bool {
+	if same, done := isShuffledVectors(shuffled, ordered); done {
+		return same
+	}
+	return isShuffledPlain(shuffled, ordered)
+}
+
+func isShuffledPlain(shuffled, ordered *[block.Size]uint32) bool {
+	var unlike uint32
+	for i := uint32(0); i < block.Size; i += 4 {
+		at, four := i*shuffleStride+1, (*[4]uint32)(shuffled[i:i+4])
+		unlike |= (four[0] ^ ordered[at&lastPlace]) | (four[1] ^ ordered[(at+shuffleStride)&lastPlace]) |
+			(four[2] ^ ordered[(at+2*shuffleStride)&lastPlace]) | (four[3] ^ ordered[(at+3*shuffleStride)&lastPlace])
+	}
+	return unlike == 0
+}

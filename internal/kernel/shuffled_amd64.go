@@ -13,3 +13,10 @@ func shuffledVectors(dst *[block.Size]uint32, first uint32) bool {
 
 //go:noescape
 func shuffledAVX2(dst *[block.Size]uint32, first uint32)
+
+func isShuffledVectors(shuffled, ordered *[block.Size]uint32) (same, done bool) {
+	return useAVX2 && isShuffledAVX2(shuffled, ordered), useAVX2
+}
+
+//go:noescape
+func isShuffledAVX2(shuffled, ordered *[block.Size]uint32) bool

@@ -21,6 +21,29 @@ func TestShuffledRunIsTheShuffleOfARun(t *testing.T) {
 	}
 }
 
+func TestIsShuffledSeesEveryPlace(t *testing.T) {
+	var ordered, shuffled [block.Size]uint32
+	Steps(ordered[:], 7, 0x9e3779b9)
+	block.Shuffle(shuffled[:], ordered[:])
+	if !IsShuffled(&shuffled, &ordered) || !isShuffledPlain(&shuffled, &ordered) {
+		t.Fatal("a shuffle is not taken for one")
+	}
+	for i := range shuffled {
+		shuffled[i] ^= 1 << (i % 31)
+		if IsShuffled(&shuffled, &ordered) || isShuffledPlain(&shuffled, &ordered) {
+			t.Fatalf("place %d is overlooked", i)
+		}
+		shuffled[i] ^= 1 << (i % 31)
+	}
+}
+
+func BenchmarkIsShuffled(b *testing.B) {
+	ordered, shuffled := new([block.Size]uint32), new([block.Size]uint32)
+	for b.Loop() {
+		IsShuffled(shuffled, ordered)
+	}
+}
+
 func BenchmarkShuffledRun(b *testing.B) {
 	dst := new([block.Size]uint32)
 	for b.Loop() {

@@ -50,7 +50,11 @@ func (v *vectors) fill(f *fenv.Foreign, request *session.Request, b *block.Block
 		if err := f.CallVector(request.State(m), v.lanes, shuffled, second); err != nil {
 			return err
 		}
-		block.Unshuffle(out.Moved[m][:padded], second)
+		if whole && kernel.IsShuffled((*[block.Size]uint32)(second), (*[block.Size]uint32)(first)) {
+			out.NoneMoved(m)
+		} else {
+			block.Unshuffle(out.Moved[m][:padded], second)
+		}
 	}
 	out.HasMoved = !b.Mixed
 	return nil
