@@ -58,7 +58,7 @@ func toUint32(name, how string, target oracle.Target) *Suite {
 }
 
 func cast(name string, result Type, outside ranges.Set, s *Suite, convert func(float32) uint32) *Suite {
-	s.spec, s.hard = bitsSpec(name, Float32, result), aroundHalves()
+	s.spec, s.hard = bitsSpec(name, Float32, result), aroundHalves
 	s.ranges = classify(Asymmetric, "the rest, on which all targets agree",
 		class("outside", "beyond the range of "+string(result), outside),
 		class("fraction", "|x| < 1, where the result is 0", under(1)),
@@ -93,15 +93,20 @@ func argument(b *block.Block, i int) uint64 {
 	return b.First + uint64(i)
 }
 
-func fromInteger(name string, arg Type, s *Suite) *Suite {
-	s.spec, s.about = bitsSpec(name, arg, Float32), "convert from "+string(arg)
-	s.values, s.conduct = arg.rangeReader(), block.Operator
-	for width := 25; width <= 32; width++ { // the first and last ties in each binade
+// integerTies returns the first and last ties in each binade, with their neighbours.
+func integerTies() (inputs []uint64) {
+	for width := 25; width <= 32; width++ {
 		half := uint64(1) << (width - 25)
 		for _, tie := range []uint64{1<<(width-1) + half, 1<<(width-1) + 3*half, 1<<width - 3*half, 1<<width - half} {
-			s.hard = append(append(s.hard, withNeighbours(tie)...), withNeighbours(1<<32-tie)...)
+			inputs = append(append(inputs, withNeighbours(tie)...), withNeighbours(1<<32-tie)...)
 		}
 	}
+	return inputs
+}
+
+func fromInteger(name string, arg Type, s *Suite) *Suite {
+	s.spec, s.about = bitsSpec(name, arg, Float32), "convert from "+string(arg)
+	s.values, s.conduct, s.hard = arg.rangeReader(), block.Operator, integerTies
 	var signMask uint32
 	if arg == Int32 {
 		signMask = number.SignBit

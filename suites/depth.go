@@ -95,8 +95,10 @@ func (s *Suite) firstSample(depth Depth) ranges.Set {
 		chosen.around(1<<bit|number.SignBit, neighbours)
 		chosen.around(1<<32-1<<bit, neighbours)
 	}
-	for _, index := range s.hard {
-		chosen.around(index, 0)
+	if s.hard != nil {
+		for _, index := range s.hard() {
+			chosen.around(index, 0)
+		}
 	}
 	var strided picks
 	for stride, index := (s.Size()>>32|1)*quickStride, uint64(0); depth == Quick && index+stride/2 < s.Size(); index += stride {

@@ -112,6 +112,8 @@ func (c section) result(index uint64) float64 {
 func (c section) suite() *Suite {
 	s := c.op.base.remapped(mappingFixed, 1<<32, c.args)
 	sealed.Of(s).FillArgs = c.fillArgs
+	var hard []uint64
+	s.hard = func() []uint64 { return hard }
 	ordinary := true
 	for i := range c.op.names {
 		size := c.held[i] &^ number.SignBit
@@ -119,7 +121,7 @@ func (c section) suite() *Suite {
 			continue
 		}
 		if ordinary = ordinary && size > 0 && size < infinity; size > 0 && size <= infinity {
-			s.hard = slices.Concat(s.hard, withNeighbours(size), withNeighbours(size|number.SignBit))
+			hard = slices.Concat(hard, withNeighbours(size), withNeighbours(size|number.SignBit))
 		}
 	}
 	name := c.op.names[c.varied]

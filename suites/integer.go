@@ -55,7 +55,7 @@ var Logb = unrounded("logbf", oracle.Logb, &Suite{
 
 func toInteger(about string, symmetry Symmetry, goFunc any) *Suite {
 	return &Suite{
-		about: about, symmetry: symmetry, goFunc: goFunc, rising: everyNumber, hard: aroundHalves(),
+		about: about, symmetry: symmetry, goFunc: goFunc, rising: everyNumber, hard: aroundHalves,
 		ranges: classify(symmetry, "a magnitude from 1 up to 2^23",
 			class("fraction", "|x| < 1, where the result is ±0 or ±1", under(1)),
 			class("large", "|x| ≥ 2^23, an integer already", eitherSign(at(0x1p23), infinity)),

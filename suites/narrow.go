@@ -63,7 +63,7 @@ func fromFloat64() *Suite {
 			}
 			return nil
 		},
-		ranges: narrowingRanges(), hard: narrowingEdges(),
+		ranges: narrowingRanges(), hard: narrowingEdges,
 	}
 	*sealed.Of(s) = block.Function{
 		Args: func(index uint64) block.Args { return block.Args{doubleAt(index)} }, FillArgs: fillDoubles,

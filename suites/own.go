@@ -2,7 +2,6 @@ package suites
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 
 	"everyfloat.example/everyfloat/internal/number"
@@ -13,15 +12,15 @@ import (
 const maxOwnRanges, maxOwnIntervals = 64, 4096
 
 var (
-	functionName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]{0,127}$`)
-	rangeName    = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_-]{0,63}$`)
+	functionName = words.Pattern(`^[A-Za-z_][A-Za-z0-9_]{0,127}$`)
+	rangeName    = words.Pattern(`^[A-Za-z_][A-Za-z0-9_-]{0,63}$`)
 )
 
 // Own returns the suite of a user's own function of one 32-bit argument. It has no oracle, so it is recorded, or
 // compared with another implementation. The declared ranges must not overlap; the inputs that they leave form the range
 // "rest", or "all" if none is declared.
 func Own(name string, arg, result Type, declared ...ranges.Range) (*Suite, error) {
-	if !functionName.MatchString(name) {
+	if !functionName().MatchString(name) {
 		return nil, fmt.Errorf("%q cannot name a function: use letters, digits and _, as in C", name)
 	}
 	for _, t := range []Type{arg, result} {
@@ -41,7 +40,7 @@ func Own(name string, arg, result Type, declared ...ranges.Range) (*Suite, error
 		r.Set = ranges.NewSet(r.Set...)
 		taken := slices.ContainsFunc(s.ranges, func(other ranges.Range) bool { return other.Name == r.Name })
 		switch outside := r.Set.Minus(left); {
-		case !rangeName.MatchString(r.Name) || taken || r.Name == "rest":
+		case !rangeName().MatchString(r.Name) || taken || r.Name == "rest":
 			return nil, fmt.Errorf("%s: %q cannot name a range: use letters, digits, _ and -, once each, and not \"rest\"", name, r.Name)
 		case len(r.Set) == 0 || len(r.Set) > maxOwnIntervals:
 			return nil, fmt.Errorf("%s: range %s must have from 1 to %d intervals", name, r.Name, maxOwnIntervals)

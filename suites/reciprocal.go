@@ -13,7 +13,7 @@ var Recip = unary("recipf", oracle.Recip, &Suite{
 	symmetry: Odd,
 	goFunc:   func(x float32) float32 { return 1 / x },
 	falling:  everyNumber,
-	hard:     hardReciprocals(),
+	hard:     hardReciprocals,
 	ranges: classify(Odd, "a positive x with a normal result",
 		class("pole", "±0, a pole", zeros),
 		class("overflow", "|x| ≤ 2^-128, where the result overflows", eitherSign(1, at(0x1p-128)+1)),

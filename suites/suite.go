@@ -29,14 +29,14 @@ type Suite struct {
 	onBlocks
 
 	spec     Spec
-	about    string         // the function in a few words
-	aliases  []string       // other names that Lookup takes
-	ranges   []ranges.Range // these tile the indexes
-	symmetry Symmetry       // for a function of one float32; its "sign" range mirrors others
-	hard     []uint64       // the indexes that are hardest to round
-	rising   ranges.Set     // intervals of indexes over which the result never falls as the argument rises
-	falling  ranges.Set     // and those over which it never rises
-	goFunc   any            // the function as Go's math package gives it, or nil
+	about    string          // the function in a few words
+	aliases  []string        // other names that Lookup takes
+	ranges   []ranges.Range  // these tile the indexes
+	symmetry Symmetry        // for a function of one float32; its "sign" range mirrors others
+	hard     func() []uint64 // the indexes that are hardest to round, which only a sample needs
+	rising   ranges.Set      // intervals of indexes over which the result never falls as the argument rises
+	falling  ranges.Set      // and those over which it never rises
+	goFunc   any             // the function as Go's math package gives it, or nil
 	conduct  block.Conduct
 	bounds   *[2]float32 // the least and greatest result of any mode, if it has any
 

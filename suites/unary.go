@@ -14,7 +14,9 @@ import (
 // unary completes and registers the suite of a function from float32 to float32.
 func unary(name string, f *oracle.Unary, s *Suite) *Suite {
 	s.spec, s.oracle = bitsSpec(name, Float32, Float32), f
-	s.hard = append(s.hard, hardInputs(name, s.symmetry)...)
+	if s.hard == nil {
+		s.hard = func() []uint64 { return hardInputs(name, s.symmetry) }
+	}
 	s.value = func(args block.Args, prec uint) *big.Float { return f.Value(Float32.Value(args[0]), prec) }
 	sealed.Of(s).Truth = func(b *block.Block, modes []ranges.Mode, out *block.Outputs) {
 		nearest := out.Bits[ranges.Nearest]

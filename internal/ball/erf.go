@@ -6,7 +6,7 @@ import "math"
 // polynomial: |H(m, x)| exp(-x²/2) < 1.09 √(2^m m!).
 var erfTable = &table{
 	from: -6, to: 6, density: 16,
-	series: erfSeries,
+	series: erfSeries, cancels: true,
 	expand: func(node Real, c *[maxTerms]Real) {
 		c[1] = node.Mul(node).Neg().Exp().Mul(twoOverRootPi.Like(node)).toPair()
 		for k := 2; k < maxTerms; k++ {
@@ -21,7 +21,7 @@ var erfTable = &table{
 // largest at 0, where the nth Taylor coefficient is ±1/Γ(n/2+1).
 var erfcxTable = &table{
 	from: 0.5, to: 12, density: 8,
-	series: erfcxSeries,
+	series: erfcxSeries, cancels: true,
 	expand: func(node Real, c *[maxTerms]Real) {
 		c[1] = c[0].Times(node.hi).Scale(1).Sub(twoOverRootPi.Like(c[0]))
 		for k := 2; k < maxTerms; k++ {

@@ -1,9 +1,12 @@
 package ball
 
-import "math/big"
+import (
+	"math"
+	"math/big"
+)
 
-// The series in this file define the primitives. They run in math/big only: for a precise argument, and once for each
-// node of a [table].
+// The series in this file define the primitives. They run in math/big for a precise argument, and once for each node of a
+// [table], mostly in double-double.
 
 // sumSeries adds terms t(k+1) = t(k) × z × num/den, where num and den are ratio(k), until one is negligible and the
 // step to it was at most 1/2 in magnitude. The caller vouches that what is left is then at most twice that term, as it
@@ -14,7 +17,7 @@ func sumSeries(first, z Real, ratio func(k float64) (num, den float64)) Real {
 		num, den := ratio(k)
 		step := z.Times(num).Div(Exact(den))
 		term = term.Mul(step)
-		if !term.isBig() || k > 1<<20 {
+		if !(term.rad <= math.MaxFloat64) || k > 1<<20 {
 			return unknown()
 		}
 		if step.most() <= 0.5 && negligible(term, sum) {
@@ -24,8 +27,11 @@ func sumSeries(first, z Real, ratio func(k float64) (num, den float64)) Real {
 	}
 }
 
-// negligible reports whether term is below the last bit of sum. Both are math/big balls.
+// negligible reports whether term is below the last bit of sum.
 func negligible(term, sum Real) bool {
+	if !term.isBig() || !sum.isBig() {
+		return term.most() <= max(mul(sum.most(), 0x1p-106), 0x1p-590)
+	}
 	return new(big.Float).SetMantExp(term.ext.big.most(), int(sum.precision())).Cmp(sum.ext.big.most()) <= 0
 }
 

@@ -16,9 +16,10 @@ const (
 // after n terms is, by Lagrange, at most bound(n) × |distance|^n. Each node is expanded at its first use.
 type table struct {
 	from, to, density float64
-	// series is the function in math/big.
-	series func(x Real) Real
-	// expand fills in the Taylor coefficients c[1:], given c[0] and the node as a math/big ball.
+	// series is the function. It runs in double-double, which is far quicker, unless it cancels and so needs math/big.
+	series  func(x Real) Real
+	cancels bool
+	// expand fills in the Taylor coefficients c[1:], given c[0] and the node as the series got it.
 	expand func(node Real, c *[maxTerms]Real)
 	// bound returns at least |f⁽ⁿ⁾(x)|/n! for all x in [from, to].
 	bound func(n int) float64
@@ -59,7 +60,10 @@ func (t *table) node(index float64) *[maxTerms]Real {
 	c := slot.Load()
 	if c == nil {
 		c = new([maxTerms]Real)
-		node := Precise(index/t.density, tableBits)
+		node := Exact(index / t.density)
+		if t.cancels {
+			node = Precise(node.hi, tableBits)
+		}
 		c[0] = t.series(node).toPair()
 		t.expand(node, c)
 		slot.Store(c)

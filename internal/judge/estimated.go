@@ -23,10 +23,9 @@ func (j *Judge) takeEstimate() bool {
 	if !steps.Beyond(0.5) || !errors.Errors(steps) {
 		return false
 	}
-	differ := steps.Above
-	differ.Add(&steps.Below)
-	differences := differ.Count()
-	if differences > 0 && !j.findMismatches(steps, errors, &differ) {
+	differ := &j.sorting.Differ
+	differences := differ.Union(&steps.Above, &steps.Below)
+	if differences > 0 && !j.findMismatches(steps, errors) {
 		j.found = j.found[:0]
 		return false
 	}
@@ -34,7 +33,7 @@ func (j *Judge) takeEstimate() bool {
 	j.counts.Misrounded += differences
 	if bounds := sealed.Of(j.rules.suite).Bounds; bounds != nil {
 		if least, most := steps.Values(); least < bounds[0] || most > bounds[1] {
-			j.checkBounds(&differ)
+			j.checkBounds(differ)
 		}
 	}
 	j.contend(errors.Largest())
@@ -42,8 +41,8 @@ func (j *Judge) takeEstimate() bool {
 }
 
 // findMismatches files, by their kinds, the differences that break the limit. It reports false if one is in doubt.
-func (j *Judge) findMismatches(steps, errors *estimate.Gauge, differ *kernel.Mask) bool {
-	wrong := *differ
+func (j *Judge) findMismatches(steps, errors *estimate.Gauge) bool {
+	var over *kernel.Mask // nil if every difference is a mismatch
 	if l := j.rules.Limit; l != nil {
 		allowed := float64(j.rule().Limit)
 		if _, largest := errors.Largest(); largest < allowed {
@@ -52,16 +51,21 @@ func (j *Judge) findMismatches(steps, errors *estimate.Gauge, differ *kernel.Mas
 		if allowsMore(l) || !errors.Beyond(allowed) {
 			return false
 		}
-		errors.Above.Add(&errors.Below)
-		wrong.Keep(&errors.Above)
+		over = &errors.Above
+		over.Add(&errors.Below)
+	}
+	file := func(kind results.Kind, mask *kernel.Mask) {
+		if over != nil {
+			mask.Keep(over)
+		}
+		j.of(kind).mask = *mask
 	}
 	high, low := results.OneHigh, results.OneLow
 	if j.want.path.Sign != 0 {
 		high, low = low, high
 	}
-	j.of(high).mask, j.of(low).mask = wrong, wrong
-	j.of(high).mask.Keep(&steps.Above)
-	j.of(low).mask.Keep(&steps.Below)
+	file(high, &steps.Above)
+	file(low, &steps.Below)
 	// Each turn moves those that are at least twice as far off to the next kind.
 	_, furthest := steps.Largest()
 	for distance, from := int64(2), 0; furthest > float64(distance)-0.5; distance, from = 2*distance, len(j.found)-1 {
@@ -69,11 +73,10 @@ func (j *Judge) findMismatches(steps, errors *estimate.Gauge, differ *kernel.Mas
 			return false
 		}
 		steps.Above.Add(&steps.Below)
-		wrong.Keep(&steps.Above)
 		for i := from; i < len(j.found); i++ {
-			j.found[i].mask.Remove(&wrong)
+			j.found[i].mask.Remove(&steps.Above)
 		}
-		j.of(results.StepsKind(distance)).mask = wrong
+		file(results.StepsKind(distance), &steps.Above)
 	}
 	return true
 }

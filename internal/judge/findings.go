@@ -116,20 +116,22 @@ func (j *Judge) end() {
 		return
 	}
 	bad := &j.bad[j.mode]
-	earlier := bad.Count()
+	var earlier uint64
+	if *bad != (kernel.Mask{}) { // a block that is run again
+		earlier = bad.Count()
+	}
+	total := earlier
 	var known kernel.Mask
 	for i := range j.found {
 		f := &j.found[i]
-		if j.accept(f, &known); f.mask != (kernel.Mask{}) {
-			bad.Add(&f.mask)
+		if j.accept(f, &known); f.mask.First() >= 0 {
+			total = bad.Union(bad, &f.mask)
 			j.report(f)
 		}
 	}
-	total := bad.Count()
 	j.counts.Mismatches += total - earlier
-	if known != (kernel.Mask{}) {
-		known.Add(bad)
-		j.counts.Accepted += known.Count() - total
+	if len(j.plan.Policy.Known) > 0 {
+		j.counts.Accepted += known.Union(&known, bad) - total
 	}
 }
 
@@ -145,11 +147,14 @@ func (j *Judge) remark(f *found) {
 	}
 }
 
-// finding returns f as a tally has it, with examples unless those kept already have lower inputs.
+// finding returns f as a tally has it, with examples unless those kept already have lower inputs. It is valid
+// until the next call.
 func (j *Judge) finding(f *found, kept []results.Finding) []results.Finding {
 	count := f.mask.Count()
 	first, last := results.Index(j.b.Index(f.mask.First())), results.Index(j.b.Index(f.mask.Last()))
-	more := results.Finding{Kind: f.kind, Count: count, Cells: []results.Cell{{First: first, Last: last, Count: count}}}
+	j.cell[0] = results.Cell{First: first, Last: last, Count: count}
+	more := &j.more[0]
+	*more = results.Finding{Kind: f.kind, Count: count, Cells: j.cell[:]}
 	full := slices.ContainsFunc(kept, func(old results.Finding) bool {
 		return old.Kind == f.kind && len(old.Examples) == merging.MaxExamples && old.Examples[merging.MaxExamples-1].Index <= first
 	})
@@ -159,7 +164,7 @@ func (j *Judge) finding(f *found, kept []results.Finding) []results.Finding {
 		}
 		more.Examples = append(more.Examples, j.example(f, i))
 	}
-	return []results.Finding{more}
+	return j.more[:]
 }
 
 func (j *Judge) example(f *found, i int) results.Example {

@@ -49,6 +49,8 @@ type Judge struct {
 	found   []found
 	sorting kernel.Sorting
 	gauges  [2]estimate.Gauge
+	more    [1]results.Finding
+	cell    [1]results.Cell
 	kinds   [3]results.Kind
 }
 

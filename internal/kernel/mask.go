@@ -55,12 +55,26 @@ func (m *Mask) Keep(other *Mask) {
 	}
 }
 
-// Count returns how many inputs are marked.
-func (m *Mask) Count() (n uint64) {
-	for word := range m {
-		n += uint64(bits.OnesCount64(m[word]))
+// Union makes m mark the inputs that a or b marks, and returns how many those are.
+func (m *Mask) Union(a, b *Mask) uint64 {
+	for word := 0; word < len(m); word += 4 {
+		to, x, y := m.four(word), a.four(word), b.four(word)
+		to[0], to[1], to[2], to[3] = x[0]|y[0], x[1]|y[1], x[2]|y[2], x[3]|y[3]
 	}
-	return n
+	return m.Count()
+}
+
+// four lets a loop be unrolled, which the compiler does not do.
+func (m *Mask) four(word int) *[4]uint64 { return (*[4]uint64)(m[word&(len(m)-4):]) }
+
+// Count returns how many inputs are marked.
+func (m *Mask) Count() uint64 {
+	n := 0
+	for word := 0; word < len(m); word += 4 {
+		x := m.four(word)
+		n += bits.OnesCount64(x[0]) + bits.OnesCount64(x[1]) + bits.OnesCount64(x[2]) + bits.OnesCount64(x[3])
+	}
+	return uint64(n)
 }
 
 // Each yields the marked inputs in rising order.

@@ -1,12 +1,12 @@
 package vectors
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
 
+	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/suites"
 )
 
@@ -22,26 +22,26 @@ var foreignFunctions = strings.Fields(`
 
 var (
 	// testFloatFunction is any of TestFloat's, most of which are for other types.
-	testFloatFunction = regexp.MustCompile(`^((bf16|f16|f64|f128|extf80|u?i64)_\w+|(f32|u?i32)_(to_(bf16|f16|f64|f128|extf80|u?i32|u?i64)(_r_minmag)?|(eq|le|lt)(_\w+)?))$`)
+	testFloatFunction = words.Pattern(`^((bf16|f16|f64|f128|extf80|u?i64)_\w+|(f32|u?i32)_(to_(bf16|f16|f64|f128|extf80|u?i32|u?i64)(_r_minmag)?|(eq|le|lt)(_\w+)?))$`)
 	// typeSuffix is how C names a function's type, as in sinl and sinf128.
-	typeSuffix = regexp.MustCompile(`(l|f|[fd](16|32|64|128)x?)$`)
+	typeSuffix = words.Pattern(`(l|f|[fd](16|32|64|128)x?)$`)
 )
 
 // isForeign reports whether a name that has no suite is that of a real function.
 func (p *parser) isForeign(name string) bool {
 	foreign, seen := p.foreign[name]
 	if !seen {
-		foreign = testFloatFunction.MatchString(name) || p.isForeignInC(name)
+		foreign = testFloatFunction().MatchString(name) || p.isForeignInC(name)
 		p.foreign[name] = foreign
 	}
 	return foreign
 }
 
 func (p *parser) isForeignInC(name string) bool {
-	bare := typeSuffix.ReplaceAllString(name, "")
+	bare := typeSuffix().ReplaceAllString(name, "")
 	// Arm tests each result of a function by its own name, as in sincosf_sinf.
 	first, _, _ := strings.Cut(name, "_")
-	for _, stem := range []string{name, bare, first, typeSuffix.ReplaceAllString(first, "")} {
+	for _, stem := range []string{name, bare, first, typeSuffix().ReplaceAllString(first, "")} {
 		if slices.Contains(foreignFunctions, stem) {
 			return true
 		}
@@ -73,4 +73,4 @@ func (p *parser) lacks(name string) error {
 }
 
 // otherTypes are what a column of types may call those that are not float32.
-var otherTypes = regexp.MustCompile(`^(np\.|numpy\.)?((b?float|binary|b?fp?)(16|64|80|96|128)|half|double|long ?double|complex\d*)$`)
+var otherTypes = words.Pattern(`^(np\.|numpy\.)?((b?float|binary|b?fp?)(16|64|80|96|128)|half|double|long ?double|complex\d*)$`)

@@ -183,7 +183,7 @@ func (t *table) readRow(cells []string) (c draft, err error) {
 	if err != nil {
 		return c, err
 	}
-	if kind := cell(t.column(typeRole)); c.suite.Spec().Args[0] != suites.Float64 && otherTypes.MatchString(kind) &&
+	if kind := cell(t.column(typeRole)); c.suite.Spec().Args[0] != suites.Float64 && otherTypes().MatchString(kind) &&
 		// Under another heading "half" and "double" may be kinds of case.
 		(strings.ContainsAny(kind, ".0123456789") || t.header[t.column(typeRole)] == "dtype") {
 		return c, skipFormat

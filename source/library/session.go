@@ -30,11 +30,18 @@ type loaded struct {
 	vectors *vectors // nil for a scalar function
 }
 
-func enter(entry uintptr, arg unsafe.Pointer) { purego.SyscallN(entry, uintptr(arg)) }
+// entering returns a way into C that allocates nothing.
+func entering() func(entry uintptr, arg unsafe.Pointer) {
+	args := make([]uintptr, 1)
+	return func(entry uintptr, arg unsafe.Pointer) {
+		args[0] = uintptr(arg) // the caller keeps it alive, and on the heap
+		purego.SyscallN(entry, args...)
+	}
+}
 
 // openHere loads the library in this process, which it has taken.
 func (l library) openHere(path string, request *session.Request) (_ session.Session, err error) {
-	s := &loaded{request: request, foreign: fenv.Foreign{Enter: enter}}
+	s := &loaded{request: request, foreign: fenv.Foreign{Enter: entering()}}
 	defer func() {
 		if err != nil {
 			err = errors.Join(err, s.Close())

@@ -7,10 +7,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"everyfloat.example/everyfloat/internal/text/words"
 )
 
-var identifier = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_]{0,62}$`)
+var identifier = words.Pattern(`^[A-Za-z][A-Za-z0-9_]{0,62}$`)
 
 // oneOf returns a pattern that matches any of the patterns in a list.
 func oneOf(list string) string { return "(" + strings.Join(strings.Fields(list), "|") + ")" }
@@ -20,7 +21,7 @@ var usedInGo = strings.Fields("init main math binary crc32 os testing t everythi
 
 func checkGoNames(pkg, name string) error {
 	for _, id := range []string{pkg, name} {
-		if !identifier.MatchString(id) || token.IsKeyword(id) {
+		if !identifier().MatchString(id) || token.IsKeyword(id) {
 			return fmt.Errorf("%q is not a name that Go allows", id)
 		}
 	}
@@ -59,18 +60,15 @@ const (
 		USE___UUIDOF WIN(32|64|NT)`
 )
 
-// usedInC is compiled only when it is needed, or every process of a sweep would pay for it.
-var usedInC = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("^(" + oneOf(cKeywords+" "+cFunctions+" "+cTypesAndMacros+" "+cOnWindows) + "|" +
-		oneOf(cUnary) + `(l|f(16|64|128)x?|f32x?)?|` + oneOf(cOtherMath) + `(l|f|f(16|32|64|128)x?)?)$`)
-})
+var usedInC = words.Pattern("^(" + oneOf(cKeywords+" "+cFunctions+" "+cTypesAndMacros+" "+cOnWindows) + "|" +
+	oneOf(cUnary) + `(l|f(16|64|128)x?|f32x?)?|` + oneOf(cOtherMath) + `(l|f|f(16|32|64|128)x?)?)$`)
 
 func checkCName(f file) error {
 	callsItself := func(p piece) bool {
 		return slices.ContainsFunc(p.Lines, regexp.MustCompile(`\b`+f.Name+`\(`).MatchString)
 	}
 	switch {
-	case !identifier.MatchString(f.Name):
+	case !identifier().MatchString(f.Name):
 		return fmt.Errorf("%q is not a name that C allows", f.Name)
 	case usedInC().MatchString(f.Name):
 		return fmt.Errorf("%q already has a meaning in C or its headers; choose another name", f.Name)

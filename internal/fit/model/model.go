@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"github.com/pelletier/go-toml/v2"
@@ -58,11 +57,11 @@ type Model struct {
 	Pieces   []Piece `toml:"piece"`
 }
 
-var functionName = regexp.MustCompile(`^[a-z][a-z0-9_]{0,30}$`)
+var functionName = words.Pattern(`^[a-z][a-z0-9_]{0,30}$`)
 
 // New compiles and checks the pieces, and puts them in order.
 func New(function, about string, pieces ...Piece) (*Model, error) {
-	if !functionName.MatchString(function) {
+	if !functionName().MatchString(function) {
 		return nil, fmt.Errorf(`function %.40q is not a C name such as "asinf"`, function)
 	}
 	if len(pieces) == 0 || len(pieces) > maxPieces {

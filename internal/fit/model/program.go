@@ -9,7 +9,6 @@ import (
 	"go/token"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -67,7 +66,7 @@ const (
 )
 
 var (
-	stepName  = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_]{0,30}$`)
+	stepName  = words.Pattern(`^[A-Za-z][A-Za-z0-9_]{0,30}$`)
 	operators = map[token.Token]Op{token.ADD: Add, token.SUB: Sub, token.MUL: Mul, token.QUO: Div}
 	functions = map[string]struct {
 		op   Op
@@ -129,7 +128,7 @@ func (c *compiler) step(line string) (name string, err error) {
 	switch _, taken := c.steps[name]; {
 	case len(line) > maxStepBytes:
 		return "", fmt.Errorf("it is longer than %d bytes", maxStepBytes)
-	case !ok || !stepName.MatchString(name):
+	case !ok || !stepName().MatchString(name):
 		return "", errors.New(`it is not of the form "name = expression"`)
 	case token.IsKeyword(name):
 		return "", fmt.Errorf("the name %s is reserved", name)

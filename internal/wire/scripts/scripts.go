@@ -10,9 +10,10 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"everyfloat.example/everyfloat/internal/text/words"
 )
 
 // MaxFiles is the most that [Find] returns.
@@ -30,8 +31,8 @@ var (
 	// A package's first file is loaded without being named, as are the jars in "lib/*".
 	implied = []string{"__init__", "index", "__main__"}
 
-	word     = regexp.MustCompile(`[\pL\pN_]+(-[\pL\pN_]+)*`)
-	pathLike = regexp.MustCompile(`[\pL\pN_./\\*~+@-]+`)
+	word     = words.Pattern(`[\pL\pN_]+(-[\pL\pN_]+)*`)
+	pathLike = words.Pattern(`[\pL\pN_./\\*~+@-]+`)
 )
 
 type search struct {
@@ -49,7 +50,7 @@ func Find(argv []string) (paths []string, all bool) {
 	}
 	for _, arg := range argv[1:] {
 		// It may be a path, a list of them, or a command for a shell.
-		entries = slices.Concat(entries, []string{arg}, filepath.SplitList(arg), pathLike.FindAllString(arg, -1))
+		entries = slices.Concat(entries, []string{arg}, filepath.SplitList(arg), pathLike().FindAllString(arg, -1))
 	}
 	if isScript(argv[0]) {
 		s.add(argv[0])
@@ -107,7 +108,7 @@ func (s *search) follow(folder string, text []byte) {
 	for _, root := range s.roots {
 		folders[root] = true
 	}
-	for _, token := range pathLike.FindAll(text, -1) {
+	for _, token := range pathLike().FindAll(text, -1) {
 		path := string(token)
 		switch {
 		case strings.HasPrefix(path, "../"):
@@ -130,7 +131,7 @@ func (s *search) descend(folder string, names map[string]bool, within []string) 
 	entries, _ := os.ReadDir(folder) // one that cannot be read holds nothing
 	for _, entry := range entries {
 		// The first word of Outer$Inner.class is Outer, and that of @scope is scope.
-		name, path := word.FindString(entry.Name()), filepath.Join(folder, entry.Name())
+		name, path := word().FindString(entry.Name()), filepath.Join(folder, entry.Name())
 		switch {
 		case names[name] && isFolder(path) && !strings.HasPrefix(entry.Name(), ".") && entry.Name() != "node_modules":
 			if real, _ := filepath.EvalSymlinks(path); !slices.Contains(within, real) { // a link may lead back
@@ -144,7 +145,7 @@ func (s *search) descend(folder string, names map[string]bool, within []string) 
 
 func wordsOf(texts ...[]byte) map[string]bool {
 	words := map[string]bool{}
-	for _, w := range word.FindAll(bytes.Join(texts, []byte(" ")), -1) {
+	for _, w := range word().FindAll(bytes.Join(texts, []byte(" ")), -1) {
 		words[string(w)] = true
 	}
 	return words
