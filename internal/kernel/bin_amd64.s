@@ -5,8 +5,8 @@
 
 #define SPLAT(VALUE, X, Y) MOVL VALUE, AX; VMOVD AX, X; VPBROADCASTD X, Y
 
-// func binAVX2(n int, rows []uint32, b *Binning, got, nearest []uint32, residual []float32)
-TEXT ·binAVX2(SB), NOSPLIT, $0-112
+// func binLoop(n int, rows []uint32, b *Binning, got, nearest []uint32, residual []float32)
+TEXT ·binLoop(SB), NOSPLIT, $0-112
 	MOVQ n+0(FP), CX
 	MOVQ rows_base+8(FP), DI
 	MOVQ b+32(FP), DX

@@ -34,8 +34,8 @@ GLOBL shifter<>(SB), RODATA|NOPTR, $8
 
 #define STORE_SUMS VMOVUPD Y4, (DI); VMOVUPD Y5, 32(DI); VMOVUPD Y6, 64(DI); VMOVUPD Y7, 96(DI)
 
-// func polynomialAVX2(dst *float64, n int, c *[7]float64, start, step float64)
-TEXT ·polynomialAVX2(SB), NOSPLIT, $0-40
+// func polynomialLoop(dst *float64, n int, c *[7]float64, start, step float64)
+TEXT ·polynomialLoop(SB), NOSPLIT, $0-40
 	MOVQ         dst+0(FP), DI
 	MOVQ         n+8(FP), CX
 	MOVQ         c+16(FP), SI
@@ -95,8 +95,8 @@ loop:
 
 #define WAVE_TERM(k) VBROADCASTSD (8*k)(SI), Y15; HORNER(Y15)
 
-// func waveAVX2(dst *float64, n int, c *[11]float64, phase *Phase)
-TEXT ·waveAVX2(SB), NOSPLIT, $0-32
+// func waveLoop(dst *float64, n int, c *[11]float64, phase *Phase)
+TEXT ·waveLoop(SB), NOSPLIT, $0-32
 	MOVQ         dst+0(FP), DI
 	MOVQ         n+8(FP), CX
 	MOVQ         c+16(FP), SI
@@ -133,8 +133,8 @@ loop:
 	VZEROUPPER
 	RET
 
-// func divideAVX2(dst, divisor *float64, n int)
-TEXT ·divideAVX2(SB), NOSPLIT, $0-24
+// func divideLoop(dst, divisor *float64, n int)
+TEXT ·divideLoop(SB), NOSPLIT, $0-24
 	MOVQ dst+0(FP), DI
 	MOVQ divisor+8(FP), SI
 	MOVQ n+16(FP), CX
@@ -150,8 +150,8 @@ loop:
 	VZEROUPPER
 	RET
 
-// func narrowAVX2(nearest *uint32, residual *float32, values *float64, n int, rule *Narrowing) bool
-TEXT ·narrowAVX2(SB), NOSPLIT, $0-41
+// func narrowLoop(nearest *uint32, residual *float32, values *float64, n int, rule *Narrowing) bool
+TEXT ·narrowLoop(SB), NOSPLIT, $0-41
 	MOVQ         nearest+0(FP), DI
 	MOVQ         residual+8(FP), DX
 	MOVQ         values+16(FP), SI
@@ -209,8 +209,8 @@ loop:
 	VZEROUPPER
 	RET
 
-// func rampAVX2(nearest *uint32, residual *float32, n int, first, step uint32, rest float32)
-TEXT ·rampAVX2(SB), NOSPLIT, $0-36
+// func rampLoop(nearest *uint32, residual *float32, n int, first, step uint32, rest float32)
+TEXT ·rampLoop(SB), NOSPLIT, $0-36
 	MOVQ         nearest+0(FP), DI
 	MOVQ         residual+8(FP), DX
 	MOVQ         n+16(FP), CX

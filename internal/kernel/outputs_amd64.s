@@ -6,8 +6,8 @@
 #define SPLAT(VALUE, X, Y) MOVL VALUE, AX; VMOVD AX, X; VPBROADCASTD X, Y
 #define STORE_MASK(Y, FIELD) VMOVMSKPS Y, AX; MOVB AX, FIELD(R11)
 
-// func compareAVX2(n int, s *Sorting, rule *Rule, got, want, nearest []uint32, residual []float32)
-TEXT ·compareAVX2(SB), NOSPLIT, $96-120
+// func compareLoop(n int, s *Sorting, rule *Rule, got, want, nearest []uint32, residual []float32)
+TEXT ·compareLoop(SB), NOSPLIT, $96-120
 	MOVQ n+0(FP), CX
 	MOVQ s+8(FP), DI
 	MOVQ rule+16(FP), DX
@@ -137,8 +137,8 @@ sort:
 	STORE_MASK(Y0, Sorting_Other)
 	JMP      next
 
-// func findAVX2(n int, list []float32, value float32) int
-TEXT ·findAVX2(SB), NOSPLIT, $0-48
+// func findLoop(n int, list []float32, value float32) int
+TEXT ·findLoop(SB), NOSPLIT, $0-48
 	MOVQ         n+0(FP), CX
 	MOVQ         list_base+8(FP), SI
 	VBROADCASTSS value+32(FP), Y1
@@ -160,8 +160,8 @@ done:
 
 #define NEXT ADDQ $8, BX; CMPQ BX, CX; JB loop; VZEROUPPER
 
-// func directAVX2(n int, dst, nearest []uint32, residual []float32, flip, either uint32)
-TEXT ·directAVX2(SB), NOSPLIT, $0-88
+// func directLoop(n int, dst, nearest []uint32, residual []float32, flip, either uint32)
+TEXT ·directLoop(SB), NOSPLIT, $0-88
 	MOVQ  n+0(FP), CX
 	MOVQ  dst_base+8(FP), DI
 	MOVQ  nearest_base+32(FP), SI
@@ -186,8 +186,8 @@ loop:
 	NEXT
 	RET
 
-// func alikeAVX2(n int, list []uint32)
-TEXT ·alikeAVX2(SB), NOSPLIT, $0-32
+// func alikeLoop(n int, list []uint32)
+TEXT ·alikeLoop(SB), NOSPLIT, $0-32
 	MOVQ n+0(FP), CX
 	MOVQ list_base+8(FP), DI
 	SPLAT($const_magnitudeBits, X15, Y15)
@@ -204,8 +204,8 @@ loop:
 	NEXT
 	RET
 
-// func unlikeAVX2(n int, m *Mask, a, b []uint32, flip uint32)
-TEXT ·unlikeAVX2(SB), NOSPLIT, $0-68
+// func unlikeLoop(n int, m *Mask, a, b []uint32, flip uint32)
+TEXT ·unlikeLoop(SB), NOSPLIT, $0-68
 	MOVQ n+0(FP), CX
 	MOVQ m+8(FP), DI
 	MOVQ a_base+16(FP), SI
@@ -234,8 +234,8 @@ loop:
 DATA  lanes<>+0(SB)/8, $0x0706050403020100
 GLOBL lanes<>(SB), RODATA|NOPTR, $8
 
-// func stepsAVX2(n int, dst []uint32, first, step uint32)
-TEXT ·stepsAVX2(SB), NOSPLIT, $0-40
+// func stepsLoop(n int, dst []uint32, first, step uint32)
+TEXT ·stepsLoop(SB), NOSPLIT, $0-40
 	MOVQ      n+0(FP), CX
 	MOVQ      dst_base+8(FP), DI
 	SPLAT(first+32(FP), X0, Y0)
@@ -252,8 +252,8 @@ loop:
 	NEXT
 	RET
 
-// func accumulateAVX2(n int, list []uint32, carry uint32)
-TEXT ·accumulateAVX2(SB), NOSPLIT, $0-36
+// func accumulateLoop(n int, list []uint32, carry uint32)
+TEXT ·accumulateLoop(SB), NOSPLIT, $0-36
 	MOVQ n+0(FP), CX
 	MOVQ list_base+8(FP), DI
 	SPLAT(carry+32(FP), X15, Y15)
@@ -276,8 +276,8 @@ loop:
 	NEXT
 	RET
 
-// func widenAVX2(n int, dst []uint32, src []byte)
-TEXT ·widenAVX2(SB), NOSPLIT, $0-56
+// func widenLoop(n int, dst []uint32, src []byte)
+TEXT ·widenLoop(SB), NOSPLIT, $0-56
 	MOVQ n+0(FP), CX
 	MOVQ dst_base+8(FP), DI
 	MOVQ src_base+32(FP), SI

@@ -75,8 +75,8 @@ NEXT:
 
 #define INSIDE(NEAREST, TO) VPADDD EDGE_WIDTH, NEAREST, TO; VPAND INSIDE_BITS, TO, TO
 
-// func screenAVX2(n int, s *Screen)
-TEXT ·screenAVX2(SB), NOSPLIT, $128-16
+// func screenLoop(n int, s *Screen)
+TEXT ·screenLoop(SB), NOSPLIT, $128-16
 	MOVQ      n+0(FP), CX
 	MOVQ      s+8(FP), DI
 	MOVQ      Screen_nearest(DI), SI
