@@ -29,7 +29,8 @@ func BenchmarkBlock(b *testing.B) {
 	divisors, modes := slices.Repeat([]float64{1 + 0x1p-30}, n), ranges.AllModes()
 	narrowing := Narrowing{Margin: 4, Least: binadeLength, Most: topBinade}
 	binning := Binning{Origin: -2, Scale: 25, Rows: 100, Lo: -2, Hi: 2}
-	screen, sorting, mask := new(Screen), new(Sorting), new(Mask)
+	curve := Curve{Base: nearest[n/2], Start: -1, Slope: n / 2, Terms: [5]float32{0.1, 0.01, 0.2, 0.001, 0.00001}}
+	screen, sorting, deviation, mask := new(Screen), new(Sorting), new(Deviation), new(Mask)
 	for _, k := range []struct {
 		name string
 		run  func()
@@ -43,6 +44,8 @@ func BenchmarkBlock(b *testing.B) {
 		{"screen,four_modes", func() { screen.Run(&got, modes, nearest, residual) }},
 		{"compare,all_right", func() { Compare(sorting, &Rule{Limit: -1}, nearest, nearest, nearest, residual) }},
 		{"compare,some_off", func() { Compare(sorting, &Rule{Limit: -1}, got[0], nearest, nearest, residual) }},
+		{"deviate,all_near", func() { Deviate(deviation, &curve, nearest, 0.5) }},
+		{"deviate,some_off", func() { Deviate(deviation, &curve, got[0], 0.5) }},
 		{"find", func() { Find(residual, 1) }},
 		{"direct", func() { Direct(words, nearest, residual, ranges.Up) }},
 		{"alike", func() { MakeNaNsAlike(nearest) }},

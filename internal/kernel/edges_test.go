@@ -102,6 +102,20 @@ func TestOneOddInputInEveryLane(t *testing.T) {
 	}
 }
 
+func TestDeviateSeesOneOutputInEveryLane(t *testing.T) {
+	var fast, slow Deviation
+	for _, steps := range []int32{1, -1, 2, -2, 3, -3, math.MinInt32} {
+		for lane := range 2 * CurveWidth {
+			c, got := Curve{Base: 7, Terms: [5]float32{0, 0x1p-130}}, slices.Repeat([]uint32{7}, 2*CurveWidth)
+			got[lane] += uint32(steps)
+			Deviate(&fast, &c, got, 2)
+			if deviatePlain(&slow, &c, got, 2); fast != slow {
+				t.Fatalf("%d steps in lane %d: got %+v, and the twin %+v", steps, lane, fast, slow)
+			}
+		}
+	}
+}
+
 func TestListKernelsStayInBounds(t *testing.T) {
 	const guard = 0xffffffff // a NaN, which MakeNaNsAlike would change
 	ones := slices.Repeat([]uint32{1}, lanes)

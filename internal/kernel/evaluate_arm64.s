@@ -13,16 +13,16 @@
 
 // TABULATE takes the coefficients at R2. It leaves the highest in LEADING, and four vectors of each other in the table.
 #define TABULATE(degree) \
-	ADD    $16, RSP, R(TABLE)          \
-	MOVD   R(TABLE), R(CURSOR)         \
-	MOVD   $degree, R5                 \
-	SPLAT_2D((8*degree)(R2), LEADING)  \
-tabulate:                                  \
-	SUB    $1, R5                      \
-	MOVD   (R2)(R5<<3), R6             \
-	DUP_2D(6, 0); DUP_2D(6, 1)         \
-	DUP_2D(6, 2); DUP_2D(6, 3)         \
-	STORE4(0, CURSOR)                  \
+	ADD    $16, RSP, R(TABLE)         \
+	MOVD   R(TABLE), R(CURSOR)        \
+	MOVD   $degree, R5                \
+	SPLAT_2D((8*degree)(R2), LEADING) \
+tabulate:                                 \
+	SUB    $1, R5                     \
+	MOVD   (R2)(R5<<3), R6            \
+	DUP_2D(6, 0); DUP_2D(6, 1)        \
+	DUP_2D(6, 2); DUP_2D(6, 3)        \
+	STORE4(0, CURSOR)                 \
 	CBNZ   R5, tabulate
 
 // Eight vectors at once hide the latency. The arguments are in V0-V7, and the sums pass between V8-V15 and V16-V23.

@@ -87,34 +87,34 @@
 	UMAX_4S(0, TOP, TOP)
 
 #define SCREEN(mode, got, each, right, fail, next) \
-	TBZ   $mode, SETTLED, next                               \
-	MOVD  R(NEAREST_AT), R(CURSOR)                           \
-	MOVD  R(RESIDUAL_AT), R(OTHER_CURSOR)                    \
-	ADD   $FIELD(mode, Screening_peaks), R(PEAKS_AT), R11    \
-	ADD   $FIELD(mode, Screening_tops), R(SCREEN_AT), R12    \
-	FMOVQ (R12), F(TOP)                                      \
-	MEASURE(got, 0)                                          \
-	MEASURE(got, 1)                                          \
-	MEASURE(got, 2)                                          \
-	MEASURE(got, 3)                                          \
-	FMOVQ F(TOP), (R12)                                      \
-	each(ADD_16B, right, BYTES, BYTES)                       \
-	UMAX_16B(BYTES+1, BYTES, 4)                              \
-	UMAX_16B(BYTES+3, BYTES+2, 5)                            \
-	UMAX_16B(5, 4, 4)                                        \
-	UMAXV_16B(4, 4)                                          \
-	LOW_S(4, 13)                                             \
-	FOUR_FROM(TBL_16B, BYTES, CODES, BYTES)                  \
-	GATHER(11, 12)                                           \
-	ORR   R11, R12                                           \ // the outputs that are off
-	BICS  R(INSIDE), R12, ZR                                 \
-	CCMP  EQ, R13, $2, $2                                    \ // HI if one is at an edge, or any is further off
-	BHI   fail                                               \
-	EOR   R(NEGATIVE), R11                                   \
-	AND   R12, R11                                           \
-	EOR   R11, R12                                           \
-	MOVD  R11, FIELD(mode, Screening_High)(MASKS_AT)         \
-	MOVD  R12, FIELD(mode, Screening_Low)(MASKS_AT)          \
+	TBZ   $mode, SETTLED, next                            \
+	MOVD  R(NEAREST_AT), R(CURSOR)                        \
+	MOVD  R(RESIDUAL_AT), R(OTHER_CURSOR)                 \
+	ADD   $FIELD(mode, Screening_peaks), R(PEAKS_AT), R11 \
+	ADD   $FIELD(mode, Screening_tops), R(SCREEN_AT), R12 \
+	FMOVQ (R12), F(TOP)                                   \
+	MEASURE(got, 0)                                       \
+	MEASURE(got, 1)                                       \
+	MEASURE(got, 2)                                       \
+	MEASURE(got, 3)                                       \
+	FMOVQ F(TOP), (R12)                                   \
+	each(ADD_16B, right, BYTES, BYTES)                    \
+	UMAX_16B(BYTES+1, BYTES, 4)                           \
+	UMAX_16B(BYTES+3, BYTES+2, 5)                         \
+	UMAX_16B(5, 4, 4)                                     \
+	UMAXV_16B(4, 4)                                       \
+	LOW_S(4, 13)                                          \
+	FOUR_FROM(TBL_16B, BYTES, CODES, BYTES)               \
+	GATHER(11, 12)                                        \
+	ORR   R11, R12                                        \ // the outputs that are off
+	BICS  R(INSIDE), R12, ZR                              \
+	CCMP  EQ, R13, $2, $2                                 \ // HI if one is at an edge, or any is further off
+	BHI   fail                                            \
+	EOR   R(NEGATIVE), R11                                \
+	AND   R12, R11                                        \
+	EOR   R11, R12                                        \
+	MOVD  R11, FIELD(mode, Screening_High)(MASKS_AT)      \
+	MOVD  R12, FIELD(mode, Screening_Low)(MASKS_AT)       \
 next:
 
 #define GIVE_UP(mode, fail, next) fail: BIC $(1<<mode), SETTLED; CBNZ SETTLED, next; B done

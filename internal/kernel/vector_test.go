@@ -48,4 +48,7 @@ func TestVectorLoopsAreTaken(t *testing.T) {
 			t.Errorf("the vector loop of %s took %d of %d inputs", name, done, n)
 		}
 	}
+	if !deviateVectors(&Deviation{}, &Curve{}, words, 1) {
+		t.Error("the vector loop of deviate was not taken")
+	}
 }
