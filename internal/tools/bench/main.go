@@ -16,6 +16,7 @@
 //	go run ./internal/tools/bench shards    how even eight shards are
 //	go run ./internal/tools/bench explain   plot and explain, beside a sweep
 //	go run ./internal/tools/bench fit       recovering glibc's asinf, beside a sweep
+//	go run ./internal/tools/bench neon      the instructions of each kernel on arm64, counted under qemu-aarch64
 package main
 
 import (
@@ -66,6 +67,7 @@ var cases = map[string]func(*bench){
 	"asinf": (*bench).asinf, "library": (*bench).library, "fixed": (*bench).fixed, "worker": (*bench).worker,
 	"nightly": (*bench).nightly, "shards": (*bench).shards, "explain": (*bench).explain, "fit": (*bench).fit,
 	"pair": (*bench).pair, "nearest": (*bench).nearest, "vectors": (*bench).vectors, "flags": (*bench).flags, "samples": (*bench).samples,
+	"neon": (*bench).neon,
 }
 
 func run() error {
