@@ -1,5 +1,5 @@
 // Mutate plants faults in the code that decides a verdict, one at a time, and fails unless a test catches each.
-// Run it from the root of a checkout. It changes no file.
+// Run it from the root of a checkout. It changes no file. The faults named neon need qemu-aarch64, except on arm64.
 //
 //	go run ./internal/tools/mutate [PATTERN]
 package main
@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 )
 
@@ -75,7 +76,7 @@ func (f fault) plant() (catcher string, err error) {
 		return "", err
 	}
 	for _, tested := range strings.Fields(f.packages) {
-		said, err := exec.Command("go", "test", "-overlay", overlay, "-vet=off", "-failfast", tested).CombinedOutput()
+		said, err := f.test(overlay, tested).CombinedOutput()
 		if found := failedTest.Find(said); found != nil {
 			return strings.TrimPrefix(string(found), "--- FAIL: "), nil
 		} else if err != nil {
@@ -83,4 +84,14 @@ func (f fault) plant() (catcher string, err error) {
 		}
 	}
 	return "", nil
+}
+
+// test returns the command that tests a package. Code for arm64 runs under qemu on other CPUs.
+func (f fault) test(overlay, tested string) *exec.Cmd {
+	cmd := exec.Command("go", "test", "-overlay", overlay, "-vet=off", "-failfast", tested)
+	if strings.Contains(f.file, "_arm64.") && runtime.GOARCH != "arm64" {
+		cmd.Args = append(cmd.Args, "-exec", "qemu-aarch64")
+		cmd.Env = append(os.Environ(), "CGO_ENABLED=0", "GOARCH=arm64", "QEMU_LD_PREFIX=/usr/aarch64-linux-gnu")
+	}
+	return cmd
 }
