@@ -53,6 +53,8 @@ func BenchmarkBlock(b *testing.B) {
 		{"steps", func() { Steps(words, 0, 1) }},
 		{"accumulate", func() { Accumulate(words, 0) }},
 		{"widen", func() { Widen(words, small) }},
+		{"shuffled_run", func() { ShuffledRun((*[n]uint32)(words), 0) }},
+		{"is_shuffled", func() { IsShuffled((*[n]uint32)(words), (*[n]uint32)(nearest)) }},
 		{"bin", func() { Bin(words, &binning, got[0], nearest, residual) }},
 	} {
 		b.Run(k.name, func(b *testing.B) {

@@ -285,6 +285,7 @@
 #define ZIP1_2D(m, n, d)     NEON3(0x4ec03800, m, n, d)         // zip1 vd.2d, vn.2d, vm.2d
 #define ZIP2_4S(m, n, d)     NEON3(0x4e807800, m, n, d)         // zip2 vd.4s, vn.4s, vm.4s
 #define ZIP2_2D(m, n, d)     NEON3(0x4ec07800, m, n, d)         // zip2 vd.2d, vn.2d, vm.2d
+#define REV64_4S(n, d)       NEON2(0x4ea00800, n, d)            // rev64 vd.4s, vn.4s
 #define TBL_16B(m, n, d)     NEON3(0x4e000000, m, n, d)         // tbl vd.16b, {vn.16b}, vm.16b
 #define EXT_16B(k, m, n, d)  NEON3(0x6e000000|(k)<<11, m, n, d) // ext vd.16b, vn.16b, vm.16b, #k
 #define DUP_LANE_4S(k, n, d) NEON2(0x4e040400|(k)<<19, n, d)    // dup vd.4s, vn.s[k]
@@ -299,13 +300,14 @@
 #define HIGH_D(n, r)  NEON2(0x9eae0000, n, r) // fmov xr, vn.d[1]
 
 // Loads and stores of so many registers from d on, which move the address in r past them. UNZIP deals words to the
-// registers in turn, and ZIP gathers them. PEEK leaves r as it is.
-#define LOAD1(r, d)       NEON2(0x4cdf7800, r, d) // ld1 {vd.4s}, [xr], #16
-#define LOAD2(r, d)       NEON2(0x4cdfa800, r, d) // ld1 {vd.4s, vd+1.4s}, [xr], #32
-#define LOAD4(r, d)       NEON2(0x4cdf2800, r, d) // ld1 {vd.4s-vd+3.4s}, [xr], #64
-#define STORE1(d, r)      NEON2(0x4c9f7800, r, d) // st1 {vd.4s}, [xr], #16
-#define STORE2(d, r)      NEON2(0x4c9fa800, r, d) // st1 {vd.4s, vd+1.4s}, [xr], #32
-#define STORE4(d, r)      NEON2(0x4c9f2800, r, d) // st1 {vd.4s-vd+3.4s}, [xr], #64
-#define PEEK4(r, d)       NEON2(0x4c402800, r, d) // ld1 {vd.4s-vd+3.4s}, [xr]
-#define LOAD4_UNZIP(r, d) NEON2(0x4cdf0800, r, d) // ld4 {vd.4s-vd+3.4s}, [xr], #64
-#define STORE4_ZIP(d, r)  NEON2(0x4c9f0800, r, d) // st4 {vd.4s-vd+3.4s}, [xr], #64
+// registers in turn, and ZIP gathers them. PEEK leaves r as it is, and AT adds the general register m.
+#define LOAD1(r, d)       NEON2(0x4cdf7800, r, d)    // ld1 {vd.4s}, [xr], #16
+#define LOAD2(r, d)       NEON2(0x4cdfa800, r, d)    // ld1 {vd.4s, vd+1.4s}, [xr], #32
+#define LOAD4(r, d)       NEON2(0x4cdf2800, r, d)    // ld1 {vd.4s-vd+3.4s}, [xr], #64
+#define STORE1(d, r)      NEON2(0x4c9f7800, r, d)    // st1 {vd.4s}, [xr], #16
+#define STORE2(d, r)      NEON2(0x4c9fa800, r, d)    // st1 {vd.4s, vd+1.4s}, [xr], #32
+#define STORE4(d, r)      NEON2(0x4c9f2800, r, d)    // st1 {vd.4s-vd+3.4s}, [xr], #64
+#define PEEK4(r, d)       NEON2(0x4c402800, r, d)    // ld1 {vd.4s-vd+3.4s}, [xr]
+#define PEEK1_AT(m, r, d) NEON3(0x3ce06800, m, r, d) // ldr qd, [xr, xm]
+#define LOAD4_UNZIP(r, d) NEON2(0x4cdf0800, r, d)    // ld4 {vd.4s-vd+3.4s}, [xr], #64
+#define STORE4_ZIP(d, r)  NEON2(0x4c9f0800, r, d)    // st4 {vd.4s-vd+3.4s}, [xr], #64

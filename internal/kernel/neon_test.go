@@ -20,7 +20,7 @@ func TestNEONMacrosEncodeTheirComments(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	operand := regexp.MustCompile(`([ {\[#-][vbsdwx]?)(d\+1|d\+3|[dnmrk])\b`)
+	operand := regexp.MustCompile(`([ {\[#-][vbsdqwx]?)(d\+1|d\+3|[dnmrk])\b`)
 	source, want := "#include \"neon_arm64.h\"\nTEXT f(SB), 4, $0\n", []string{}
 	for _, macro := range regexp.MustCompile(`(?m)^#define (\w+\(.*?\)) +NEON.*?(?:// (.*))?$`).FindAllStringSubmatch(string(header), -1) {
 		// Between them, the two sets of registers clear and set nearly every bit of a field.

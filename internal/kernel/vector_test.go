@@ -8,6 +8,7 @@ import (
 
 	"github.com/klauspost/cpuid/v2"
 
+	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/ranges"
 )
 
@@ -48,7 +49,15 @@ func TestVectorLoopsAreTaken(t *testing.T) {
 			t.Errorf("the vector loop of %s took %d of %d inputs", name, done, n)
 		}
 	}
-	if !deviateVectors(&Deviation{}, &Curve{}, words, 1) {
-		t.Error("the vector loop of deviate was not taken")
+	whole := new([block.Size]uint32)
+	_, compared := isShuffledVectors(whole, whole)
+	for name, taken := range map[string]bool{
+		"deviate":     deviateVectors(&Deviation{}, &Curve{}, words, 1),
+		"shuffled":    shuffledVectors(whole, 0),
+		"is shuffled": compared,
+	} {
+		if !taken {
+			t.Errorf("the vector loop of %s was not taken", name)
+		}
 	}
 }

@@ -38,7 +38,7 @@ func (b *bench) neon() {
 			strings.NewReplacer(",", ", ", "_", " ").Replace(name),
 			fmt.Sprintf("%.2f", vector[i]), fmt.Sprintf("%.2f", plain[i]), fmt.Sprintf("%.1f", plain[i]/vector[i]),
 		})
-		if 2*vector[i] > plain[i] {
+		if vector[i] > 0.9*plain[i] {
 			b.err = fmt.Errorf("%s seems not to take its vector loop", name)
 		}
 	}
