@@ -2,9 +2,12 @@ package judge
 
 import (
 	"math"
+	"math/rand/v2"
 	"testing"
 
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/block/sealed"
+	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/suites"
@@ -66,6 +69,41 @@ func TestWhatACallMustSignal(t *testing.T) {
 		if got := rules.AnnexF(c.args, c.mode, truth.Want, truth); got != (Signals{c.required, c.optional}) {
 			t.Errorf("%s of %x in %s, tininess %q: it must signal %s, and may signal %s",
 				c.suite.Name(), c.args, c.mode, c.tininess, namesOf(got.Required), namesOf(got.Optional))
+		}
+	}
+}
+
+func TestABlocksFlagsAreJudgedAsEachCallsAre(t *testing.T) {
+	r := rand.New(rand.NewPCG(15, 3))
+	functions := []*suites.Suite{suites.Asin, suites.Exp, suites.Exp2m1, suites.Log, suites.Sqrt, suites.Rint, suites.Floor, suites.Sin, suites.Fmax}
+	got, buffer, args := block.NewOutputs(), block.NewOutputs(), make([]block.Args, block.Size)
+	for range 400 {
+		suite, mode := functions[r.IntN(len(functions))], ranges.Mode(r.IntN(4))
+		edge := []uint64{0, 0x00800000, 0x3f800000, 0x42aeac00, 0x42b17200, 0x43000000, 0x7f800000, 0x7fc00000, uint64(r.Uint32() >> 1)}[r.IntN(9)]
+		first := (edge + r.Uint64N(2)<<31 - r.Uint64N(2)*256) % suite.Size() &^ 255
+		plan := results.Plan{Suite: suite.Spec(), Modes: []ranges.Mode{mode}, Policy: results.Policy{Flags: true, NaN: results.AnyNaN}}
+		reference := session.Info{Exact: true, Directs: sealed.Of(suite).Directs}
+		j, want := New(suite, plan, session.Info{Flags: true, Errno: true}, reference, nil), NewExpected(suite, buffer, plan, reference)
+		var wrong uint64
+		for b := range j.Blocks(ranges.Span(first, min(first+512, suite.Size()))) {
+			sealed.Of(suite).Prepare(b, args)
+			_, _ = truthOf(suite)(b, plan.Modes, got), want.Load(truthOf(suite), b, plan.Modes)
+			ignored, toggled, every := want.IgnoredFlags(suite), block.Flags(1)<<r.IntN(8)>>1, []int{1, 100}[r.IntN(2)]
+			for i, bits := range got.Bits[mode] {
+				s := j.rules.AnnexF(b.ArgsAt(i), mode, bits, TruthAt(got, mode, i))
+				if got.Flags[mode][i] = s.Required; i%every == every/2 {
+					got.Flags[mode][i] ^= toggled
+				}
+				if wrong += uint64(min(len(s.Mismatches(nil, got.Flags[mode][i])), 1)); ignored&^s.Optional != 0 {
+					t.Fatalf("%s at %08x in %s: %s is not optional", suite.Name(), b.Index(i), mode, namesOf(ignored))
+				}
+			}
+			if err := j.Add(b, got, want); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if tallies, _ := j.Finish(); tallies[0].Mismatches != wrong {
+			t.Fatalf("%s from %08x in %s: %d mismatches, want %d", suite.Name(), first, mode, tallies[0].Mismatches, wrong)
 		}
 	}
 }

@@ -127,10 +127,12 @@ func TestTheX87PrecisionIsSet(t *testing.T) {
 
 func TestVectorsThatCannotBeCalledAreRefused(t *testing.T) {
 	defer func(has func(...cpuid.FeatureID) bool) { cpuHas = has }(cpuHas)
-	cpuHas = func(features ...cpuid.FeatureID) bool { return !slices.Contains(features, cpuid.AVX2) }
+	cpuHas = func(features ...cpuid.FeatureID) bool {
+		return !slices.Contains(features, cpuid.AVX2) && !slices.Contains(features, cpuid.AVX512F)
+	}
 	for name, want := range map[string]string{
-		"_ZGVdN8v_asinf": "needs AVX2, which this CPU lacks", "Sleef_asinf8_u10avx2": "needs AVX2", "_ZGVeN16v_asinf": "only vectors of 4 and 8",
-		"_ZGVbN4vv_powf": "does not take 1 plain vector", "mine/3": "only vectors of 4 and 8",
+		"_ZGVdN8v_asinf": "needs AVX2, which this CPU lacks", "Sleef_asinf8_u10avx2": "needs AVX2", "_ZGVeN16v_asinf": "needs AVX512F",
+		"_ZGVbN4vv_powf": "does not take 1 plain vector", "mine/3": "only vectors of 4, 8 and 16", "Sleef_asinf16_u10avx512f": "needs AVX512F", "mine/16": "needs AVX512F",
 	} {
 		if _, _, err := vectorShape(name, suites.Asin.Spec()); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", name, err)
