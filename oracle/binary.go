@@ -12,7 +12,10 @@ import (
 )
 
 // Binary is a correctly rounded function of two float32 arguments.
-type Binary struct{ op operation }
+type Binary struct {
+	onLists
+	op operation
+}
 
 // Round returns f(a, b) rounded in the given mode. Every NaN result has the bits 7fc00000.
 func (f *Binary) Round(a, b float32, mode ranges.Mode) float32 {
@@ -37,7 +40,10 @@ func (f *Binary) Value(a, b float32, prec uint) *big.Float {
 }
 
 // Ternary is a correctly rounded function of three float32 arguments. Its methods are those of [Binary].
-type Ternary struct{ op operation }
+type Ternary struct {
+	onLists
+	op operation
+}
 
 // Round returns f(a, b, c) rounded in the given mode.
 func (f *Ternary) Round(a, b, c float32, mode ranges.Mode) float32 {
@@ -65,6 +71,8 @@ type operation struct {
 	// proxy returns a float64 that rounds to float32 as the true value does in every mode, and that is a float32 or a
 	// midpoint only if it is the true value. Between 2^-173 and 2^128 it is within 32 float64 ULPs of that value.
 	proxy func(a, b, c float64) float64
+	// proxies, if set, is proxy for many inputs, and quicker.
+	proxies func(*columns)
 	// formula is the function of finite arguments that are not zero. It is nil if proxy is always the true value.
 	formula formula
 	// shape says what holds while one argument runs through a binade from first to last.
@@ -90,36 +98,10 @@ func (op *operation) round(a, b, c float64, mode ranges.Mode) float32 {
 	return r.round(mode)
 }
 
-// roundProxy is [exactResult], with a short cut for a normal result that is not a tie.
-func roundProxy(y float64) result {
-	dropped := int32(math.Float64bits(y) << 3)
-	if size := math.Abs(y); !(size >= 0x1p-126 && size < 0x1p127) || dropped == math.MinInt32 {
-		return exactResult(y)
-	}
-	const most = kernel.MostResidual * 0x1p32
-	return result{math.Float32bits(float32(y)), float32(max(-most, min(dropped, most))) * 0x1p-32}
-}
-
-// proxyMargin bounds the error of every float64 approximation that [nearBoundary] is asked about, in its own ULPs.
-const proxyMargin = 16
-
-// nearBoundary reports whether y is within the margin of a number with 25 bits, and returns that number. Every float32
-// and every midpoint, subnormal ones too, is such a number. If y is near none, it is a proxy.
-func nearBoundary(y float64) (boundary float64, near bool) {
-	const low = 1<<28 - 1
-	bits := math.Float64bits(y) + proxyMargin
-	return math.Float64frombits(bits &^ low), bits&low <= 2*proxyMargin
-}
-
-// beside returns the float64 next to y, which is not zero, on the side that offset gives, or y if offset is zero.
-func beside(y, offset float64) float64 {
-	switch {
-	case offset == 0:
-		return y
-	case (offset > 0) == (y > 0):
-		return math.Float64frombits(math.Float64bits(y) + 1)
-	}
-	return math.Float64frombits(math.Float64bits(y) - 1)
+// roundProxy is [exactResult], and quicker.
+func roundProxy(y float64) (r result) {
+	r.nearest, r.residual = kernel.RoundProxy(y)
+	return r
 }
 
 // separate returns a proxy for f(a, b), which is near boundary but is known not to equal it.
@@ -129,11 +111,8 @@ func separate(f formula, a, b, boundary float64) float64 {
 		giveUpBeyond(prec, 0)
 		offset, _, rad = f(ball.Precise(a, prec), ball.Precise(b, prec), ball.Real{}).Plus(-boundary).Pair()
 	}
-	return beside(boundary, offset)
+	return kernel.Beside(boundary, offset)
 }
-
-// ordinary is false of zeros, infinities and NaN.
-func ordinary(x float64) bool { return x != 0 && math.Abs(x) <= math.MaxFloat64 }
 
 func (op *operation) value(prec uint, args ...float64) *big.Float {
 	if prec > mostBits {
@@ -143,11 +122,11 @@ func (op *operation) value(prec uint, args ...float64) *big.Float {
 	copy(x[:], args)
 	prec = max(prec, 1)
 	y, f := op.proxy(x[0], x[1], x[2]), op.formula
-	special := slices.ContainsFunc(args, func(arg float64) bool { return !ordinary(arg) })
+	special := slices.ContainsFunc(args, func(arg float64) bool { return !kernel.Ordinary(arg) })
 	switch {
 	case math.IsNaN(y):
 		return nil
-	case f == nil || !ordinary(y) || special && !op.angle:
+	case f == nil || !kernel.Ordinary(y) || special && !op.angle:
 		return new(big.Float).SetPrec(prec).SetFloat64(y)
 	case special:
 		f = func(a, _, _ ball.Real) ball.Real { return ball.Pi.Like(a).Times(math.Round(y/(math.Pi/4)) / 4) }
@@ -156,7 +135,7 @@ func (op *operation) value(prec uint, args ...float64) *big.Float {
 		if v, ok := f(ball.Precise(x[0], working), ball.Precise(x[1], working), ball.Precise(x[2], working)).Float(prec + 2); ok {
 			return new(big.Float).SetPrec(prec).Set(v)
 		}
-		if size := math.Abs(y); (size == hugePower || size == vanishingPower) && working > 2*prec+512 {
+		if size := math.Abs(y); (size == kernel.HugePower || size == kernel.VanishingPower) && working > 2*prec+512 {
 			return new(big.Float).SetPrec(prec).SetFloat64(float64(math.Float32frombits(exactResult(y).nearest)))
 		}
 		giveUpBeyond(working-prec, 8*prec)

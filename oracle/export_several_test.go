@@ -4,15 +4,18 @@ import "everyfloat.example/everyfloat/internal/ball"
 
 // Several holds every function of several arguments as a function of three, so that one test serves all.
 var Several = map[string]*Ternary{
-	"powf": {Pow.op}, "atan2f": {Atan2.op}, "hypotf": {Hypot.op}, "fmodf": {Fmod.op}, "remainderf": {Remainder.op},
-	"fminf": {Fmin.op}, "fmaxf": {Fmax.op}, "fminimumf": {Fminimum.op}, "fmaximumf": {Fmaximum.op},
-	"addf": {Add.op}, "subf": {Sub.op}, "mulf": {Mul.op}, "divf": {Div.op}, "fmaf": FMA,
+	"powf": newTernary(Pow.op), "atan2f": newTernary(Atan2.op), "hypotf": newTernary(Hypot.op), "fmodf": newTernary(Fmod.op), "remainderf": newTernary(Remainder.op),
+	"fminf": newTernary(Fmin.op), "fmaxf": newTernary(Fmax.op), "fminimumf": newTernary(Fminimum.op), "fmaximumf": newTernary(Fmaximum.op),
+	"addf": newTernary(Add.op), "subf": newTernary(Sub.op), "mulf": newTernary(Mul.op), "divf": newTernary(Div.op), "fmaf": FMA,
 }
 
 // Proxy returns the float64 from which f's result is rounded.
 func (f *Ternary) Proxy(a, b, c float32) float64 {
 	return f.op.proxy(float64(a), float64(b), float64(c))
 }
+
+// RoundBothWays rounds a float64 as a proxy, and as the functions of one argument do.
+func RoundBothWays(y float64) (quick, slow any) { return roundProxy(y), exactResult(y) }
 
 // Watched returns f, telling point of each input that it takes alone and polynomial of each that it tries.
 func (f *Ternary) Watched(point, polynomial func()) *Ternary {

@@ -16,7 +16,7 @@ var Fmaximum = choice(func(x, y, _ float64) float64 { return max(x, y) })
 
 // choice is for a function that follows an argument or stays level, so that it gains on no line of slope 0 or 1.
 func choice(choose func(x, y, _ float64) float64) *Binary {
-	return &Binary{operation{proxy: choose, shape: everywhere(monotonic | straight)}}
+	return newBinary(operation{proxy: choose, shape: everywhere(monotonic | straight)})
 }
 
 func numberOr(x, otherwise float64) float64 {

@@ -17,7 +17,7 @@ var Remainder = remainderOf(func(rest, divisor float64, odd bool) float64 {
 // remainderOf makes a remainder from what it is for positive arguments, given their truncated division.
 func remainderOf(choose func(rest, divisor float64, odd bool) float64) *Binary {
 	undefined := func(x, y float64) bool { return !(math.Abs(x) < inf && math.Abs(y) > 0) }
-	return &Binary{operation{
+	return newBinary(operation{
 		proxy: func(x, y, _ float64) float64 {
 			if undefined(x, y) {
 				return nan
@@ -32,7 +32,7 @@ func remainderOf(choose func(rest, divisor float64, odd bool) float64) *Binary {
 			}
 			return 0
 		},
-	}}
+	})
 }
 
 // divide returns what is left of x after taking whole multiples of y, and whether their number is odd.

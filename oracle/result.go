@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	leastResidual = 0x1p-40
+	leastResidual = kernel.LeastResidual
 	mostBits      = 1 << 14
 )
 

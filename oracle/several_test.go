@@ -9,6 +9,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/block/sealed"
 	"everyfloat.example/everyfloat/oracle"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/suites"
@@ -88,6 +89,33 @@ func TestRunsAgreeWithSingleInputs(t *testing.T) {
 			}
 		})
 	})
+}
+
+func TestListsAgreeWithSingleInputs(t *testing.T) {
+	buffer, nearest, residual := make([]block.Args, block.Size), make([]uint32, block.Size), make([]float32, block.Size)
+	forSeveral(func(s *suites.Suite, f *oracle.Ternary) {
+		for b := range block.Cut(s.Inputs(suites.Quick)) {
+			sealed.Of(s).Prepare(b, buffer)
+			(*sealed.Of(f))(b.Args, nearest, residual)
+			for i, args := range b.Args {
+				if want, rest := f.Nearest(floats(args)); nearest[i] != want || math.Float32bits(residual[i]) != math.Float32bits(rest) {
+					t.Fatalf("%s%08x is %08x, %g in a list, and %08x, %g alone", s.Name(), args, nearest[i], residual[i], want, rest)
+				}
+			}
+		}
+	})
+}
+
+func TestProxiesRoundAsOtherValuesDo(t *testing.T) {
+	rng := rand.New(rand.NewPCG(9, 10))
+	for range 100_000 {
+		// A number of a few bits, or one beside it, is often at a boundary even among the subnormals.
+		bits := rng.Uint64()&^(1<<rng.IntN(53)-1)&^(0x7ff<<52) | (1023-200+rng.Uint64N(340))<<52
+		y := math.Float64frombits(bits + rng.Uint64N(3) - 1)
+		if quick, slow := oracle.RoundBothWays(y); quick != slow {
+			t.Fatalf("%x rounds to %x, want %x", y, quick, slow)
+		}
+	}
 }
 
 // The hash takes in the residuals' last bits, so any change to a bound may change it.

@@ -105,13 +105,9 @@ func (op *operation) nearest(list []block.Args, nearest []uint32, residual []flo
 	case isRun:
 		op.ternary.Fill([3]float32{a, b, c}, varied, nearest, residual)
 	case op.binary != nil:
-		for i := range list {
-			nearest[i], residual[i] = op.binary.Nearest(float32At(list[i][0]), float32At(list[i][1]))
-		}
+		(*sealed.Of(op.binary))(list, nearest, residual)
 	default:
-		for i := range list {
-			nearest[i], residual[i] = op.ternary.Nearest(floatsOf(&list[i]))
-		}
+		(*sealed.Of(op.ternary))(list, nearest, residual)
 	}
 }
 
