@@ -32,5 +32,5 @@ var Fmaximum = several("fmaximumf", &operation{
 })
 
 var comparisons = []family{
-	{"close", "equal magnitudes and their neighbours", func(rng random) (x, y, _ float32) { return nearlyEqual(&rng) }},
+	{"close", "equal magnitudes and their neighbours", func(rng random) (x, y, _ column) { return nearlyEqual(rng) }},
 }

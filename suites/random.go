@@ -2,134 +2,108 @@ package suites
 
 import (
 	"math"
+	"sync"
 
-	"everyfloat.example/everyfloat/internal/number"
+	"everyfloat.example/everyfloat/internal/kernel"
 )
 
-// random is the random source for one input of a stream. Families use only integer arithmetic and single correctly
-// rounded operations, with every product converted so that none is fused, and never compute a NaN: so they draw the same
-// on every architecture.
-type random struct{ state uint64 }
-
-// goldenStep is 2^64 divided by the golden ratio.
-const goldenStep = 0x9e3779b97f4a7c15
-
-// scramble is the output function of SplitMix64.
-func scramble(x uint64) uint64 {
-	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
-	x = (x ^ x>>27) * 0x94d049bb133111eb
-	return x ^ x>>31
+// random is a random source for each input of a batch. Families use only single correctly rounded operations, and never
+// keep a NaN that they compute: so they draw the same on every architecture.
+type random struct {
+	*batch
+	sources column
+	active  column // a draw moves on only the sources whose sign bit is set here
 }
 
-// word steps a linear congruential generator, with Knuth's multiplier, and returns its high half.
-func (rng *random) word() uint32 {
-	rng.state = rng.state*6364136223846793005 + 1
-	return uint32(rng.state >> 32)
+// start empties the batch, and seeds n sources from the outputs of SplitMix64 at first and after it.
+func (b *batch) start(first uint64, n int) random {
+	b.n, b.used = n, 0
+	rng := random{b, b.newColumn(), b.constant(-1)}
+	kernel.Seed(rng.sources.Lanes, first, n)
+	return rng
 }
 
-// between includes both ends.
-func (rng *random) between(lo, hi int) int { return lo + int(uint64(rng.word())*uint64(hi-lo+1)>>32) }
+// where returns the same sources for draws that are made only in the lanes where c holds, as inside an if statement.
+func (rng random) where(c condition) random {
+	rng.active = c.choose(rng.active, 0)
+	return rng
+}
 
-func (rng *random) oneIn(n int) bool { return rng.between(1, n) == 1 }
+func (rng random) draw(d kernel.Distribution, a, b operand) column {
+	result := rng.newColumn()
+	kernel.Draw(d, result.Lanes, rng.columnOf(a).Lanes, rng.columnOf(b).Lanes, rng.active.Lanes, rng.sources.Lanes, rng.n)
+	return result
+}
 
-func (rng *random) anyBits() float32 { return math.Float32frombits(rng.word()) }
+// between returns an integer, and includes both ends.
+func (rng random) between(lo, hi operand) column { return rng.draw(kernel.DrawBetween, lo, hi) }
 
-func (rng *random) oftenSpecial() float32 {
-	if rng.oneIn(2) {
-		return rng.anyBits()
+func (rng random) oneIn(n int) condition {
+	return condition{sign: rng.draw(kernel.DrawOneIn, n, rng.active)}
+}
+
+func (rng random) anyBits() column {
+	x := rng.draw(kernel.DrawBits, rng.active, rng.active)
+	x.raw = true
+	return x
+}
+
+var specialBits = sync.OnceValue(func() *kernel.Lanes {
+	var table kernel.Lanes
+	for i := range gridSide(2) {
+		table[i] = math.Float64frombits(special(i))
 	}
-	return float32At(special(uint64(rng.between(0, 2*len(specials)-1))))
+	return &table
+})
+
+func (rng random) oftenSpecial() column {
+	plain := rng.oneIn(2)
+	x := plain.choose(rng.where(plain).anyBits(), rng.where(plain.not()).between(0, 2*len(specials)-1).lookUp(specialBits()))
+	x.raw = true
+	return x
 }
 
 // sign returns ±1.
-func (rng *random) sign() float64 { return math.Float64frombits(uint64(rng.word()>>31)<<63 | 1023<<52) }
+func (rng random) sign() column { return rng.flip(rng.constant(1)) }
 
-// significand returns a float32 value in [1, 2). One in four is runs of ones and zeros, which make long carries.
-func (rng *random) significand() float64 {
-	bits := rng.word()
-	runs := (uint32(1)<<(bits>>2&31) - 1) ^ (uint32(1)<<(bits>>7&31) - 1) ^ -(bits >> 12 & 1)
-	fraction := bits >> 9
-	if bits&3 == 0 {
-		fraction = runs & (1<<23 - 1)
-	}
-	return math.Float64frombits(1023<<52 | uint64(fraction)<<29)
-}
-
-// magnitude returns a positive number whose exponent is from lo to hi.
-func (rng *random) magnitude(lo, hi int) float32 {
-	return scaled(rng.significand(), rng.between(lo, hi))
-}
+// magnitude returns a positive float32 whose exponent is from lo to hi. One in four has runs of ones and zeros.
+func (rng random) magnitude(lo, hi operand) column { return rng.draw(kernel.DrawMagnitude, lo, hi) }
 
 // number is magnitude with either sign.
-func (rng *random) number(lo, hi int) float32 { return rng.flip(rng.magnitude(lo, hi)) }
+func (rng random) number(lo, hi operand) column { return rng.flip(rng.magnitude(lo, hi)) }
 
-func (rng *random) flip(x float32) float32 {
-	return math.Float32frombits(math.Float32bits(x) ^ rng.word()&number.SignBit)
-}
+func (rng random) flip(x column) column { return rng.draw(kernel.DrawFlip, x, x) }
 
 // odd returns an odd integer of exactly width bits.
-func (rng *random) odd(width int) uint32 { return (rng.word()|number.SignBit)>>(32-width) | 1 }
+func (rng random) odd(width operand) column { return rng.draw(kernel.DrawOdd, width, rng.active) }
 
-// nudges leaves half of all values alone.
-var nudges = [8]int32{0, 0, 0, 0, 1, -1, 2, -2}
+// nudge moves half of all float32 values by one or two steps, no further than zero and infinity.
+func (rng random) nudge(x column) column { return rng.draw(kernel.DrawNudge, x, x) }
 
-// nudge moves x by up to two steps, no further than zero and infinity.
-func (rng *random) nudge(x float32) float32 {
-	bits := math.Float32bits(x)
-	size := min(max(int32(bits&^number.SignBit)+nudges[rng.word()>>29], 0), infinity)
-	return math.Float32frombits(bits&number.SignBit | uint32(size))
-}
-
-// nearMultiple returns an odd a of 24 bits, and a b under 2^width such that ab is within 4 of a multiple of 2^width.
-func (rng *random) nearMultiple(width int) (a, b uint32) {
+// nearMultiple returns an odd a of 24 bits, and a b under the power of two such that ab is within 4 of a multiple of that.
+func (rng random) nearMultiple(power operand) (a, b column) {
 	a = rng.odd(24)
-	inverse := a // right in 3 bits, which each step of Newton's method doubles
-	for range 4 {
-		inverse *= 2 - a*inverse
-	}
-	return a, inverse * uint32(rng.between(-4, 4)) & (1<<width - 1)
+	return a, rng.between(-4, 4).apply(kernel.OpOddQuotient, a, power)
 }
 
 // shortFactors returns two odd integers whose product has from 23 to 26 bits: it is often exact, or a tie.
-func (rng *random) shortFactors() (a, b float64) {
+func (rng random) shortFactors() (a, b column) {
 	width := rng.between(2, 23)
-	return float64(rng.odd(width)), float64(rng.odd(rng.between(24, 26) - width))
+	return rng.odd(width), rng.odd(rng.between(24, 26).minus(width))
 }
 
 // exactFactors returns two odd integers whose product is a float32.
-func (rng *random) exactFactors() (a, b float64) {
+func (rng random) exactFactors() (a, b column) {
 	width := rng.between(1, 23)
-	return float64(rng.odd(width)), float64(rng.odd(rng.between(1, 24-width)))
+	return rng.odd(width), rng.odd(rng.between(1, width.from(24)))
 }
 
 // edge returns a value at which results start to overflow, or with under set, at which they change near zero.
-func (rng *random) edge(under bool) float64 {
-	switch {
-	case !under:
-		return 0x1p128 - float64(float64(rng.between(0, 2))*0x1p103)
-	case rng.oneIn(3):
-		return 0x1p-126 - float64(float64(rng.between(0, 2))*0x1p-150)
+func (rng random) edge(under bool) column {
+	if !under {
+		return rng.between(0, 2).timesPlus(-0x1p103, 0x1p128)
 	}
-	return float64(float64(rng.odd(rng.between(1, 24))+uint32(rng.between(0, 1))) * 0x1p-150)
+	normal := rng.oneIn(3)
+	top, rest := rng.where(normal), rng.where(normal.not())
+	return normal.choose(top.between(0, 2).from(0x1p24), rest.odd(rest.between(1, 24)).plus(rest.between(0, 1))).times(0x1p-150)
 }
-
-func powerOfTwo(n int) float64 { return math.Float64frombits(uint64(n+1023) << 52) }
-
-// scaled returns x × 2^n, rounded.
-func scaled(x float64, n int) float32 { return narrow(x * powerOfTwo(n)) }
-
-// narrow rounds x, but never to an infinity: Go leaves a conversion that overflows to the implementation.
-func narrow(x float64) float32 {
-	if math.Abs(x) > math.MaxFloat32 {
-		x = math.Copysign(math.MaxFloat32, x)
-	}
-	return float32(x)
-}
-
-// exponentOf is floor(log2 |x|), or -1023 for zero.
-func exponentOf[T float32 | float64](x T) int {
-	return int(math.Float64bits(float64(x))>>52&0x7ff) - 1023
-}
-
-// halfULP is the distance from x to the next midpoint away from zero.
-func halfULP(x float32) float64 { return number.Float32.Spacing(exponentOf(x)) / 2 }

@@ -6,6 +6,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/block/sealed"
+	"everyfloat.example/everyfloat/internal/kernel"
 	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
@@ -46,16 +47,27 @@ func (s *Suite) Sample(n, seed uint64) (*Suite, error) {
 	return op.stream(n, seed), nil
 }
 
-// family is one kind of input. It draws all three arguments, and those that the function lacks are dropped.
+// family is one kind of input. It draws a batch of them. An argument that the function lacks is nil.
 type family struct {
 	name, about string
-	draw        func(rng random) (a, b, c float32)
+	draw        func(rng random) (a, b, c column)
 }
 
-var commonFamilies = []family{
-	{"random", "any bit patterns", func(rng random) (a, b, c float32) { return rng.anyBits(), rng.anyBits(), rng.anyBits() }},
-	{"special", "special values among others", func(rng random) (a, b, c float32) { return rng.oftenSpecial(), rng.oftenSpecial(), rng.oftenSpecial() }},
-	{"core", "magnitudes from 2^-8 to 2^8", func(rng random) (a, b, c float32) { return rng.number(-8, 7), rng.number(-8, 7), rng.number(-8, 7) }},
+// commonFamilies draw each argument alike.
+func commonFamilies(arity int) []family {
+	each := func(draw func(rng random) column) func(rng random) (a, b, c column) {
+		return func(rng random) (a, b, c column) {
+			if arity == 3 {
+				return draw(rng), draw(rng), draw(rng)
+			}
+			return draw(rng), draw(rng), nil
+		}
+	}
+	return []family{
+		{"random", "any bit patterns", each(random.anyBits)},
+		{"special", "special values among others", each(random.oftenSpecial)},
+		{"core", "magnitudes from 2^-8 to 2^8", each(func(rng random) column { return rng.number(-8, 7) })},
+	}
 }
 
 // specials are the magnitudes of the grid. A function of three arguments has only the first ternarySpecials.
@@ -105,7 +117,7 @@ type stream struct {
 }
 
 func (op *operation) stream(n, seed uint64) *Suite {
-	t := &stream{arity: len(op.names), hardest: op.hardest, families: slices.Concat(commonFamilies, op.families), seed: seed}
+	t := &stream{arity: len(op.names), hardest: op.hardest, families: slices.Concat(commonFamilies(len(op.names)), op.families), seed: seed}
 	grid := gridSize(t.arity)
 	end := grid + uint64(len(t.hardest))
 	s := op.base.remapped(mappingStream, end+n, t.args)
@@ -162,20 +174,15 @@ func (t *stream) fill(index uint64, list []block.Args) {
 	for ; len(list) > 0 && index < t.starts[0]; index, list = index+1, list[1:] {
 		list[0] = t.listed(index)
 	}
+	b := spareBatches.Get().(*batch)
+	defer spareBatches.Put(b)
 	for number, f := range t.families {
-		if len(list) == 0 || index >= t.starts[number+1] {
-			continue
+		for len(list) > 0 && index < t.starts[number+1] {
+			n := min(uint64(len(list)), t.starts[number+1]-index, kernel.LaneCount)
+			key := kernel.Scramble(kernel.Scramble(t.seed) + uint64(number) + 1)
+			x, y, z := f.draw(b.start(key+(index-t.starts[number])*kernel.GoldenStep, int(n)))
+			kernel.JoinArgs(list[:n], b.float32Bits(x), b.float32Bits(y), b.float32Bits(z))
+			index, list = index+n, list[n:]
 		}
-		n := min(uint64(len(list)), t.starts[number+1]-index)
-		key, first := scramble(scramble(t.seed)+uint64(number)+1), index-t.starts[number]
-		for i := range list[:n] {
-			a, b, c := f.draw(random{scramble(key + (first+uint64(i))*goldenStep)})
-			if t.arity < 3 {
-				c = 0
-			}
-			args := &list[i]
-			args[0], args[1], args[2] = at(a), at(b), at(c)
-		}
-		index, list = index+n, list[n:]
 	}
 }
