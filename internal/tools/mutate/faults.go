@@ -75,4 +75,18 @@ var faults = []fault{
 	{"oracle: a wave's error is ignored", "oracle/wave.go", "sineMargin    = 10", "sineMargin    = 0", oracle},
 	{"oracle: a value near a boundary is trusted", "oracle/result.go", "if rad > 0 && (rad > 0x1p-25 ||", "if rad > 1 && (rad > 0x1p-25 ||", oracle},
 	{"oracle: ties round away from zero", "oracle/result.go", "steps += steps % 2", "steps++", oracle},
+
+	{"samples: the vector loop moves on idle sources", "internal/kernel/draw_amd64.s", "VBLENDVPD Y2, Y1, Y8, Y8;", "VMOVDQA Y1, Y8;", kernel},
+	{"samples: a nudge passes infinity", "internal/kernel/draw_amd64.s", "VPMINSD    float32Infinities<>(SB), X3, X3;", "", kernel},
+	{"samples: the plain loop has no runs of ones", "internal/kernel/draw.go", "bits&3 != 0", "true", kernel},
+	{"samples: a short constant serves a long batch", "suites/column.go", "c.filled < b.n ||", "c.filled == 0 ||", "./suites"},
+	{"samples: a nested choice forgets the outer one", "suites/random.go", "c.choose(rng.active, 0)", "c.choose(-1, 0)", "./suites"},
+	{"samples: two inputs exchange an argument", "internal/kernel/args_amd64.s", "VPERMPD $0xb1", "VPERMPD $0xe1", kernel},
+	{"proxies: the vector loop loses a tie", "internal/kernel/proxy_amd64.s", "VBLENDVPD  Y3, Y2, Y5, Y5", "", kernel},
+	{"proxies: an overflow is exact", "internal/kernel/proxy_amd64.s", "VORPD      Y0, Y4, Y4", "", kernel},
+	{"proxies: a sum is not rounded to odd", "internal/kernel/proxy_amd64.s", "VPOR    Y2, Y0, Y0", "NOP", kernel},
+	{"proxies: a root near a boundary is trusted", "internal/kernel/proxy_amd64.s", "VBLENDVPD Y6, Y5, Y0, Y0;", "", kernel},
+	{"proxies: an open input is not marked", "internal/kernel/proxy_amd64.s", "VMOVMSKPD Y, R11;", "VMOVMSKPD Y, R11; ANDL $7, R11;", kernel},
+	{"proxies: no approximation errs", "internal/kernel/proxy.go", "proxyMargin = 16", "proxyMargin = 0", oracle},
+	{"proxies: every power of two is exact", "oracle/pow.go", "<< 52), isInteger(exponent)", "<< 52), true", oracle},
 }
