@@ -1,14 +1,11 @@
 package judge
 
 import (
-	"math"
+	"math/bits"
 
-	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/block/sealed"
 	"everyfloat.example/everyfloat/internal/judge/estimate"
 	"everyfloat.example/everyfloat/internal/kernel"
-	"everyfloat.example/everyfloat/internal/number"
-	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 )
 
@@ -60,15 +57,18 @@ func (j *Judge) findMismatches(steps, errors *estimate.Gauge) bool {
 		}
 		j.of(kind).mask = *mask
 	}
-	high, low := results.OneHigh, results.OneLow
-	if j.want.path.Sign != 0 {
-		high, low = low, high
+	distance := int64(1) << max(bits.Len64(uint64(steps.Smallest()+0.5)), 2) / 2
+	if steps.Smallest() < 1.5 {
+		high, low := results.OneHigh, results.OneLow
+		if j.want.path.Sign != 0 {
+			high, low = low, high
+		}
+		file(high, &steps.Above)
+		file(low, &steps.Below)
 	}
-	file(high, &steps.Above)
-	file(low, &steps.Below)
 	// Each turn moves those that are at least twice as far off to the next kind.
 	_, furthest := steps.Largest()
-	for distance, from := int64(2), 0; furthest > float64(distance)-0.5; distance, from = 2*distance, len(j.found)-1 {
+	for from := 0; furthest > float64(distance)-0.5; distance, from = 2*distance, len(j.found)-1 {
 		if !steps.Beyond(float64(distance) - 0.5) {
 			return false
 		}
@@ -79,50 +79,4 @@ func (j *Judge) findMismatches(steps, errors *estimate.Gauge) bool {
 		file(results.StepsKind(distance), &steps.Above)
 	}
 	return true
-}
-
-// leader is the block that has the largest error of a task so far, by its estimate. Only the last one needs its true values.
-type leader struct {
-	class           string // empty if there is none
-	first           uint64
-	got             []uint32
-	atLeast, atMost float64
-}
-
-// contend takes the bounds on the largest error of the block in hand.
-func (j *Judge) contend(atLeast, atMost float64) {
-	l := &j.leaders[j.b.First/number.SignBit][j.mode]
-	switch rival := l.class == j.class; {
-	case atMost < j.counts.MaxError, rival && atMost < l.atLeast:
-	case l.class == "", rival && atLeast > l.atMost:
-		*l = leader{j.class, j.b.First, append(l.got[:0], j.got...), atLeast, atMost}
-	default:
-		j.measureAll()
-	}
-}
-
-func (j *Judge) measureLeaders() {
-	for sign := range j.leaders {
-		for m := range j.leaders[sign] {
-			if l := &j.leaders[sign][m]; l.class != "" {
-				want := &Expected{out: j.spare, oracle: j.rules.suite.Unary()}
-				want.putOff(uint32(l.first), len(l.got))
-				j.begin(&block.Block{First: l.first, N: len(l.got)}, ranges.Mode(m), l.got, want)
-				j.measureAll()
-			}
-		}
-	}
-}
-
-// measureAll finds the largest error of a block that an estimate has tallied.
-func (j *Judge) measureAll() {
-	s, truth := &j.sorting, j.want.outputs()
-	// Against themselves, the outputs are sorted only by whether the kernel can measure them.
-	kernel.Compare(s, &kernel.Rule{Limit: math.MaxFloat32}, j.got, j.got, truth.Bits[ranges.Nearest], truth.Residual)
-	if err := float64(s.MaxError); err > 0 && j.mayBeWorst(err) {
-		j.measure(err, kernel.Find(s.Errors[:j.b.N], s.MaxError))
-	}
-	for i := range s.Other.Each {
-		j.measure(j.verdictOn(i, j.got[i]).Error, i)
-	}
 }

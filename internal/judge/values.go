@@ -146,6 +146,9 @@ func (j *Judge) sort() {
 	}
 	s, rule := &j.sorting, j.rule()
 	kernel.Compare(s, &rule, j.got, want, nearest, residual)
+	if l := j.rules.Limit; l == nil || l.Standard == "" {
+		j.measureTopBinade(want, nearest, residual)
+	}
 	if l := j.rules.Limit; l != nil && allowsMore(l) {
 		s.Other.Add(&s.High)
 		s.Other.Add(&s.Low)
@@ -170,6 +173,19 @@ func (j *Judge) sort() {
 		j.measure(err, kernel.Find(s.Errors[:j.b.N], s.MaxError))
 	} else if j.counts.WorstInput == "" && j.got[0] == want[0] && number.Float32.IsFinite(j.got[0]) && residual[0] == 0 {
 		j.measure(0, 0)
+	}
+}
+
+// measureTopBinade adds to the sorting the right, inexact results that the kernel leaves for being near overflow. Samples have many.
+func (j *Judge) measureTopBinade(want, nearest []uint32, residual []float32) {
+	const top = number.Infinity - number.LeastNormal
+	s := &j.sorting
+	for i := range s.Other.Each {
+		if got := j.got[i]; got == want[i] && got&number.Infinity == top && nearest[i]&number.Infinity == top && got&number.Magnitude != top && residual[i] != 0 {
+			size := math.Float32bits(float32(int32(got-nearest[i]))-residual[i]) & number.Magnitude
+			s.Errors[i], s.MaxError = math.Float32frombits(size), math.Float32frombits(max(size, math.Float32bits(s.MaxError)))
+			s.Other.Unset(i)
+		}
 	}
 }
 

@@ -13,6 +13,9 @@ type Mask [block.Size / 64]uint64
 // Set marks input i.
 func (m *Mask) Set(i int) { m[i/64] |= 1 << (i % 64) }
 
+// Unset unmarks input i.
+func (m *Mask) Unset(i int) { m[i/64] &^= 1 << (i % 64) }
+
 // Has reports whether input i is marked.
 func (m *Mask) Has(i int) bool { return m[i/64]>>(i%64)&1 != 0 }
 

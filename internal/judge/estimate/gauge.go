@@ -90,6 +90,12 @@ func (g *Gauge) Largest() (atLeast, atMost float64) {
 	return (size - g.margin(size)) * g.unit, (size + g.margin(size)) * g.unit
 }
 
+// Smallest returns a size that every deviation exceeds, or 0.
+func (g *Gauge) Smallest() float64 {
+	size := float64(max(g.Least, -g.Most))
+	return max(size-g.margin(size), 0) * g.unit
+}
+
 // Beyond marks the outputs that lie more than threshold above and below. It reports false if it cannot tell for one.
 func (g *Gauge) Beyond(threshold float64) bool {
 	threshold /= g.unit

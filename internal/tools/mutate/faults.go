@@ -4,12 +4,13 @@ package main
 type fault struct{ name, file, right, wrong, packages string }
 
 const (
-	kernel  = "./internal/kernel ./runner"
-	runner  = "./runner"
-	oracle  = "./oracle"
-	judge   = "./internal/judge"
-	library = "./source/library"
-	scripts = "./internal/cli"
+	kernel   = "./internal/kernel ./runner"
+	runner   = "./runner"
+	oracle   = "./oracle"
+	judge    = "./internal/judge"
+	estimate = "./internal/judge/estimate ./internal/judge"
+	library  = "./source/library"
+	scripts  = "./internal/cli"
 )
 
 var faults = []fault{
@@ -49,6 +50,28 @@ var faults = []fault{
 	{"profile: any result may be flushed", "internal/judge/standard.go", "size-allowed < 0x1p-126", "size-allowed < 1", "./internal/profile"},
 	{"profile: any overflow is near enough", "internal/judge/standard.go", "excess+stepsUnder(got) <= allowed", "excess > -1", "./internal/profile"},
 	{"sample: a recording's own is never tried", "internal/engine/sample.go", "case lacking(sampling) >= 0:", "case true:", scripts},
+
+	{"estimate: the AVX2 loop overlooks a doubt", "internal/kernel/deviate_amd64.s", "VPMINUD   Y4, Y6, Y6 ", "VPMINUD   Y6, Y6, Y6 ", kernel},
+	{"estimate: the AVX2 loop overlooks a peak", "internal/kernel/deviate_amd64.s", "VMAXPS    E, Y4, Y6", "VMAXPS    E, E, Y6", kernel},
+	{"estimate: the AVX2 loop swaps the sides", "internal/kernel/deviate_amd64.s", "XORL      AX, DX", "XORL AX, DX; XCHGL AX, DX", kernel},
+	{"estimate: the plain loop lacks a term", "internal/kernel/deviate.go", "c.Terms[3] + float32(c.Terms[4]*", "c.Terms[3] + float32(0*", kernel},
+	{"estimate: a doubt is ignored", "internal/judge/estimate/gauge.go", "float64(g.Clearance) > margin", "float64(g.Clearance) > margin/64", estimate},
+	{"estimate: the terms' rounding is ignored", "internal/judge/estimate/path.go", "3 * u, 5 * u, 7 * u, 10 * u, 12 * u, 1, 1", "3 * u", estimate},
+	{"estimate: a large error's rounding is ignored", "internal/judge/estimate/gauge.go", "relativeError*(math.Abs(size)+1)", "relativeError*1", estimate},
+	{"estimate: outputs may cross a binade", "internal/judge/estimate/gauge.go", "most > float64((exponent+1)*binadeLength) ||", "", estimate},
+	{"estimate: true values may cross a binade", "internal/judge/estimate/path.go", " && p.own.most < start+binadeLength", "", estimate},
+	{"estimate: up is away from zero", "internal/judge/estimate/gauge.go", "mode = mode.Mirror()", "_ = mode", estimate},
+	{"estimate: a wider limit holds", "internal/judge/estimated.go", "largest < allowed {", "largest < allowed+0.25 {", judge},
+	{"estimate: a lesser block stays the leader", "internal/judge/leader.go", "rival && atMost < l.atLeast", "rival && atMost < l.atLeast+0.01", judge},
+	{"lanes: the shuffled run is overlooked in a lane", "internal/kernel/shuffled_amd64.s", "VPXOR    Y0, Y1, Y0", "VPXOR Y0, Y1, Y0; VPSRLDQ $4, Y0, Y0", kernel},
+	{"lanes: a whole run never moves", "source/library/vectors.go", "if whole && kernel.IsShuffled(", "if whole || kernel.IsShuffled(", library},
+	{"calls: a vector is left out", "internal/fenv/foreign_amd64.s", "ON_VECTOR(MOVE, V0, 2*WIDTH)", "NOP", library},
+	{"flags: a cleared flag goes unnoticed", "internal/fenv/signals.go", " || left.flags()&kept != kept", "", library},
+	{"flags: a probe's answer is ignored", "internal/fenv/signals.go", "left.flags()&exceptions == exceptions", "left.flags() != 0", library},
+	{"flags: a cleared errno goes unnoticed", "internal/fenv/signals.go", " || left.errno != untouched", "", library},
+	{"flags: a signal that does not recur is lost", "internal/fenv/signals.go", "flags[0] |= raised &^ found &^ again", "_ = again", library},
+	{"flags: a required underflow is ignored", "internal/judge/flags.go", "return block.Inexact\n", "return mostlyOptional\n", judge},
+	{"flags: the first call stands for all", "internal/judge/flags.go", "if alike && j.signalsAlike() {", "if alike {", judge},
 
 	{"tally: mismatches are replaced, not added", "results/tally.go", "c.Mismatches += other.Mismatches", "c.Mismatches = other.Mismatches", "./results ./runner"},
 	{"tally: counts wrap at 32 bits", "results/tally.go", "c.Inputs += other.Inputs", "c.Inputs = uint64(uint32(c.Inputs + other.Inputs))", "./results ./runner"},
