@@ -14,6 +14,9 @@ func (f *Ternary) Proxy(a, b, c float32) float64 {
 	return f.op.proxy(float64(a), float64(b), float64(c))
 }
 
+// ExactPow finds the powers that may be a rounding boundary.
+var ExactPow = exactPow
+
 // RoundBothWays rounds a float64 as a proxy, and as the functions of one argument do.
 func RoundBothWays(y float64) (quick, slow any) { return roundProxy(y), exactResult(y) }
 

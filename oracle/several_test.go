@@ -69,6 +69,17 @@ func TestKnownResultsOfSeveralArguments(t *testing.T) {
 	}
 }
 
+func TestExactPowersAreFoundAndNoOthers(t *testing.T) {
+	for _, c := range []struct{ x, y, power float64 }{ // 0 if it is not exact, or far from any boundary
+		{0x1p-64, -0x3p-6, 8}, {0x1p-149, 1, 0x1p-149}, {6561, 1.875, 14348907}, {0x3p-9, 15, 14348907 * 0x1p-135}, {2401, 0.75, 343},
+		{2, 0.5, 0}, {8, 0x1p-47, 0}, {3, -1, 0}, {3, 16, 0}, {9, 8.5, 0}, {9, 0.25, 0}, {9, 0.0625, 0}, {1 + 0x1p-23, 0.5, 0}, {1 + 0x1p-23, 3, 0},
+	} {
+		if power, ok := oracle.ExactPow(c.x, c.y); ok != (c.power != 0) || ok && power != c.power {
+			t.Errorf("%g to the power %g: got %g, %t", c.x, c.y, power, ok)
+		}
+	}
+}
+
 // Each run starts at an input of the function's stream, so it has the held values and the places that are hard for it.
 func TestRunsAgreeWithSingleInputs(t *testing.T) {
 	rng := rand.New(rand.NewPCG(7, 8))

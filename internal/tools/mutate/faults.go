@@ -112,4 +112,5 @@ var faults = []fault{
 	{"proxies: an open input is not marked", "internal/kernel/proxy_amd64.s", "VMOVMSKPD Y, R11;", "VMOVMSKPD Y, R11; ANDL $7, R11;", kernel},
 	{"proxies: no approximation errs", "internal/kernel/proxy.go", "proxyMargin = 16", "proxyMargin = 0", oracle},
 	{"proxies: every power of two is exact", "oracle/pow.go", "<< 52), isInteger(exponent)", "<< 52), true", oracle},
+	{"proxies: a rounded product makes an exact power", "oracle/pow.go", "width*max(n, 1<<k) <= 53", "width > 0", oracle},
 }
