@@ -5,14 +5,14 @@ package library
 import (
 	"testing"
 
+	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/tools/testkit"
 	"everyfloat.example/everyfloat/ranges"
-	"everyfloat.example/everyfloat/results"
-	"everyfloat.example/everyfloat/runner"
 	"everyfloat.example/everyfloat/suites"
 )
 
-// Each of these is wrong at one input in the third block, where flags are first read for the whole block.
+// Each of these is wrong at one input in the third block.
 const hiding = `
 #include <errno.h>
 #include <fenv.h>
@@ -36,31 +36,50 @@ float exact(float x) { if (is(x, 200)) feclearexcept(FE_INEXACT); if (is(x, 100)
 
 func TestOneWrongSignalInAQuietBlockIsFound(t *testing.T) {
 	path := testkit.Library(t, hiding)
-	const third = 0x3f002000
+	const optional = block.Inexact | block.Underflow
 	for _, c := range []struct {
-		symbol string
-		suite  *suites.Suite
-		kind   results.Kind
-		input  results.Index
+		symbol        string
+		ignored, want block.Flags
+		at            int
 	}{
-		{"invalid", suites.Tan, results.SpuriousFlag, third + 100},
-		{"overflow", suites.Tan, results.SpuriousFlag, third + 100},
-		{"last", suites.Tan, results.SpuriousFlag, third + 4095},
-		{"clears_all", suites.Tan, results.SpuriousFlag, third + 100},
-		{"clears_all_once", suites.Tan, results.SpuriousFlag, third + 100},
-		{"clears_one", suites.Tan, results.SpuriousFlag, third + 100},
-		{"sets_errno", suites.Tan, results.WrongErrno, third + 100},
-		{"clears_errno_once", suites.Tan, results.WrongErrno, third + 100},
-		{"only_once", suites.Tan, results.SpuriousFlag, third},
-		{"heeds_flags", suites.Tan, results.SpuriousFlag, third + 100},
-		{"exact", suites.Fabs, results.SpuriousFlag, third + 100},
+		{"invalid", optional, block.Invalid, 100},
+		{"overflow", optional, block.Overflow, 100},
+		{"last", optional, block.DivideByZero, 4095},
+		{"clears_all", optional, block.Overflow, 100},
+		{"clears_all_once", optional, block.Invalid, 100},
+		{"clears_one", optional, block.Invalid, 100},
+		{"sets_errno", optional, block.ERANGE, 100},
+		{"clears_errno_once", optional, block.ERANGE, 100},
+		{"only_once", optional, block.Invalid, 0},
+		{"heeds_flags", optional, block.Invalid, 100},
+		{"exact", 0, block.Inexact, 100},
 	} {
-		m := sweep(t, runner.Plan{
-			Suite: c.suite, Candidate: Open(path, c.symbol), Ranges: ranges.Span(0x3f000000, 0x3f004000), Modes: []ranges.Mode{ranges.Nearest},
-			Policy: results.Policy{Limits: []results.Limit{{ULP: 1}}, Flags: true},
-		}).Modes[0]
-		if found := m.Finding(c.kind); m.Mismatches != 1 || found.Count != 1 || found.Examples[0].Index != c.input {
-			t.Errorf("%s: got %+v, want %s at %s", c.symbol, m.Kinds, c.kind, c.input)
+		// Only a library in this process is told which flags are ignored.
+		s, err := Open(path, c.symbol).Open(t.Context(), &session.Request{Suite: suites.Tan, Flags: true, Disposable: true})
+		if err != nil {
+			t.Fatal(err)
+		}
+		out := block.NewOutputs()
+		for n := range 4 {
+			b := &block.Block{First: 0x3f000000 + uint64(n)*block.Size, N: block.Size, Ignored: c.ignored}
+			if err := s.Fill(b, []ranges.Mode{ranges.Up}, out); err != nil {
+				t.Fatal(err)
+			}
+			want := make([]block.Flags, block.Size)
+			if n == 2 {
+				want[c.at] = c.want
+			}
+			for i, flags := range out.Flags[ranges.Up] {
+				if flags&^c.ignored != want[i] {
+					t.Fatalf("%s at %08x: got flags %02x, want %02x", c.symbol, b.Index(i), flags, want[i])
+				}
+			}
+			if c.symbol == "invalid" && n == 1 && out.Flags[ranges.Up][1] != 0 {
+				t.Error("the flags of a quiet block were read for each call")
+			}
+		}
+		if err := s.Close(); err != nil {
+			t.Fatal(err)
 		}
 	}
 }

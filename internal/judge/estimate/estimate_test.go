@@ -63,3 +63,12 @@ func TestTheMarginCoversTheOraclesErrors(t *testing.T) {
 		t.Errorf("only %d runs were followed", followed)
 	}
 }
+
+func TestARunWhoseValuesCrossABinadeIsNotFollowed(t *testing.T) {
+	// exp reaches 2 at 3f317218, early in its block, and 1/2 at bf317218.
+	for first, want := range map[uint32]bool{0x3f316000: true, 0x3f317000: false, 0x3f318000: true, 0xbf317000: false} {
+		if got := new(Path).Follow(oracle.Exp, first, block.Size); got != want {
+			t.Errorf("from %08x: got %v", first, got)
+		}
+	}
+}
