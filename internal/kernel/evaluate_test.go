@@ -86,7 +86,7 @@ func TestNarrowInEveryLane(t *testing.T) {
 		{8 + 0x5p-22, 0x41000001, open},
 		{math.Inf(1), 0x7f800000, open},
 	} {
-		const n = 19
+		const n = 35 // two turns of the widest loop, and some for the twin
 		for lane := range n {
 			values := slices.Repeat([]float64{1 + 0x1p-25}, n)
 			wantNearest, wantResidual := slices.Repeat([]uint32{0x3f800000 - 1}, n), slices.Repeat([]float32{0.25}, n)
