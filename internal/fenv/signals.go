@@ -23,8 +23,6 @@ const (
 	exceptions = block.Inexact | block.Underflow | block.Overflow | block.DivideByZero | block.Invalid
 	// shortestQuiet is the length from which reading flags once saves time.
 	shortestQuiet = 256
-	// One input in probeStride is run again to see whether it clears a flag.
-	probeStride = 61
 )
 
 var flagsOfStatus = func() (table [1 << len(exceptionAt)]block.Flags) {
@@ -51,10 +49,9 @@ func (s signals) flags() block.Flags {
 
 // watch is what a [Foreign] keeps to read flags.
 type watch struct {
-	quiet  [4]bool // in each mode, the last block signalled nothing that matters
-	each   []signals
-	spare  []uint32
-	probes []block.Args
+	quiet [4]bool // in each mode, the last block signalled nothing that matters
+	each  []signals
+	spare []uint32
 }
 
 // CallWithFlags is [Foreign.Call], and also gives what each call signalled, perhaps without b.Ignored.
@@ -97,23 +94,14 @@ func (f *Foreign) callEach(s State, b *block.Block, out []uint32, flags []block.
 }
 
 // callAll returns what the calls of a block left raised, and whether it is sure that none hid another's by clearing it.
-// Where underflow is ignored, that flag starts raised and must stay so, and a share of the inputs must also keep the
-// others. Elsewhere all the inputs must keep all the flags.
+// The last call to touch a flag either raises it, which a run from no flags shows, or clears it, which a run from all does.
 func (f *Foreign) callAll(s State, b *block.Block, out []uint32) (raised block.Flags, sure bool, err error) {
-	kept := b.Ignored & block.Underflow
-	left, err := f.callFrom(signals{statusOf(kept), untouched}, s, b, out)
-	if raised = left.flags() &^ b.Ignored; err != nil || raised != 0 || left.errno != untouched || left.flags()&kept != kept {
+	left, err := f.callFrom(signals{0, untouched}, s, b, out)
+	if raised = left.flags() &^ b.Ignored; err != nil || raised != 0 || left.errno != untouched {
 		return raised, false, err
 	}
-	if kept != 0 {
-		f.probes = f.probes[:0]
-		for i := b.N - 1; i >= 0; i -= probeStride {
-			f.probes = append(f.probes, b.ArgsAt(i))
-		}
-		b = &block.Block{N: len(f.probes), Args: f.probes}
-	}
 	left, err = f.callFrom(signals{statusOf(exceptions), untouched}, s, b, f.spare)
-	return 0, left.flags()&exceptions == exceptions, err
+	return 0, (left.flags()|b.Ignored)&exceptions == exceptions, err
 }
 
 // callFrom runs a block with flags and errno set as given, and returns them as it left them.

@@ -27,10 +27,11 @@ float last(float x) { if (is(x, 4095)) feraiseexcept(FE_DIVBYZERO); return tan(x
 float clears_all(float x) { feclearexcept(FE_ALL_EXCEPT); return overflow(x); }
 float clears_all_once(float x) { if (is(x, 200)) feclearexcept(FE_ALL_EXCEPT); return invalid(x); }
 float clears_one(float x) { feclearexcept(FE_INVALID); return invalid(x); }
+float clears_one_once(float x) { if (is(x, 101)) feclearexcept(FE_OVERFLOW); return overflow(x); }
 float sets_errno(float x) { if (is(x, 100)) errno = ERANGE; return tan(x); }
 float clears_errno_once(float x) { if (is(x, 200)) errno = 0; return sets_errno(x); }
 float only_once(float x) { static int calls; if (is(x, 0) && !calls++) feraiseexcept(FE_INVALID); return tan(x); }
-float heeds_flags(float x) { if (fetestexcept(FE_UNDERFLOW)) errno = ERANGE; return invalid(x); }
+float heeds_flags(float x) { if (fetestexcept(FE_INEXACT)) errno = ERANGE; return invalid(x); }
 float exact(float x) { if (is(x, 200)) feclearexcept(FE_INEXACT); if (is(x, 100)) feraiseexcept(FE_INEXACT); return x; }
 `
 
@@ -48,6 +49,7 @@ func TestOneWrongSignalInAQuietBlockIsFound(t *testing.T) {
 		{"clears_all", optional, block.Overflow, 100},
 		{"clears_all_once", optional, block.Invalid, 100},
 		{"clears_one", optional, block.Invalid, 100},
+		{"clears_one_once", optional, block.Overflow, 100},
 		{"sets_errno", optional, block.ERANGE, 100},
 		{"clears_errno_once", optional, block.ERANGE, 100},
 		{"only_once", optional, block.Invalid, 0},
