@@ -11,6 +11,7 @@ const (
 	estimate = "./internal/judge/estimate ./internal/judge"
 	library  = "./source/library"
 	scripts  = "./internal/cli"
+	neon     = "./internal/kernel"
 )
 
 var faults = []fault{
@@ -28,6 +29,26 @@ var faults = []fault{
 	{"screen: the vector loop rounds up for down", "internal/kernel/screen_amd64.s", "SCREEN(3, R11, DOWNWARD", "SCREEN(3, R11, UPWARD", kernel},
 	{"screen: infinities and NaNs are numbers", "internal/kernel/screen_amd64.s", "JNZ       huge", "JCS       huge", kernel},
 	{"screen: the plain loop lets two steps pass", "internal/kernel/screen.go", "steps+1 > 2 ||", "steps+2 > 4 ||", kernel},
+	{"neon: a polynomial loses a step between turns", "internal/kernel/evaluate_arm64.s", "FADD_2D(30, 30, 30)", "MOV_16B(30, 30)", neon},
+	{"neon: a wave keeps its sign", "internal/kernel/evaluate_arm64.s", "FOUR_BY(SHL_2D, 63, 12, 12)", "FOUR(EOR_16B, 12, 12, 12)", neon},
+	{"neon: a value at the margin is trusted", "internal/kernel/evaluate_arm64.s", "FOUR_BY(CMHI_4S, MARGIN", "FOUR_BY(CMHS_4S, MARGIN", neon},
+	{"neon: only the last turn can be undecided", "internal/kernel/evaluate_arm64.s", "AND_16B(8, DECIDED, DECIDED)", "MOV_16B(8, DECIDED)", neon},
+	{"neon: compare overlooks half of the lanes", "internal/kernel/compare_arm64.s", "UQXTN_4H(8, 8)", "MOV_16B(8, 8)", neon},
+	{"neon: one NaN is enough for two", "internal/kernel/compare_arm64.s", "FOUR(ORR_16B, 12, 8, 8)", "FOUR(AND_16B, 12, 8, 8)", neon},
+	{"neon: 256 steps are none", "internal/kernel/compare_arm64.s", "CLAMPED_BYTES(GOT, 8, ABOVE)", "LOW_BYTES(GOT, 8, ABOVE)", neon},
+	{"neon: an error at the limit is left out of its row", "internal/kernel/compare_arm64.s", "FOUR_BY(FCMGE_4S, LO", "FOUR_BY(FCMGT_4S, LO", neon},
+	{"neon: exact results take a step", "internal/kernel/outputs_arm64.s", "FOUR(AND_16B, 4, 8, 8)", "", neon},
+	{"neon: a NaN is like a number", "internal/kernel/outputs_arm64.s", "FOUR(ORR_16B, 4, 0, 0)", "FOUR(AND_16B, 4, 0, 0)", neon},
+	{"neon: a sum forgets its carry", "internal/kernel/outputs_arm64.s", "ADD_4S(5, CARRY, CARRY)", "MOV_16B(5, CARRY)", neon},
+	{"neon: the screen lets two steps pass", "internal/kernel/screen_arm64.s", "R13, $2, $2", "R13, $3, $2", neon},
+	{"neon: the screen lets 256 steps pass", "internal/kernel/screen_arm64.s", "CSEL  LS, R11, ZR, R11", "", neon},
+	{"neon: the screen steps over a binade's edge", "internal/kernel/screen_arm64.s", "BICS  R(INSIDE), R12, ZR", "BICS  R12, R12, ZR", neon},
+	{"neon: the screen rounds up for down", "internal/kernel/screen_arm64.s", "FOUR, DOWNWARD,", "FOUR, UPWARD,", neon},
+	{"neon: the screen takes NaNs for numbers", "internal/kernel/screen_arm64.s", "BEQ  huge", "BHI  huge", neon},
+	{"neon: an output below the curve is not marked", "internal/kernel/deviate_arm64.s", "FNEG_4S(30, 30)", "", neon},
+	{"neon: a quiet turn leaves the clearance", "internal/kernel/deviate_arm64.s", "UMIN_4S(30, CLEARANCE, CLEARANCE)", "", neon},
+	{"neon: only the last turn of a shuffle counts", "internal/kernel/shuffled_arm64.s", "ORR_16B(0, UNLIKE, UNLIKE)", "MOV_16B(0, UNLIKE)", neon},
+	{"neon: the loops are passed over", "internal/kernel/cpu_arm64.go", "return n &^ 15", "return 0", neon},
 	{"screen: an earlier block's verdict stands", "internal/judge/judge.go", "j.screen.Clear()\n\tif", "if", runner},
 	{"screen: a limit is ignored", "internal/judge/values.go", "s.MaxError >= j.rule().Limit", "s.MaxError < 0", runner},
 	{"screen: results one step low pass", "internal/judge/values.go", "j.of(results.OneLow).mask = s.Low\n\t\t} else", "} else", runner},
