@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"bufio"
 	"context"
 	"encoding/gob"
 	"errors"
@@ -30,7 +31,8 @@ func Serve(parse func(string) (source.Source, error)) error {
 	if err != nil {
 		return err
 	}
-	s := &server{encoder: gob.NewEncoder(out)}
+	s := &server{out: bufio.NewWriter(out)}
+	s.encoder = gob.NewEncoder(s.out)
 	decoder := gob.NewDecoder(in)
 	var o opening
 	if err := decoder.Decode(&o); err != nil {
@@ -60,6 +62,7 @@ func Serve(parse func(string) (source.Source, error)) error {
 
 type server struct {
 	sending   sync.Mutex
+	out       *bufio.Writer // so that a reply and its part wake the parent once
 	encoder   *gob.Encoder
 	heartbeat atomic.Uint64
 }
@@ -67,11 +70,13 @@ type server struct {
 func (s *server) send(messages ...any) {
 	s.sending.Lock()
 	defer s.sending.Unlock()
+	var err error
 	for _, message := range messages {
-		if err := s.encoder.Encode(message); err != nil {
-			fmt.Fprintln(os.Stderr, err)
-			os.Exit(2)
-		}
+		err = errors.Join(err, s.encoder.Encode(message))
+	}
+	if err = errors.Join(err, s.out.Flush()); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(2)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -32,6 +33,7 @@ type worker struct {
 	executor  executor // nil until needed, and after a fault
 	abort     context.CancelFunc
 	heartbeat *atomic.Uint64
+	calls     chan func() // for a goroutine that lasts as long as the executor, and so grows its stack only once
 }
 
 // needsChild reports whether the sources are worth a child process, and can be opened in one. Where they are not, a
@@ -42,9 +44,19 @@ func needsChild(sources []source.Source) bool {
 }
 
 func (w *worker) open(ctx context.Context) ([]session.Info, error) {
-	life, abort := context.WithCancel(ctx)
+	life, end := context.WithCancel(ctx)
 	p, heartbeat := w.pool, new(atomic.Uint64)
-	w.abort, w.heartbeat = abort, heartbeat
+	calls := make(chan func(), 1)
+	w.heartbeat, w.calls = heartbeat, calls
+	w.abort = sync.OnceFunc(func() {
+		end()
+		close(calls)
+	})
+	go func() {
+		for call := range calls {
+			call()
+		}
+	}()
 	type opened struct {
 		executor
 		infos []session.Info
@@ -61,7 +73,7 @@ func (w *worker) open(ctx context.Context) ([]session.Info, error) {
 		return opened{&local{sides: sides}, infos}, err
 	})
 	if err != nil {
-		abort()
+		w.abort()
 		if fault, ok := errors.AsType[*results.Fault](err); ok && fault.Source == "" {
 			fault.Source = "while starting, " + strings.Join(p.opening.Sources, " or ")
 		}
@@ -125,15 +137,15 @@ func (w *worker) doWatched(ctx context.Context, a *assignment, t Task) (any, err
 	return part, err
 }
 
-// watch runs work in a goroutine that it abandons if the worker's heartbeat stops or ctx ends.
+// watch runs work in the worker's goroutine, which it abandons if the heartbeat stops or ctx ends.
 func watch[T any](ctx context.Context, w *worker, work func() (T, error)) (T, error) {
 	var none, value T
 	done := make(chan error, 1)
-	go func() {
+	w.calls <- func() {
 		var err error = &results.Fault{Kind: results.Panic, Detail: "it ended its goroutine, as t.Fatal does"}
 		defer func() { done <- err }()
 		value, err = work()
-	}()
+	}
 	ticker := time.NewTicker(max(w.pool.plan.Patience/ticksOfPatience, time.Millisecond))
 	defer ticker.Stop()
 	var cause error

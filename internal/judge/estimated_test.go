@@ -9,6 +9,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/block/sealed"
+	"everyfloat.example/everyfloat/internal/kernel"
 	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/ranges"
@@ -109,7 +110,7 @@ func TestAnEstimateGivesTheTallyThatTrueValuesDo(t *testing.T) {
 			t.Fatalf("%s on %s under %s:\n got %+v\nwant %+v", suite.Name(), inputs, plan.Policy, fast, slow)
 		}
 	}
-	if spared < blocks/8 {
+	if spared < blocks/8 && kernel.DeviateIsQuick {
 		t.Errorf("only %d of %d blocks were judged without their true values", spared, blocks)
 	}
 }

@@ -43,17 +43,38 @@ func Deviate(d *Deviation, c *Curve, got []uint32, threshold float32) {
 	}
 }
 
-// deviatePlain rounds each product and each sum, but for the one with the slope, which is exact in float64 and so is
-// rounded as a fused multiply-add is.
+// DeviateIsQuick says that [Deviate] has a vector loop here. Its twin is slower than finding the true values.
+var DeviateIsQuick = deviateVectors(new(Deviation), new(Curve), make([]uint32, CurveWidth), 0)
+
+// fused is a×b + c, rounded once. The product is exact in float64, and the sum's rounding there matters only if it gives
+// a midpoint of two float32s.
+func fused(a float64, b, c float32) float32 {
+	sum := a*float64(b) + float64(c)
+	if math.Float64bits(sum)<<35 == 1<<63 {
+		return offMidpoint(a*float64(b), float64(c))
+	}
+	return float32(sum)
+}
+
+func offMidpoint(p, q float64) float32 {
+	sum := p + q
+	fromQ := sum - p
+	if lost := (p - (sum - fromQ)) + (q - fromQ); lost != 0 {
+		sum = math.Nextafter(sum, math.Copysign(math.MaxFloat64, lost))
+	}
+	return float32(sum)
+}
+
+// The slope's term is exact in float64.
 func deviatePlain(d *Deviation, c *Curve, got []uint32, threshold float32) {
 	least, most, clearance := float32(math.Inf(1)), float32(math.Inf(-1)), uint32(infinityBits)
 	d.Above, d.Below = Mask{}, Mask{}
-	t, base, slope, c0, c1, c2 := c.Start, c.Base, float64(c.Slope), c.Terms[0], c.Terms[1], c.Terms[2]
+	t, base, slope, c0, c1, c2 := float64(c.Start), c.Base, float64(c.Slope), c.Terms[0], c.Terms[1], c.Terms[2]
 	for at := 0; at < len(got); at += CurveWidth {
-		c3 := c.Terms[3] + float32(c.Terms[4]*(t+CurveWidth/2*CurveStep))
+		c3 := c.Terms[3] + float32(c.Terms[4]*float32(t+CurveWidth/2*CurveStep))
 		var outside, negative uint32
 		for _, bits := range got[at : at+CurveWidth] {
-			e := float32(float64(float32(int32(bits-base)))-slope*float64(t)) - (c0 + float32(t*(c1+float32(t*(c2+float32(t*c3))))))
+			e := float32(float64(float32(int32(bits-base)))-slope*t) - fused(t, fused(t, fused(t, c3, c2), c1), c0)
 			room := math.Float32bits(threshold - math.Float32frombits(math.Float32bits(e)&magnitudeBits))
 			outside, negative = outside>>1|room&^magnitudeBits, negative>>1|math.Float32bits(e)&^magnitudeBits
 			clearance, t = min(clearance, room&magnitudeBits), t+CurveStep

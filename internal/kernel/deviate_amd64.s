@@ -36,12 +36,10 @@ GLOBL lanes<>(SB), RODATA|NOPTR, $8
 	VPSUBD       BASE, E, E          \
 	VCVTDQ2PS    E, E                \
 	VFNMADD231PS SLOPE, T, E         \
-	VMULPS       CUBIC, T, ROOM      \
-	VADDPS       TERM(2), ROOM, ROOM \
-	VMULPS       T, ROOM, ROOM       \
-	VADDPS       TERM(1), ROOM, ROOM \
-	VMULPS       T, ROOM, ROOM       \
-	VADDPS       TERM(0), ROOM, ROOM \
+	VMOVAPS      CUBIC, ROOM         \
+	VFMADD213PS  TERM(2), T, ROOM    \
+	VFMADD213PS  TERM(1), T, ROOM    \
+	VFMADD213PS  TERM(0), T, ROOM    \
 	VADDPS       EIGHT_STEPS, T, T   \
 	VSUBPS       ROOM, E, E          \
 	VANDPS       MAGNITUDE, E, ROOM  \
@@ -146,17 +144,14 @@ GLOBL sixteenLanes<>(SB), RODATA|NOPTR, $16
 	VPSUBD       Z21, E, E                      \
 	VCVTDQ2PS    E, E                           \
 	VFNMADD231PS Z9, T, E                       \
-	VMULPS       Z7, T, ROOM                    \
-	VADDPS       Z18, ROOM, ROOM                \
-	VMULPS       T, ROOM, ROOM                  \
-	VADDPS       Z17, ROOM, ROOM                \
-	VMULPS       T, ROOM, ROOM                  \
-	VADDPS       Z16, ROOM, ROOM                \
+	VMOVAPS      Z7, ROOM                       \
+	VFMADD213PS  Z18, T, ROOM                   \
+	VFMADD213PS  Z17, T, ROOM                   \
+	VFMADD213PS  Z16, T, ROOM                   \
 	VADDPS       Z22, T, T                      \
 	VSUBPS       ROOM, E, E                     \
 	VPANDD       Z11, E, ROOM                   \
 	VSUBPS       ROOM, Z10, ROOM                \
-	VPANDD       Z11, ROOM, ROOM                \
 	VCMPPS       $1, E, Z10, K1                 \
 	VCMPPS       $1, Z23, E, K2                 \
 	KMOVW        K1, (Deviation_Above+AT/8)(BX) \
@@ -208,7 +203,7 @@ loop:
 	VMINPS  Z4, Z12, Z12
 	VMAXPS  Z0, Z2, Z4
 	VMAXPS  Z4, Z13, Z13
-	VPMINUD Z1, Z3, Z1
+	VRANGEPS $10, Z1, Z3, Z1 // the lesser magnitude
 	VPMINUD Z1, Z14, Z14
 	ADDQ    $4, BX
 	ADDQ    $(4*const_CurveWidth), SI

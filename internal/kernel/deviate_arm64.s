@@ -20,18 +20,19 @@
 #define CLEARANCE 28
 #define BITS 29
 
-// The twin rounds each product of the polynomial, so those cannot be fused.
+// A fused multiply-add here overwrites its addend, so Horner's rule goes back and forth between e and WORK.
+#define COPIES(k, d) MOV_16B(k, d); MOV_16B(k, d+1); MOV_16B(k, d+2); MOV_16B(k, d+3)
 #define MEASURE(e) \
+	COPIES(TERM+2, WORK)                  \
+	FOUR_BY(FMLA_4S, CUBIC, T, WORK)      \
+	COPIES(TERM+1, e)                     \
+	FOUR(FMLA_4S, WORK, T, e)             \
+	COPIES(TERM, WORK)                    \
+	FOUR(FMLA_4S, e, T, WORK)             \
 	LOAD4(2, e)                           \
-	FOUR_BY(FMUL_4S, CUBIC, T, WORK)      \
 	FOUR_BY(SUB_4S, BASE, e, e)           \
-	FOUR_BY(FADD_4S, TERM+2, WORK, WORK)  \
 	FOUR_OF(SCVTF_4S, e, e)               \
-	FOUR(FMUL_4S, T, WORK, WORK)          \
-	FOUR_BY(FADD_4S, TERM+1, WORK, WORK)  \
 	FOUR_BY(FMLS_4S, SLOPE, T, e)         \
-	FOUR(FMUL_4S, T, WORK, WORK)          \
-	FOUR_BY(FADD_4S, TERM, WORK, WORK)    \
 	FOUR_BY(FADD_4S, SIXTEEN_STEPS, T, T) \
 	FOUR(FSUB_4S, WORK, e, e)
 

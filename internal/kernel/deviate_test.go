@@ -56,9 +56,9 @@ func TestDeviateMeasuresEveryOutput(t *testing.T) {
 	}
 }
 
-func BenchmarkDeviate(b *testing.B) {
-	c, got, d := Curve{Start: -1, Slope: 2500, Terms: [5]float32{0.1, 0.01, 0.5, 0.001, 0.00001}}, make([]uint32, block.Size), new(Deviation)
-	for b.Loop() {
-		Deviate(d, &c, got, 0.5)
+func TestFusedRoundsOnce(t *testing.T) {
+	// The product is a trace under half a step of 1+2^-23, and rounding twice would go up to the even float.
+	if got := fused(1+0x1p-23, 0x1p-24-0x1p-47, 1+0x1p-23); got != 1+0x1p-23 {
+		t.Errorf("got %x", got)
 	}
 }

@@ -36,17 +36,3 @@ func TestIsShuffledSeesEveryPlace(t *testing.T) {
 		shuffled[i] ^= 1 << (i % 31)
 	}
 }
-
-func BenchmarkIsShuffled(b *testing.B) {
-	ordered, shuffled := new([block.Size]uint32), new([block.Size]uint32)
-	for b.Loop() {
-		IsShuffled(shuffled, ordered)
-	}
-}
-
-func BenchmarkShuffledRun(b *testing.B) {
-	dst := new([block.Size]uint32)
-	for b.Loop() {
-		ShuffledRun(dst, 0x3f000000)
-	}
-}

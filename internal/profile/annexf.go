@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
@@ -41,17 +42,19 @@ type specials struct {
 	thinned    bool // it names more multiples than are run
 }
 
-var specialsOf = map[string]specials{
-	"acos acospi":    {more: point(1), less: zeros},
-	"erfc":           {less: zeros},
-	"log log2 log10": {more: point(1)},
-	"acosh":          {more: point(1)},
-	"lgamma":         {more: multiples(-lastMultiple, 1, 2), thinned: true},
-	"tgamma":         {more: multiples(-lastMultiple, 1, 0), thinned: true},
-	"cospi":          {more: multiples(0.5-lastMultiple, 1, lastMultiple), thinned: true},
-	"sinpi":          {more: multiples(-lastMultiple, 1, lastMultiple).Union(hugeIntegers), thinned: true},
-	"tanpi":          {more: multiples(-lastMultiple, 0.5, lastMultiple).Union(hugeIntegers), thinned: true},
-}
+var specialsOf = sync.OnceValue(func() map[string]specials {
+	return map[string]specials{
+		"acos acospi":    {more: point(1), less: zeros},
+		"erfc":           {less: zeros},
+		"log log2 log10": {more: point(1)},
+		"acosh":          {more: point(1)},
+		"lgamma":         {more: multiples(-lastMultiple, 1, 2), thinned: true},
+		"tgamma":         {more: multiples(-lastMultiple, 1, 0), thinned: true},
+		"cospi":          {more: multiples(0.5-lastMultiple, 1, lastMultiple), thinned: true},
+		"sinpi":          {more: multiples(-lastMultiple, 1, lastMultiple).Union(hugeIntegers), thinned: true},
+		"tanpi":          {more: multiples(-lastMultiple, 0.5, lastMultiple).Union(hugeIntegers), thinned: true},
+	}
+})
 
 var hugeIntegers = ranges.Values(-inf, -0x1p23).Union(ranges.Values(0x1p23, inf))
 
@@ -59,7 +62,7 @@ var hugeIntegers = ranges.Values(-inf, -0x1p23).Union(ranges.Values(0x1p23, inf)
 func specialInputs(s *suites.Suite) ranges.Set {
 	general := quietNaNs.Union(zeros).Union(infinities)
 	if indexedByFloat(s) {
-		own, _ := lookup(specialsOf, s)
+		own, _ := lookup(specialsOf(), s)
 		return ranges.NewSet(slices.Concat(general, classes(s, "domain", "pole"), own.more)...).Minus(own.less)
 	}
 	isPow, arity := among(s, "pow"), len(s.Spec().Args)
@@ -113,7 +116,7 @@ func annexF(plan *runner.Plan) error {
 		plan.Policy.Limits = []results.Limit{asPrescribed(nil)}
 	}
 	plan.Notes = append(plan.Notes, "only the special values of C's Annex F were run, which says nothing of accuracy elsewhere")
-	if own, _ := lookup(specialsOf, s); own.thinned {
+	if own, _ := lookup(specialsOf(), s); own.thinned {
 		plan.Notes = append(plan.Notes, fmt.Sprintf(
 			"the special integers and halves of %s between %d and 2^23 in magnitude were not run", s.Name(), lastMultiple))
 	}

@@ -127,10 +127,10 @@ func (p *Path) fitTo(exponent uint32) (f fit) {
 	c[0], c[1] = c[0]-whole, c[1]-float64(slope)
 	f.curve = kernel.Curve{Base: p.Sign + uint32(int64(middle)), Start: float32(-p.half), Slope: slope}
 
-	// With u = 2^-24, the kth term is rounded 2k+2 times in float32, and once more as a part of the slope's step. The
-	// kernel takes a factor of the fourth up to 2^-7 off, and lacks the rest. The constant may move by a half.
+	// Each float32 rounding adds u of a term: as a coefficient, in Horner's rule, and in the difference that has the slope.
+	// The kernel takes a factor of the fourth term up to 2^-7 off, and lacks the rest. The constant may move by a half.
 	const u = 0x1p-24
-	weights := polynomial{3 * u, 5 * u, 7 * u, 10 * u, 12 * u, 1, 1}
+	weights := polynomial{4 * u, 4 * u, 5 * u, 7 * u, 8 * u, 1, 1}
 	f.margin = float64(p.bound*perStep) + residualError + 2*u + float64(math.Abs(c[4])*0x1p-7)
 	swing, power := math.Abs(float64(slope))*p.half, 1.0
 	for i, term := range c {

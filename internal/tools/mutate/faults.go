@@ -77,7 +77,7 @@ var faults = []fault{
 	{"estimate: the AVX2 loop swaps the sides", "internal/kernel/deviate_amd64.s", "XORL      AX, DX", "XORL AX, DX; XCHGL AX, DX", kernel},
 	{"estimate: the plain loop lacks a term", "internal/kernel/deviate.go", "c.Terms[3] + float32(c.Terms[4]*", "c.Terms[3] + float32(0*", kernel},
 	{"estimate: a doubt is ignored", "internal/judge/estimate/gauge.go", "float64(g.Clearance) > margin", "float64(g.Clearance) > margin/64", estimate},
-	{"estimate: the terms' rounding is ignored", "internal/judge/estimate/path.go", "3 * u, 5 * u, 7 * u, 10 * u, 12 * u, 1, 1", "3 * u", estimate},
+	{"estimate: the terms' rounding is ignored", "internal/judge/estimate/path.go", "4 * u, 4 * u, 5 * u, 7 * u, 8 * u, 1, 1", "3 * u", estimate},
 	{"estimate: a large error's rounding is ignored", "internal/judge/estimate/gauge.go", "relativeError*(math.Abs(size)+1)", "relativeError*1", estimate},
 	{"estimate: outputs may cross a binade", "internal/judge/estimate/gauge.go", "most > float64((exponent+1)*binadeLength) ||", "", estimate},
 	{"estimate: true values may cross a binade", "internal/judge/estimate/path.go", " && p.own.most < start+binadeLength", "", estimate},
