@@ -2,13 +2,18 @@
 
 package kernel
 
-import "github.com/klauspost/cpuid/v2"
+import (
+	"runtime"
+
+	"github.com/klauspost/cpuid/v2"
+)
 
 var (
 	useAVX2 = cpuid.CPU.Supports(cpuid.AVX2)
 	useFMA  = cpuid.CPU.Supports(cpuid.AVX2, cpuid.FMA3)
-	// The CPUs that have AVX-512 without VBMI2 lower their clock for it, which would slow the candidate.
-	useAVX512 = useFMA && cpuid.CPU.Supports(cpuid.AVX512F, cpuid.AVX512VBMI2)
+	// The CPUs that have AVX-512 without VBMI2 lower their clock for it, which would slow the candidate. Before 12.2,
+	// macOS lost its mask registers in a signal.
+	useAVX512 = useFMA && cpuid.CPU.Supports(cpuid.AVX512F, cpuid.AVX512DQ, cpuid.AVX512VBMI2) && runtime.GOOS != "darwin"
 )
 
 // screenWidth is how many inputs the screen takes in a turn. It keeps one peak for every four.

@@ -43,9 +43,6 @@ func Deviate(d *Deviation, c *Curve, got []uint32, threshold float32) {
 	}
 }
 
-// DeviateIsQuick says that [Deviate] has a vector loop here. Its twin is slower than finding the true values.
-var DeviateIsQuick = deviateVectors(new(Deviation), new(Curve), make([]uint32, CurveWidth), 0)
-
 // fused is a×b + c, rounded once. The product is exact in float64, and the sum's rounding there matters only if it gives
 // a midpoint of two float32s.
 func fused(a float64, b, c float32) float32 {

@@ -2,6 +2,9 @@
 
 package kernel
 
+// DeviateIsQuick says that [Deviate] has a vector loop here. Its twin is slower than finding the true values.
+var DeviateIsQuick = useFMA
+
 func deviateVectors(d *Deviation, c *Curve, got []uint32, threshold float32) bool {
 	switch {
 	case useAVX512:

@@ -2,6 +2,9 @@
 
 package kernel
 
+// DeviateIsQuick says that [Deviate] has a vector loop here.
+const DeviateIsQuick = true
+
 func deviateVectors(d *Deviation, c *Curve, got []uint32, threshold float32) bool {
 	deviateNEON(d, c, got, threshold)
 	return true
