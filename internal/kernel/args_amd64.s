@@ -16,8 +16,8 @@ VECTOR(wordsOfA, $0x600000000, $0x200000004, $0, $0)
 VECTOR(wordsOfB, $0x000000002, $0x400000006, $0, $0)
 VECTOR(wordsOfC, $0x200000004, $0x600000000, $0, $0)
 
-// func joinAVX2(dst *block.Args, a, b, c *Lanes, n int)
-TEXT ·joinAVX2(SB), NOSPLIT, $0-40
+// func joinLoop(dst *block.Args, a, b, c *Lanes, n int)
+TEXT ·joinLoop(SB), NOSPLIT, $0-40
 	OPERANDS
 
 loop:
@@ -37,8 +37,8 @@ loop:
 
 #define WIDEN(Y, words, column) VPERMD Y, words, Y0; VCVTPS2PD X0, Y0; VMOVUPD Y0, (column)(AX*8)
 
-// func splitAVX2(list *block.Args, a, b, c *Lanes, n int)
-TEXT ·splitAVX2(SB), NOSPLIT, $0-40
+// func splitLoop(list *block.Args, a, b, c *Lanes, n int)
+TEXT ·splitLoop(SB), NOSPLIT, $0-40
 	MOVQ    list+0(FP), DI
 	MOVQ    a+8(FP), SI
 	MOVQ    b+16(FP), DX

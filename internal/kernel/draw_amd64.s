@@ -56,7 +56,7 @@ loop:                              \
 
 #define BITS VPSRLQ $32, Y1, Y0
 
-TEXT ·drawBitsAVX2(SB), NOSPLIT, $0-48
+TEXT ·drawBitsLoop(SB), NOSPLIT, $0-48
 	EACH_SOURCE(BITS)
 
 // ABOVE_LEAST leaves a in Y3, and in Y0 an integer from 0 to b - a.
@@ -71,12 +71,12 @@ TEXT ·drawBitsAVX2(SB), NOSPLIT, $0-48
 
 #define BETWEEN ABOVE_LEAST; TO_FLOAT(Y0); VADDPD Y3, Y0, Y0
 
-TEXT ·drawBetweenAVX2(SB), NOSPLIT, $0-48
+TEXT ·drawBetweenLoop(SB), NOSPLIT, $0-48
 	EACH_SOURCE(BETWEEN)
 
 #define ONE_IN VADDPD A(0), Y12, Y0; VPSRLQ $32, Y1, Y2; VPMULUDQ Y2, Y0, Y0; VPSUBQ Y11, Y0, Y0
 
-TEXT ·drawOneInAVX2(SB), NOSPLIT, $0-48
+TEXT ·drawOneInLoop(SB), NOSPLIT, $0-48
 	VMOVUPD shifter<>(SB), Y12
 	VMOVDQU wordRange<>(SB), Y11
 	EACH_SOURCE(ONE_IN)
@@ -89,7 +89,7 @@ TEXT ·drawOneInAVX2(SB), NOSPLIT, $0-48
 	VPOR    Y13, Y0, Y0;           \
 	TO_FLOAT(Y0)
 
-TEXT ·drawOddAVX2(SB), NOSPLIT, $0-48
+TEXT ·drawOddLoop(SB), NOSPLIT, $0-48
 	VMOVUPD shifter<>(SB), Y12
 	VMOVUPD shifterPlus64<>(SB), Y11
 	EACH_SOURCE(ODD)
@@ -125,7 +125,7 @@ TEXT ·drawOddAVX2(SB), NOSPLIT, $0-48
 	VCVTPD2PSY Y0, X0;                    \
 	VCVTPS2PD  X0, Y0
 
-TEXT ·drawMagnitudeAVX2(SB), NOSPLIT, $0-48
+TEXT ·drawMagnitudeLoop(SB), NOSPLIT, $0-48
 	VMOVDQU  fiveBits<>(SB), Y12
 	VMOVDQU  fractionBits<>(SB), Y11
 	VPCMPEQQ Y10, Y10, Y10
@@ -135,7 +135,7 @@ TEXT ·drawMagnitudeAVX2(SB), NOSPLIT, $0-48
 
 #define FLIP VPAND signBit<>(SB), Y1, Y0; VPXOR A(0), Y0, Y0
 
-TEXT ·drawFlipAVX2(SB), NOSPLIT, $0-48
+TEXT ·drawFlipLoop(SB), NOSPLIT, $0-48
 	EACH_SOURCE(FLIP)
 
 #define NUDGE \
@@ -151,7 +151,7 @@ TEXT ·drawFlipAVX2(SB), NOSPLIT, $0-48
 	VPOR       X3, X0, X0;                      \
 	VCVTPS2PD  X0, Y0
 
-TEXT ·drawNudgeAVX2(SB), NOSPLIT, $0-48
+TEXT ·drawNudgeLoop(SB), NOSPLIT, $0-48
 	VMOVDQU highWords<>(SB), Y12
 	VMOVDQU ·nudges(SB), Y11
 	VMOVDQU float32Sizes<>(SB), Y10
@@ -160,8 +160,8 @@ TEXT ·drawNudgeAVX2(SB), NOSPLIT, $0-48
 
 #define FOLD_DOWN(shift) VPSRLQ $shift, Y0, Y1; VPXOR Y1, Y0, Y0
 
-// func seedAVX2(sources *Lanes, first uint64, n int)
-TEXT ·seedAVX2(SB), NOSPLIT, $0-24
+// func seedLoop(sources *Lanes, first uint64, n int)
+TEXT ·seedLoop(SB), NOSPLIT, $0-24
 	MOVQ         sources+0(FP), DI
 	VPBROADCASTQ first+8(FP), Y2
 	MOVQ         n+16(FP), CX

@@ -5,7 +5,8 @@ import (
 	"unsafe"
 )
 
-// LaneCount is enough lanes to hide the cost of a call, and few enough that a formula's columns stay in the cache.
+// LaneCount is enough lanes to hide the cost of a call, and few enough that a formula's columns stay in the cache. The
+// assembly of Pows and Atan2s has columns in its frames, whose sizes must follow it.
 const LaneCount = 512
 
 // Lanes is a column of one quantity for many inputs. A formula that is a chain of calls of [Apply] runs in vector code, although

@@ -11,7 +11,7 @@ CONSTANT(signBit, $0x8000000000000000)
 CONSTANT(sizeBits, $0x7fffffffffffffff)
 CONSTANT(infinity, $0x7ff0000000000000)
 CONSTANT(one, $1.0)
-CONSTANT(mostFloat32, $0x47efffffe0000000)
+CONSTANT(mostFloat32, $0x1.fffffep127)
 
 // Added to an integer, shifter leaves it in the low bits of the sum. biasShifter also adds the bias of an exponent.
 CONSTANT(shifter, $0x4338000000000000)

@@ -4,7 +4,7 @@
 #include "textflag.h"
 #include "lanes_amd64.h"
 
-CONSTANT(leastFloat32, $0xc7efffffe0000000)
+CONSTANT(leastFloat32, $-0x1.fffffep127)
 CONSTANT(integerTwo, $2)
 CONSTANT(lastLanes, $((const_LaneCount-1)*0x100000001))
 
@@ -16,42 +16,42 @@ CONSTANT(lastLanes, $((const_LaneCount-1)*0x100000001))
 #define ABS(at)   VANDPD A(at), Y15, Y0
 #define TRUNC(at) VROUNDPD $3, A(at), Y0
 
-TEXT ·opAddAVX2(SB), NOSPLIT, $0-40
+TEXT ·opAddLoop(SB), NOSPLIT, $0-40
 	EACH_VECTOR(ADD)
 
-TEXT ·opSubAVX2(SB), NOSPLIT, $0-40
+TEXT ·opSubLoop(SB), NOSPLIT, $0-40
 	EACH_VECTOR(SUB)
 
-TEXT ·opMulAVX2(SB), NOSPLIT, $0-40
+TEXT ·opMulLoop(SB), NOSPLIT, $0-40
 	EACH_VECTOR(MUL)
 
 #define MUL_ADD(at) MUL(at); VADDPD C(at), Y0, Y0
 
-TEXT ·opMulAddAVX2(SB), NOSPLIT, $0-40
+TEXT ·opMulAddLoop(SB), NOSPLIT, $0-40
 	EACH_VECTOR(MUL_ADD)
 
-TEXT ·opDivAVX2(SB), NOSPLIT, $0-40
+TEXT ·opDivLoop(SB), NOSPLIT, $0-40
 	EACH_VECTOR(DIV)
 
-TEXT ·opSqrtAVX2(SB), NOSPLIT, $0-40
+TEXT ·opSqrtLoop(SB), NOSPLIT, $0-40
 	EACH_VECTOR(SQRT)
 
-TEXT ·opAbsAVX2(SB), NOSPLIT, $0-40
+TEXT ·opAbsLoop(SB), NOSPLIT, $0-40
 	VMOVUPD sizeBits<>(SB), Y15
 	EACH_VECTOR(ABS)
 
-TEXT ·opTruncAVX2(SB), NOSPLIT, $0-40
+TEXT ·opTruncLoop(SB), NOSPLIT, $0-40
 	EACH_VECTOR(TRUNC)
 
 #define SCALE(at) VADDPD B(at), Y15, Y0; VPSLLQ $52, Y0, Y0; VMULPD A(at), Y0, Y0
 
-TEXT ·opScaleAVX2(SB), NOSPLIT, $0-40
+TEXT ·opScaleLoop(SB), NOSPLIT, $0-40
 	VMOVUPD biasShifter<>(SB), Y15
 	EACH_VECTOR(SCALE)
 
 #define EXPONENT(at) VANDPD A(at), Y15, Y0; VPSRLQ $52, Y0, Y0; VPOR Y14, Y0, Y0; VSUBPD Y13, Y0, Y0
 
-TEXT ·opExponentAVX2(SB), NOSPLIT, $0-40
+TEXT ·opExponentLoop(SB), NOSPLIT, $0-40
 	VMOVUPD sizeBits<>(SB), Y15
 	VMOVUPD shifter<>(SB), Y14
 	VMOVUPD biasShifter<>(SB), Y13
@@ -61,12 +61,12 @@ TEXT ·opExponentAVX2(SB), NOSPLIT, $0-40
 #define NARROW(at)       TO_FLOAT32(A(at))
 #define SCALE_NARROW(at) SCALE(at); TO_FLOAT32(Y0)
 
-TEXT ·opNarrowAVX2(SB), NOSPLIT, $0-40
+TEXT ·opNarrowLoop(SB), NOSPLIT, $0-40
 	VMOVUPD mostFloat32<>(SB), Y14
 	VMOVUPD leastFloat32<>(SB), Y13
 	EACH_VECTOR(NARROW)
 
-TEXT ·opScaleNarrowAVX2(SB), NOSPLIT, $0-40
+TEXT ·opScaleNarrowLoop(SB), NOSPLIT, $0-40
 	VMOVUPD biasShifter<>(SB), Y15
 	VMOVUPD mostFloat32<>(SB), Y14
 	VMOVUPD leastFloat32<>(SB), Y13
@@ -74,17 +74,17 @@ TEXT ·opScaleNarrowAVX2(SB), NOSPLIT, $0-40
 
 #define FLOAT32_BITS(at) VCVTPD2PSY A(at), X0; VPMOVZXDQ X0, Y0
 
-TEXT ·opFloat32BitsAVX2(SB), NOSPLIT, $0-40
+TEXT ·opFloat32BitsLoop(SB), NOSPLIT, $0-40
 	EACH_VECTOR(FLOAT32_BITS)
 
 #define CHOOSE(at) VMOVUPD A(at), Y1; VMOVUPD C(at), Y0; VBLENDVPD Y1, B(at), Y0, Y0
 
-TEXT ·opChooseAVX2(SB), NOSPLIT, $0-40
+TEXT ·opChooseLoop(SB), NOSPLIT, $0-40
 	EACH_VECTOR(CHOOSE)
 
 #define LOOKUP(at) VCVTTPD2DQY B(at), X0; VPAND lastLanes<>(SB), X0, X0; INDEXES(X0); GATHER(0, AX, X0, Y0, X1)
 
-TEXT ·opLookupAVX2(SB), NOSPLIT, $0-40
+TEXT ·opLookupLoop(SB), NOSPLIT, $0-40
 	MOVQ a+8(FP), AX
 	EACH_VECTOR(LOOKUP)
 
@@ -103,7 +103,7 @@ TEXT ·opLookupAVX2(SB), NOSPLIT, $0-40
 	VPAND    Y1, Y0, Y0;            \
 	TO_FLOAT(Y0)
 
-TEXT ·opOddQuotientAVX2(SB), NOSPLIT, $0-40
+TEXT ·opOddQuotientLoop(SB), NOSPLIT, $0-40
 	VMOVUPD shifter<>(SB), Y15
 	VMOVUPD integerTwo<>(SB), Y14
 	EACH_VECTOR(ODD_QUOTIENT)

@@ -74,7 +74,7 @@ CONSTANT(belowBoundary, $const_belowBoundary)
 	VPSUBQ  Y1, Y0, Y0;            \
 	VPOR    Y2, Y0, Y0
 
-TEXT ·opFMAToOddAVX2(SB), NOSPLIT, $0-40
+TEXT ·opFMAToOddLoop(SB), NOSPLIT, $0-40
 	VPXOR ZERO, ZERO, ZERO
 	EACH_VECTOR(FMA_TO_ODD)
 
@@ -97,22 +97,22 @@ TEXT ·opFMAToOddAVX2(SB), NOSPLIT, $0-40
 	VBLENDVPD Y6, Y5, Y0, Y0;     \
 	VBLENDVPD Y7, Y14, Y0, Y0
 
-TEXT ·opHypotAVX2(SB), NOSPLIT, $0-40
+TEXT ·opHypotLoop(SB), NOSPLIT, $0-40
 	VPXOR   ZERO, ZERO, ZERO
 	VMOVUPD infinity<>(SB), Y14
 	VMOVUPD belowBoundary<>(SB), Y13
 	EACH_VECTOR(HYPOT)
 
-CONSTANT(overflow, $0x47f0000000000000) // 2^128
-CONSTANT(leastNormal, $0x3810000000000000) // 2^-126
+CONSTANT(overflow, $0x1p128)
+CONSTANT(leastNormal, $0x1p-126)
 CONSTANT(perULP, $((2046+23)<<52)) // less the bits of 2^e, it is 2^(23-e)
-CONSTANT(wholeSteps, $0x4330000000000000) // 2^52
-CONSTANT(leastResidual, $0x3d70000000000000) // LeastResidual
-CONSTANT(mostResidual, $0x3fdfffffe0000000) // MostResidual
+CONSTANT(wholeSteps, $0x1p52)
+CONSTANT(leastResidual, $0x1p-40)
+CONSTANT(mostResidual, $0x0.7fffff8p0)
 CONSTANT(quietNaNs, $0x7fc000007fc00000)
 
-// func roundProxiesAVX2(nearest *uint32, residual *float32, proxies *float64, n int)
-TEXT ·roundProxiesAVX2(SB), NOSPLIT, $0-32
+// func roundProxiesLoop(nearest *uint32, residual *float32, proxies *float64, n int)
+TEXT ·roundProxiesLoop(SB), NOSPLIT, $0-32
 	MOVQ    nearest+0(FP), DI
 	MOVQ    residual+8(FP), DX
 	MOVQ    proxies+16(FP), SI
@@ -167,14 +167,14 @@ loop:
 
 CONSTANT(fromThreeQuarters, $0x0008000000000000) // added to the bits of x, it leaves k + 1023 in the exponent
 CONSTANT(logNodes, $256.0)
-CONSTANT(nodesPerUnit, $0x40571547652b82fe) // ExpNodes / log 2
+CONSTANT(nodesPerUnit, $92.33248261689366) // ExpNodes / log 2
 CONSTANT(expNodeBits, $0x0000003f0000003f)
 CONSTANT(topTwelve, $0xfff0000000000000)
 CONSTANT(mostExponent, $89.0)
 CONSTANT(leastExponent, $-120.0)
-CONSTANT(tinyExponent, $0x3cf0000000000000) // 2^-48
-CONSTANT(hugePower, $0x58f0000000000000) // HugePower
-CONSTANT(vanishingPower, $0x26f0000000000000) // VanishingPower
+CONSTANT(tinyExponent, $0x1p-48)
+CONSTANT(hugePower, $0x1p400)
+CONSTANT(vanishingPower, $0x1p-400)
 
 #define LN2_HIGH Y14
 #define LN2_LOW  Y13
@@ -188,8 +188,8 @@ CONSTANT(vanishingPower, $0x26f0000000000000) // VanishingPower
 
 #define REPEAT(label) ADDQ $4, CX; CMPQ CX, BX; JNE label; XORQ CX, CX
 
-// func powsAVX2(dst *float64, open *Mask, x, y *float64, n int, t *PowTables)
-TEXT ·powsAVX2(SB), 0, $12320-48
+// func powsLoop(dst *float64, open *Mask, x, y *float64, n int, t *PowTables)
+TEXT ·powsLoop(SB), 0, $12320-48
 	MOVQ         dst+0(FP), DI
 	MOVQ         open+8(FP), R8
 	MOVQ         x+16(FP), SI
@@ -338,12 +338,12 @@ cases:
 	VZEROUPPER
 	RET
 
-CONSTANT(tinyRatio, $0x3e50000000000000) // 2^-26
-CONSTANT(halfPi, $0x3ff921fb54442d18) // π/2
-CONSTANT(pi, $0x400921fb54442d18) // π
+CONSTANT(tinyRatio, $0x1p-26)
+CONSTANT(halfPi, $1.5707963267948966)
+CONSTANT(pi, $3.141592653589793)
 
-// func atan2sAVX2(dst *float64, open *Mask, y, x *float64, n int, table *AtanTable)
-TEXT ·atan2sAVX2(SB), 0, $12320-48
+// func atan2sLoop(dst *float64, open *Mask, y, x *float64, n int, table *AtanTable)
+TEXT ·atan2sLoop(SB), 0, $12320-48
 	MOVQ    dst+0(FP), DI
 	MOVQ    open+8(FP), R8
 	MOVQ    y+16(FP), SI
