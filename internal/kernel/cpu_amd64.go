@@ -13,7 +13,7 @@ var (
 	useFMA  = cpuid.CPU.Supports(cpuid.AVX2, cpuid.FMA3)
 	// The CPUs that have AVX-512 without VBMI2 lower their clock for it, which would slow the candidate. Before 12.2,
 	// macOS lost its mask registers in a signal.
-	useAVX512 = useFMA && cpuid.CPU.Supports(cpuid.AVX512F, cpuid.AVX512DQ, cpuid.AVX512DQ, cpuid.AVX512VBMI2) && runtime.GOOS != "darwin"
+	useAVX512 = useFMA && cpuid.CPU.Supports(cpuid.AVX512F, cpuid.AVX512DQ, cpuid.AVX512VBMI2) && runtime.GOOS != "darwin"
 )
 
 // screenWidth is how many inputs the screen takes in a turn. It keeps one peak for every four.
