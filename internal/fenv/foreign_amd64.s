@@ -77,10 +77,11 @@ AGAIN:                               \
 #define SIXTEEN(DO) \
 	DO(0); DO(1); DO(2); DO(3); DO(4); DO(5); DO(6); DO(7); DO(8); DO(9); DO(10); DO(11); DO(12); DO(13); DO(14); DO(15)
 
-#define ON_INDEX(I) \
-	LEAL  I(BX), INTEGER \
-	MOVL  INTEGER, X0    \
-	CALL  FUNCTION       \
+// A load brings the argument sooner than a move from an integer register does.
+#define IN_PLACE(I) \
+	MOVL  (4*I)(OUT), INTEGER \
+	MOVSS (4*I)(OUT), X0      \
+	CALL  FUNCTION            \
 	MOVSS X0, (4*I)(OUT)
 
 #define ON_ARGS(I) \
@@ -136,7 +137,6 @@ setState:
 	JEQ     eight
 	JHI     sixteen
 	LEAQ    (OUT)(END*4), END
-	MOVQ    job_first(JOB), BX
 	MOVQ    job_args(JOB), BP
 	MOVQ    job_each(JOB), AX
 	ORQ     job_integer(JOB), AX
@@ -149,8 +149,7 @@ setState:
 	PCALIGN $64
 
 run:
-	SIXTEEN(ON_INDEX)
-	ADDL $16, BX
+	SIXTEEN(IN_PLACE)
 	ADDQ $(16*4), OUT
 	CMPQ OUT, END
 	JB   run
@@ -171,8 +170,7 @@ general:
 	MOVL $0, (AX)
 
 load:
-	MOVQ  BX, INTEGER
-	INCQ  BX
+	MOVL  (OUT), INTEGER
 	TESTQ BP, BP
 	JZ    call
 	MOVQ  0(BP), INTEGER

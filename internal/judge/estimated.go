@@ -20,18 +20,22 @@ func (j *Judge) takeEstimate() bool {
 	if !steps.Beyond(0.5) || !errors.Errors(steps) {
 		return false
 	}
-	differ := &j.sorting.Differ
-	differences := differ.Union(&steps.Above, &steps.Below)
+	differences, differ := steps.Above.Count()+steps.Below.Count(), &j.sorting.Differ
+	bounds := sealed.Of(j.rules.suite).Bounds
+	least, most := steps.Values()
+	nearBounds := bounds != nil && (least < bounds[0] || most > bounds[1])
+	if nearBounds {
+		*differ = steps.Above
+		differ.Add(&steps.Below)
+	}
 	if differences > 0 && !j.findMismatches(steps, errors) {
 		j.found = j.found[:0]
 		return false
 	}
 	j.counts.Differences += differences
 	j.counts.Misrounded += differences
-	if bounds := sealed.Of(j.rules.suite).Bounds; bounds != nil {
-		if least, most := steps.Values(); least < bounds[0] || most > bounds[1] {
-			j.checkBounds(differ)
-		}
+	if nearBounds {
+		j.checkBounds(differ)
 	}
 	j.contend(errors.Largest())
 	return true

@@ -115,42 +115,32 @@ func (j *Judge) end() {
 	if len(j.found) == 0 || j.unjudged() {
 		return
 	}
-	bad := &j.bad[j.mode]
-	var earlier uint64
-	if *bad != (kernel.Mask{}) { // a block that is run again
-		earlier = bad.Count()
-	}
-	total := earlier
+	bad, tally := &j.bad[j.mode], &j.tallies[j.mode]
 	var known kernel.Mask
 	for i := range j.found {
 		f := &j.found[i]
-		if j.accept(f, &known); f.mask.First() >= 0 {
-			total = bad.Union(bad, &f.mask)
-			j.report(f)
+		j.accept(f, &known)
+		if count := f.mask.Count(); count > 0 {
+			j.counts.Mismatches += count - bad.Add(&f.mask)
+			tally.Add(results.Mode{Kinds: j.finding(f, count, tally.Kinds)}, j.plan.Suite.Size)
 		}
 	}
-	j.counts.Mismatches += total - earlier
 	if len(j.plan.Policy.Known) > 0 {
-		j.counts.Accepted += known.Union(&known, bad) - total
+		known.Remove(bad)
+		j.counts.Accepted += known.Count()
 	}
-}
-
-func (j *Judge) report(f *found) {
-	tally := &j.tallies[j.mode]
-	tally.Add(results.Mode{Kinds: j.finding(f, tally.Kinds)}, j.plan.Suite.Size)
 }
 
 // remark tallies what the policy lets pass, and a user would still want to know.
 func (j *Judge) remark(f *found) {
 	if tally := &j.tallies[j.mode]; f.mask != (kernel.Mask{}) {
-		tally.Add(results.Mode{Remarks: j.finding(f, tally.Remarks)}, j.plan.Suite.Size)
+		tally.Add(results.Mode{Remarks: j.finding(f, f.mask.Count(), tally.Remarks)}, j.plan.Suite.Size)
 	}
 }
 
 // finding returns f as a tally has it, with examples unless those kept already have lower inputs. It is valid
 // until the next call.
-func (j *Judge) finding(f *found, kept []results.Finding) []results.Finding {
-	count := f.mask.Count()
+func (j *Judge) finding(f *found, count uint64, kept []results.Finding) []results.Finding {
 	first, last := results.Index(j.b.Index(f.mask.First())), results.Index(j.b.Index(f.mask.Last()))
 	j.cell[0] = results.Cell{First: first, Last: last, Count: count}
 	more := &j.more[0]

@@ -136,7 +136,7 @@ func (j *Judge) Add(b *block.Block, got *block.Outputs, want *Expected) error {
 	}
 	j.rememberLast(b, got)
 	if j.candidate.Live {
-		j.reruns.consider(b, differs, got, want, &j.bad)
+		j.reruns.consider(b, j.plan.Modes, differs, got, want, &j.bad)
 	}
 	return nil
 }

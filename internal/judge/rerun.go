@@ -26,16 +26,16 @@ type keptBlock struct {
 	bad  [4]kernel.Mask
 }
 
-func (r *reruns) consider(b *block.Block, differs bool, got *block.Outputs, want *Expected, bad *[4]kernel.Mask) {
+func (r *reruns) consider(b *block.Block, modes []ranges.Mode, differs bool, got *block.Outputs, want *Expected, bad *[4]kernel.Mask) {
 	if r.count > 0 && (r.hasDifference || !differs) {
 		return
 	}
 	k := &r.kept[r.count]
 	r.count, r.hasDifference = r.count+1, differs
 	k.Block, k.bad = block.Block{First: b.First, N: b.N, Indexes: slices.Clone(b.Indexes)}, *bad
-	for m := range k.got {
+	for _, m := range modes {
 		k.got[m] = append(k.got[m][:0], got.Bits[m]...)
-		k.want.Bits[m] = append(k.want.Bits[m][:0], want.Bits(ranges.Mode(m))...)
+		k.want.Bits[m] = append(k.want.Bits[m][:0], want.Bits(m)...)
 	}
 }
 

@@ -37,11 +37,18 @@ func (m *Mask) clearFrom(i int) {
 	}
 }
 
-// Add marks the inputs that other marks.
-func (m *Mask) Add(other *Mask) {
-	for word := range m {
-		m[word] |= other[word]
+// Add marks the inputs that other marks, and returns how many of those were marked already.
+func (m *Mask) Add(other *Mask) (both uint64) {
+	for word := 0; word < len(m); word += 4 {
+		to, x := m.four(word), other.four(word)
+		if to[0]&x[0]|to[1]&x[1]|to[2]&x[2]|to[3]&x[3] != 0 {
+			for i := range to {
+				both += uint64(bits.OnesCount64(to[i] & x[i]))
+			}
+		}
+		to[0], to[1], to[2], to[3] = to[0]|x[0], to[1]|x[1], to[2]|x[2], to[3]|x[3]
 	}
+	return both
 }
 
 // Remove unmarks the inputs that other marks.
@@ -56,15 +63,6 @@ func (m *Mask) Keep(other *Mask) {
 	for word := range m {
 		m[word] &= other[word]
 	}
-}
-
-// Union makes m mark the inputs that a or b marks, and returns how many those are.
-func (m *Mask) Union(a, b *Mask) uint64 {
-	for word := 0; word < len(m); word += 4 {
-		to, x, y := m.four(word), a.four(word), b.four(word)
-		to[0], to[1], to[2], to[3] = x[0]|y[0], x[1]|y[1], x[2]|y[2], x[3]|y[3]
-	}
-	return m.Count()
 }
 
 // four lets a loop be unrolled, which the compiler does not do.

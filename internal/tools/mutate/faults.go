@@ -100,7 +100,7 @@ var faults = []fault{
 	{"tasks: the negatives are left out", "internal/engine/tasks.go", ".Union(block.Negated(negatives.Intersect(bounds)))", "", runner},
 	{"modes: the mode is never set", "source/func.go", "s.run(s.request.State(m), b", "s.run(s.request.State(0), b", runner},
 	{"calls: an input is left out", "internal/fenv/foreign_amd64.s", "DO(14); DO(15)", "DO(14)", library},
-	{"calls: a run does not advance", "internal/fenv/foreign_amd64.s", "ADDL $16, BX", "ADDL $0, BX", library},
+	{"calls: a run does not advance", "internal/fenv/foreign.go", "uint32(b.First), 1)", "uint32(b.First), 0)", library},
 	{"calls: a list does not advance", "internal/fenv/foreign_amd64.s", "ADDQ $(16*24), BP", "ADDQ $0, BP", library},
 	{"calls: the third argument is the second", "internal/fenv/foreign_amd64.s", "(24*I+16)(BP), X2", "(24*I+8)(BP), X2", library},
 	{"loading: two libraries share a process", "source/library/process.go", "r.sessions > 0 && (!shared || r.path != path)", "false", scripts},
