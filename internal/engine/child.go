@@ -13,10 +13,10 @@ import (
 )
 
 // A child is a copy of the same program, so its messages need no version. It gets an opening and then instructions, and
-// sends a reply to each. A task's part follows its reply. While it is making progress it also sends heartbeats.
+// sends a reply to the opening and to each task. A task's part follows its reply. While it is making progress it also sends heartbeats.
 type instruction struct {
 	Assignment *assignment // nil if it is the one before
-	Task       Task
+	Tasks      []Task
 }
 
 type reply struct {
@@ -39,10 +39,11 @@ func (e childError) Is(target error) bool { return e.lacks && target == session.
 // supervised is the executor that does tasks in a child process.
 type supervised struct {
 	*child.Process
-	encoder   *gob.Encoder
-	decoder   *gob.Decoder
-	heartbeat *atomic.Uint64
-	assigned  *assignment
+	encoder    *gob.Encoder
+	decoder    *gob.Decoder
+	heartbeat  *atomic.Uint64
+	assigned   *assignment
+	unanswered int // tasks that were sent ahead
 }
 
 func startChild(ctx context.Context, argv []string, o opening, heartbeat *atomic.Uint64) (executor, []session.Info, error) {
@@ -58,11 +59,16 @@ func startChild(ctx context.Context, argv []string, o opening, heartbeat *atomic
 	return s, r.Infos, nil
 }
 
-func (s *supervised) do(a *assignment, t Task) (any, error) {
-	message := instruction{Task: t}
-	if a != s.assigned {
-		message.Assignment, s.assigned = a, a
+func (s *supervised) do(a *assignment, tasks []Task) (any, error) {
+	var message any
+	if s.unanswered == 0 {
+		next := instruction{Tasks: tasks}
+		if a != s.assigned {
+			next.Assignment, s.assigned = a, a
+		}
+		message, s.unanswered = next, len(tasks)
 	}
+	s.unanswered--
 	if _, err := s.ask(message); err != nil {
 		return nil, err
 	}
@@ -73,8 +79,12 @@ func (s *supervised) do(a *assignment, t Task) (any, error) {
 	return part, nil
 }
 
-func (s *supervised) ask(message any) (reply, error) {
-	for err := s.encoder.Encode(message); err == nil; {
+// ask sends a message, unless it is nil, and waits for the next reply.
+func (s *supervised) ask(message any) (_ reply, err error) {
+	if message != nil {
+		err = s.encoder.Encode(message)
+	}
+	for err == nil {
 		var r reply
 		switch err = s.decoder.Decode(&r); {
 		case err != nil:

@@ -61,7 +61,7 @@ type local struct {
 	job      doFunc
 }
 
-func (l *local) do(a *assignment, t Task) (_ any, err error) {
+func (l *local) do(a *assignment, tasks []Task) (_ any, err error) {
 	if a != l.assigned {
 		decode, ok := jobs[a.Name]
 		if !ok {
@@ -72,7 +72,7 @@ func (l *local) do(a *assignment, t Task) (_ any, err error) {
 		}
 		l.assigned, l.sides.Plan = a, a.Plan
 	}
-	return l.job(t, l.sides)
+	return l.job(tasks[0], l.sides)
 }
 
 func (l *local) Close() error { return l.sides.close() }

@@ -4,11 +4,17 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 )
 
-const defaultBacklog = 64
+const (
+	defaultBacklog = 64
+	// Tasks quicker than quickTask go to a child up to mostAhead at a time, so that it need not sleep between them.
+	quickTask = 8 * time.Millisecond
+	mostAhead = 16
+)
 
 // ErrCannotResume is runner.ErrCannotResume.
 var ErrCannotResume = errors.New("cannot resume")
@@ -99,13 +105,7 @@ func (p *Pool) schedule(ctx context.Context, a *assignment, skip int, fold func(
 			if w != p.first { // which stays open for the pool's next job
 				defer w.close()
 			}
-			for s := range waiting {
-				s.part, s.err = w.do(working, a, s.Task)
-				close(s.done)
-				if s.err != nil {
-					break
-				}
-			}
+			w.serve(working, a, waiting)
 			return nil
 		})
 	}
@@ -131,4 +131,30 @@ func (p *Pool) schedule(ctx context.Context, a *assignment, skip int, fold func(
 	})
 	err = group.Wait()
 	return failed, err
+}
+
+// serve does waiting tasks until there are no more, or one fails.
+func (w *worker) serve(ctx context.Context, a *assignment, waiting <-chan *slot) {
+	quick := false
+	for first := range waiting {
+		slots, tasks := []*slot{first}, []Task{first.Task}
+		// Most are left for the other workers.
+		for more := min(mostAhead-1, len(waiting)/(4*w.pool.plan.Jobs)); quick && more > 0; more-- {
+			select {
+			case s, open := <-waiting:
+				if open {
+					slots, tasks = append(slots, s), append(tasks, s.Task)
+				}
+			default:
+			}
+		}
+		began := time.Now()
+		for i, s := range slots {
+			s.part, s.err = w.do(ctx, a, tasks[i:]...)
+			if close(s.done); s.err != nil {
+				return
+			}
+		}
+		quick = time.Since(began) < quickTask*time.Duration(len(slots))
+	}
 }

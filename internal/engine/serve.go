@@ -111,9 +111,12 @@ func (s *server) work(o opening, parse func(string) (source.Source, error), inst
 		if next.Assignment != nil {
 			assigned = next.Assignment
 		}
-		if part, err := e.do(assigned, next.Task); err != nil {
-			s.send(failure(err))
-		} else {
+		for i := range next.Tasks {
+			part, err := e.do(assigned, next.Tasks[i:])
+			if err != nil {
+				s.send(failure(err))
+				break
+			}
 			s.send(reply{}, part)
 		}
 	}

@@ -22,8 +22,9 @@ const ticksOfPatience = 8
 
 // An executor has the sources open, in this process or in a child, and does one task at a time.
 type executor interface {
-	// do returns a pointer to the task's part.
-	do(*assignment, Task) (any, error)
+	// do returns a pointer to the first task's part. It may go on to the others, so unless it fails they must be asked
+	// for next, in order.
+	do(*assignment, []Task) (any, error)
 	Close() error
 }
 
@@ -103,12 +104,12 @@ func (w *worker) close() {
 	}
 }
 
-func (w *worker) do(ctx context.Context, a *assignment, t Task) (part any, err error) {
+func (w *worker) do(ctx context.Context, a *assignment, tasks ...Task) (part any, err error) {
 	if w.executor == nil {
 		err = w.reopen(ctx)
 	}
 	if err == nil {
-		part, err = w.doWatched(ctx, a, t)
+		part, err = w.doWatched(ctx, a, tasks)
 	}
 	// Callers skip a function that a source lacks, which would discard what has been found.
 	if errors.Is(err, session.ErrLacks) {
@@ -117,7 +118,7 @@ func (w *worker) do(ctx context.Context, a *assignment, t Task) (part any, err e
 	return part, err
 }
 
-func (w *worker) doWatched(ctx context.Context, a *assignment, t Task) (any, error) {
+func (w *worker) doWatched(ctx context.Context, a *assignment, tasks []Task) (any, error) {
 	e := w.executor
 	part, err := watch(ctx, w, func() (any, error) {
 		succeeded := false
@@ -126,7 +127,7 @@ func (w *worker) doWatched(ctx context.Context, a *assignment, t Task) (any, err
 				_ = e.Close() // the error that matters is the task's
 			}
 		}()
-		part, err := e.do(a, t)
+		part, err := e.do(a, tasks)
 		succeeded = err == nil
 		return part, err
 	})

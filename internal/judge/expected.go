@@ -1,6 +1,8 @@
 package judge
 
 import (
+	"math"
+
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/judge/estimate"
 	"everyfloat.example/everyfloat/internal/kernel"
@@ -93,6 +95,14 @@ func (e *Expected) at(m ranges.Mode, i int) Truth {
 		kernel.Direct(out.Bits[m][i:i+1], out.Bits[ranges.Nearest][i:], out.Residual[i:], m)
 	}
 	return TruthAt(out, m, i)
+}
+
+// resultAt returns the reference's result for the i'th input. Unlike a true value, that is worth asking for alone.
+func (e *Expected) resultAt(m ranges.Mode, i int) uint32 {
+	if e.deferred {
+		return math.Float32bits(e.oracle.Round(math.Float32frombits(e.first+uint32(i)), m))
+	}
+	return e.at(m, i).Want
 }
 
 // TruthAt returns what a reference's outputs say of the i'th input.

@@ -52,6 +52,7 @@ func BenchmarkBlock(b *testing.B) {
 		{"unlike", func() { Unlike(mask, got[0], nearest, 0) }},
 		{"steps", func() { Steps(words, 0, 1) }},
 		{"accumulate", func() { Accumulate(words, 0) }},
+		{"count", func() { new(Mask).Count() }},
 		{"widen", func() { Widen(words, small) }},
 		{"shuffled_run", func() { ShuffledRun((*[n]uint32)(words), 0) }},
 		{"is_shuffled", func() { IsShuffled((*[n]uint32)(words), (*[n]uint32)(nearest)) }},

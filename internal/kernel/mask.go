@@ -70,12 +70,17 @@ func (m *Mask) four(word int) *[4]uint64 { return (*[4]uint64)(m[word&(len(m)-4)
 
 // Count returns how many inputs are marked.
 func (m *Mask) Count() uint64 {
-	n := 0
-	for word := 0; word < len(m); word += 4 {
-		x := m.four(word)
-		n += bits.OnesCount64(x[0]) + bits.OnesCount64(x[1]) + bits.OnesCount64(x[2]) + bits.OnesCount64(x[3])
+	if n, done := countVectors(m); done {
+		return n
 	}
-	return uint64(n)
+	return m.countPlain()
+}
+
+func (m *Mask) countPlain() (n uint64) {
+	for word := range m {
+		n += uint64(bits.OnesCount64(m[word]))
+	}
+	return n
 }
 
 // Each yields the marked inputs in rising order.

@@ -244,11 +244,22 @@ TEXT ·stepsLoop(SB), NOSPLIT, $0-40
 	VPMULLD   Y1, Y2, Y2
 	VPADDD    Y2, Y0, Y0
 	VPSLLD    $3, Y1, Y1
+	VPADDD    Y1, Y0, Y2
+	VPADDD    Y1, Y2, Y3
+	VPADDD    Y1, Y3, Y4
+	VPSLLD    $2, Y1, Y1
 	XORL      BX, BX
 
 loop:
 	VMOVDQU Y0, (DI)(BX*4)
+	VMOVDQU Y2, 32(DI)(BX*4)
+	VMOVDQU Y3, 64(DI)(BX*4)
+	VMOVDQU Y4, 96(DI)(BX*4)
 	VPADDD  Y1, Y0, Y0
+	VPADDD  Y1, Y2, Y2
+	VPADDD  Y1, Y3, Y3
+	VPADDD  Y1, Y4, Y4
+	ADDQ    $24, BX
 	NEXT
 	RET
 
@@ -287,4 +298,39 @@ loop:
 	VPMOVSXBD (SI)(BX*1), Y0
 	VMOVDQU   Y0, (DI)(BX*4)
 	NEXT
+	RET
+
+DATA  nibbleCounts<>+0(SB)/8, $0x0302020102010100
+DATA  nibbleCounts<>+8(SB)/8, $0x0403030203020201
+GLOBL nibbleCounts<>(SB), RODATA|NOPTR, $16
+
+#define COUNT(AT) \
+	VMOVDQU AT(SI), Y0  \
+	VPSRLW  $4, Y0, Y1  \
+	VPAND   Y14, Y0, Y0 \
+	VPAND   Y14, Y1, Y1 \
+	VPSHUFB Y0, Y15, Y0 \
+	VPSHUFB Y1, Y15, Y1 \
+	VPADDB  Y0, Y1, Y0  \
+	VPADDB  Y0, Y2, Y2
+
+#define COUNT_FOUR COUNT(0); COUNT(32); COUNT(64); COUNT(96); ADDQ $128, SI
+
+// A mask is sixteen vectors, so no byte's sum exceeds 128.
+//
+// func countLoop(m *Mask) uint64
+TEXT ·countLoop(SB), NOSPLIT, $0-16
+	MOVQ           m+0(FP), SI
+	VBROADCASTI128 nibbleCounts<>(SB), Y15
+	SPLAT($0x0f0f0f0f, X14, Y14)
+	VPXOR          Y2, Y2, Y2
+	VPXOR          Y3, Y3, Y3
+	COUNT_FOUR; COUNT_FOUR; COUNT_FOUR; COUNT_FOUR
+	VPSADBW        Y3, Y2, Y2
+	VEXTRACTI128   $1, Y2, X0
+	VPADDQ         X0, X2, X0
+	VPSHUFD        $0x4e, X0, X1
+	VPADDQ         X1, X0, X0
+	VMOVQ          X0, ret+8(FP)
+	VZEROUPPER
 	RET

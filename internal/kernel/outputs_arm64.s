@@ -194,3 +194,23 @@ loop:
 	STORE4(0, 0)
 	NEXT
 	RET
+
+#define COUNT_FOUR LOAD4(0, 0); FOUR_OF(CNT_16B, 0, 0); FOUR(ADD_16B, 0, 4, 4)
+
+// A mask is 32 vectors, and each sum takes sixteen, so no byte of it exceeds 128.
+//
+// func countLoop(m *Mask) uint64
+TEXT ·countLoop(SB), NOSPLIT, $0-16
+	MOVD    m+0(FP), R0
+	LOAD4(0, 4)
+	FOUR_OF(CNT_16B, 4, 4)
+	COUNT_FOUR; COUNT_FOUR; COUNT_FOUR; COUNT_FOUR; COUNT_FOUR; COUNT_FOUR; COUNT_FOUR
+	ADD_16B(5, 4, 4)
+	ADD_16B(7, 6, 6)
+	VUADDLV V4.B16, V4
+	VUADDLV V6.B16, V6
+	FMOVS   F4, R0
+	FMOVS   F6, R1
+	ADD     R1, R0
+	MOVD    R0, ret+8(FP)
+	RET

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 )
@@ -126,5 +127,20 @@ func TestSetFirstMarksExactlySoMany(t *testing.T) {
 		if m.SetFirst(n); m.Count() != uint64(n) || m.Last() != n-1 {
 			t.Errorf("the first %d are %d, up to %d", n, m.Count(), m.Last())
 		}
+	}
+}
+
+func TestMasksCountWhatTheyMark(t *testing.T) {
+	var m, odd Mask
+	for i := range block.Size {
+		if m.Set(i * 907 % block.Size); m.Count() != uint64(i+1) || m.countPlain() != uint64(i+1) {
+			t.Fatalf("%d inputs count as %d, and as %d in the twin", i+1, m.Count(), m.countPlain())
+		}
+		odd.Set(i | 1)
+	}
+	var first Mask
+	first.SetFirst(1001)
+	if both := first.Add(&odd); both != 500 || first.Count() != 501+block.Size/2 {
+		t.Errorf("%d were in both, and %d are in either", both, first.Count())
 	}
 }

@@ -117,7 +117,7 @@ func unlikeVectors(m *Mask, a, b []uint32, flip uint32) (n int) {
 func unlikeLoop(n int, m *Mask, a, b []uint32, flip uint32)
 
 func stepsVectors(dst []uint32, first, step uint32) (n int) {
-	if n = wholeTurns(len(dst)); n > 0 {
+	if n = wholeTurns(len(dst)) &^ 31; n > 0 {
 		stepsLoop(n, dst, first, step)
 	}
 	return n
@@ -155,3 +155,13 @@ func binVectors(rows []uint32, b *Binning, got, nearest []uint32, residual []flo
 
 //go:noescape
 func binLoop(n int, rows []uint32, b *Binning, got, nearest []uint32, residual []float32)
+
+func countVectors(m *Mask) (n uint64, done bool) {
+	if wholeTurns(len(m)) == 0 {
+		return 0, false
+	}
+	return countLoop(m), true
+}
+
+//go:noescape
+func countLoop(m *Mask) uint64

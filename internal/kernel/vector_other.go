@@ -35,3 +35,5 @@ func accumulateVectors(list []uint32, carry uint32) int { return 0 }
 func widenVectors(dst []uint32, src []byte) int { return 0 }
 
 func binVectors(rows []uint32, b *Binning, got, nearest []uint32, residual []float32) int { return 0 }
+
+func countVectors(*Mask) (n uint64, done bool) { return 0, false }

@@ -50,11 +50,13 @@ func TestVectorLoopsAreTaken(t *testing.T) {
 		}
 	}
 	whole := new([block.Size]uint32)
+	_, counted := countVectors(&Mask{})
 	_, compared := isShuffledVectors(whole, whole)
 	for name, taken := range map[string]bool{
 		"deviate":     deviateVectors(&Deviation{}, &Curve{}, words, 1),
 		"shuffled":    shuffledVectors(whole, 0),
 		"is shuffled": compared,
+		"count":       counted,
 	} {
 		if !taken {
 			t.Errorf("the vector loop of %s was not taken", name)
