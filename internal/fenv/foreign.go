@@ -7,7 +7,6 @@ import (
 	"unsafe"
 
 	"everyfloat.example/everyfloat/internal/block"
-	"everyfloat.example/everyfloat/internal/kernel"
 )
 
 // Addresses of assembly routines in the C calling convention.
@@ -18,7 +17,8 @@ type job struct {
 	function uintptr
 	n        uintptr
 	out      *uint32
-	args     *block.Args // nil: out holds the arguments
+	first    uint64
+	args     *block.Args // nil: count up from first
 	lanes    uint64      // above 1: call on columns
 	columns  [3]*uint32
 	arity    uint64
@@ -54,11 +54,9 @@ func (f *Foreign) Call(s State, b *block.Block, out []uint32) error {
 }
 
 func (f *Foreign) load(b *block.Block, out []uint32) {
-	f.job = job{n: uintptr(b.N), out: &out[:b.N][0], errno: f.Errno}
+	f.job = job{n: uintptr(b.N), out: &out[:b.N][0], first: b.First, errno: f.Errno}
 	if b.Args != nil {
 		f.job.args = &b.Args[:b.N][0]
-	} else {
-		kernel.Steps(out[:b.N], uint32(b.First), 1)
 	}
 	if f.IntegerResult {
 		f.job.integer = 1

@@ -10,6 +10,10 @@ GLOBL ·loopEntry(SB), NOPTR, $8
 DATA  ·multiplyEntry(SB)/8, $multiply<>(SB)
 GLOBL ·multiplyEntry(SB), NOPTR, $8
 
+DATA  sixteens<>+0(SB)/8, $0x0000001000000010
+DATA  sixteens<>+8(SB)/8, $0x0000001000000010
+GLOBL sixteens<>(SB), RODATA|NOPTR, $16
+
 TEXT multiply<>(SB), NOSPLIT|NOFRAME, $0
 	MULSS X1, X0
 	RET
@@ -77,11 +81,15 @@ AGAIN:                               \
 #define SIXTEEN(DO) \
 	DO(0); DO(1); DO(2); DO(3); DO(4); DO(5); DO(6); DO(7); DO(8); DO(9); DO(10); DO(11); DO(12); DO(13); DO(14); DO(15)
 
-// A load brings the argument sooner than a move from an integer register does.
-#define IN_PLACE(I) \
-	MOVL  (4*I)(OUT), INTEGER \
-	MOVSS (4*I)(OUT), X0      \
-	CALL  FUNCTION            \
+// A run's next sixteen inputs are kept in the frame, since a load is quicker than a move from an integer register.
+#define INPUT(I) (48+4*I)(SP)
+#define ADVANCE(K) MOVOU INPUT(4*K), X0; PADDL sixteens<>(SB), X0; MOVOU X0, INPUT(4*K)
+#define BEGIN(I) LEAL I(BX), AX; MOVL AX, INPUT(I)
+
+#define ON_INDEX(I) \
+	LEAL  I(BX), INTEGER \
+	MOVSS INPUT(I), X0   \
+	CALL  FUNCTION       \
 	MOVSS X0, (4*I)(OUT)
 
 #define ON_ARGS(I) \
@@ -101,7 +109,7 @@ TEXT loop<>(SB), NOSPLIT|NOFRAME, $0
 	PUSHQ R13
 	PUSHQ R14
 	PUSHQ R15
-	ADJSP $48
+	ADJSP $112
 
 	MOVQ  INTEGER, JOB
 	LEAQ  job_noErrno(JOB), AX
@@ -137,6 +145,7 @@ setState:
 	JEQ     eight
 	JHI     sixteen
 	LEAQ    (OUT)(END*4), END
+	MOVQ    job_first(JOB), BX
 	MOVQ    job_args(JOB), BP
 	MOVQ    job_each(JOB), AX
 	ORQ     job_integer(JOB), AX
@@ -145,11 +154,16 @@ setState:
 	JNZ     general
 	TESTQ   BP, BP
 	JNZ     listed
+	SIXTEEN(BEGIN)
 
 	PCALIGN $64
 
 run:
-	SIXTEEN(IN_PLACE)
+	ON_INDEX(0); ON_INDEX(1); ON_INDEX(2); ON_INDEX(3); ADVANCE(0)
+	ON_INDEX(4); ON_INDEX(5); ON_INDEX(6); ON_INDEX(7); ADVANCE(1)
+	ON_INDEX(8); ON_INDEX(9); ON_INDEX(10); ON_INDEX(11); ADVANCE(2)
+	ON_INDEX(12); ON_INDEX(13); ON_INDEX(14); ON_INDEX(15); ADVANCE(3)
+	ADDL $16, BX
 	ADDQ $(16*4), OUT
 	CMPQ OUT, END
 	JB   run
@@ -170,7 +184,8 @@ general:
 	MOVL $0, (AX)
 
 load:
-	MOVL  (OUT), INTEGER
+	MOVQ  BX, INTEGER
+	INCQ  BX
 	TESTQ BP, BP
 	JZ    call
 	MOVQ  0(BP), INTEGER
@@ -238,7 +253,7 @@ restore:
 	FSTCW   job_after+4(JOB)
 	LDMXCSR job_saved(JOB)
 	FLDCW   job_saved+4(JOB)
-	ADJSP   $-48
+	ADJSP   $-112
 	POPQ    R15
 	POPQ    R14
 	POPQ    R13

@@ -16,13 +16,13 @@ TEXT multiply<>(SB), NOSPLIT|NOFRAME, $0
 #define FUNCTION R20
 #define OUT R21
 #define LEFT R22
-#define OFFSET R23
+#define INDEX R23
 #define ARGS R24
 #define SIGNALS R25
 #define ERRNO R26
 
 // A cheap function's speed is set by the jumps around it, so the usual loop is unrolled.
-#define IN_PLACE(I) MOVWU (4*I)(OUT), R0; FMOVS (4*I)(OUT), F0; CALL (FUNCTION); FMOVS F0, (4*I)(OUT)
+#define ON_INDEX(I) ADD $I, INDEX, R0; FMOVD R0, F0; CALL (FUNCTION); FMOVS F0, (4*I)(OUT)
 
 // void loop(struct job *)
 TEXT loop<>(SB), NOSPLIT|NOFRAME, $0
@@ -48,7 +48,7 @@ begin:
 	MOVD job_function(JOB), FUNCTION
 	MOVD job_out(JOB), OUT
 	MOVD job_n(JOB), LEFT
-	MOVD ZR, OFFSET
+	MOVD job_first(JOB), INDEX
 	MOVD job_args(JOB), ARGS
 	MOVD job_each(JOB), SIGNALS
 	MOVD job_lanes(JOB), R0
@@ -69,7 +69,8 @@ choose:
 	CBNZ R0, scalar
 
 run:
-	IN_PLACE(0); IN_PLACE(1); IN_PLACE(2); IN_PLACE(3); IN_PLACE(4); IN_PLACE(5); IN_PLACE(6); IN_PLACE(7)
+	ON_INDEX(0); ON_INDEX(1); ON_INDEX(2); ON_INDEX(3); ON_INDEX(4); ON_INDEX(5); ON_INDEX(6); ON_INDEX(7)
+	ADD  $8, INDEX
 	ADD  $32, OUT
 	SUB  $8, LEFT
 	CBNZ LEFT, run
@@ -81,7 +82,8 @@ scalar:
 	MOVW ZR, (ERRNO)
 
 load:
-	MOVWU (OUT), R0
+	MOVD  INDEX, R0
+	ADD   $1, INDEX
 	CBZ   ARGS, call
 	MOVD  0(ARGS), R0
 	FMOVD 8(ARGS), F1
@@ -111,17 +113,17 @@ next:
 
 four:
 	MOVD   job_columns+0(JOB), R0
-	ADD    OFFSET, R0
+	ADD    INDEX, R0
 	VLD1   (R0), [V0.S4]
 	MOVD   job_columns+8(JOB), R0
-	ADD    OFFSET, R0
+	ADD    INDEX, R0
 	VLD1   (R0), [V1.S4]
 	MOVD   job_columns+16(JOB), R0
-	ADD    OFFSET, R0
+	ADD    INDEX, R0
 	VLD1   (R0), [V2.S4]
 	CALL   (FUNCTION)
 	VST1.P [V0.S4], 16(OUT)
-	ADD    $16, OFFSET
+	ADD    $16, INDEX
 	SUB    $1, LEFT
 	CBNZ   LEFT, four
 

@@ -87,7 +87,7 @@ func (j *Judge) otherAnswers(got *block.Outputs) error {
 	}
 	l.moved, l.broken = kernel.Mask{}, kernel.Mask{}
 	if len(l.chosen) > 0 {
-		if err := l.mixer.Run(j.b, l.chosen, j.mode, j.otherAnswer); err != nil {
+		if err := l.mixer.Run(j.b, l.chosen, j.mode, j.got, j.otherAnswer); err != nil {
 			return err
 		}
 		j.counts.Mixed += uint64(len(l.chosen))
@@ -188,7 +188,7 @@ func (j *Judge) confirm(kind results.Kind, mode ranges.Mode, e *results.Example)
 	if confirmed || j.lanes.mixer == nil {
 		return nil
 	}
-	return j.lanes.mixer.Run(one, []int{0}, mode, func(_ int, answer uint32, in Vector) {
+	return j.lanes.mixer.Run(one, []int{0}, mode, nil, func(_ int, answer uint32, in Vector) {
 		if !confirmed && answer == uint32(wrong) {
 			confirmed, e.Vector, e.Lane, e.Rerun = true, in.Hex(j.rules.suite, one.ArgsAt(0)), in.Lane, alone(e.Index)
 		}

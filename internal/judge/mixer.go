@@ -68,37 +68,46 @@ type Mixer struct {
 	neighbours []block.Args
 	args       []block.Args
 	out        *block.Outputs
+	mixed      block.Block
 }
 
 // NewMixer returns a mixer for a source with vectors of so many lanes, which may be up to 64.
 func NewMixer(fill Fill, lanes int, neighbours []block.Args) *Mixer {
-	return &Mixer{fill, lanes, neighbours, make([]block.Args, block.Size), block.NewOutputs()}
+	return &Mixer{fill: fill, lanes: lanes, neighbours: neighbours, args: make([]block.Args, block.Size), out: block.NewOutputs()}
 }
 
-// Run shows see every answer for the inputs at some places of a prepared block.
-func (m *Mixer) Run(b *block.Block, places []int, mode ranges.Mode, see func(i int, answer uint32, in Vector)) error {
-	each, modes := m.lanes*m.lanes, []ranges.Mode{mode}
+// Run shows see the answers for the inputs at some places of a prepared block. It leaves out those that equal known, if
+// that is not nil.
+func (m *Mixer) Run(b *block.Block, places []int, mode ranges.Mode, known []uint32, see func(i int, answer uint32, in Vector)) error {
+	lanes, each, modes := m.lanes, m.lanes*m.lanes, []ranges.Mode{mode}
 	// The last lane comes first, so that a slice starts with the neighbour: some code chooses its path by that element.
-	place := func(n, lane int) int { return n*each + (m.lanes-1-lane)*m.lanes + lane }
+	place := func(n, lane int) int { return n*each + (lanes-1-lane)*lanes + lane }
 	for _, neighbour := range m.neighbours {
-		for at := range min(block.Size, each*len(places)) {
-			m.args[at] = neighbour
+		args := m.args[:min(block.Size, each*len(places))]
+		args[0] = neighbour
+		for done := 1; done < len(args); done *= 2 {
+			copy(args[done:], args[:done])
 		}
 		for some := range slices.Chunk(places, block.Size/each) {
 			for n, i := range some {
-				for lane := range m.lanes {
-					m.args[place(n, lane)] = b.ArgsAt(i)
+				input := b.ArgsAt(i)
+				for lane := range lanes {
+					args[place(n, lane)] = input
 				}
 			}
-			mixed := block.Block{First: b.First, N: each * len(some), Args: m.args[:each*len(some)], Mixed: true}
-			if err := m.fill(&mixed, modes, m.out); err != nil {
+			m.mixed = block.Block{First: b.First, N: each * len(some), Args: args[:each*len(some)], Mixed: true}
+			if err := m.fill(&m.mixed, modes, m.out); err != nil {
 				return err
 			}
+			whole, short := m.out.Bits[mode], m.out.Moved[mode]
 			for n, i := range some {
-				for lane := range m.lanes {
-					see(i, m.out.Bits[mode][place(n, lane)], Vector{m.lanes, lane, neighbour})
-					if m.out.HasMoved && lane < m.lanes-1 {
-						see(i, m.out.Moved[mode][place(n, lane)], Vector{m.lanes - 1, lane, neighbour})
+				for lane := range lanes {
+					at := place(n, lane)
+					if known == nil || whole[at] != known[i] {
+						see(i, whole[at], Vector{lanes, lane, neighbour})
+					}
+					if m.out.HasMoved && lane < lanes-1 && (known == nil || short[at] != known[i]) {
+						see(i, short[at], Vector{lanes - 1, lane, neighbour})
 					}
 				}
 			}
