@@ -10,7 +10,6 @@ import (
 
 // With -thin, explain runs only core's last binade, whole, since it needs long runs of neighbours.
 func (b *bench) explain() {
-	core := ranges.Span(0x38800000, 0x3f800000)
 	if *thin > 1 {
 		core = ranges.Span(0x3f000000, 0x3f800000)
 	}

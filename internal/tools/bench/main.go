@@ -6,6 +6,7 @@
 //	go run ./internal/tools/bench asinf     the targets for glibc's asinf on core
 //	go run ./internal/tools/bench nearest   four cheap functions in nearest alone
 //	go run ./internal/tools/bench vectors   the same four of libmvec, with 8 and 16 lanes
+//	go run ./internal/tools/bench approximate  fast approximations, which are nearly always wrong
 //	go run ./internal/tools/bench flags     asinf with --flags, beside the same without
 //	go run ./internal/tools/bench samples   functions of several arguments, beside the build that -against names
 //	go run ./internal/tools/bench library   every one-argument function that the C library has, or those named after it
@@ -66,9 +67,13 @@ type bench struct {
 var cases = map[string]func(*bench){
 	"asinf": (*bench).asinf, "library": (*bench).library, "fixed": (*bench).fixed, "worker": (*bench).worker,
 	"nightly": (*bench).nightly, "shards": (*bench).shards, "explain": (*bench).explain, "fit": (*bench).fit,
-	"pair": (*bench).pair, "nearest": (*bench).nearest, "vectors": (*bench).vectors, "flags": (*bench).flags, "samples": (*bench).samples,
+	"pair": (*bench).pair, "nearest": (*bench).nearest, "vectors": (*bench).vectors,
+	"approximate": (*bench).approximate, "flags": (*bench).flags, "samples": (*bench).samples,
 	"neon": (*bench).neon,
 }
+
+// These cases run one copy of the command at a time, and so can measure the build that users get.
+var besideBareLoops = []string{"asinf", "nearest", "vectors", "approximate", "library", "fixed"}
 
 func run() error {
 	measure, ok := cases[flag.Arg(0)]
@@ -86,7 +91,11 @@ func run() error {
 	b := &bench{folder: folder, command: filepath.Join(folder, "everyfloat"), baseline: filepath.Join(folder, "baseline")}
 	b.err = os.WriteFile(b.baseline+".c", []byte(baselineSource), 0o666)
 	// Copies at one address that share a core mislead each other's branch prediction, by 15% on AMD's Zen 5.
-	b.measure("go", "build", "-buildmode=pie", "-tags", *tags, "-ldflags=-w", "-o", b.command, "everyfloat.example/everyfloat/cmd/everyfloat")
+	mode := "pie"
+	if slices.Contains(besideBareLoops, flag.Arg(0)) {
+		mode = "default"
+	}
+	b.measure("go", "build", "-buildmode="+mode, "-tags", *tags, "-ldflags=-w", "-o", b.command, "everyfloat.example/everyfloat/cmd/everyfloat")
 	b.measure("gcc", "-O2", "-frounding-math", "-pthread", "-o", b.baseline, b.baseline+".c", "-lmpfr", "-lm", "-ldl")
 	measure(b)
 	return b.err

@@ -14,7 +14,6 @@ import (
 
 // nightly measures what checkpoints cost, and whether a shard's cost depends on the size of the plan around it.
 func (b *bench) nightly() {
-	core := ranges.Span(0x38800000, 0x3f800000)
 	inputs := thinned(core, *thin)
 	var f figures
 	for range *rounds {

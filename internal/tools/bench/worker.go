@@ -10,12 +10,11 @@ import (
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/internal/wire/child"
 	"everyfloat.example/everyfloat/internal/wire/cworker"
-	"everyfloat.example/everyfloat/ranges"
 )
 
 // worker measures what the pipe adds: the same library through each kind of worker, beside loading it directly.
 func (b *bench) worker() {
-	inputs, program := thinned(ranges.Span(0x38800000, 0x3f800000), *thin), filepath.Join(b.folder, "worker")
+	inputs, program := thinned(core, *thin), filepath.Join(b.folder, "worker")
 	if b.err == nil {
 		b.err = os.WriteFile(program+".c", []byte(cworker.Source()), 0o666)
 	}
