@@ -45,6 +45,9 @@ func (j *Judge) takeEstimate() bool {
 func (j *Judge) findMismatches(steps, errors *estimate.Gauge) bool {
 	var over *kernel.Mask // nil if every difference is a mismatch
 	if l := j.rules.Limit; l != nil {
+		if l.Faithful && errors.InOtherBinade() { // an output there may be under 1 ULP off, and yet no neighbour
+			return false
+		}
 		allowed := float64(j.rule().Limit)
 		if _, largest := errors.Largest(); largest < allowed {
 			return true

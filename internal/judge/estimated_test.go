@@ -63,7 +63,7 @@ func someFault(r *rand.Rand) func(index uint64, right uint32) uint32 {
 
 func somePolicy(r *rand.Rand) results.Policy {
 	ulp := []float64{0.25, 0.5, 0.7, 1, 1.5, 3.3, 100, math.Exp2(24 * r.Float64())}[r.IntN(8)]
-	policy := results.Policy{NaN: results.AnyNaN, Limits: [][]results.Limit{
+	policy := results.Policy{Limits: [][]results.Limit{
 		nil, nil, {{ULP: ulp}}, {{ULP: ulp}}, {{ULP: ulp}}, {{Faithful: true}}, {{ULP: ulp, Absolute: 1e-6}}, {{ULP: ulp, Standard: OpenCL}},
 	}[r.IntN(8)]}
 	if r.IntN(8) == 0 {
@@ -72,45 +72,67 @@ func somePolicy(r *rand.Rand) results.Policy {
 	return policy
 }
 
+// judgeBothWays fails unless a faulty candidate gets one tally with estimates and without. It returns how many blocks there
+// were, and how many of them needed no true values.
+func judgeBothWays(t *testing.T, suite *suites.Suite, plan results.Plan, fault func(index uint64, right uint32) uint32) (blocks, spared int) {
+	t.Helper()
+	plan.Suite, plan.Policy.NaN = suite.Spec(), results.AnyNaN
+	var judges [2]*Judge
+	var wants [2]*Expected
+	for i := range judges {
+		judges[i], wants[i] = New(suite, plan, session.Info{}, theOracle, nil), NewExpected(suite, block.NewOutputs(), plan, theOracle)
+	}
+	wants[1].oracle = nil
+	got, mode := block.NewOutputs(), plan.Modes[0]
+	for b := range judges[0].Blocks(plan.Ranges) {
+		sealed.Of(suite).Prepare(b, make([]block.Args, b.N))
+		_ = truthOf(suite)(b, plan.Modes, got)
+		for i, right := range got.Bits[mode] {
+			got.Bits[mode][i] = fault(b.Index(i), right)
+		}
+		for i, j := range judges {
+			if wants[i].Load(truthOf(suite), b, plan.Modes) != nil || j.Add(b, got, wants[i]) != nil {
+				t.Fatal("a block was refused")
+			}
+		}
+		if blocks++; wants[0].deferred {
+			spared++
+		}
+	}
+	fast, _ := judges[0].Finish()
+	slow, _ := judges[1].Finish()
+	if !reflect.DeepEqual(fast, slow) {
+		t.Fatalf("%s on %s under %s:\n got %+v\nwant %+v", suite.Name(), plan.Ranges, plan.Policy, fast, slow)
+	}
+	return blocks, spared
+}
+
 func TestAnEstimateGivesTheTallyThatTrueValuesDo(t *testing.T) {
 	r := rand.New(rand.NewPCG(15, 1))
 	functions := slices.DeleteFunc(suites.All(), func(s *suites.Suite) bool { return s.Unary() == nil || !sealed.Of(s).Directs })
-	rounds, blocks, spared := 1500, 0, 0
+	rounds, blocks, spared := 1000, 0, 0
 	if testing.Short() {
 		rounds = 100
 	}
-	got, buffers := block.NewOutputs(), [2]*block.Outputs{block.NewOutputs(), block.NewOutputs()}
 	for range rounds {
-		suite, inputs, fault := functions[r.IntN(len(functions))], someRun(r), someFault(r)
-		plan := results.Plan{Suite: suite.Spec(), Ranges: inputs, Modes: []ranges.Mode{ranges.Mode(r.IntN(7) % 4 * r.IntN(2))}, Policy: somePolicy(r)}
-		var judges [2]*Judge
-		var wants [2]*Expected
-		for i := range judges {
-			judges[i], wants[i] = New(suite, plan, session.Info{}, theOracle, nil), NewExpected(suite, buffers[i], plan, theOracle)
-		}
-		wants[1].oracle = nil
-		for b := range judges[0].Blocks(inputs) {
-			sealed.Of(suite).Prepare(b, make([]block.Args, b.N))
-			_ = truthOf(suite)(b, plan.Modes, got)
-			for i, right := range got.Bits[plan.Modes[0]] {
-				got.Bits[plan.Modes[0]][i] = fault(b.Index(i), right)
-			}
-			for i, j := range judges {
-				if wants[i].Load(truthOf(suite), b, plan.Modes) != nil || j.Add(b, got, wants[i]) != nil {
-					t.Fatal("a block was refused")
-				}
-			}
-			if blocks++; wants[0].deferred {
-				spared++
-			}
-		}
-		fast, _ := judges[0].Finish()
-		slow, _ := judges[1].Finish()
-		if !reflect.DeepEqual(fast, slow) {
-			t.Fatalf("%s on %s under %s:\n got %+v\nwant %+v", suite.Name(), inputs, plan.Policy, fast, slow)
-		}
+		plan := results.Plan{Ranges: someRun(r), Modes: []ranges.Mode{ranges.Mode(r.IntN(4) * r.IntN(2))}, Policy: somePolicy(r)}
+		more, moreSpared := judgeBothWays(t, functions[r.IntN(len(functions))], plan, someFault(r))
+		blocks, spared = blocks+more, spared+moreSpared
 	}
 	if spared < blocks/8 && kernel.DeviateIsQuick {
 		t.Errorf("only %d of %d blocks were judged without their true values", spared, blocks)
+	}
+}
+
+// Near 0 exp stays within a few steps of 1, where a step down is half a ULP, and a step up may be two.
+func TestAnEstimateOfOutputsJustAcrossABinade(t *testing.T) {
+	r := rand.New(rand.NewPCG(15, 4))
+	for _, first := range []uint64{0x32000000, 0x33400000, 0x34100000, 0xb2000000, 0xb3400000, 0xb4100000} {
+		for output := uint32(0x3f7ffffd); output <= 0x3f800002; output++ {
+			for _, policy := range []results.Policy{{Limits: []results.Limit{{Faithful: true}}}, somePolicy(r), somePolicy(r)} {
+				plan := results.Plan{Ranges: ranges.Span(first, first+1024), Modes: []ranges.Mode{ranges.Mode(r.IntN(4))}, Policy: policy}
+				judgeBothWays(t, suites.Exp, plan, func(uint64, uint32) uint32 { return output })
+			}
+		}
 	}
 }

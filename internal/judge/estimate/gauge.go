@@ -65,6 +65,9 @@ func (g *Gauge) Errors(steps *Gauge) bool {
 	return true
 }
 
+// InOtherBinade reports whether the outputs that [Gauge.Errors] accepted are spaced unlike the true values.
+func (g *Gauge) InOtherBinade() bool { return g.unit != 1 }
+
 func (g *Gauge) margin(size float64) float64 {
 	return g.fit.margin + float64(relativeError*(math.Abs(size)+1))
 }

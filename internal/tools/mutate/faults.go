@@ -82,6 +82,7 @@ var faults = []fault{
 	{"estimate: outputs may cross a binade", "internal/judge/estimate/gauge.go", "most > float64((exponent+1)*binadeLength) ||", "", estimate},
 	{"estimate: true values may cross a binade", "internal/judge/estimate/path.go", " && p.own.most < start+binadeLength", "", estimate},
 	{"estimate: up is away from zero", "internal/judge/estimate/gauge.go", "mode = mode.Mirror()", "_ = mode", estimate},
+	{"estimate: under 1 ULP is faithful", "internal/judge/estimated.go", "l.Faithful && errors.InOtherBinade()", "false", judge},
 	{"estimate: a wider limit holds", "internal/judge/estimated.go", "largest < allowed {", "largest < allowed+0.25 {", judge},
 	{"estimate: a lesser block stays the leader", "internal/judge/leader.go", "rival && atMost < l.atLeast", "rival && atMost < l.atLeast+0.01", judge},
 	{"lanes: the shuffled run is overlooked in a lane", "internal/kernel/shuffled_amd64.s", "VPXOR    Y0, Y1, Y0", "VPXOR Y0, Y1, Y0; VPSRLDQ $4, Y0, Y0", kernel},
