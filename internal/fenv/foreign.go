@@ -24,7 +24,9 @@ type job struct {
 	arity    uint64
 	integer  uint64   // not 0: the result comes back in an integer register
 	each     *signals // if not nil, gets what each call signals
-	sticky   signals  // unless its errno is 0, what the first call starts with, and then what the last one leaves
+	once     uint64   // not 0: the signals are read once, after the last call
+	sticky   signals  // with once, what the first call starts with, and then what the last one leaves
+	kept     uint32   // with once, the flags that are left in every status register
 	errno    uintptr  // a function that returns the address of errno, or 0
 	control  uint64
 	after    uint64

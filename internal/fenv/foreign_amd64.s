@@ -66,6 +66,9 @@ AGAIN:                               \
 // CLEAR_X87 spares the slow instruction where no x87 flag is raised, which is nearly always.
 #define CLEAR_X87(DONE) TESTB $STATUS_BITS, AX; JZ DONE; FNCLEX; DONE:
 
+// RAISE_X87 goes through the stored environment. The bytes are FLDENV 48(SP), which Go cannot assemble.
+#define RAISE_X87(FLAGS) FSTENV 48(SP); ORL FLAGS, 52(SP); BYTE $0xd9; BYTE $0x64; BYTE $0x24; BYTE $48
+
 // READ_SIGNALS leaves the x87 flags in AX.
 #define READ_SIGNALS(STATUS, ERRNO) \
 	MOVQ    job_errnoAt(JOB), DX \
@@ -123,16 +126,18 @@ begin:
 	STMXCSR job_saved(JOB)
 	FSTCW   job_saved+4(JOB)
 	ANDL    $~STATUS_BITS, job_control(JOB)
+	FSTSW   AX
+	CLEAR_X87(cleared)
+	CMPQ    job_once(JOB), $0
+	JEQ     setState
+	MOVQ    job_errnoAt(JOB), AX
 	MOVL    (job_sticky+signals_errno)(JOB), CX
-	TESTL   CX, CX
-	JZ      setState
 	MOVL    CX, (AX)
 	MOVL    (job_sticky+signals_status)(JOB), CX
 	ORL     CX, job_control(JOB)
+	RAISE_X87(CX)
 
 setState:
-	FSTSW   AX
-	CLEAR_X87(cleared)
 	LDMXCSR job_control(JOB)
 	FLDCW   job_control+4(JOB)
 	MOVQ    job_function(JOB), FUNCTION
@@ -244,9 +249,11 @@ vectorsDone:
 	VZEROUPPER
 
 done:
-	CMPL (job_sticky+signals_errno)(JOB), $0
+	CMPQ job_once(JOB), $0
 	JEQ  restore
 	READ_SIGNALS((job_sticky+signals_status)(JOB), (job_sticky+signals_errno)(JOB))
+	ANDL SCRATCH, AX
+	MOVL AX, job_kept(JOB)
 
 restore:
 	STMXCSR job_after(JOB)

@@ -54,8 +54,9 @@ begin:
 	MOVD job_lanes(JOB), R0
 	CBNZ R0, four
 
-	MOVWU (job_sticky+signals_errno)(JOB), R0
+	MOVD  job_once(JOB), R0
 	CBZ   R0, choose
+	MOVWU (job_sticky+signals_errno)(JOB), R0
 	MOVW  R0, (ERRNO)
 	MOVWU (job_sticky+signals_status)(JOB), R0
 	MSR   R0, FPSR
@@ -128,9 +129,10 @@ four:
 	CBNZ   LEFT, four
 
 done:
-	MOVWU (job_sticky+signals_errno)(JOB), R0
+	MOVD  job_once(JOB), R0
 	CBZ   R0, restore
 	MRS   FPSR, R0
+	MOVW  R0, job_kept(JOB)
 	MOVW  R0, (job_sticky+signals_status)(JOB)
 	MOVW  (ERRNO), R0
 	MOVW  R0, (job_sticky+signals_errno)(JOB)

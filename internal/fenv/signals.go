@@ -94,20 +94,30 @@ func (f *Foreign) callEach(s State, b *block.Block, out []uint32, flags []block.
 }
 
 // callAll returns what the calls of a block left raised, and whether it is sure that none hid another's by clearing it.
-// The last call to touch a flag either raises it, which a run from no flags shows, or clears it, which a run from all does.
+// The last call to touch a flag either raises it, which a run from no flags shows, or clears it, which a run from it does.
 func (f *Foreign) callAll(s State, b *block.Block, out []uint32) (raised block.Flags, sure bool, err error) {
-	left, err := f.callFrom(signals{0, untouched}, s, b, out)
-	if raised = left.flags() &^ b.Ignored; err != nil || raised != 0 || left.errno != untouched {
+	err = f.callFrom(signals{}, s, b, out)
+	if raised = f.job.sticky.flags() &^ b.Ignored; err != nil || raised != 0 || f.job.sticky.errno != 0 {
 		return raised, false, err
 	}
-	left, err = f.callFrom(signals{statusOf(exceptions), untouched}, s, b, f.spare)
-	return 0, (left.flags()|b.Ignored)&exceptions == exceptions, err
+	// Inexact is tried apart, since code like nearbyint's clears flags only if it finds that one clear.
+	for _, tried := range [...]block.Flags{exceptions &^ block.Inexact &^ b.Ignored, block.Inexact &^ b.Ignored} {
+		if tried == 0 {
+			continue
+		}
+		start := signals{statusOf(tried), untouched}
+		err = f.callFrom(start, s, b, f.spare)
+		kept := f.job.kept&start.status == start.status
+		if err != nil || !kept || f.job.sticky.errno != untouched {
+			return 0, false, err
+		}
+	}
+	return 0, true, nil
 }
 
-// callFrom runs a block with flags and errno set as given, and returns them as it left them.
-func (f *Foreign) callFrom(start signals, s State, b *block.Block, out []uint32) (signals, error) {
+// callFrom runs a block with flags and errno set as given. The job then has them as the block left them.
+func (f *Foreign) callFrom(start signals, s State, b *block.Block, out []uint32) error {
 	f.load(b, out)
-	f.job.sticky = start
-	err := f.enter(s)
-	return f.job.sticky, err
+	f.job.once, f.job.sticky = 1, start
+	return f.enter(s)
 }

@@ -32,6 +32,15 @@ float sets_errno(float x) { if (is(x, 100)) errno = ERANGE; return tan(x); }
 float clears_errno_once(float x) { if (is(x, 200)) errno = 0; return sets_errno(x); }
 float only_once(float x) { static int calls; if (is(x, 0) && !calls++) feraiseexcept(FE_INVALID); return tan(x); }
 float heeds_flags(float x) { if (fetestexcept(FE_INEXACT)) errno = ERANGE; return invalid(x); }
+float clears_if_exact(float x) { if (!fetestexcept(FE_INEXACT)) feclearexcept(FE_ALL_EXCEPT); if (is(x, 100)) feraiseexcept(FE_INVALID); return x; }
+float clears_if_normal(float x) { if (!fetestexcept(FE_UNDERFLOW)) feclearexcept(FE_INVALID); return invalid(x); }
+float heeds_errno(float x) { if (is(x, 100) && !errno) errno = EDOM; return tan(x); }
+float clears_x87(float x) {
+#ifdef __x86_64__
+	__asm__ volatile("fnclex");
+#endif
+	return overflow(x);
+}
 float exact(float x) { if (is(x, 200)) feclearexcept(FE_INEXACT); if (is(x, 100)) feraiseexcept(FE_INEXACT); return x; }
 `
 
@@ -54,6 +63,10 @@ func TestOneWrongSignalInAQuietBlockIsFound(t *testing.T) {
 		{"clears_errno_once", optional, block.ERANGE, 100},
 		{"only_once", optional, block.Invalid, 0},
 		{"heeds_flags", optional, block.Invalid, 100},
+		{"clears_if_exact", 0, block.Invalid, 100},
+		{"clears_if_normal", optional, block.Invalid, 100},
+		{"heeds_errno", optional, block.EDOM, 100},
+		{"clears_x87", optional, block.Overflow, 100},
 		{"exact", 0, block.Inexact, 100},
 	} {
 		// Only a library in this process is told which flags are ignored.
