@@ -29,6 +29,7 @@ type Expected struct {
 	ignoresMode bool
 	pending     [4]bool // the modes that out lacks
 	uniform     bool    // the block has no true values, or the same one throughout
+	binade      uint32  // of the nearest results, once it is known
 }
 
 // NewExpected returns a holder that fills out from a plan's reference.
@@ -48,7 +49,7 @@ func (e *Expected) Load(fill Fill, b *block.Block, modes []ranges.Mode) error {
 		e.putOff(uint32(b.First), b.N)
 		return nil
 	}
-	e.deferred, e.pending = false, [4]bool{ranges.Zero: e.directs, ranges.Up: e.directs, ranges.Down: e.directs}
+	e.deferred, e.binade, e.pending = false, unknownBinade, [4]bool{ranges.Zero: e.directs, ranges.Up: e.directs, ranges.Down: e.directs}
 	if e.directs || e.ignoresMode {
 		modes = onlyNearest
 	}

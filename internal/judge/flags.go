@@ -17,7 +17,7 @@ func (e *Expected) IgnoredFlags(suite *suites.Suite) block.Flags {
 	}
 	if e.out.HasResidual && !e.surelyOrdinary() {
 		out := e.outputs()
-		for i, bits := range out.Bits[ranges.Nearest] {
+		for i, bits := range e.distinct() {
 			if bits&number.Magnitude <= number.LeastNormal+1 && out.Residual[i] != 0 {
 				return block.Inexact
 			}
@@ -31,7 +31,42 @@ func ordinary(bits uint32) bool {
 	return bits&number.Magnitude-(number.LeastNormal+1) < number.Infinity-1-(number.LeastNormal+1)
 }
 
-func (e *Expected) surelyOrdinary() bool { return e.estimated && e.path.Exponent > 1 }
+// distinct returns the nearest results of a block with true values, or only the first if those are all the same.
+func (e *Expected) distinct() []uint32 {
+	nearest := e.outputs().Bits[ranges.Nearest]
+	if e.uniform {
+		return nearest[:1]
+	}
+	return nearest
+}
+
+// surelyOrdinary reports whether the results lie in one binade, which is neither the first nor the last of the normal ones.
+func (e *Expected) surelyOrdinary() bool {
+	if e.estimated || !e.out.HasResidual {
+		return e.estimated && e.path.Exponent > 1
+	}
+	if e.binade == unknownBinade {
+		e.binade = sharedBinade(e.distinct())
+	}
+	return e.binade > 1 && e.binade < number.Infinity/number.LeastNormal-1
+}
+
+const unknownBinade = ^uint32(0)
+
+// sharedBinade returns the exponent field that all the floats have, or 0.
+func sharedBinade(list []uint32) uint32 {
+	first, differ := list[0], uint32(0)
+	for ; len(list) >= 4; list = list[4:] {
+		differ |= (list[0] ^ first) | (list[1] ^ first) | ((list[2] ^ first) | (list[3] ^ first))
+	}
+	for _, bits := range list {
+		differ |= bits ^ first
+	}
+	if differ&number.Infinity != 0 {
+		return 0
+	}
+	return first & number.Infinity / number.LeastNormal
+}
 
 // flags marks the calls whose exceptions or errno break Annex F.
 func (j *Judge) flags(signalled []block.Flags) {

@@ -75,9 +75,9 @@ func TestWhatACallMustSignal(t *testing.T) {
 
 func TestABlocksFlagsAreJudgedAsEachCallsAre(t *testing.T) {
 	r := rand.New(rand.NewPCG(15, 3))
-	functions := []*suites.Suite{suites.Asin, suites.Exp, suites.Exp2m1, suites.Log, suites.Sqrt, suites.Rint, suites.Floor, suites.Sin, suites.Fmax}
+	functions := []*suites.Suite{suites.Asin, suites.Exp, suites.Exp2m1, suites.Log, suites.Sqrt, suites.Rint, suites.Floor, suites.Sin, suites.Fmax, suites.Pow}
 	got, buffer, args := block.NewOutputs(), block.NewOutputs(), make([]block.Args, block.Size)
-	for range 400 {
+	for range 1000 {
 		suite, mode := functions[r.IntN(len(functions))], ranges.Mode(r.IntN(4))
 		edge := []uint64{0, 0x00800000, 0x3f800000, 0x42aeac00, 0x42b17200, 0x43000000, 0x7f800000, 0x7fc00000, uint64(r.Uint32() >> 1)}[r.IntN(9)]
 		first := (edge + r.Uint64N(2)<<31 - r.Uint64N(2)*256) % suite.Size() &^ 255
@@ -89,9 +89,10 @@ func TestABlocksFlagsAreJudgedAsEachCallsAre(t *testing.T) {
 			sealed.Of(suite).Prepare(b, args)
 			_, _ = truthOf(suite)(b, plan.Modes, got), want.Load(truthOf(suite), b, plan.Modes)
 			ignored, toggled, every := want.IgnoredFlags(suite), block.Flags(1)<<r.IntN(8)>>1, []int{1, 100}[r.IntN(2)]
+			heeded := block.Flags(0xff * min(r.IntN(4), 1)) // some blocks signal nothing that they must
 			for i, bits := range got.Bits[mode] {
 				s := j.rules.AnnexF(b.ArgsAt(i), mode, bits, TruthAt(got, mode, i))
-				if got.Flags[mode][i] = s.Required; i%every == every/2 {
+				if got.Flags[mode][i] = s.Required & heeded; i%every == every/2 {
 					got.Flags[mode][i] ^= toggled
 				}
 				if wrong += uint64(min(len(s.Mismatches(nil, got.Flags[mode][i])), 1)); ignored&^s.Optional != 0 {

@@ -94,6 +94,7 @@ var faults = []fault{
 	{"flags: a cleared errno goes unnoticed", "internal/fenv/signals.go", " || f.job.sticky.errno != untouched", "", library},
 	{"flags: a signal that does not recur is lost", "internal/fenv/signals.go", "flags[0] |= raised &^ found &^ again", "_ = again", library},
 	{"flags: a required underflow is ignored", "internal/judge/flags.go", "return block.Inexact\n", "return mostlyOptional\n", judge},
+	{"flags: the first result's binade stands for all", "internal/judge/flags.go", "differ&number.Infinity != 0", "differ&0 != 0", judge},
 	{"flags: the first call stands for all", "internal/judge/flags.go", "if alike && j.signalsAlike() {", "if alike {", judge},
 
 	{"tally: mismatches are replaced, not added", "results/tally.go", "c.Mismatches += other.Mismatches", "c.Mismatches = other.Mismatches", "./results ./runner"},
