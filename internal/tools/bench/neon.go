@@ -128,7 +128,10 @@ func countInstructions(log string) (counts []int, err error) {
 			return nil, errors.New("this qemu-aarch64 has no disassembler")
 		case !strings.HasPrefix(line, "Trace"):
 		case strings.HasSuffix(line, benchmarkStart):
-			counts = append(counts, 0)
+			// Go starts a function again after it has grown the stack or been preempted there.
+			if len(counts) == 0 || counts[len(counts)-1] > 0 {
+				counts = append(counts, 0)
+			}
 		case len(counts) > 0: // Trace 0: 0x7fbb61cb5040 [0000000001009331/0000000000144d90/00000001/00080200] name
 			_, rest, _ := strings.Cut(line, "/")
 			text, _, _ := strings.Cut(rest, "/")
