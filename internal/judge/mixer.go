@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/kernel"
 	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/suites"
@@ -84,10 +85,7 @@ func (m *Mixer) Run(b *block.Block, places []int, mode ranges.Mode, known []uint
 	place := func(n, lane int) int { return n*each + (lanes-1-lane)*lanes + lane }
 	for _, neighbour := range m.neighbours {
 		args := m.args[:min(block.Size, each*len(places))]
-		args[0] = neighbour
-		for done := 1; done < len(args); done *= 2 {
-			copy(args[done:], args[:done])
-		}
+		kernel.Fill(args, neighbour)
 		for some := range slices.Chunk(places, block.Size/each) {
 			for n, i := range some {
 				input := b.ArgsAt(i)

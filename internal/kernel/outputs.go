@@ -119,6 +119,16 @@ func widenFrom(start int, dst []uint32, src []byte) {
 	}
 }
 
+// Fill sets every element of s to value.
+func Fill[T any](s []T, value T) {
+	if len(s) > 0 {
+		s[0] = value
+	}
+	for done := 1; done < len(s); done *= 2 {
+		copy(s[done:], s[:done])
+	}
+}
+
 // Equal reports whether two lists have the same bits.
 func Equal[T uint8 | uint32 | float32](a, b []T) bool {
 	return bytes.Equal(block.Bytes(a), block.Bytes(b))

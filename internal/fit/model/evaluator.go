@@ -1,6 +1,7 @@
 package model
 
 import (
+	"everyfloat.example/everyfloat/internal/kernel"
 	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 )
@@ -77,7 +78,7 @@ func (e *Evaluator) fillLeading(first uint32, out []uint32) int {
 		}
 		out = out[:min(uint64(len(out)), p.inputs.Hi-uint64(first))]
 		if y := p.machine.program.Nodes[p.machine.program.Result]; y.Op == Bits {
-			fill(out, y.Bits^p.flipOut)
+			kernel.Fill(out, y.Bits^p.flipOut)
 			return len(out)
 		}
 		first ^= p.flipIn

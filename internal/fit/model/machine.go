@@ -4,6 +4,7 @@ import (
 	"math"
 	"unsafe"
 
+	"everyfloat.example/everyfloat/internal/kernel"
 	"everyfloat.example/everyfloat/internal/number"
 )
 
@@ -60,7 +61,7 @@ func (m *Machine) Run(in, out []uint32) {
 			out[i] = x | number.QuietBit
 		}
 	case Bits:
-		fill(out, y.Bits)
+		kernel.Fill(out, y.Bits)
 	default:
 		for len(in) > 0 {
 			n := copy(patterns(m.narrow[0]), in)
@@ -72,15 +73,6 @@ func (m *Machine) Run(in, out []uint32) {
 }
 
 func patterns(r *narrowRegister) []uint32 { return (*[chunk]uint32)(unsafe.Pointer(r))[:] }
-
-func fill[T any](s []T, value T) {
-	if len(s) > 0 {
-		s[0] = value
-	}
-	for done := 1; done < len(s); done *= 2 {
-		copy(s[done:], s[:done])
-	}
-}
 
 func copyWithDefaultNaN(dst, src []uint32) {
 	for i, y := range src[:len(dst)] {
@@ -127,9 +119,9 @@ func (m *Machine) broadcast(i, n int) {
 		return
 	}
 	if m.wide[i] != nil {
-		fill(m.wide[i][:n], m.values[i])
+		kernel.Fill(m.wide[i][:n], m.values[i])
 	} else {
-		fill(m.narrow[i][:n], float32(m.values[i]))
+		kernel.Fill(m.narrow[i][:n], float32(m.values[i]))
 	}
 	m.filled[i] = n
 }
