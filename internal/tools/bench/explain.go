@@ -10,13 +10,14 @@ import (
 
 // With -thin, explain runs only core's last binade, whole, since it needs long runs of neighbours.
 func (b *bench) explain() {
+	inputs := core
 	if *thin > 1 {
-		core = ranges.Span(0x3f000000, 0x3f800000)
+		inputs = ranges.Span(0x3f000000, 0x3f800000)
 	}
 	var f figures
 	for _, modes := range []string{"all", "nearest"} {
 		run := func(args ...string) func(*bench) cost {
-			return command(core, append(args, "asinf", "--impl", "libm", "--mode", modes, "--jobs", "1")...)
+			return command(inputs, append(args, "asinf", "--impl", "libm", "--mode", modes, "--jobs", "1")...)
 		}
 		for range *rounds {
 			costs := b.together(run("plot", "-o", filepath.Join(b.folder, "plot.png")), run("sweep"), run("explain"))
@@ -27,5 +28,5 @@ func (b *bench) explain() {
 			f.note("mode "+modes+": explain, peak MiB", explained.peak)
 		}
 	}
-	b.print("libm's asinf on "+core.String(), f)
+	b.print("libm's asinf on "+inputs.String(), f)
 }

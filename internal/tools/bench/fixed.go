@@ -5,8 +5,6 @@ package main
 import (
 	_ "embed"
 	"fmt"
-	"os"
-	"path/filepath"
 )
 
 //go:embed fixed.c
@@ -14,11 +12,7 @@ var fixedSource string
 
 // fixed measures functions of two arguments over every value of the first.
 func (b *bench) fixed() {
-	baseline := filepath.Join(b.folder, "fixed")
-	if b.err == nil {
-		b.err = os.WriteFile(baseline+".c", []byte(fixedSource), 0o666)
-	}
-	b.measure("gcc", "-O2", "-frounding-math", "-o", baseline, baseline+".c", "-lm", "-ldl")
+	baseline := b.compile("fixed", fixedSource, "-frounding-math", "-lm", "-ldl")
 	inputs := someTasks(*thin)
 	fmt.Printf("%-16s %14s %14s\n", "function", "bare ns a call", "sweep ÷ bare")
 	for _, c := range []struct{ function, name, value string }{

@@ -88,17 +88,26 @@ func run() error {
 		return err
 	}
 	defer os.RemoveAll(folder)
-	b := &bench{folder: folder, command: filepath.Join(folder, "everyfloat"), baseline: filepath.Join(folder, "baseline")}
-	b.err = os.WriteFile(b.baseline+".c", []byte(baselineSource), 0o666)
+	b := &bench{folder: folder, command: filepath.Join(folder, "everyfloat")}
 	// Copies at one address that share a core mislead each other's branch prediction, by 15% on AMD's Zen 5.
 	mode := "pie"
 	if slices.Contains(besideBareLoops, flag.Arg(0)) {
 		mode = "default"
 	}
 	b.measure("go", "build", "-buildmode="+mode, "-tags", *tags, "-ldflags=-w", "-o", b.command, "everyfloat.example/everyfloat/cmd/everyfloat")
-	b.measure("gcc", "-O2", "-frounding-math", "-pthread", "-o", b.baseline, b.baseline+".c", "-lmpfr", "-lm", "-ldl")
+	b.baseline = b.compile("baseline", baselineSource, "-frounding-math", "-pthread", "-lmpfr", "-lm", "-ldl")
 	measure(b)
 	return b.err
+}
+
+// compile builds C source, and returns the path of what it made.
+func (b *bench) compile(name, source string, options ...string) string {
+	path := filepath.Join(b.folder, name)
+	if b.err == nil {
+		b.err = os.WriteFile(path+".c", []byte(source), 0o666)
+	}
+	b.measure(append([]string{"gcc", "-O2", "-o", path, path + ".c"}, options...)...)
+	return path
 }
 
 // cost is what a process and its children used.

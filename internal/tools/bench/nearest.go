@@ -6,8 +6,6 @@ import (
 	_ "embed"
 	"fmt"
 	"math"
-	"os"
-	"path/filepath"
 
 	"github.com/klauspost/cpuid/v2"
 
@@ -32,12 +30,8 @@ func (b *bench) vectors() {
 var approximateSource string
 
 func (b *bench) approximate() {
-	library := filepath.Join(b.folder, "approximate")
-	if b.err == nil {
-		b.err = os.WriteFile(library+".c", []byte(approximateSource), 0o666)
-	}
-	b.measure("gcc", "-O2", "-shared", "-fPIC", "-o", library+".so", library+".c")
-	b.inNearest("fast approximations", library+".so#fast_", []string{"expf", "sinf", "logf"})
+	library := b.compile("approximate.so", approximateSource, "-shared", "-fPIC")
+	b.inNearest("fast approximations", library+"#fast_", []string{"expf", "sinf", "logf"})
 }
 
 // inNearest measures functions of a library, whose symbols have a prefix.

@@ -4,8 +4,6 @@ package main
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/internal/wire/child"
@@ -14,11 +12,7 @@ import (
 
 // worker measures what the pipe adds: the same library through each kind of worker, beside loading it directly.
 func (b *bench) worker() {
-	inputs, program := thinned(core, *thin), filepath.Join(b.folder, "worker")
-	if b.err == nil {
-		b.err = os.WriteFile(program+".c", []byte(cworker.Source()), 0o666)
-	}
-	b.measure("gcc", "-O2", "-o", program, program+".c", "-lm")
+	inputs, program := thinned(core, *thin), b.compile("worker", cworker.Source(), "-lm")
 	var f figures
 	for _, c := range []struct {
 		name, modes string
