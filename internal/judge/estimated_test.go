@@ -110,7 +110,7 @@ func judgeBothWays(t *testing.T, suite *suites.Suite, plan results.Plan, fault f
 func TestAnEstimateGivesTheTallyThatTrueValuesDo(t *testing.T) {
 	r := rand.New(rand.NewPCG(15, 1))
 	functions := slices.DeleteFunc(suites.All(), func(s *suites.Suite) bool { return s.Unary() == nil || !sealed.Of(s).Directs })
-	rounds, blocks, spared := 1000, 0, 0
+	rounds, blocks, spared := 1500, 0, 0
 	if testing.Short() {
 		rounds = 100
 	}
