@@ -21,7 +21,8 @@ type Plan struct {
 	Modes       []ranges.Mode   `json:"modes"`
 	Environment Environment     `json:"environment"`
 	Policy      Policy          `json:"policy"`
-	Symmetry    bool            `json:"symmetry"` // whether f(-x) is compared with f(x)
+	Symmetry    bool            `json:"symmetry"`        // whether f(-x) is compared with f(x)
+	Worst       int             `json:"worst,omitempty"` // how many of the worst cases each mode lists
 }
 
 // Changes names the parts of the plan in which other differs.

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"everyfloat.example/everyfloat/internal/text/terminal"
 	"everyfloat.example/everyfloat/internal/text/textfile"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/suites"
@@ -51,7 +50,7 @@ type Result struct {
 	// TasksDone is how far an unfinished run got, so that it can go on.
 	TasksDone int `json:"tasks_done,omitempty"`
 
-	// Command is the sweep's command line without its modes and ranges. Reproduce adds those of one mismatch.
+	// Command is the sweep's command line without its modes and ranges. Reproduce adds those of the worst mismatch.
 	Command   []string `json:"command,omitempty"`
 	Reproduce string   `json:"reproduce,omitempty"`
 	Seconds   float64  `json:"seconds"`
@@ -104,6 +103,7 @@ func (r *Result) Add(tallies []Mode) {
 			at, r.Modes = len(r.Modes), append(r.Modes, Mode{Mode: t.Mode, Ranges: []Range{}})
 		}
 		r.Modes[at].Add(t, r.Plan.Suite.Size)
+		r.Modes[at].trim(r.Plan.Worst)
 	}
 	r.Version, r.Function = formatVersion, r.Plan.Suite.Function
 	r.Inputs, r.Mismatches, r.Differences = 0, 0, 0
@@ -118,45 +118,7 @@ func (r *Result) Add(tallies []Mode) {
 	if r.Complete {
 		r.TasksDone = 0
 	}
-	r.Reproduce = ""
-	if r.Fault != nil && r.Fault.Mode != "" {
-		var mode ranges.Mode
-		if mode.UnmarshalText([]byte(r.Fault.Mode)) == nil {
-			r.Reproduce = r.Rerun(ranges.Set{r.Fault.Within}, mode)
-		}
-	} else if at := slices.IndexFunc(r.Modes, func(m Mode) bool { return len(m.Kinds) > 0 && len(m.Kinds[0].Examples) > 0 }); at >= 0 {
-		r.Reproduce = r.Rerun(r.Plan.Ranges.Intersect(ranges.Set{r.Modes[at].Kinds[0].Examples[0].Rerun}), r.Modes[at].Mode)
-	}
-}
-
-// Rerun returns the command that sweeps some inputs in some modes as this sweep did. It is empty if Command is.
-func (r *Result) Rerun(inputs ranges.Set, modes ...ranges.Mode) string {
-	if len(r.Command) == 0 {
-		return ""
-	}
-	var names []string
-	for _, m := range modes {
-		names = append(names, m.String())
-	}
-	line := append(slices.Clone(r.Command), "--mode", strings.Join(names, ","))
-	if r.Plan.Policy.Monotonic && !r.hasOrder(inputs) { // it would be refused
-		line = slices.DeleteFunc(line, func(word string) bool { return word == "--monotonic" })
-	}
-	for _, v := range inputs {
-		if v.Count() != r.Plan.Suite.Size {
-			line = append(line, "--range", v.String())
-		}
-	}
-	return terminal.Command(line...)
-}
-
-func (r *Result) hasOrder(inputs ranges.Set) bool {
-	suite, err := suites.FromSpec(r.Plan.Suite)
-	if err != nil {
-		return true
-	}
-	rising, falling := suite.Monotonic()
-	return len(inputs.Intersect(rising.Union(falling))) > 0
+	r.Reproduce = r.reproduce()
 }
 
 // SameSweep returns an error unless other is a part of the same sweep: the same plan, on the same code.

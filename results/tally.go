@@ -54,10 +54,13 @@ func (c *Counts) Add(other Counts) {
 	c.Unjudged += other.Unjudged
 	c.Excused += other.Excused
 	c.Mixed += other.Mixed
-	worse := cmp.Or(cmp.Compare(other.MaxError, c.MaxError), cmp.Compare(c.WorstIndex, other.WorstIndex)) > 0
-	if other.WorstInput != "" && (c.WorstInput == "" || worse) {
+	if other.isWorseThan(c) {
 		c.MaxError, c.WorstInput, c.WorstIndex = other.MaxError, other.WorstInput, other.WorstIndex
 	}
+}
+
+func (c *Counts) isWorseThan(other *Counts) bool {
+	return c.WorstInput != "" && (other.WorstInput == "" || cmp.Or(cmp.Compare(c.MaxError, other.MaxError), cmp.Compare(other.WorstIndex, c.WorstIndex)) > 0)
 }
 
 // Mode is the tally of one rounding mode.
@@ -69,6 +72,14 @@ type Mode struct {
 	Remarks  []Finding  `json:"remarks,omitempty"`          // on results that pass
 	Blocks   ranges.Set `json:"differing_blocks,omitempty"` // against digests
 	Symmetry Symmetry   `json:"symmetry"`
+
+	// Histogram has the bins that are not empty. It leaves out the inputs that are NonFinite, Unjudged or Excused.
+	Histogram []Bin  `json:"histogram,omitempty"`
+	Worst     []Case `json:"worst,omitempty"` // as many as the plan asks for, with the largest error first
+	// WorstMismatch is the result with the largest finite error, if that is a mismatch.
+	WorstMismatch *Example `json:"worst_mismatch,omitempty"`
+	// ByKnown is how many mismatches each of the policy's known faults covers.
+	ByKnown []uint64 `json:"covered_by_known,omitempty"`
 }
 
 // Range is the tally of one range in one mode.
@@ -90,6 +101,7 @@ type Finding struct {
 	Count    uint64    `json:"count"`
 	Cells    []Cell    `json:"intervals"`
 	Examples []Example `json:"examples"`
+	Regions  []Region  `json:"regions,omitempty"` // for a function of several arguments
 }
 
 // Cell is the first and last mismatch in one cell of a fixed grid, and their number. For a function of one float32, a
@@ -145,7 +157,17 @@ func (m *Mode) findKind(kind Kind) int {
 
 // Add merges in the tally of other inputs of a suite that has size indexes.
 func (m *Mode) Add(other Mode, size uint64) {
+	if other.isWorseThan(&m.Counts) {
+		m.WorstMismatch = other.WorstMismatch
+	}
 	m.Counts.Add(other.Counts)
+	m.Histogram, m.Worst = addBins(m.Histogram, other.Histogram), addWorst(m.Worst, other.Worst)
+	for i, count := range other.ByKnown {
+		if i == len(m.ByKnown) {
+			m.ByKnown = append(m.ByKnown, 0)
+		}
+		m.ByKnown[i] += count
+	}
 	for _, r := range other.Ranges {
 		at := m.findRange(r.Name)
 		if at < 0 {
@@ -159,6 +181,20 @@ func (m *Mode) Add(other Mode, size uint64) {
 		m.Blocks = m.Blocks[:min(len(m.Blocks), merging.MaxBlocks)]
 	}
 	m.Symmetry.add(other.Symmetry)
+}
+
+// trim keeps so many of the worst cases, and drops what tells of only a part of the inputs.
+func (m *Mode) trim(worst int) {
+	if m.Worst = m.Worst[:min(len(m.Worst), max(worst, 0))]; !m.binsAddUp() {
+		m.Histogram = nil
+	}
+	for _, list := range [][]Finding{m.Kinds, m.Remarks} {
+		for i := range list {
+			if !list[i].regionsAddUp() {
+				list[i].Regions = nil
+			}
+		}
+	}
 }
 
 func addFindings(list, more []Finding, size uint64) []Finding {
@@ -184,7 +220,7 @@ func (s *Symmetry) add(other Symmetry) {
 }
 
 func (f *Finding) add(other Finding, cellSize uint64) {
-	f.Count += other.Count
+	f.Count, f.Regions = f.Count+other.Count, addRegions(f.Regions, other.Regions)
 	for _, c := range other.Cells {
 		at, found := slices.BinarySearchFunc(f.Cells, c, func(a, b Cell) int {
 			return cmp.Compare(uint64(a.First)/cellSize, uint64(b.First)/cellSize)

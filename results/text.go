@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	shownExamples, shownIntervals = 2, 4
-	grossBits                     = 11 // of a distance in steps
+	shownExamples, shownIntervals, shownRegions = 2, 4, 3
+	grossBits                                   = 11 // of a distance in steps
 )
 
 // WriteText writes the result for a person: what ran, a table of mismatches, their kinds, and the verdict.
@@ -34,6 +34,11 @@ func (r *Result) WriteText(w io.Writer) error {
 	for _, m := range r.Modes {
 		if len(m.Kinds)+len(m.Remarks) > 0 {
 			fmt.Fprintf(&text, "\n%s\n%s", m.Mode, r.Findings(m))
+		}
+	}
+	for _, m := range r.Modes {
+		if len(m.Worst) > 0 {
+			fmt.Fprintf(&text, "\nworst cases, %s\n%s", m.Mode, words.Table(r.WorstTable(m)))
 		}
 	}
 	text.WriteString("\n")
@@ -81,10 +86,10 @@ func (r *Result) table() string {
 	countRow("run beside unlike values", func(m Mode) uint64 { return m.Mixed })
 	countRow("not judged", func(m Mode) uint64 { return m.Unjudged })
 	if r.ErrorUnit == "ulp" || r.ErrorUnit == "steps" && r.Differences > 0 {
-		unit := map[string]string{"ulp": "ULP", "steps": "steps"}[r.ErrorUnit]
-		row("largest error, "+unit, "", func(m Mode) string { return r.LargestError(m.Counts) })
+		row("largest error, "+r.unit(), "", func(m Mode) string { return r.LargestError(m.Counts) })
 		row("  at input", "", func(m Mode) string { return m.WorstInput })
 	}
+	rows = append(rows, r.histogramRows()...)
 	countRow("non-finite errors", func(m Mode) uint64 { return m.NonFinite })
 	if slices.ContainsFunc(r.Modes, func(m Mode) bool { return m.Symmetry.Checked > 0 }) {
 		row("asymmetric (not judged)", "", func(m Mode) string {
@@ -99,15 +104,10 @@ func (r *Result) table() string {
 
 // LargestError formats the largest error of c, which is one of the result's tallies.
 func (r *Result) LargestError(c Counts) string {
-	switch {
-	case c.WorstInput == "":
+	if c.WorstInput == "" {
 		return "-"
-	case r.ErrorUnit == "steps":
-		return words.Count(uint64(c.MaxError))
-	case c.MaxError >= 1e4:
-		return fmt.Sprintf("%.5g", c.MaxError)
 	}
-	return fmt.Sprintf("%.6f", c.MaxError)
+	return r.ErrorText(ErrorSize(c.MaxError))
 }
 
 // Findings lists the kinds of mismatch in m, which is one of the result's modes, with their places and examples.
@@ -121,7 +121,7 @@ func (r *Result) Findings(m Mode) string {
 			fmt.Fprintf(&text, "  %s with another digest, in %s\n", words.Plural(f.Count, "block"), m.Blocks)
 			continue
 		}
-		fmt.Fprintf(&text, "  %s: %s in %s\n", f.Kind, words.Count(f.Count), r.places(f))
+		fmt.Fprintf(&text, "  %s: %s %s\n", f.Kind, words.Count(f.Count), r.places(f))
 		for _, e := range f.Examples[:min(len(f.Examples), shownExamples)] {
 			fmt.Fprintf(&text, "    %s\n", e)
 		}
@@ -176,8 +176,11 @@ func (r *Result) Remarks() []string {
 	return remarks
 }
 
-// places joins the mismatches of neighbouring cells into intervals.
+// places gives the regions of a finding, or else joins its neighbouring cells into intervals.
 func (r *Result) places(f Finding) string {
+	if len(f.Regions) > 0 {
+		return "with " + describeRegions(f.Regions)
+	}
 	size := merging.CellSize(r.Plan.Suite.Size)
 	var joined []Cell
 	for _, c := range f.Cells {
@@ -199,9 +202,9 @@ func (r *Result) places(f Finding) string {
 		parts = append(parts, fmt.Sprintf("and %d more", len(joined)-shownIntervals))
 	}
 	if !r.Plan.Suite.IndexIsArgument() {
-		return "indexes " + strings.Join(parts, ", ")
+		return "in indexes " + strings.Join(parts, ", ")
 	}
-	return strings.Join(parts, ", ")
+	return "in " + strings.Join(parts, ", ")
 }
 
 func (e Example) String() string {

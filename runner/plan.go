@@ -25,6 +25,7 @@ import (
 //	Patience     how long a source may take over 4096 inputs before it counts as hung; 0 means 20 seconds
 //	Progress     called in order as tasks are finished, with counts of one for each input and mode
 //	Supervisor   the command line of a program that calls [Serve], where work on C libraries is then done
+//	Worst        how many of the largest errors each mode lists, up to 10,000
 //
 // Its method Check returns what is wrong with it, as far as that can be told without opening its sources.
 type Plan = engine.Plan

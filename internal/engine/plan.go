@@ -11,6 +11,7 @@ import (
 	"slices"
 	"time"
 
+	"everyfloat.example/everyfloat/internal/merging"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/source"
@@ -39,6 +40,7 @@ type Plan struct {
 	Patience             time.Duration
 	Progress             func(done, total uint64)
 	Supervisor           []string
+	Worst                int
 }
 
 // Check returns what is wrong with the plan, as far as that can be told without opening its sources.
@@ -61,7 +63,7 @@ func (p *Plan) stored() (results.Plan, error) {
 	plan := results.Plan{
 		Suite: p.Suite.Spec(), Ranges: ranges.NewSet(p.Ranges...), Depth: cmp.Or(p.Depth, suites.Full),
 		Modes: slices.Compact(slices.Sorted(slices.Values(p.Modes))), Environment: p.Environment, Policy: p.Policy,
-		Symmetry: p.Symmetry && p.Suite.Symmetry() != suites.Asymmetric,
+		Symmetry: p.Symmetry && p.Suite.Symmetry() != suites.Asymmetric, Worst: p.Worst,
 	}
 	if p.Ranges == nil {
 		plan.Ranges = ranges.Span(0, p.Suite.Size())
@@ -76,6 +78,8 @@ func (p *Plan) stored() (results.Plan, error) {
 		return plan, fmt.Errorf("unknown depth %q", plan.Depth)
 	case p.Jobs < 1 || p.Jobs > maxJobs:
 		return plan, InField("jobs", fmt.Errorf("jobs must be from 1 to %d, not %d", maxJobs, p.Jobs))
+	case p.Worst < 0 || p.Worst > merging.MaxWorst:
+		return plan, InField("worst", fmt.Errorf("at most %d of the worst cases can be listed, not %d", merging.MaxWorst, p.Worst))
 	case p.Patience < 0:
 		return plan, InField("timeout", errors.New("the timeout must be positive"))
 	case p.Shard != results.Shard{} && (p.Shard.Index < 1 || p.Shard.Index > p.Shard.Count):

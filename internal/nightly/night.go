@@ -53,6 +53,14 @@ type Night struct {
 	Unfinished string    `json:"unfinished,omitempty"`
 	Notes      []string  `json:"notes,omitempty"`
 	Checks     []Outcome `json:"checks"`
+	Revision   *Revision `json:"revision,omitempty"` // nil outside a git repository
+}
+
+// Revision is the commit that was checked out when a night began.
+type Revision struct {
+	Commit   string `json:"commit"`
+	Subject  string `json:"subject"`
+	Modified bool   `json:"modified,omitempty"` // tracked files differed from it
 }
 
 // Outcome is what a night found of one function of one entry of the plan.
@@ -67,6 +75,8 @@ type Outcome struct {
 	Result *results.Result `json:"result,omitempty"`
 	// Recording is the checksum of the night's outputs, if they were kept.
 	Recording string `json:"recording_sha256,omitempty"`
+	// Outputs is a digest of those outputs alone, so two nights on the same inputs have the same one unless a bit changed.
+	Outputs string `json:"outputs_digest,omitempty"`
 	// Change is nil if there was no baseline to compare with.
 	Change *Change  `json:"change,omitempty"`
 	Notes  []string `json:"notes,omitempty"` // as sentences without their full stop
@@ -84,6 +94,9 @@ type Change struct {
 	Faults *Faults `json:"faults,omitempty"`
 	// Origin lists, in words, how the candidate's origin differs from the baseline's.
 	Origin []string `json:"origin_changes,omitempty"`
+	// Reproduce is a command that fails while one of the changes stands. Bisect is the one that finds its commit.
+	Reproduce string `json:"reproduce,omitempty"`
+	Bisect    string `json:"bisect,omitempty"`
 }
 
 // Faults sorts mismatches by whether the baseline had them.

@@ -42,6 +42,7 @@ type Request struct {
 	AllLanes         bool
 	Symmetry         bool
 	Profile          Profile
+	Worst            int
 
 	Shard      results.Shard
 	Jobs       int
@@ -129,7 +130,7 @@ func (r Request) plansOf(ctx context.Context, suite *suites.Suite) (plans []engi
 	common := engine.Plan{
 		Suite: suite, Reference: r.Reference, Depth: r.Depth, Modes: r.Modes, Environment: r.Environment,
 		Policy:   results.Policy{NaN: r.NaN, Monotonic: r.Monotonic, Flags: r.Flags, NoErrno: r.NoErrno, AllLanes: r.AllLanes},
-		Symmetry: r.Symmetry, Shard: r.Shard, Jobs: r.Jobs, Patience: r.Patience, Supervisor: r.Supervisor,
+		Symmetry: r.Symmetry, Shard: r.Shard, Jobs: r.Jobs, Patience: r.Patience, Supervisor: r.Supervisor, Worst: r.Worst,
 	}
 	if r.MaxULP != nil {
 		common.Policy.Limits = []results.Limit{{ULP: *r.MaxULP}}

@@ -137,6 +137,10 @@ var table = []Option{
 		Name: "profile", Usage: "judge by a `profile`: " + strings.Join(profile.Names(), ", ") + ", or a TOML file of limits",
 		kind: text(func(r *request.Request, name string) (err error) { r.Profile, err = profile.Load(name); return err }),
 	},
+	{
+		Name: "worst", Usage: "list the `N` results with the largest errors in each mode, up to 10,000", partial: true,
+		kind: integer(setWorst),
+	},
 }
 
 var withoutUsage = " with these CPU `features` switched off: " + strings.Join(features.Names(), ", ")
@@ -153,6 +157,13 @@ func Names() (names []string) {
 func setJobs(r *request.Request, jobs int) error {
 	if r.Jobs = jobs; jobs < 1 {
 		return errors.New("--jobs must be at least 1")
+	}
+	return nil
+}
+
+func setWorst(r *request.Request, n int) error {
+	if r.Worst = n; n < 1 {
+		return errors.New("--worst must be at least 1")
 	}
 	return nil
 }
