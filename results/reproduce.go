@@ -98,11 +98,9 @@ func hasOrder(suite *suites.Suite, inputs ranges.Set) bool {
 // recording, a profile's ranges and the neighbours in a vector may each hold only for the stream.
 func (r *Result) mayNameArguments(inputs ranges.Set) bool {
 	return r.Plan.Suite.Mapping == "stream" && len(r.Plan.Suite.Args) > 1 && inputs.Count() == 1 && r.Plan.Policy.Profile == "" &&
-		!r.Candidate.isStored() && !r.Reference.isStored() && !slices.ContainsFunc(r.Modes, func(m Mode) bool { return m.Finding(Position).Count > 0 })
+		r.Candidate.Recording+r.Reference.Recording == "" && !strings.Contains(strings.Join(r.Command, " "), "file:") &&
+		!slices.ContainsFunc(r.Modes, func(m Mode) bool { return m.Finding(Position).Count > 0 })
 }
-
-// isStored reports whether the outputs may come from a file, as those of a raw dump do with no checksum.
-func (s Side) isStored() bool { return s.Recording != "" || strings.Contains(s.Source, "file:") }
 
 // byArguments turns the sweep of one index of a stream into that of its first argument, with the others held.
 func byArguments(line []string, suite *suites.Suite, index uint64) ([]string, ranges.Set) {

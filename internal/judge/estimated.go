@@ -41,18 +41,21 @@ func (j *Judge) takeEstimate() bool {
 	return true
 }
 
-// findMismatches files, by their kinds, the differences that break the limit. It reports false if one is in doubt.
+// findMismatches counts the differences by their steps, and files those that break the limit. It reports false if one is
+// in doubt.
 func (j *Judge) findMismatches(steps, errors *estimate.Gauge) bool {
 	var over *kernel.Mask // nil if every difference is a mismatch
+	_, furthest := steps.Largest()
 	if l := j.rules.Limit; l != nil {
 		if l.Faithful && errors.InOtherBinade() { // an output there may be under 1 ULP off, and yet no neighbour
 			return false
 		}
 		allowed := float64(j.rule().Limit)
-		if _, largest := errors.Largest(); largest < allowed {
+		_, largest := errors.Largest()
+		if largest < allowed && furthest < 1.5 {
 			return true
 		}
-		if allowsMore(l) || !errors.Beyond(allowed) {
+		if largest >= allowed && allowsMore(l) || !errors.Beyond(allowed) {
 			return false
 		}
 		over = &errors.Above
@@ -64,7 +67,7 @@ func (j *Judge) findMismatches(steps, errors *estimate.Gauge) bool {
 		}
 		j.of(kind).mask = *mask
 	}
-	distance := int64(1) << max(bits.Len64(uint64(steps.Smallest()+0.5)), 2) / 2
+	nearest := int64(1) << max(bits.Len64(uint64(steps.Smallest()+0.5)), 2) / 2
 	if steps.Smallest() < 1.5 {
 		high, low := results.OneHigh, results.OneLow
 		if j.want.path.Sign != 0 {
@@ -74,16 +77,21 @@ func (j *Judge) findMismatches(steps, errors *estimate.Gauge) bool {
 		file(low, &steps.Below)
 	}
 	// Each turn moves those that are at least twice as far off to the next kind.
-	_, furthest := steps.Largest()
-	for from := 0; furthest > float64(distance)-0.5; distance, from = 2*distance, len(j.found)-1 {
+	counted := j.distances[j.mode]
+	for distance, from := nearest, 0; furthest > float64(distance)-0.5; distance, from = 2*distance, len(j.found)-1 {
 		if !steps.Beyond(float64(distance) - 0.5) {
 			return false
 		}
 		steps.Above.Add(&steps.Below)
+		count, length := steps.Above.Count(), lengthOf(distance)
+		if counted[length] += count; distance > nearest {
+			counted[length-1] -= count
+		}
 		for i := from; i < len(j.found); i++ {
 			j.found[i].mask.Remove(&steps.Above)
 		}
 		file(results.StepsKind(distance), &steps.Above)
 	}
+	j.distances[j.mode] = counted
 	return true
 }

@@ -115,7 +115,7 @@ func TestAnEstimateGivesTheTallyThatTrueValuesDo(t *testing.T) {
 		rounds = 100
 	}
 	for range rounds {
-		plan := results.Plan{Ranges: someRun(r), Modes: []ranges.Mode{ranges.Mode(r.IntN(4) * r.IntN(2))}, Policy: somePolicy(r)}
+		plan := results.Plan{Ranges: someRun(r), Modes: []ranges.Mode{ranges.Mode(r.IntN(4) * r.IntN(2))}, Policy: somePolicy(r), Worst: r.IntN(2) * r.IntN(40)}
 		more, moreSpared := judgeBothWays(t, functions[r.IntN(len(functions))], plan, someFault(r))
 		blocks, spared = blocks+more, spared+moreSpared
 	}

@@ -20,14 +20,18 @@ type found struct {
 
 // begin starts on one block in one mode.
 func (j *Judge) begin(b *block.Block, mode ranges.Mode, got []uint32, want *Expected) {
-	j.b, j.mode, j.got, j.want, j.rules.Limit, j.found = b, mode, got, want, nil, j.found[:0]
-	j.class, j.rules.Mode = j.classOf(b.First), mode
+	j.b, j.mode, j.got, j.want, j.found, j.most, j.raised = b, mode, got, want, j.found[:0], -1, -1
+	j.class, j.rules.Mode, j.rules.Limit = j.classOf(b.First), mode, j.limitAt(b.First, mode)
 	j.counts = j.countsOf(j.class, mode)
 	j.bad[mode] = kernel.Mask{}
+}
+
+func (j *Judge) limitAt(index uint64, mode ranges.Mode) *results.Limit {
 	limits := j.plan.Policy.Limits
-	if at := slices.IndexFunc(limits, func(l results.Limit) bool { return l.Applies(b.First, mode) }); at >= 0 {
-		j.rules.Limit = &limits[at]
+	if at := slices.IndexFunc(limits, func(l results.Limit) bool { return l.Applies(index, mode) }); at >= 0 {
+		return &limits[at]
 	}
+	return nil
 }
 
 // classOf returns the name of the range that holds index.
@@ -91,7 +95,8 @@ func (j *Judge) covers(k results.KnownFault, kind results.Kind, i int, got uint3
 
 // accept moves the mismatches that are known faults from f to known.
 func (j *Judge) accept(f *found, known *kernel.Mask) {
-	for _, k := range j.plan.Policy.Known {
+	var all kernel.Mask
+	for n, k := range j.plan.Policy.Known {
 		var accepted kernel.Mask
 		switch first := f.mask.First(); {
 		case first < 0 || !k.Applies(j.b.First, j.mode):
@@ -105,9 +110,11 @@ func (j *Judge) accept(f *found, known *kernel.Mask) {
 		case j.covers(k, f.kind, first, j.got[first]):
 			accepted = f.mask
 		}
-		known.Add(&accepted)
-		f.mask.Remove(&accepted)
+		j.tallies[j.mode].ByKnown[n] += accepted.Count()
+		all.Add(&accepted)
 	}
+	known.Add(&all)
+	f.mask.Remove(&all)
 }
 
 // end tallies what was found. An input that is wrong in several ways is one mismatch.
@@ -119,12 +126,16 @@ func (j *Judge) end() {
 	var known kernel.Mask
 	for i := range j.found {
 		f := &j.found[i]
-		j.accept(f, &known)
+		if len(j.plan.Policy.Known) > 0 {
+			j.accept(f, &known)
+		}
 		if count := f.mask.Count(); count > 0 {
+			j.addToStanding(f)
 			j.counts.Mismatches += count - bad.Add(&f.mask)
 			tally.Add(results.Mode{Kinds: j.finding(f, count, tally.Kinds)}, j.plan.Suite.Size)
 		}
 	}
+	j.noteWorst()
 	if len(j.plan.Policy.Known) > 0 {
 		known.Remove(bad)
 		j.counts.Accepted += known.Count()
@@ -144,7 +155,7 @@ func (j *Judge) finding(f *found, count uint64, kept []results.Finding) []result
 	first, last := results.Index(j.b.Index(f.mask.First())), results.Index(j.b.Index(f.mask.Last()))
 	j.cell[0] = results.Cell{First: first, Last: last, Count: count}
 	more := &j.more[0]
-	*more = results.Finding{Kind: f.kind, Count: count, Cells: j.cell[:]}
+	*more = results.Finding{Kind: f.kind, Count: count, Cells: j.cell[:], Regions: j.regions(&f.mask)}
 	full := slices.ContainsFunc(kept, func(old results.Finding) bool {
 		return old.Kind == f.kind && len(old.Examples) == merging.MaxExamples && old.Examples[merging.MaxExamples-1].Index <= first
 	})

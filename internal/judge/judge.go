@@ -27,31 +27,38 @@ type Judge struct {
 	candidate session.Info
 	fill      Fill
 
-	tallies  [4]results.Mode
-	reruns   reruns
-	lanes    lanes
-	leaders  [2][4]leader  // for each sign and mode
-	previous [2]lastOutput // for each sign
-	spare    *block.Outputs
-	args     []block.Args
+	tallies         [4]results.Mode
+	distances       [4]distances
+	rankings        [4]ranking
+	worstMismatches [4]worstMismatch
+	reruns          reruns
+	lanes           lanes
+	leaders         [2][4]heldBlock // for each sign and mode
+	previous        [2]lastOutput   // for each sign
+	spare           *block.Outputs
+	args            []block.Args
 
 	// Of the block in hand.
-	b      *block.Block
-	want   *Expected
-	screen kernel.Screen
-	bad    [4]kernel.Mask
+	b         *block.Block
+	want      *Expected
+	screen    kernel.Screen
+	bad       [4]kernel.Mask
+	standings *[4]standing // nil unless they are kept
 
 	// Of the mode in hand, in buffers that are used again.
-	mode    ranges.Mode
-	got     []uint32
-	class   string
-	counts  *results.Counts
-	found   []found
-	sorting kernel.Sorting
-	gauges  [2]estimate.Gauge
-	more    [1]results.Finding
-	cell    [1]results.Cell
-	kinds   [3]results.Kind
+	mode         ranges.Mode
+	got          []uint32
+	class        string
+	counts       *results.Counts
+	most         float64 // no error is larger
+	raised       int     // the last output to raise the largest error, or -1
+	found        []found
+	regionBuffer regionBuffer
+	sorting      kernel.Sorting
+	gauges       [2]estimate.Gauge
+	more         [1]results.Finding
+	cell         [1]results.Cell
+	kinds        [3]results.Kind
 }
 
 // New returns a judge with empty tallies. It calls fill where it needs more of the candidate than it is shown.
@@ -84,7 +91,11 @@ func New(suite *suites.Suite, plan results.Plan, candidate, reference session.In
 func (j *Judge) Reset() {
 	for m := range j.tallies {
 		j.tallies[m] = results.Mode{Mode: ranges.Mode(m)}
+		if known := len(j.plan.Policy.Known); known > 0 {
+			j.tallies[m].ByKnown = make([]uint64, known)
+		}
 	}
+	j.distances, j.worstMismatches = [4]distances{}, [4]worstMismatch{}
 	j.reruns.count, j.reruns.hasDifference, j.previous = 0, false, [2]lastOutput{}
 	j.lanes.seen, j.lanes.cells = 0, [2]uint64{}
 	for sign := range j.leaders {
@@ -110,6 +121,7 @@ func (j *Judge) Blocks(set ranges.Set) iter.Seq[*block.Block] {
 
 // Add tallies the candidate's outputs for a prepared block, by every check that the policy asks for.
 func (j *Judge) Add(b *block.Block, got *block.Outputs, want *Expected) error {
+	j.rankWaiting(mostWaiting)
 	before, err := j.outputBefore(b)
 	if err != nil {
 		return err
@@ -122,7 +134,9 @@ func (j *Judge) Add(b *block.Block, got *block.Outputs, want *Expected) error {
 	differs := false
 	for _, m := range j.plan.Modes {
 		j.begin(b, m, got.Bits[m], want)
+		j.beginStanding()
 		differs = j.values() || differs
+		j.rank()
 		if err := j.otherAnswers(got); err != nil {
 			return err
 		}
@@ -139,15 +153,6 @@ func (j *Judge) Add(b *block.Block, got *block.Outputs, want *Expected) error {
 		j.reruns.consider(b, j.plan.Modes, differs, got, want, &j.bad)
 	}
 	return nil
-}
-
-// Mismatches returns the inputs of a prepared block whose values break the policy in a mode. It spoils the tallies.
-func (j *Judge) Mismatches(b *block.Block, m ranges.Mode, got []uint32, want *Expected) kernel.Mask {
-	j.screen.Clear()
-	j.begin(b, m, got, want)
-	j.values()
-	j.end()
-	return j.bad[m]
 }
 
 // AddSymmetry tallies the candidate's outputs for a block of negative inputs against those for their magnitudes.
@@ -174,13 +179,14 @@ func (j *Judge) AddSymmetry(negatives *block.Block, atNegatives, atMagnitudes *b
 // Finish runs a few blocks again, and returns a tally for each mode of all that was added since [Judge.Reset].
 func (j *Judge) Finish() (tallies []results.Mode, err error) {
 	j.measureLeaders()
+	j.rankWaiting(1)
 	if err := j.rerun(); err != nil {
 		return nil, err
 	}
 	for _, m := range j.plan.Modes {
 		tally := j.tallies[m]
 		for _, f := range tally.Kinds {
-			for i := 0; i < len(f.Examples) && j.candidate.Lanes > 1; i++ {
+			for i := range f.Examples {
 				if err := j.confirm(f.Kind, m, &f.Examples[i]); err != nil {
 					return nil, err
 				}
@@ -192,6 +198,13 @@ func (j *Judge) Finish() (tallies []results.Mode, err error) {
 			}
 			tally.Counts.Add(tally.Ranges[i].Counts)
 		}
+		if w := j.worstMismatches[m]; w.example != nil && w.example.Index == tally.WorstIndex {
+			if err := j.confirm(w.kind, m, w.example); err != nil {
+				return nil, err
+			}
+			tally.WorstMismatch = w.example
+		}
+		tally.Histogram, tally.Worst = j.distances[m].histogram(tally.Counts), j.newWorst(&j.rankings[m])
 		tallies = append(tallies, tally)
 	}
 	return tallies, nil

@@ -126,6 +126,7 @@ func (j *Judge) otherAnswer(i int, bits uint32, in Vector) {
 	if v.Error >= j.counts.MaxError {
 		j.measure(v.Error, i)
 	}
+	j.offer(i, bits, v, 1)
 	if l.others == nil {
 		l.others = make([]otherAnswer, block.Size)
 	}
@@ -135,6 +136,7 @@ func (j *Judge) otherAnswer(i int, bits uint32, in Vector) {
 	}
 	if l.moved.Set(i); breaks {
 		l.broken.Set(i)
+		j.keepOther(i, bits)
 	}
 }
 
@@ -164,7 +166,7 @@ func (j *Judge) describeInOrder(i int, e *results.Example) {
 // confirm looks for the least that gives a wrong answer of vector code again: its input alone, or beside an unlike value.
 // Failing both, the example needs all that was run with it.
 func (j *Judge) confirm(kind results.Kind, mode ranges.Mode, e *results.Example) error {
-	if kind == results.TwoAnswers || kind == results.NotMonotonic {
+	if j.candidate.Lanes <= 1 || kind == results.TwoAnswers || kind == results.NotMonotonic {
 		return nil
 	}
 	if e.Rerun == alone(e.Index) && kind == results.Position {

@@ -9,21 +9,35 @@ import (
 	"everyfloat.example/everyfloat/ranges"
 )
 
-// leader is the block that has the largest error of a task so far, by its estimate. Only the last one needs its true values.
-type leader struct {
+// heldBlock is the outputs of an estimated block in one mode, with bounds on their largest error.
+type heldBlock struct {
 	class           string // empty if there is none
 	first           uint64
 	got             []uint32
 	atLeast, atMost float64
 }
 
-// contend takes the bounds on the largest error of the block in hand.
+// hold copies the block in hand.
+func (h *heldBlock) hold(j *Judge, atLeast, atMost float64) {
+	*h = heldBlock{j.class, j.b.First, append(h.got[:0], j.got...), atLeast, atMost}
+}
+
+// resume makes a held block the one in hand.
+func (j *Judge) resume(h *heldBlock, mode ranges.Mode) {
+	want := &Expected{out: j.spare, oracle: j.rules.suite.Unary()}
+	want.putOff(uint32(h.first), len(h.got))
+	j.begin(&block.Block{First: h.first, N: len(h.got)}, mode, h.got, want)
+}
+
+// contend takes the bounds on the largest error of the block in hand. The leader is the block that has the largest of a
+// task so far, and only the last one needs its true values.
 func (j *Judge) contend(atLeast, atMost float64) {
+	j.most = atMost
 	l := &j.leaders[j.b.First/number.SignBit][j.mode]
 	switch rival := l.class == j.class; {
 	case atMost < j.counts.MaxError, rival && atMost < l.atLeast:
 	case l.class == "", rival && atLeast > l.atMost:
-		*l = leader{j.class, j.b.First, append(l.got[:0], j.got...), atLeast, atMost}
+		l.hold(j, atLeast, atMost)
 	default:
 		j.measureAll()
 	}
@@ -33,10 +47,9 @@ func (j *Judge) measureLeaders() {
 	for sign := range j.leaders {
 		for m := range j.leaders[sign] {
 			if l := &j.leaders[sign][m]; l.class != "" {
-				want := &Expected{out: j.spare, oracle: j.rules.suite.Unary()}
-				want.putOff(uint32(l.first), len(l.got))
-				j.begin(&block.Block{First: l.first, N: len(l.got)}, ranges.Mode(m), l.got, want)
+				j.resume(l, ranges.Mode(m))
 				j.measureAll()
+				j.noteWorst()
 			}
 		}
 	}
@@ -44,8 +57,8 @@ func (j *Judge) measureLeaders() {
 
 // measureAll finds the largest error of a block that an estimate has tallied. Its true values share a sign and a binade.
 func (j *Judge) measureAll() {
-	s, truth := &j.sorting, j.want.outputs()
-	nearest, residual := truth.Bits[ranges.Nearest], truth.Residual
+	s := &j.sorting
+	nearest, residual := j.trueValues()
 	// Against themselves, the outputs are sorted only by whether the kernel can measure them.
 	kernel.Compare(s, &kernel.Rule{}, j.got, j.got, nearest, residual)
 	if err := float64(s.MaxError); err > 0 && j.mayBeWorst(err) {

@@ -38,6 +38,7 @@ func (j *Judge) values() bool {
 	case j.takeEstimate(), j.takeScreening():
 		return j.counts.Differences > before
 	case !fromTruth && kernel.Equal(j.got, j.want.Bits(j.mode)):
+		j.most = 0
 		j.measure(0, 0)
 		return false
 	case byPairAlone && j.want.isUniform(j.mode) && kernel.Uniform(j.got):
@@ -107,8 +108,8 @@ func (j *Judge) takeScreening() bool {
 		j.counts.Differences += differences
 		j.counts.Misrounded += differences
 	}
-	if err := float64(s.MaxError); j.mayBeWorst(err) {
-		j.measure(err, j.screen.Worst(j.mode))
+	if j.most = float64(s.MaxError); j.mayBeWorst(j.most) {
+		j.measure(j.most, j.screen.Worst(j.mode))
 	}
 	return true
 }
@@ -137,13 +138,18 @@ func (j *Judge) rule() kernel.Rule {
 // allowsMore reports whether a limit may pass an output that [Judge.rule] does not.
 func allowsMore(l *results.Limit) bool { return l.ULPPerX != 0 || l.Absolute != 0 || l.Standard != "" }
 
+// trueValues returns the reference's as the kernels take them.
+func (j *Judge) trueValues() (nearest []uint32, residual []float32) {
+	if out := j.want.outputs(); out.HasResidual {
+		return out.Bits[ranges.Nearest], out.Residual
+	}
+	return j.want.Bits(j.mode), noResidual[:j.b.N]
+}
+
 // sort has the vector kernel settle the common cases, and leaves the rest as its Other.
 func (j *Judge) sort() {
 	want := j.want.Bits(j.mode)
-	nearest, residual := want, noResidual[:j.b.N]
-	if out := j.want.outputs(); out.HasResidual {
-		nearest, residual = out.Bits[ranges.Nearest], out.Residual
-	}
+	nearest, residual := j.trueValues()
 	s, rule := &j.sorting, j.rule()
 	kernel.Compare(s, &rule, j.got, want, nearest, residual)
 	if l := j.rules.Limit; l == nil || l.Standard == "" {
@@ -168,9 +174,14 @@ func (j *Judge) sort() {
 		s.Differ.Remove(&s.NaNs)
 		j.counts.Misrounded += s.Differ.Count()
 		j.checkBounds(&s.Differ)
+		if j.rules.Limit == nil {
+			j.distances[j.mode][lengthOf(2)] += s.Few.Count()
+		} else if s.MaxError >= 1 { // or none is two steps off
+			j.distances[j.mode].addSorted(&s.Differ, j.got, want)
+		}
 	}
-	if err := float64(s.MaxError); err > 0 && j.mayBeWorst(err) {
-		j.measure(err, kernel.Find(s.Errors[:j.b.N], s.MaxError))
+	if j.most = float64(s.MaxError); j.most > 0 && j.mayBeWorst(j.most) {
+		j.measure(j.most, kernel.Find(s.Errors[:j.b.N], s.MaxError))
 	} else if j.counts.WorstInput == "" && j.got[0] == want[0] && number.Float32.IsFinite(j.got[0]) && residual[0] == 0 {
 		j.measure(0, 0)
 	}
@@ -198,6 +209,7 @@ func (j *Judge) measure(err float64, i int) {
 	c, index := j.counts, results.Index(j.b.Index(i))
 	if c.WorstInput == "" || err > c.MaxError || err == c.MaxError && index < c.WorstIndex {
 		c.MaxError, c.WorstIndex, c.WorstInput = err, index, measuredMark
+		j.raised = i
 	}
 }
 
@@ -214,9 +226,15 @@ func (j *Judge) count(v Verdict, i int, n uint64) {
 	case v.Excused:
 		j.counts.Excused += n
 	}
+	if size := v.size(); size > j.most {
+		j.most = size
+	}
 	if v.Error >= j.counts.MaxError {
 		j.measure(v.Error, i)
-	} else if v.Error < 0 && v.Misrounded {
+	}
+	if v.Misrounded && v.Error < 0 {
 		j.counts.NonFinite += n
+	} else if v.Misrounded {
+		j.distances[j.mode][v.distance] += n
 	}
 }

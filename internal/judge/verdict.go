@@ -46,6 +46,7 @@ type Truth struct {
 type Verdict struct {
 	Kind       results.Kind // empty if it passes
 	Error      float64      // negative if it was not measured
+	distance   uint8        // the length in bits of its steps from the reference's result
 	Differs    bool
 	Misrounded bool
 	Unjudged   bool // nothing is required of it
@@ -84,6 +85,7 @@ func (r *Rules) underLimit(args block.Args, got uint32, t Truth) Verdict {
 		t.Measured, t.Nearest, t.Residual = false, t.Want, 0
 	}
 	steps := f.Position(got) - f.Position(t.Want)
+	v.distance = lengthOf(steps)
 	// The error is |offset - above|. The two are kept apart, since the residual may be too small to show in the sum.
 	offset, above, ulp := float64(steps), 0.0, 0.0
 	if f.IsFinite(got) && f.IsFinite(t.Nearest) {

@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
 	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/nightly/moved"
 	"everyfloat.example/everyfloat/internal/recording/splice"
+	"everyfloat.example/everyfloat/internal/sweep"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/refdata"
@@ -111,6 +113,9 @@ func sharedPlan(c Check, tonight, baseline opened) (runner.Plan, error) {
 		Modes:  slices.DeleteFunc(slices.Clone(now.Modes), func(m ranges.Mode) bool { return !slices.Contains(then.Modes, m) }),
 		Jobs:   c.Plan.Jobs, Patience: c.Plan.Patience, Supervisor: c.Plan.Supervisor,
 	}
+	if !now.Environment.FlushToZero { // outputs alone then show no tininess
+		plan.Environment.Tininess = ""
+	}
 	var why string
 	switch {
 	case !now.Suite.SameInputs(then.Suite):
@@ -152,16 +157,30 @@ func changedOutputs(ctx context.Context, o *Outcome, c Check, plan runner.Plan, 
 	}
 	before := source.File(baseline.path)
 	if judged {
-		judging := plan
-		if judging.Reference, judging.Policy = c.Plan.Reference, o.Result.Plan.Policy; judging.Reference == nil {
-			judging.Reference = source.Exact()
-		}
-		if o.Change.Modes, err = moved.Contrast(ctx, judging, before, o.Result.Reference); err == nil {
+		if o.Change.Modes, err = judgeChanges(ctx, plan, before, c.Plan.Reference, o.Result); err == nil {
 			return true, nil
 		}
 		// The machine that merges may not have the reference.
 		o.Notes = append(o.Notes, "the changed outputs were not judged: "+err.Error())
 	}
-	o.Change.Modes, err = moved.Contrast(ctx, plan, before, results.Side{})
+	plan.Reference, plan.Policy.NaN = before, results.NaNBits
+	changes, err := sweep.Compare(ctx, plan, before)
+	for i := 0; err == nil && i < len(changes.Modes); i++ {
+		o.Change.Modes = append(o.Change.Modes, changes.Modes[i].Unjudged())
+	}
 	return false, err
+}
+
+// judgeChanges compares by as much of tonight's policy as outputs alone can show. The reference must still be tonight's.
+func judgeChanges(ctx context.Context, plan runner.Plan, before, reference source.Source, tonight *results.Result) ([]moved.Tally, error) {
+	policy := tonight.Plan.Policy
+	plan.Reference, plan.Policy = reference, results.Policy{NaN: policy.NaN, Limits: policy.Limits, Known: policy.Known}
+	c, err := sweep.Compare(ctx, plan, before)
+	if err != nil {
+		return nil, err
+	}
+	if changes := tonight.Reference.CodeChanges(c.Candidate.Reference); len(changes) > 0 {
+		return nil, fmt.Errorf("%s has changed: %s", tonight.Reference.Source, strings.Join(changes, "; "))
+	}
+	return c.Modes, nil
 }

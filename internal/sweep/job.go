@@ -6,6 +6,7 @@ import (
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/judge"
+	"everyfloat.example/everyfloat/internal/nightly/moved"
 	"everyfloat.example/everyfloat/internal/recording"
 	"everyfloat.example/everyfloat/internal/recording/chunk"
 	"everyfloat.example/everyfloat/ranges"
@@ -16,20 +17,23 @@ func init() { engine.Register(new(job)) }
 
 // job shows each block of the reference, filled once, to a judge for each candidate.
 type job struct {
-	Keep   *recording.Builder // if set, it gets the first candidate's outputs
-	Mixing judge.Mixing
+	Keep     *recording.Builder // if set, it gets the first candidate's outputs
+	Mixing   judge.Mixing
+	Contrast bool // compare the first candidate with the second, which is its base
 
 	sides      *engine.Sides
 	candidates []*candidate
 	reference  judge.Fill
 	want       *judge.Expected
 	negative   block.Block
+	contrasting
 }
 
 // part is what a task gives.
 type part struct {
 	Tallies [][]results.Mode // for each candidate
 	Chunk   chunk.Chunk
+	Moved   []moved.Tally
 }
 
 type candidate struct {
@@ -50,6 +54,9 @@ func (j *job) Do(t engine.Task, sides *engine.Sides) (p part, err error) {
 	if err == nil && j.Keep != nil {
 		p.Chunk, err = j.Keep.Chunk(sides)
 	}
+	if err == nil && j.Contrast {
+		p.Moved = j.endContrast(t.Inputs, p.Tallies[0])
+	}
 	return p, err
 }
 
@@ -59,6 +66,9 @@ func (j *job) open(sides *engine.Sides) {
 	for _, side := range slices.Concat([]*engine.Side{sides.Candidate}, sides.Others) {
 		tallier := judge.New(sides.Suite, sides.Plan, side.Info, sides.Reference.Info, side.Fill)
 		tallier.Mix(j.Mixing)
+		if j.Contrast {
+			tallier.KeepStandings()
+		}
 		j.candidates = append(j.candidates, &candidate{side, tallier, block.NewOutputs()})
 	}
 }
@@ -70,9 +80,13 @@ func (j *job) compareOutputs(t engine.Task, sides *engine.Sides) (all [][]result
 	for _, c := range j.candidates {
 		c.judge.Reset()
 	}
-	if sides.Plan.Symmetry {
+	switch {
+	case j.Contrast:
+		j.moved = make([]moved.Tally, len(t.Modes))
+		err = j.take(t.Inputs, j.compare, j.contrast)
+	case sides.Plan.Symmetry:
 		err = j.compareBothSigns(t.Inputs)
-	} else {
+	default:
 		err = j.take(t.Inputs, j.compare)
 	}
 	for i := 0; i < len(j.candidates) && err == nil; i++ {

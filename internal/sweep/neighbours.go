@@ -66,6 +66,9 @@ func (r *run) ignoresLists(ctx context.Context, calls []block.Args) bool {
 // the ranges because the candidate dies elsewhere, so the neighbours that it cannot take even alone are left out.
 func (r *run) mixing(ctx context.Context) (how judge.Mixing, notes []string) {
 	name := r.Candidate.Side.Source
+	if r.Candidate.Lanes <= 1 && len(r.Others) > 0 {
+		name = r.Others[0].Side.Source
+	}
 	switch takesVectors := func(i session.Info) bool { return i.Lanes > 1 }; {
 	case !takesVectors(r.Candidate) && !slices.ContainsFunc(r.Others, takesVectors):
 		return how, nil

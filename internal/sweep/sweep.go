@@ -30,7 +30,7 @@ type run struct {
 
 // start opens a sweep, which the caller closes. Its reference is the oracle unless the plan has another.
 func start(ctx context.Context, plan engine.Plan, options engine.Options) (*run, error) {
-	if options.Digests = true; plan.Reference == nil {
+	if options.Digests = len(options.Others) == 0; plan.Reference == nil {
 		plan.Reference = source.Exact()
 	}
 	pool, err := engine.Start(ctx, plan, options)

@@ -1,0 +1,198 @@
+package judge
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/kernel"
+	"everyfloat.example/everyfloat/internal/number"
+	"everyfloat.example/everyfloat/results"
+)
+
+const (
+	// mostWaiting is how many estimated blocks may wait to be ranked. Where errors grow with the input, only the last of
+	// them then needs its true values.
+	mostWaiting = 32
+	// scatter is odd, so its multiples visit a whole block, and out of order: in order, growing errors would all enter a list.
+	scatter = 1597
+)
+
+// ranking is the worst results of one mode. It outlasts a task, so that few blocks come near it. A judge gets its tasks in
+// the order in which they are folded, so what its earlier tasks keep out of the list is kept out of the result too.
+type ranking struct {
+	list    []ranked
+	last    ranked // of the list, once that has been full
+	full    bool
+	waiting []heldBlock
+}
+
+type ranked struct {
+	err       float64
+	index     uint64
+	got, want uint32
+	kind      results.Kind
+	place     int  // 0 for the answer in order, and 1 for one at another place in a vector
+	told      bool // an earlier task has given it
+}
+
+func (r *ranking) admits(err float64, index uint64) bool {
+	return err >= 0 && (!r.full || err > r.last.err || err == r.last.err && index <= r.last.index)
+}
+
+// cut keeps the n worst, and one answer for each input.
+func (r *ranking) cut(n int) {
+	slices.SortStableFunc(r.list, func(a, b ranked) int {
+		if a.err != b.err {
+			return cmp.Compare(b.err, a.err)
+		}
+		return cmp.Or(cmp.Compare(a.index, b.index), a.place-b.place)
+	})
+	if slices.ContainsFunc(r.list, func(c ranked) bool { return c.place > 0 }) {
+		seen := map[uint64]bool{}
+		r.list = slices.DeleteFunc(r.list, func(c ranked) bool {
+			again := seen[c.index]
+			seen[c.index] = true
+			return again
+		})
+	}
+	if len(r.list) >= n {
+		r.list, r.last, r.full = r.list[:n], r.list[n-1], true
+	}
+}
+
+// size returns the error by which a verdict ranks, which is negative if it has none.
+func (v Verdict) size() float64 {
+	if v.Error < 0 && v.Misrounded {
+		return math.Inf(1)
+	}
+	return v.Error
+}
+
+// offer lists an answer for the i'th input, if it is among the worst.
+func (j *Judge) offer(i int, got uint32, v Verdict, place int) {
+	r := &j.rankings[j.mode]
+	if j.plan.Worst == 0 || !r.admits(v.size(), j.b.Index(i)) {
+		return
+	}
+	c := ranked{err: v.size(), index: j.b.Index(i), got: got, want: j.want.at(j.mode, i).Want, place: place}
+	if j.breaks(i, got, v) {
+		c.kind = v.Kind
+	}
+	if r.list = append(r.list, c); len(r.list) >= 2*j.plan.Worst {
+		r.cut(j.plan.Worst)
+	}
+}
+
+// rank lists the worst outputs of the block in hand, now or once it has waited.
+func (j *Judge) rank() {
+	switch r := &j.rankings[j.mode]; {
+	case j.plan.Worst == 0 || !r.admits(j.most, j.b.First):
+	case j.want.deferred:
+		r.waiting = slices.Grow(r.waiting, 1)[:len(r.waiting)+1]
+		r.waiting[len(r.waiting)-1].hold(j, 0, j.most)
+	default:
+		j.rankAll()
+	}
+}
+
+// rankWaiting ranks the blocks of each mode in which at least so many wait.
+func (j *Judge) rankWaiting(least int) {
+	for _, m := range j.plan.Modes {
+		r := &j.rankings[m]
+		if len(r.waiting) < least {
+			continue
+		}
+		slices.SortFunc(r.waiting, func(a, b heldBlock) int { return cmp.Compare(b.atMost, a.atMost) })
+		for i := range r.waiting {
+			if held := &r.waiting[i]; r.admits(held.atMost, held.first) {
+				j.resume(held, m)
+				j.rankAll()
+			}
+		}
+		r.waiting = r.waiting[:0]
+	}
+}
+
+// rankAll offers the outputs that the kernel cannot measure, and those that it finds to be near enough to the list.
+func (j *Judge) rankAll() {
+	r, s, room := &j.rankings[j.mode], &j.sorting, 1+0x1p-20
+	if j.rules.result == number.Float32 {
+		nearest, residual := j.trueValues()
+		kernel.Compare(s, &kernel.Rule{Limit: math.MaxFloat32, AnyNaN: math.MaxUint32}, j.got, j.want.Bits(j.mode), nearest, residual)
+	} else {
+		j.takeAll()
+		clear(s.Errors[:])
+	}
+	if j.rules.standard() != "" { // its ULP may be half the kernel's
+		room *= 2
+	}
+	near, least := &s.Other, float32(r.last.err/room)
+	for i, err := range s.Errors[:j.b.N] {
+		if err >= least {
+			near.Set(i)
+		}
+	}
+	before := len(r.list)
+	if near.Count() <= uint64(j.plan.Worst) {
+		for i := range near.Each {
+			j.offer(i, j.got[i], j.verdictOn(i, j.got[i]), 0)
+		}
+		return
+	}
+	for k := range block.Size {
+		if i := k * scatter % block.Size; near.Has(i) && (s.Errors[i] == 0 || float64(s.Errors[i])*room >= r.last.err) {
+			j.offer(i, j.got[i], j.verdictOn(i, j.got[i]), 0)
+		}
+	}
+	if len(r.list) != before {
+		r.cut(j.plan.Worst)
+	}
+}
+
+// newWorst returns the cases that the task has brought to the list.
+func (j *Judge) newWorst(r *ranking) (cases []results.Case) {
+	if !slices.ContainsFunc(r.list, func(c ranked) bool { return !c.told }) {
+		return nil
+	}
+	r.cut(j.plan.Worst)
+	for i, c := range r.list {
+		if c.told {
+			continue
+		}
+		r.list[i].told = true
+		listed := results.Case{Index: results.Index(c.index), Error: results.ErrorSize(c.err), Kind: c.kind}
+		listed.Input, listed.InputDecimal = j.rules.suite.Input(c.index)
+		listed.Got, listed.GotDecimal = j.rules.suite.Output(c.got)
+		if listed.Want, listed.WantDecimal = j.rules.suite.Output(c.want); c.place > 0 {
+			listed.Note = "at another place in the slice or vector"
+		}
+		cases = append(cases, listed)
+	}
+	return cases
+}
+
+// worstMismatch is the mismatch that last raised a mode's largest error.
+type worstMismatch struct {
+	example *results.Example
+	kind    results.Kind
+	err     float64
+}
+
+// noteWorst keeps an example of the output that raised the largest error in the block in hand, if it is a mismatch.
+func (j *Judge) noteWorst() {
+	i, kept, c := j.raised, &j.worstMismatches[j.mode], j.counts
+	if i < 0 || kept.example != nil && (c.MaxError < kept.err || c.MaxError == kept.err && c.WorstIndex > kept.example.Index) {
+		return
+	}
+	v := j.verdictOn(i, j.got[i])
+	f := &found{kind: v.Kind}
+	if at := slices.IndexFunc(j.found, func(f found) bool { return f.kind == results.Position && f.mask.Has(i) }); at >= 0 && v.Error < c.MaxError {
+		f = &j.found[at]
+	} else if !j.breaks(i, j.got[i], v) {
+		return
+	}
+	example := j.example(f, i)
+	*kept = worstMismatch{&example, f.kind, c.MaxError}
+}
