@@ -6,7 +6,7 @@
 //
 // With -short it runs the edges of the function's ranges, powers of two and their neighbours, and the inputs that are
 // hardest to round. By default it adds everyday values and a fixed sample, and takes under a second. With EVERYFLOAT=full in the
-// environment it runs everything.
+// environment it runs everything. [TestAll] does the same for a whole package.
 package everyfloat
 
 import (
@@ -15,7 +15,6 @@ import (
 	"fmt"
 	"os"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -23,9 +22,7 @@ import (
 	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
-	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/runner"
-	"everyfloat.example/everyfloat/source"
 	"everyfloat.example/everyfloat/suites"
 )
 
@@ -36,23 +33,22 @@ const depthVariable = "EVERYFLOAT"
 // and range, such as TestAsin/nearest/core.
 func Test(t *testing.T, suite *suites.Suite, candidate any, options ...Option) {
 	t.Helper()
-	c, err := configure(t.Context(), suite, candidate, options)
+	c, err := configure(t.Context(), suite, candidate, nil, options)
 	if err != nil {
 		t.Fatal("everyfloat:", err)
 	}
 	ctx, cancel := beforeDeadline(t)
 	defer cancel()
-	blocks, err := c.prepareReference(ctx, t)
+	blocks, err := c.prepare(ctx)
 	if err != nil {
 		t.Fatal("everyfloat:", err)
 	}
-	var covered uint64
 	defer func() {
 		t.Helper()
-		for _, note := range c.notes {
+		for _, note := range append(c.remarks(), c.absentFaults()...) {
 			t.Logf("everyfloat: note: %s", note)
 		}
-		t.Log(c.coverage(covered))
+		t.Log(c.coverage())
 	}()
 	for _, mode := range c.plan.Modes {
 		t.Run(mode.String(), func(t *testing.T) {
@@ -64,13 +60,9 @@ func Test(t *testing.T, suite *suites.Suite, candidate any, options ...Option) {
 				}
 				t.Run(class.Name, func(t *testing.T) {
 					t.Helper()
-					result, err := runner.Sweep(ctx, plan)
-					if result != nil {
-						covered += result.Inputs
-						c.note(result.Remarks()...)
-					}
-					if err != nil || !result.Conforms() {
-						t.Errorf("%s\nrerun: %s", failure(result, err), rerun(t.Name(), c.plan.Depth))
+					found := c.run(ctx, plan)
+					if c.add(found); !found.passed() {
+						t.Errorf("%s\nrerun: %s", found.failure(), rerun(t.Name(), c.plan.Depth))
 					}
 				})
 			}
@@ -90,14 +82,6 @@ func (c *config) part(mode ranges.Mode, class ranges.Range, blocks []ranges.Inte
 		plan.Ranges, plan.Depth = few, suites.Full
 	}
 	return plan, true
-}
-
-func (c *config) note(notes ...string) {
-	for _, note := range notes {
-		if note != "" && !slices.Contains(c.notes, note) {
-			c.notes = append(c.notes, note)
-		}
-	}
 }
 
 // chosenDepth is read inside the test, where go test's cache notices the variable.
@@ -124,32 +108,15 @@ func beforeDeadline(t *testing.T) (context.Context, context.CancelFunc) {
 		errors.New("stopped before go test's timeout; give it longer, as with -timeout 0"))
 }
 
-func (c *config) coverage(covered uint64) string {
+func (c *config) coverage() string {
 	spec := c.plan.Suite.Spec()
 	all := spec.Size * uint64(len(c.plan.Modes))
 	text := fmt.Sprintf("everyfloat: %s: ran %s of %s inputs (%.3g%%) in %s",
-		spec, words.Count(covered), words.Count(all), 100*float64(covered)/float64(all), words.List(c.plan.Modes))
+		spec, words.Count(c.covered), words.Count(all), 100*float64(c.covered)/float64(all), words.List(c.plan.Modes))
 	if c.plan.Depth != suites.Full {
 		text += fmt.Sprintf(" at depth %s; %s=full runs them all", c.plan.Depth, depthVariable)
 	}
 	return text
-}
-
-func failure(result *results.Result, err error) string {
-	var text strings.Builder
-	if err != nil {
-		fmt.Fprintf(&text, "%v\n", err)
-	}
-	if result != nil {
-		fmt.Fprintf(&text, "%s: %s against %s, %s\n%s\n",
-			result.Function, result.Candidate.Source, result.Reference.Source, result.Plan.Policy, result.Verdict())
-		mode := result.Modes[0]
-		text.WriteString(result.Findings(mode))
-		if mode.MaxError > 0 {
-			fmt.Fprintf(&text, "  largest error: %s %s at %s\n", result.LargestError(mode.Counts), result.ErrorUnit, mode.WorstInput)
-		}
-	}
-	return strings.TrimSpace(text.String())
 }
 
 func rerun(test string, depth suites.Depth) string {
@@ -158,11 +125,4 @@ func rerun(test string, depth suites.Depth) string {
 		parts[i] = "^" + regexp.QuoteMeta(part) + "$"
 	}
 	return fmt.Sprintf("%s=%s go test -run '%s'", depthVariable, depth, strings.ReplaceAll(strings.Join(parts, "/"), "'", `'\''`))
-}
-
-func asSource(f any) source.Source {
-	if s, ok := f.(source.Source); ok {
-		return s
-	}
-	return source.Func(f)
 }

@@ -1,63 +1,18 @@
 package everyfloat
 
 import (
-	"context"
 	"errors"
-	"fmt"
+	"reflect"
 	"slices"
 
-	"everyfloat.example/everyfloat/internal/engine"
-	"everyfloat.example/everyfloat/internal/request"
+	"everyfloat.example/everyfloat/internal/profile"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
-	"everyfloat.example/everyfloat/runner"
 	"everyfloat.example/everyfloat/source"
-	"everyfloat.example/everyfloat/suites"
 )
 
-// Option changes what [Test] does.
+// Option changes what [Test] and [TestAll] do.
 type Option func(*config) error
-
-type config struct {
-	request request.Request // what the options fill
-	plan    runner.Plan
-	golden  string
-	update  bool
-	notes   []string
-}
-
-func configure(ctx context.Context, suite *suites.Suite, candidate any, options []Option) (c *config, err error) {
-	if suite == nil {
-		return nil, errors.New("the suite is nil")
-	}
-	c = &config{request: request.Request{Candidates: []source.Source{asSource(candidate)}, Modes: []ranges.Mode{ranges.Nearest}}}
-	if c.request.Depth, err = chosenDepth(); err != nil {
-		return nil, err
-	}
-	for _, option := range options {
-		if err := option(c); err != nil {
-			return nil, err
-		}
-	}
-	if c.plan, err = c.request.Plan(ctx, suite); err != nil {
-		return nil, err
-	}
-	all := ranges.Span(0, suite.Size())
-	if c.plan.Ranges == nil {
-		c.plan.Ranges = all
-	}
-	switch outside := c.plan.Ranges.Minus(all); {
-	case len(outside) > 0:
-		return nil, fmt.Errorf("%s has no inputs %s", suite.Name(), outside)
-	case len(engine.Inputs(c.plan)) == 0:
-		// Ranges that slip between the inputs of a sample are small enough to run whole.
-		c.plan.Depth = suites.Full
-	}
-	if c.golden != "" && c.plan.Reference != nil {
-		return nil, errors.New("the options Golden and Against each name a reference; give one")
-	}
-	return c, nil
-}
 
 func setting(set func(*config)) Option {
 	return func(c *config) error {
@@ -91,6 +46,46 @@ func Ranges(inputs ...string) Option {
 	}
 }
 
+// Exclude leaves out some inputs, written as for [Ranges]. For a whole table it passes over the functions that lack a range.
+func Exclude(inputs ...string) Option {
+	return func(c *config) error {
+		if len(inputs) == 0 {
+			return errors.New("the option Exclude needs at least one range")
+		}
+		set, err := c.parseRanges(inputs)
+		c.request.Excluded = c.request.Excluded.Union(set)
+		return err
+	}
+}
+
+// Profile judges by a standard's limits, such as "opencl" or "faithful", or by a TOML file of limits and known faults.
+func Profile(nameOrPath string) Option {
+	return func(c *config) (err error) {
+		c.request.Profile, err = profile.Load(nameOrPath)
+		return err
+	}
+}
+
+// Known accepts the mismatches of one kind in some ranges, however large they are. An empty kind means every kind, and no
+// range means every input. The test logs a known fault that no longer occurs.
+func Known(reason string, kind results.Kind, inputs ...string) Option {
+	return func(c *config) (err error) {
+		k := results.KnownFault{Reason: reason}
+		if kind != "" {
+			k.Kinds = make([]results.Kind, 1)
+			if err := k.Kinds[0].UnmarshalText([]byte(kind)); err != nil {
+				return err
+			}
+		} else if len(inputs) == 0 {
+			return errors.New("the option Known needs a kind or a range, or it would accept every result")
+		}
+		if k.Inputs, err = c.parseRanges(inputs); len(k.Inputs) > 0 || len(inputs) == 0 {
+			c.request.Known = append(c.request.Known, k)
+		}
+		return err
+	}
+}
+
 // MaxULP lets a result pass if its error is at most limit: in ULP from the true value, or in float32 steps from any
 // other reference.
 func MaxULP(limit float64) Option {
@@ -114,17 +109,35 @@ func Environment(e results.Environment) Option {
 	return setting(func(c *config) { c.request.Environment = e })
 }
 
-// Against compares the candidate with another Go function or a source, in place of the correctly rounded result.
+// Against compares the candidate with another Go function or a source, in place of the correctly rounded result. A function
+// that returns a float64 gives the true value, as [source.Float64] describes.
 func Against(reference any) Option {
-	return setting(func(c *config) { c.request.Reference = asSource(reference) })
+	return setting(func(c *config) {
+		c.request.Reference = asSource(reference)
+		if t := reflect.TypeOf(reference); t != nil && t.Kind() == reflect.Func && t.NumOut() == 1 && t.Out(0) == reflect.TypeFor[float64]() {
+			c.request.Reference = source.Float64(reference)
+		}
+	})
 }
 
 // Golden compares the candidate with the recording at path, which must exist. With update it first records the
 // candidate there, at the depth being run; it refuses to replace a recording that holds more.
 func Golden(path string, update bool) Option {
 	return func(c *config) error {
-		if c.golden, c.update = path, update; path == "" {
+		if c.golden, c.path, c.update = true, path, update; path == "" {
 			return errors.New("the option Golden needs a path")
+		}
+		return nil
+	}
+}
+
+// NoWorseThan accepts the faults of the recording at path. The test then fails only for an input that conformed there and
+// now does not, or that does not conform and whose error grew. With no recording there, every input must conform. With
+// update it first records the candidate as [Golden] does, unless that conforms and has no recording.
+func NoWorseThan(path string, update bool) Option {
+	return func(c *config) error {
+		if c.noWorse, c.path, c.update = true, path, update; path == "" {
+			return errors.New("the option NoWorseThan needs a path")
 		}
 		return nil
 	}

@@ -25,12 +25,29 @@ import (
 // It is called from several goroutines at once, with the rounding mode really set. A goroutine that it starts runs in
 // nearest.
 func Func(f any) Source {
+	return goFunc{name: nameOf(f), pick: func(*suites.Suite) (any, error) { return f, nil }}
+}
+
+func nameOf(f any) string {
 	name := "func"
 	if v := reflect.ValueOf(f); v.Kind() == reflect.Func && !v.IsNil() {
 		name = runtime.FuncForPC(v.Pointer()).Name()
-		name = name[strings.LastIndex(name, "/")+1:]
 	}
-	return goFunc{name: name, pick: func(*suites.Suite) (any, error) { return f, nil }}
+	return name[strings.LastIndex(name, "/")+1:]
+}
+
+func goOrigin() results.Origin {
+	origin := session.Host()
+	origin.Version = runtime.Version()
+	session.NoteSetting(&origin, "GODEBUG", ",")
+	return origin
+}
+
+// catchPanic is deferred around calls of a user's function.
+func catchPanic(err *error) {
+	if p := recover(); p != nil {
+		*err = &results.Fault{Kind: results.Panic, Detail: fmt.Sprint(p)}
+	}
 }
 
 // Go returns Go's math package as a source: float32(math.Asin(float64(x))) for asinf.
@@ -69,12 +86,10 @@ func (g goFunc) Open(_ context.Context, request *session.Request) (session.Sessi
 	if err := fenv.Prove(request.State(ranges.Nearest)); err != nil {
 		return nil, err
 	}
-	origin := session.Host()
-	origin.Version = runtime.Version()
+	origin := goOrigin()
 	if origin.Library = g.library; g.library == "" {
 		origin.Symbol = g.name
 	}
-	session.NoteSetting(&origin, "GODEBUG", ",")
 	s.info = session.Info{Side: results.Side{Source: g.name, Origin: origin}, Modes: fenv.Modes(), Live: true}
 	if s.slices != nil {
 		s.info.Lanes, s.warmBeside = session.UsualLanes, map[block.Args]bool{}
@@ -96,11 +111,7 @@ func (s *funcSession) Info() session.Info { return s.info }
 func (s *funcSession) Close() error       { return nil }
 
 func (s *funcSession) Fill(b *block.Block, modes []ranges.Mode, out *block.Outputs) (err error) {
-	defer func() {
-		if p := recover(); p != nil {
-			err = &results.Fault{Kind: results.Panic, Detail: fmt.Sprint(p)}
-		}
-	}()
+	defer catchPanic(&err)
 	if s.slices != nil {
 		s.slices.load(b)
 		out.HasMoved = true

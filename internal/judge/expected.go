@@ -35,7 +35,7 @@ type Expected struct {
 // NewExpected returns a holder that fills out from a plan's reference.
 func NewExpected(suite *suites.Suite, out *block.Outputs, plan results.Plan, reference session.Info) *Expected {
 	e := &Expected{out: out, directs: reference.Directs, ignoresMode: ignoresMode(plan)}
-	if e.directs && !plan.Environment.DenormalsAreZero && kernel.DeviateIsQuick {
+	if e.directs && reference.Exact && !plan.Environment.DenormalsAreZero && kernel.DeviateIsQuick {
 		e.oracle = suite.Unary()
 	}
 	return e

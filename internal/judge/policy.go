@@ -28,7 +28,7 @@ func Resolve(suite *suites.Suite, plan *results.Plan, inputs ranges.Set, candida
 		notes = append(notes, fmt.Sprintf("--nan has no effect on %s, whose results are never NaN", suite.Name()))
 	}
 	if policy.NaN == "" {
-		if policy.NaN = results.NaNBits; reference.Exact || candidate.Exact {
+		if policy.NaN = results.NaNBits; reference.Exact || reference.Measures || candidate.Exact {
 			policy.NaN = results.AnyNaN
 		}
 	}

@@ -31,6 +31,7 @@ type Request struct {
 	Reference  source.Source
 
 	Ranges      []string
+	Excluded    ranges.Set // for one function
 	Depth       suites.Depth
 	Modes       []ranges.Mode
 	Environment results.Environment
@@ -42,6 +43,7 @@ type Request struct {
 	AllLanes         bool
 	Symmetry         bool
 	Profile          Profile
+	Known            []results.KnownFault // for one function
 	Worst            int
 
 	Shard      results.Shard
@@ -129,7 +131,7 @@ func (r Request) plansOf(ctx context.Context, suite *suites.Suite) (plans []engi
 	}
 	common := engine.Plan{
 		Suite: suite, Reference: r.Reference, Depth: r.Depth, Modes: r.Modes, Environment: r.Environment,
-		Policy:   results.Policy{NaN: r.NaN, Monotonic: r.Monotonic, Flags: r.Flags, NoErrno: r.NoErrno, AllLanes: r.AllLanes},
+		Policy:   results.Policy{NaN: r.NaN, Monotonic: r.Monotonic, Flags: r.Flags, NoErrno: r.NoErrno, AllLanes: r.AllLanes, Known: r.Known},
 		Symmetry: r.Symmetry, Shard: r.Shard, Jobs: r.Jobs, Patience: r.Patience, Supervisor: r.Supervisor, Worst: r.Worst,
 	}
 	if r.MaxULP != nil {
@@ -141,6 +143,14 @@ func (r Request) plansOf(ctx context.Context, suite *suites.Suite) (plans []engi
 			return nil, engine.InField("range", NotApplicable(err))
 		}
 		common.Ranges = common.Ranges.Union(set)
+	}
+	if len(r.Excluded) > 0 {
+		if common.Ranges == nil {
+			common.Ranges = ranges.Span(0, suite.Size())
+		}
+		if common.Ranges = common.Ranges.Minus(r.Excluded); len(common.Ranges) == 0 {
+			return nil, fmt.Errorf("every input of %s is excluded", suite.Name())
+		}
 	}
 	// Among several functions some have no order, and their values must still be checked. Their results have a note.
 	if r.Monotonic && !r.All() && len(r.Functions) <= 1 && !hasOrder(suite, common.Ranges) {

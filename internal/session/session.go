@@ -59,11 +59,12 @@ type Info struct {
 	Sampling *suites.Sampling // of a recording at the quick depth
 	Notes    []string         // for the result, as sentences without their full stop
 
-	Exact bool // the oracle
-	Rules bool // it states what is right, so exception flags can be judged by it as by the oracle
-	Live  bool // it runs code that could answer differently a second time
-	Flags bool // it fills in exception flags
-	Errno bool // and errno
+	Exact    bool // the oracle
+	Measures bool // like the oracle, it gives values between float32s, from which errors are measured in ULP
+	Rules    bool // it states what is right, so exception flags can be judged by it as by the oracle
+	Live     bool // it runs code that could answer differently a second time
+	Flags    bool // it fills in exception flags
+	Errno    bool // and errno
 
 	// Lanes is above 1 if a result may depend on the inputs beside it. It is the width of the source's vectors.
 	Lanes int

@@ -124,7 +124,7 @@ func (r *run) emptyResult() *results.Result {
 	}
 	if r.Digests() != nil {
 		result.Counted, result.ErrorUnit = "blocks", "none"
-	} else if r.Reference.Exact {
+	} else if r.Reference.Exact || r.Reference.Measures {
 		result.ErrorUnit = "ulp"
 	}
 	var planned []results.Range

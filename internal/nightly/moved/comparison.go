@@ -64,9 +64,9 @@ func (c *Comparison) Changes(most int, effects ...Effect) string {
 }
 
 // LargestError formats the largest error of a result in any of its modes, with + if there are others that are not finite.
-func LargestError(r *results.Result) string {
+func LargestError(r *results.Result, modes ...results.Mode) string {
 	var all results.Counts
-	for _, m := range r.Modes {
+	for _, m := range modes {
 		all.Add(m.Counts)
 	}
 	if all.NonFinite > 0 {

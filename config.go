@@ -1,0 +1,110 @@
+package everyfloat
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"everyfloat.example/everyfloat/internal/engine"
+	"everyfloat.example/everyfloat/internal/request"
+	"everyfloat.example/everyfloat/ranges"
+	"everyfloat.example/everyfloat/runner"
+	"everyfloat.example/everyfloat/source"
+	"everyfloat.example/everyfloat/suites"
+)
+
+// config is the test of one function.
+type config struct {
+	suite   *suites.Suite
+	request request.Request // what the options fill
+	plan    runner.Plan
+
+	path            string // of a recording
+	golden, noWorse bool
+	update          bool
+	base            source.Source // the recording to be no worse than, if it is there
+
+	// An option that a table shares may name a range that this function lacks. Those are kept with their errors.
+	sharing bool
+	lacked  map[string]error
+
+	news
+}
+
+func configure(ctx context.Context, suite *suites.Suite, candidate any, shared, own []Option) (c *config, err error) {
+	if suite == nil {
+		return nil, errors.New("the suite is nil")
+	}
+	c = &config{suite: suite, lacked: map[string]error{}}
+	c.request = request.Request{Candidates: []source.Source{asSource(candidate)}, Modes: []ranges.Mode{ranges.Nearest}}
+	if c.request.Depth, err = chosenDepth(); err != nil {
+		return nil, err
+	}
+	for i, option := range slices.Concat(shared, own) {
+		c.sharing = i < len(shared)
+		if err := option(c); err != nil {
+			return nil, err
+		}
+	}
+	switch {
+	case c.golden && c.request.Reference != nil:
+		return nil, errors.New("the options Golden and Against each name a reference; give one")
+	case c.golden && c.request.Profile != nil:
+		return nil, errors.New("the options Golden and Profile each name a reference; give one")
+	case c.golden && c.noWorse:
+		return nil, errors.New("the option Golden lets no bit change, and NoWorseThan lets some; give one")
+	}
+	if c.plan, err = c.request.Plan(ctx, suite); err != nil {
+		return nil, err
+	}
+	all := ranges.Span(0, suite.Size())
+	if c.plan.Ranges == nil {
+		c.plan.Ranges = all
+	}
+	switch outside := c.plan.Ranges.Minus(all); {
+	case len(outside) > 0:
+		return nil, fmt.Errorf("%s has no inputs %s", suite.Name(), outside)
+	case len(engine.Inputs(c.plan)) == 0:
+		// Ranges that slip between the inputs of a sample are small enough to run whole.
+		c.plan.Depth = suites.Full
+	}
+	return c, nil
+}
+
+// parseRanges returns the inputs that an option names.
+func (c *config) parseRanges(texts []string) (all ranges.Set, err error) {
+	for _, text := range texts {
+		set, err := c.suite.ParseRange(text)
+		// Bits in a shared option are an argument's, and the indexes of a stream are not those.
+		if err == nil && c.sharing && c.suite.Spec().Sampled && strings.Contains(text, ":") {
+			set, err = nil, fmt.Errorf("the range %s is of bits, and %s is sampled", text, c.suite.Name())
+		}
+		if err != nil && !c.sharing {
+			return nil, err
+		} else if err != nil {
+			c.lacked[text] = err
+		}
+		all = all.Union(set)
+	}
+	return all, nil
+}
+
+// unknownRange returns the error of a range that none of the functions has.
+func unknownRange(configs ...*config) error {
+	for _, text := range slices.Sorted(maps.Keys(configs[0].lacked)) {
+		if !slices.ContainsFunc(configs, func(c *config) bool { return c.lacked[text] == nil }) {
+			return configs[0].lacked[text]
+		}
+	}
+	return nil
+}
+
+func asSource(f any) source.Source {
+	if s, ok := f.(source.Source); ok {
+		return s
+	}
+	return source.Func(f)
+}

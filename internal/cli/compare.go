@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"everyfloat.example/everyfloat/internal/engine"
+	"everyfloat.example/everyfloat/internal/request/option"
+	"everyfloat.example/everyfloat/internal/request/sources"
+	"everyfloat.example/everyfloat/internal/sweep/compare"
+)
+
+func init() { register(newCompare) }
+
+type compareCommand struct {
+	requestFlags
+	bases  []string
+	format string
+}
+
+func newCompare() *cobra.Command {
+	var c compareCommand
+	cmd := &cobra.Command{
+		Use:   "compare FUNC... --base SRC --impl SRC",
+		Short: "Check that an implementation is no worse than an earlier one",
+		Long: `Compare judges two implementations against the true value under one policy, input by input. An input is worse if it
+conformed and now does not, or if it does not conform and its error grew. Old faults alone do not fail.
+
+Exit status: 0 if nothing got worse, 1 if something did, 2 if it could not tell.
+
+` + sourcesHelp(),
+		Example: `  everyfloat compare powf --base lib:old/libmine.so --impl lib:new/libmine.so --max-ulp 1
+  everyfloat compare asinf --base file:asinf.efr --impl libm --mode nearest`,
+		Args:              needs(1, -1, "the names of functions, or all"),
+		ValidArgsFunction: completeFunctions,
+		RunE:              c.run,
+	}
+	c.add(cmd, slices.DeleteFunc(option.Names(), func(name string) bool { return name == "worst" })...)
+	cmd.Flags().StringArrayVar(&c.bases, "base", nil, "the earlier implementation or its recording, a `SRC`")
+	mustRegister(cmd.RegisterFlagCompletionFunc("base", optionCompletions["impl"]))
+	addTextOrJSON(cmd, &c.format)
+	return cmd
+}
+
+func (c *compareCommand) run(cmd *cobra.Command, args []string) error {
+	if len(c.bases) != 1 || c.bases[0] == "" {
+		return errors.New("compare needs one --base: the earlier implementation, as in --base lib:old/libmine.so")
+	}
+	base, err := sources.Parse(c.bases[0])
+	if err != nil {
+		return engine.InField("base", err)
+	}
+	r, err := c.request()
+	if err != nil {
+		return err
+	}
+	r.Functions = strings.Split(strings.Join(args, ","), ",")
+	command := func(function string) []string {
+		return slices.Concat([]string{"everyfloat", "compare", function, "--base", c.bases[0]}, c.Command(function, 0)[3:])
+	}
+	report, err := compare.Comparer{Request: r, Base: base, Progress: progressOn(cmd), Command: command}.Run(cmd.Context())
+	if report != nil {
+		err = errors.Join(printAs(cmd, c.format, report, report.WriteText), err)
+	}
+	if err != nil {
+		return err
+	}
+	return verdictError(report.Complete, report.Worse)
+}

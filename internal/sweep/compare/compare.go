@@ -1,0 +1,75 @@
+// Package compare asks, of each function of a request, whether a candidate is any worse than its base.
+package compare
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"everyfloat.example/everyfloat/internal/engine"
+	"everyfloat.example/everyfloat/internal/request"
+	"everyfloat.example/everyfloat/internal/session"
+	"everyfloat.example/everyfloat/internal/sweep"
+	"everyfloat.example/everyfloat/source"
+)
+
+// Comparer runs every plan of a request beside a base.
+type Comparer struct {
+	Request request.Request
+	Base    source.Source
+	// Progress returns a plan's Progress, and a function to call at its end.
+	Progress func(label string) (update func(done, total uint64), wipe func())
+	// Command returns the command line that compares one function.
+	Command func(function string) []string
+}
+
+// Run returns what was found, with all the errors. The report is nil if nothing could be run.
+func (c Comparer) Run(ctx context.Context) (*Report, error) {
+	plans, skipped, err := c.Request.Plans(ctx)
+	if err != nil {
+		return nil, err
+	}
+	report := &Report{Version: formatVersion, Skipped: skipped}
+	var failures []error
+	for _, plan := range plans {
+		name := plan.Suite.Name()
+		var wipe func()
+		plan.Progress, wipe = c.Progress(name)
+		found, err := sweep.Compare(ctx, plan, c.Base)
+		switch wipe(); {
+		case found != nil:
+			found.SetCommand(c.Command(name))
+			report.add(found)
+		case errors.Is(err, session.ErrLacks):
+			// To have lost a function is no reason to pass.
+			if c.Request.All() && !c.isLost(ctx, plan) {
+				report.Missing, err = append(report.Missing, name), nil
+			}
+		case len(report.Comparisons) == 0:
+			return nil, err
+		}
+		if err != nil {
+			failures = append(failures, fmt.Errorf("%s: %w", name, err))
+			report.Errors = append(report.Errors, failures[len(failures)-1].Error())
+		}
+		if ctx.Err() != nil {
+			failures = append(failures, context.Cause(ctx))
+			break
+		}
+	}
+	if len(report.Comparisons) == 0 && len(failures) == 0 {
+		failures = append(failures, errors.New("the sources have no function in common"))
+	}
+	if report.Complete = len(failures) == 0; len(report.Comparisons) == 0 {
+		report = nil
+	}
+	return report, errors.Join(failures...)
+}
+
+// isLost reports whether the base has the plan's function, and the candidate has not.
+func (c Comparer) isLost(ctx context.Context, plan engine.Plan) bool {
+	_, candidateErr := engine.Inspect(ctx, plan)
+	plan.Candidate = c.Base
+	_, baseErr := engine.Inspect(ctx, plan)
+	return candidateErr != nil && !errors.Is(baseErr, session.ErrLacks)
+}

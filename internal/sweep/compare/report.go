@@ -1,0 +1,117 @@
+package compare
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"everyfloat.example/everyfloat/internal/nightly/moved"
+	"everyfloat.example/everyfloat/internal/sweep/survey"
+	"everyfloat.example/everyfloat/internal/text/words"
+	"everyfloat.example/everyfloat/results"
+)
+
+const formatVersion = 1
+
+// Report is what a comparison found. Its JSON has one shape for any number of functions.
+type Report struct {
+	Version     int                 `json:"comparison_format_version"`
+	Complete    bool                `json:"complete"`
+	Inputs      uint64              `json:"inputs"`
+	Better      uint64              `json:"better"`
+	Worse       uint64              `json:"worse"`
+	Comparisons []*moved.Comparison `json:"comparisons"`
+	Missing     []string            `json:"missing,omitempty"` // functions that the base or the reference lacks
+	Skipped     []string            `json:"skipped,omitempty"`
+	Errors      []string            `json:"errors,omitempty"`
+}
+
+func (r *Report) add(c *moved.Comparison) {
+	r.Comparisons = append(r.Comparisons, c)
+	r.Inputs, r.Better, r.Worse = r.Inputs+c.Candidate.Inputs, r.Better+c.Better, r.Worse+c.Worse
+}
+
+// WriteText writes a table, examples of what changed, and the verdict.
+func (r *Report) WriteText(w io.Writer) error {
+	var text strings.Builder
+	first, examples := r.Comparisons[0], 3
+	base, candidate := first.Base.Candidate, first.Candidate.Candidate
+	fmt.Fprintf(&text, "%s beside its base %s, against %s, errors in %s\n", candidate.Source, base.Source, first.Candidate.Reference.Source, first.Candidate.ErrorUnit)
+	if len(r.Comparisons) > 1 {
+		base.Origin.Symbol, candidate.Origin.Symbol, examples = "", "", 1
+	}
+	fmt.Fprintf(&text, "  base       %s\n  candidate  %s\n", base.Origin, candidate.Origin)
+	if len(r.Comparisons) == 1 {
+		fmt.Fprintf(&text, "  policy     %s\n", first.Candidate.Plan.Policy)
+	}
+	fmt.Fprintf(&text, "\n%s\n", words.Table(r.table()))
+	for _, c := range r.Comparisons {
+		if changes := c.Changes(examples, moved.NewFault, moved.WorseFault, moved.Fixed, moved.LesserFault); changes != "" {
+			fmt.Fprintf(&text, "%s\n  %s\n", c.Function, strings.ReplaceAll(strings.TrimSpace(changes), "\n", "\n  "))
+			if c.Reproduce != "" {
+				fmt.Fprintf(&text, "Reproduce: %s\n", c.Reproduce)
+			}
+			text.WriteString("\n")
+		}
+	}
+	for _, note := range r.footnotes() {
+		fmt.Fprintln(&text, note)
+	}
+	_, err := fmt.Fprintf(w, "%s%s\n", &text, r.verdict())
+	return err
+}
+
+func (r *Report) table() [][]string {
+	rows := [][]string{{"function", "mode", "inputs", "changed", "better", "worse", "mismatches: before", "after", "largest error: before", "after"}}
+	for _, c := range r.Comparisons {
+		for i, t := range c.Modes {
+			was, now := c.Base.Modes[i], c.Candidate.Modes[i]
+			rows = append(rows, []string{
+				c.Function, t.Mode.String(), words.Count(now.Inputs), words.Count(t.Changed), words.Count(t.Better), words.Count(t.Worse),
+				words.Count(was.Mismatches), words.Count(now.Mismatches), moved.LargestError(c.Base, was), moved.LargestError(c.Candidate, now),
+			})
+		}
+	}
+	return rows
+}
+
+func (r *Report) footnotes() []string {
+	all := survey.Survey{Results: r.results(), Missing: r.Missing, Skipped: r.Skipped, Errors: r.Errors}
+	notes := all.Footnotes()
+	for _, c := range r.Comparisons {
+		for _, note := range c.Base.Notes {
+			if note = "Note: " + note + "."; !slices.Contains(notes, note) {
+				notes = append(notes, note)
+			}
+		}
+	}
+	return notes
+}
+
+func (r *Report) results() (all []*results.Result) {
+	for _, c := range r.Comparisons {
+		all = append(all, c.Candidate)
+	}
+	return all
+}
+
+func (r *Report) verdict() string {
+	text := fmt.Sprintf("%s worse and %s better, of %s", words.Count(r.Worse), words.Count(r.Better), words.Plural(r.Inputs, "input"))
+	if len(r.Comparisons) == 1 {
+		_, covered, _ := strings.Cut(r.Comparisons[0].Candidate.Verdict(), " (")
+		text += " (" + covered
+	} else {
+		text += fmt.Sprintf(" of %d functions%s", len(r.Comparisons), survey.Shortfalls(r.results()))
+	}
+	if left := len(r.Missing) + len(r.Skipped); left > 0 {
+		text += fmt.Sprintf("; %d not run", left)
+	}
+	switch {
+	case !r.Complete:
+		return "INCOMPLETE: " + text
+	case r.Worse > 0:
+		return "FAIL: " + text
+	}
+	return "PASS: " + text
+}
