@@ -25,7 +25,9 @@ type file string
 
 func (f file) String() string { return "file:" + string(f) }
 
-func (f file) Traits() session.Traits { return session.Traits{Named: true, File: string(f)} }
+func (f file) Traits() session.Traits {
+	return session.Traits{Named: true, File: string(f), Stored: true}
+}
 
 func (f file) Open(_ context.Context, request *session.Request) (session.Session, error) {
 	r, err := refdata.Open(string(f))
@@ -46,7 +48,7 @@ type shippedFile string
 func (s shippedFile) String() string { return "shipped:" + string(s) }
 
 func (s shippedFile) Traits() session.Traits {
-	return session.Traits{Named: true, Correct: s == "exact"}
+	return session.Traits{Named: true, Correct: s == "exact", Stored: true}
 }
 
 func (s shippedFile) Open(_ context.Context, request *session.Request) (session.Session, error) {

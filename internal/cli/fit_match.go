@@ -23,7 +23,7 @@ func (c *fitCommand) recover(cmd *cobra.Command, function string) error {
 	if err != nil {
 		return err
 	}
-	if sameFile(session.TraitsOf(plan.Candidate).File, c.output) {
+	if sameFile(session.FillIn(session.TraitsOf(plan.Candidate).File, plan.Suite.Name()), c.output) {
 		return fmt.Errorf("-o would replace %s, which --match reads; name another file", c.output)
 	}
 	options := match.Options{Budget: c.budget}

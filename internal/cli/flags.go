@@ -97,5 +97,5 @@ func sourcesHelp() string {
 	for _, k := range sources.Kinds() {
 		text += fmt.Sprintf("\n  %-20s %s", k.Form, k.About)
 	}
-	return text
+	return text + "\nIn any of them, {function} stands for the function's C name, such as asinf, and {name} for asin."
 }

@@ -1,13 +1,16 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"everyfloat.example/everyfloat/internal/files"
+	"everyfloat.example/everyfloat/internal/recording/set"
 	"everyfloat.example/everyfloat/internal/sweep/merge"
 	"everyfloat.example/everyfloat/internal/text/terminal"
 )
@@ -25,9 +28,11 @@ func newMerge() *cobra.Command {
 		Use:   "merge FILE...",
 		Short: "Join the shards of a sweep or of a recording",
 		Long: `Merge joins the JSON results, or the recordings, of shards 1/N to N/N into what one run would have given.
-It refuses a gap, an overlap, and shards of different plans or libraries. For results, its exit status is the sweep's.`,
+It refuses a gap, an overlap, and shards of different plans or libraries. For results, its exit status is the sweep's.
+Folders of recordings are joined function by function, into the folder that -o names.`,
 		Example: `  everyfloat merge shard-*.json --format junit
-  everyfloat merge shard-*.efr -o asinf.efr`,
+  everyfloat merge shard-*.efr -o asinf.efr
+  everyfloat merge golden-1 golden-2 -o golden`,
 		Args: needs(1, -1, "the files of the shards"),
 		RunE: c.run,
 	}
@@ -37,6 +42,15 @@ It refuses a gap, an overlap, and shards of different plans or libraries. For re
 }
 
 func (c *mergeCommand) run(cmd *cobra.Command, paths []string) error {
+	if slices.ContainsFunc(paths, set.IsFolder) {
+		return set.Merge(paths, c.output, func(paths []string, output string) error {
+			shards, err := merge.OpenRecordings(paths)
+			if shards == nil {
+				return cmp.Or(err, fmt.Errorf("%s is not a recording", paths[0]))
+			}
+			return c.mergeRecordings(cmd, shards, output)
+		})
+	}
 	shards, err := merge.OpenRecordings(paths)
 	if err != nil {
 		return err
@@ -44,24 +58,28 @@ func (c *mergeCommand) run(cmd *cobra.Command, paths []string) error {
 	if shards == nil {
 		return c.mergeResults(cmd, paths)
 	}
+	return c.mergeRecordings(cmd, shards, c.output)
+}
+
+func (c *mergeCommand) mergeRecordings(cmd *cobra.Command, shards *merge.Recordings, output string) error {
 	defer shards.Close()
 	switch {
 	case cmd.Flags().Changed("format"):
 		return errors.New("--format is for results, and these are recordings")
-	case c.output == "":
+	case output == "":
 		return errors.New("-o is required for recordings: name the file to write, or - for standard output")
 	}
 	if warning := shards.Warning(); warning != "" {
 		fmt.Fprintln(cmd.ErrOrStderr(), "warning:", warning)
 	}
-	return c.write(terminal.Raw(cmd.OutOrStdout()), shards.Write)
+	return writeMerged(output, terminal.Raw(cmd.OutOrStdout()), shards.Write)
 }
 
-func (c *mergeCommand) write(stdout io.Writer, fill func(io.Writer) error) error {
-	if c.output == "" || c.output == "-" {
+func writeMerged(path string, stdout io.Writer, fill func(io.Writer) error) error {
+	if path == "" || path == "-" {
 		return fill(stdout)
 	}
-	return files.Write(c.output, fill)
+	return files.Write(path, fill)
 }
 
 func (c *mergeCommand) mergeResults(cmd *cobra.Command, paths []string) error {
@@ -73,7 +91,7 @@ func (c *mergeCommand) mergeResults(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	if err := c.write(cmd.OutOrStdout(), func(w io.Writer) error { return format.write(whole, w) }); err != nil {
+	if err := writeMerged(c.output, cmd.OutOrStdout(), func(w io.Writer) error { return format.write(whole, w) }); err != nil {
 		return err
 	}
 	return verdictError(whole.Totals())

@@ -12,6 +12,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/nightly/checkpoint"
+	"everyfloat.example/everyfloat/internal/recording/set"
 	"everyfloat.example/everyfloat/internal/text/terminal"
 	"everyfloat.example/everyfloat/runner"
 )
@@ -28,12 +29,16 @@ type recordCommand struct {
 func newRecord() *cobra.Command {
 	var c recordCommand
 	cmd := &cobra.Command{
-		Use:   "record FUNC --impl SRC -o FILE",
+		Use:   "record FUNC... --impl SRC -o FILE",
 		Short: "Record an implementation's outputs, to compare with later or elsewhere",
-		Long:  "Record stores a function's outputs, compressed, with their origin. Use the file as file:FILE.\n\n" + sourcesHelp(),
+		Long: `Record stores a function's outputs, compressed, with their origin. Use the file as file:FILE.
+With several functions, or "all", -o names a folder, which gets a file for each. Use that as file:FOLDER.
+
+` + sourcesHelp(),
 		Example: `  everyfloat record asinf --impl libm -o asinf.efr
-  everyfloat record asinf --impl libm --digest-only -o asinf-digests.efr`,
-		Args: needs(1, 1, "the name of one function"),
+  everyfloat record asinf --impl libm --digest-only -o asinf-digests.efr
+  everyfloat record all --impl lib:./libmine.so --quick -o golden`,
+		Args: needs(1, -1, "the names of functions, or all"),
 		RunE: c.run,
 	}
 	c.addTo(cmd)
@@ -41,38 +46,40 @@ func newRecord() *cobra.Command {
 	c.Take("nan").Usage = "with --digest-only: hash `any` NaN alike, or its bits (default: any for exact, otherwise bits)"
 	c.add(cmd, "quick", "nan")
 	c.resume.addTo(cmd)
-	cmd.Flags().StringVarP(&c.output, "output", "o", "", "the `FILE` to write; - is standard output")
+	cmd.Flags().StringVarP(&c.output, "output", "o", "", "the `FILE` to write, a folder, or a pattern such as golden/{function}.efr; - is standard output")
 	cmd.Flags().BoolVar(&c.digestOnly, "digest-only", false, "keep only a digest of each block, in a file small enough to commit")
 	return cmd
 }
 
 func (c *recordCommand) run(cmd *cobra.Command, args []string) error {
-	_, plan, err := c.plan(cmd, args[0])
+	r, err := c.request()
 	if err != nil {
 		return err
 	}
-	if plan.Policy.NaN != "" && !c.digestOnly {
+	if r.NaN != "" && !c.digestOnly {
 		return errors.New("--nan needs --digest-only: a full recording keeps every bit")
 	}
-	plan.Shard = c.resume.shard
+	r.Functions, r.Shard = functionsIn(args), c.resume.shard
 	release, err := c.resume.begin(cmd)
 	if err != nil {
 		return err
 	}
 	defer release()
-	switch {
-	case c.resume.folder != "" && c.output != "":
-		return c.resume.end(c.throughJournal(cmd, plan))
-	case c.digestOnly:
-		return writeOutput(cmd, c.output, plan, runner.RecordDigests)
-	}
-	return writeOutput(cmd, c.output, plan, runner.Record)
+	return c.resume.end(set.Record(cmd.Context(), r, c.output, cmd.ErrOrStderr(), func(plan runner.Plan, path string) error {
+		switch {
+		case c.resume.folder != "" && path != "":
+			return c.throughJournal(cmd, plan, path)
+		case c.digestOnly:
+			return writeOutput(cmd, path, plan, runner.RecordDigests)
+		}
+		return writeOutput(cmd, path, plan, runner.Record)
+	}))
 }
 
 // throughJournal starts the output only when the journal is whole, so that a kill leaves no partial file.
-func (c *recordCommand) throughJournal(cmd *cobra.Command, plan runner.Plan) error {
-	if _, err := os.Stat(filepath.Dir(c.output)); err != nil {
-		return fmt.Errorf("cannot write %s: %w", c.output, err)
+func (c *recordCommand) throughJournal(cmd *cobra.Command, plan runner.Plan, path string) error {
+	if _, err := os.Stat(filepath.Dir(path)); err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
 	journal := c.resume.file(plan, ".record")
 	var wipe func()
@@ -81,7 +88,7 @@ func (c *recordCommand) throughJournal(cmd *cobra.Command, plan runner.Plan) err
 	if wipe(); err != nil {
 		return err
 	}
-	return writeOutput(cmd, c.output, plan, func(_ context.Context, _ runner.Plan, w io.Writer) error {
+	return writeOutput(cmd, path, plan, func(_ context.Context, _ runner.Plan, w io.Writer) error {
 		return checkpoint.Export(journal, w)
 	})
 }

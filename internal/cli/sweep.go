@@ -53,7 +53,7 @@ func (c *sweepCommand) run(cmd *cobra.Command, args []string) error {
 	if len(r.Candidates) > 1 && c.resume.folder != "" {
 		return errors.New("--checkpoint takes one candidate; everyfloat nightly resumes a run of several")
 	}
-	r.Functions, r.Symmetry, r.Shard = strings.Split(strings.Join(args, ","), ","), true, c.resume.shard
+	r.Functions, r.Symmetry, r.Shard = functionsIn(args), true, c.resume.shard
 	release, err := c.resume.begin(cmd)
 	if err != nil {
 		return err
@@ -69,6 +69,9 @@ func (c *sweepCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	return verdictError(found.Totals())
 }
+
+// functionsIn returns the names in arguments, each of which may be a comma list.
+func functionsIn(args []string) []string { return strings.Split(strings.Join(args, ","), ",") }
 
 // verdictError returns the error that gives a printed result its exit status.
 func verdictError(complete bool, mismatches uint64) error {

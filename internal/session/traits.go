@@ -14,8 +14,10 @@ type Traits struct {
 	Correct bool
 	// Narrow is set if the source is this conversion of a float64 in every mode.
 	Narrow func(float64) float32
-	// File is the path of the file that it reads, if it names one.
+	// File is the path of the file that it reads, if it names one. That may be a pattern for [FillIn].
 	File string
+	// Stored says that it replays outputs, so opening it runs no code.
+	Stored bool
 }
 
 // Described is a source that declares its traits.

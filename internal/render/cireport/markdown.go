@@ -1,8 +1,10 @@
 package cireport
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -68,11 +70,7 @@ func (m *Markdown) Table(rows [][]string) {
 
 // Section adds a heading and text in fixed width, unless the text is empty or the document is full.
 func (m *Markdown) Section(heading, text string) {
-	if text == "" {
-		return
-	}
-	if m.text.Len()+len(text) > maxSummary {
-		m.leftOut++
+	if text == "" || !m.hasRoom(len(text)) {
 		return
 	}
 	fence := "```"
@@ -81,6 +79,30 @@ func (m *Markdown) Section(heading, text string) {
 	}
 	m.Heading(3, heading)
 	fmt.Fprintf(&m.text, "%stext\n%s\n%s\n\n", fence, strings.TrimRight(text, "\n"), fence)
+}
+
+// tableSection adds a heading and a table, unless the table has no row below its own heading or the document is full.
+func (m *Markdown) tableSection(heading string, rows [][]string) {
+	var table Markdown
+	if table.Table(rows); len(rows) > 1 && m.hasRoom(table.text.Len()) {
+		m.Heading(3, heading)
+		m.text.WriteString(table.text.String())
+	}
+}
+
+// hasRoom counts a section as left out if it does not fit.
+func (m *Markdown) hasRoom(size int) bool {
+	if m.text.Len()+size > maxSummary {
+		m.leftOut++
+		return false
+	}
+	return true
+}
+
+func (m *Markdown) worstCases(title string, r *results.Result) {
+	for _, t := range r.Modes {
+		m.tableSection(fmt.Sprintf("Worst cases of %s, %s", title, t.Mode), r.WorstTable(t))
+	}
 }
 
 // Write writes the document.
@@ -94,14 +116,18 @@ func (m *Markdown) Write(w io.Writer) error {
 
 // Findings lists a result's mismatches mode by mode, with the command that shows one again.
 func Findings(r *results.Result) string {
+	if r.Reproduce == "" {
+		return findingsByMode(r)
+	}
+	return findingsByMode(r) + "Reproduce: " + r.Reproduce + "\n"
+}
+
+func findingsByMode(r *results.Result) string {
 	var text strings.Builder
 	for _, m := range r.Modes {
 		if len(m.Kinds) > 0 {
 			fmt.Fprintf(&text, "%s\n%s", m.Mode, r.Findings(m))
 		}
-	}
-	if r.Reproduce != "" {
-		fmt.Fprintf(&text, "Reproduce: %s\n", r.Reproduce)
 	}
 	return text.String()
 }
@@ -130,8 +156,33 @@ func ResultMarkdown(r *results.Result, w io.Writer) error {
 		rows = append(rows, []string{t.Mode.String(), words.Count(t.Inputs), words.Count(t.Mismatches), r.LargestError(t.Counts), t.WorstInput})
 	}
 	m.Table(rows)
+	m.tableSection("Histogram of errors", histogram(r))
 	m.Section("Mismatches", Findings(r))
+	m.worstCases(r.Function, r)
 	return m.Write(w)
+}
+
+// histogram returns a heading and a row for each distance from the reference's result, or nothing if all are 0.
+func histogram(r *results.Result) [][]string {
+	heading, counts := []string{"off by"}, map[results.Bin][]string{}
+	for i, t := range r.Modes {
+		heading = append(heading, t.Mode.String())
+		for _, b := range t.Histogram {
+			bin := results.Bin{Least: b.Least, Most: b.Most}
+			if counts[bin] == nil {
+				counts[bin] = slices.Repeat([]string{"0"}, len(r.Modes))
+			}
+			counts[bin][i] = words.Count(b.Count)
+		}
+	}
+	if len(counts) == 1 && counts[results.Bin{}] != nil {
+		return nil
+	}
+	rows := [][]string{heading}
+	for _, bin := range slices.SortedFunc(maps.Keys(counts), func(a, b results.Bin) int { return cmp.Compare(a.Least, b.Least) }) {
+		rows = append(rows, append([]string{bin.String()}, counts[bin]...))
+	}
+	return rows
 }
 
 // SurveyMarkdown writes one table of function by mode, and the mismatches of each function.
@@ -152,12 +203,12 @@ func SurveyMarkdown(s *survey.Survey, w io.Writer) error {
 		m.Table(s.Table())
 	}
 	m.List(s.Footnotes()...)
+	m.Section("To see each failure again", s.ReproduceLines())
 	for _, r := range s.Results {
-		title := r.Function
-		if len(candidates) > 1 {
-			title += " of " + r.Candidate.Source
-		}
-		m.Section(title, Findings(r))
+		m.Section(s.Title(r), findingsByMode(r))
+	}
+	for _, r := range s.Results {
+		m.worstCases(s.Title(r), r)
 	}
 	return m.Write(w)
 }

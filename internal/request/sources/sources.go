@@ -9,6 +9,7 @@ import (
 	"everyfloat.example/everyfloat/internal/explain/lastop"
 	"everyfloat.example/everyfloat/internal/fit/model"
 	"everyfloat.example/everyfloat/internal/profile"
+	"everyfloat.example/everyfloat/internal/recording/set"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/internal/wire/child"
@@ -31,7 +32,7 @@ func Kinds() []Kind {
 	return []Kind{
 		{"exact", "the correctly rounded result", always(source.Exact())},
 		{"exec:COMMAND", "a worker: another program, runtime, CPU or machine", parseCommand},
-		{"file:PATH", "a recording, a file of digests or a raw dump", func(path string) (source.Source, error) { return source.File(path), nil }},
+		{"file:PATH", "a recording, a file of digests, a raw dump, or a folder of recordings", parseFile},
 		{"go", "Go's math package, as float32(math.Asin(float64(x)))", always(source.Go())},
 		{"last:OP", "a model that is exact up to its last operation: add, muladd, fma or wide", lastop.Source},
 		{"lib:PATH[#SYMBOL]", "a function of a shared library, or of another glibc's libm", withSymbol(library.Open)},
@@ -57,6 +58,10 @@ func Parse(text string) (source.Source, error) {
 		if prefix != k.Form && strings.TrimSpace(rest) == "" {
 			return nil, fmt.Errorf("source %q is incomplete: write %s", text, k.Form)
 		}
+		// A kind that wraps another source leaves the pattern to that one.
+		if session.IsPattern(rest) && !strings.HasSuffix(k.Form, ":SRC") {
+			return parsePattern(prefix, rest, k.parse)
+		}
 		return k.parse(rest)
 	}
 	err := words.Unknown("source", text, prefixes)
@@ -75,6 +80,13 @@ func always(s source.Source) func(string) (source.Source, error) {
 
 func withSymbol(open func(path, symbol string) source.Source) func(string) (source.Source, error) {
 	return func(rest string) (source.Source, error) { return open(session.CutSymbol(rest)), nil }
+}
+
+func parseFile(path string) (source.Source, error) {
+	if set.IsFolder(path) {
+		return Parse("file:" + set.InFolder(path))
+	}
+	return source.File(path), nil
 }
 
 func parseCommand(line string) (source.Source, error) {

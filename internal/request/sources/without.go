@@ -55,7 +55,10 @@ func (w without) Traits() session.Traits {
 func (w without) Open(ctx context.Context, request *session.Request) (session.Session, error) {
 	switched := *request
 	switched.Without = w.off
-	argv := session.TraitsOf(w.inner).Command
+	var argv []string
+	for _, word := range session.TraitsOf(w.inner).Command {
+		argv = append(argv, session.FillIn(word, request.Suite.Name()))
+	}
 	if argv == nil {
 		var err error
 		if argv, err = child.Self("worker", "--impl", w.inner.String()); err != nil {

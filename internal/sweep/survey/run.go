@@ -8,10 +8,12 @@ import (
 	"slices"
 
 	"everyfloat.example/everyfloat/internal/nightly/checkpoint"
+	"everyfloat.example/everyfloat/internal/recording/set"
 	"everyfloat.example/everyfloat/internal/request"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/runner"
+	"everyfloat.example/everyfloat/source"
 )
 
 // Sweeper runs every plan of a request.
@@ -26,8 +28,8 @@ type Sweeper struct {
 	Command func(function string, candidate int) []string
 }
 
-// Run returns what was found, with all the errors. A function that a source lacks is an error only if it was named. The
-// output is nil if nothing could be run.
+// Run returns what was found, with all the errors. A function that a source lacks is an error only if it was named, or
+// if the reference is a set of recordings that holds it. The output is nil if nothing could be run.
 func (s Sweeper) Run(ctx context.Context) (*Output, error) {
 	for i, name := range s.Names {
 		if slices.Contains(s.Names[:i], name) {
@@ -60,6 +62,8 @@ func (s Sweeper) survey(ctx context.Context, all []runner.Plan, table *Survey) (
 			}
 			switch {
 			case found[i] != nil: // its tallies count, whatever stopped it
+			case errors.Is(err, session.ErrLacks) && set.Holds(plans[i].Reference, plans[i].Suite.Name()):
+				err = fmt.Errorf("the reference holds it, but the candidate does not: %w", err)
 			case errors.Is(err, session.ErrLacks):
 				if table.Missing = append(table.Missing, label); s.Request.All() {
 					continue
@@ -69,6 +73,10 @@ func (s Sweeper) survey(ctx context.Context, all []runner.Plan, table *Survey) (
 			}
 			if err != nil {
 				err = fmt.Errorf("%s: %w", label, err)
+			}
+			if found[i] != nil {
+				nameByPattern(&found[i].Candidate, plans[i].Candidate)
+				nameByPattern(&found[i].Reference, plans[i].Reference)
 			}
 			failures, ran[i] = append(failures, err), true
 			table.Add(found[i], err)
@@ -84,6 +92,13 @@ func (s Sweeper) survey(ctx context.Context, all []runner.Plan, table *Survey) (
 		table.Add(nil, failures[len(failures)-1])
 	}
 	return &Output{Several: table}, cmp.Or(errors.Join(failures...), context.Cause(ctx))
+}
+
+// nameByPattern gives a source one name for all functions, by which a table groups its results.
+func nameByPattern(side *results.Side, s source.Source) {
+	if s != nil && session.IsPattern(s.String()) {
+		side.Source = s.String()
+	}
 }
 
 // sweepEach runs the plans of one function, together if they have one reference.

@@ -52,7 +52,8 @@ func (s *Survey) candidates() (firsts []*results.Result) {
 	return firsts
 }
 
-// Table returns a heading and a row for each result: the largest error and the share misrounded in each mode.
+// Table returns a heading and a row for each result: the largest error and the share misrounded in each mode, and why
+// it does not conform.
 func (s *Survey) Table() [][]string {
 	modes := slices.DeleteFunc(ranges.AllModes(), func(m ranges.Mode) bool {
 		return !slices.ContainsFunc(s.Results, func(r *results.Result) bool { return slices.Contains(r.Plan.Modes, m) })
@@ -77,13 +78,50 @@ func (s *Survey) Table() [][]string {
 		verdict, _, _ := strings.Cut(r.Verdict(), ":")
 		rows = append(rows, append(row, verdict))
 	}
-	if len(s.candidates()) > 1 {
-		rows[0] = slices.Insert(rows[0], 1, "candidate")
+	insert := func(at int, heading string, cell func(*results.Result) string) {
+		rows[0] = slices.Insert(rows[0], at, heading)
 		for i, r := range s.Results {
-			rows[i+1] = slices.Insert(rows[i+1], 1, r.Candidate.Source)
+			rows[i+1] = slices.Insert(rows[i+1], at, cell(r))
 		}
 	}
+	if slices.ContainsFunc(s.Results, func(r *results.Result) bool { return !r.Conforms() }) {
+		insert(len(heading), "why", Why)
+	}
+	if len(s.candidates()) > 1 {
+		insert(1, "candidate", func(r *results.Result) string { return r.Candidate.Source })
+	}
 	return rows
+}
+
+// Title names one of the results.
+func (s *Survey) Title(r *results.Result) string {
+	if len(s.candidates()) > 1 {
+		return r.Function + " of " + r.Candidate.Source
+	}
+	return r.Function
+}
+
+// ReproduceLines returns a line for each result that has a command to show its failure again.
+func (s *Survey) ReproduceLines() string {
+	var text strings.Builder
+	for _, r := range s.Results {
+		if r.Reproduce != "" {
+			fmt.Fprintf(&text, "Reproduce: %s\n", r.Reproduce)
+		}
+	}
+	return text.String()
+}
+
+// originOf describes the code of a candidate, which a pattern may spread over a file for each function.
+func (s *Survey) originOf(first *results.Result) string {
+	origin := first.Candidate.Origin
+	origin.Symbol = ""
+	if slices.ContainsFunc(s.Results, func(r *results.Result) bool {
+		return r.Candidate.Source == first.Candidate.Source && r.Candidate.Origin.Library != origin.Library
+	}) {
+		return fmt.Sprintf("%s, for %s; the JSON has the others", origin, first.Function)
+	}
+	return origin.String()
 }
 
 func errorCell(r *results.Result, c results.Counts) string {
@@ -164,13 +202,19 @@ func (s *Survey) Verdict() string {
 func (s *Survey) WriteText(w io.Writer) error {
 	var text strings.Builder
 	for _, first := range s.candidates() {
-		origin := first.Candidate.Origin
-		origin.Symbol = ""
-		fmt.Fprintf(&text, "%s against %s, errors in %s\n  candidate  %s\n", first.Candidate.Source, first.Reference.Source, first.ErrorUnit, origin)
+		fmt.Fprintf(&text, "%s against %s, errors in %s\n  candidate  %s\n", first.Candidate.Source, first.Reference.Source, first.ErrorUnit, s.originOf(first))
+	}
+	for _, r := range s.Results {
+		for _, m := range r.Modes {
+			if len(m.Worst) > 0 {
+				fmt.Fprintf(&text, "\nworst cases of %s, %s\n%s", s.Title(r), m.Mode, words.Table(r.WorstTable(m)))
+			}
+		}
 	}
 	if len(s.Results) > 0 {
 		fmt.Fprintf(&text, "\n%s\n", words.Table(s.Table()))
 	}
+	text.WriteString(s.ReproduceLines())
 	for _, note := range s.Footnotes() {
 		fmt.Fprintln(&text, note)
 	}

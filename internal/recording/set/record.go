@@ -1,0 +1,111 @@
+package set
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"everyfloat.example/everyfloat/internal/engine"
+	"everyfloat.example/everyfloat/internal/nightly/checkpoint"
+	"everyfloat.example/everyfloat/internal/request"
+	"everyfloat.example/everyfloat/internal/session"
+	"everyfloat.example/everyfloat/internal/text/words"
+)
+
+// Record calls record for each function of a request, with the path that output gives it, and tells the user what was
+// left out. A function that fails does not stop the others, unless it is the first: then the source is probably at fault.
+func Record(ctx context.Context, r request.Request, output string, tell io.Writer, record func(plan engine.Plan, path string) error) error {
+	plans, skipped, err := r.Plans(ctx)
+	if err != nil {
+		return err
+	}
+	var noted []string
+	for _, plan := range plans {
+		for _, note := range plan.Notes {
+			if !slices.Contains(noted, note) {
+				noted = append(noted, note)
+				fmt.Fprintf(tell, "Note: %s.\n", note)
+			}
+		}
+	}
+	if len(plans) == 1 && !r.All() && !IsFolder(output) && !session.IsPattern(output) {
+		return record(plans[0], output)
+	}
+	pattern, err := patternOf(output)
+	if err != nil {
+		return err
+	}
+	var done, missing []string
+	var failures []error
+	for i, plan := range plans {
+		function := plan.Suite.Name()
+		path, err := prepare(pattern, function)
+		if err == nil {
+			err = record(plan, path)
+		}
+		switch {
+		case err == nil:
+			done = append(done, function)
+		case errors.Is(err, session.ErrLacks) && r.All():
+			missing = append(missing, function)
+		default:
+			failures = append(failures, fmt.Errorf("%s: %w", function, err))
+		}
+		hopeless := err != nil && len(done) == 0 && !errors.Is(err, session.ErrLacks)
+		if left := len(plans) - i - 1; left > 0 && (hopeless || ctx.Err() != nil || errors.Is(err, checkpoint.ErrOutOfTime)) {
+			failures = append(failures, context.Cause(ctx), fmt.Errorf("it stopped with %s to go", words.Plural(uint64(left), "more function")))
+			break
+		}
+	}
+	if len(done)+len(failures) == 0 {
+		return fmt.Errorf("%s has none of the functions", plans[0].Candidate)
+	}
+	summarize(tell, pattern, done, missing, skipped)
+	return errors.Join(failures...)
+}
+
+func summarize(w io.Writer, pattern string, done, missing, skipped []string) {
+	if len(done) > 0 {
+		fmt.Fprintf(w, "Recorded %s as %s.\n", words.Plural(uint64(len(done)), "function"), pattern)
+	}
+	for _, list := range []struct {
+		label, why string
+		functions  []string
+	}{{"Missing", "the source lacks", missing}, {"Skipped", "the flags do not apply to", skipped}} {
+		if len(list.functions) > 0 {
+			fmt.Fprintf(w, "%s: %s.\n", list.label, strings.Join(list.functions, ", "))
+		}
+		for _, function := range list.functions {
+			if has(pattern, function) {
+				fmt.Fprintf(w, "warning: %s %s, so %s is left from an earlier recording; it is part of the set until you delete it\n",
+					list.why, function, session.FillIn(pattern, function))
+			}
+		}
+	}
+}
+
+// patternOf returns the pattern that -o stands for when it names a set.
+func patternOf(output string) (string, error) {
+	_, err := os.Stat(output)
+	switch {
+	case session.IsPattern(output):
+		return output, nil
+	case IsFolder(output), err != nil && output != "" && output != "-" && !strings.EqualFold(filepath.Ext(output), extension):
+		return InFolder(output), nil
+	}
+	return "", errors.New("each function gets a file of its own, so -o must name a folder, or a pattern such as golden/{function}.efr")
+}
+
+// prepare returns a function's path, and makes its folder.
+func prepare(pattern, function string) (string, error) {
+	path := session.FillIn(pattern, function)
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return "", fmt.Errorf("cannot write %s: %w", path, err)
+	}
+	return path, nil
+}

@@ -1,0 +1,52 @@
+// Package set finds, records and merges sets of files, which have one file for each function. A set is named by a
+// pattern such as golden/{function}.efr, or by its folder.
+package set
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"everyfloat.example/everyfloat/internal/session"
+	"everyfloat.example/everyfloat/source"
+	"everyfloat.example/everyfloat/suites"
+)
+
+const extension = ".efr"
+
+// IsFolder reports whether a path is a folder, or is written as one. A pattern is neither.
+func IsFolder(path string) bool {
+	info, err := os.Stat(path)
+	return !session.IsPattern(path) && (err == nil && info.IsDir() || path != "" && os.IsPathSeparator(path[len(path)-1]))
+}
+
+// InFolder returns the pattern that a folder is short for.
+func InFolder(folder string) string {
+	return strings.TrimRight(folder, "/"+string(os.PathSeparator)) + "/{function}" + extension
+}
+
+// has is also true of a file that cannot be read, such as a broken link, so that it is never passed over.
+func has(pattern, function string) bool {
+	_, err := os.Lstat(session.FillIn(pattern, function))
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+// Holds reports whether a source, which may be nil, is a set of recordings with one of a function.
+func Holds(s source.Source, function string) bool {
+	traits := session.TraitsOf(s)
+	return traits.Stored && session.IsPattern(traits.File) && has(traits.File, function)
+}
+
+// Explain returns why a function's file could not be opened. The set only lacks the function if it has others.
+func Explain(err error, pattern, function string) error {
+	switch {
+	case !session.IsPattern(pattern) || has(pattern, function):
+		return err
+	case slices.ContainsFunc(suites.All(), func(s *suites.Suite) bool { return has(pattern, s.Name()) }):
+		return fmt.Errorf("%w: there is no %s", session.ErrLacks, session.FillIn(pattern, function))
+	}
+	return fmt.Errorf("no file matches %s: %w", pattern, err)
+}

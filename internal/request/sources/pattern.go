@@ -1,0 +1,47 @@
+package sources
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+
+	"everyfloat.example/everyfloat/internal/recording/set"
+	"everyfloat.example/everyfloat/internal/session"
+	"everyfloat.example/everyfloat/source"
+)
+
+// A pattern is a source whose name has {function} or {name}. It is filled in when the source is opened, so it serves
+// every command, and a supervised child too.
+type pattern struct {
+	prefix, rest string
+	parse        func(rest string) (source.Source, error)
+	traits       session.Traits
+}
+
+// parsePattern reads the name as it stands, to learn its traits and to refuse a bad one early.
+func parsePattern(prefix, rest string, parse func(string) (source.Source, error)) (source.Source, error) {
+	literal, err := parse(rest)
+	if errors.Is(err, fs.ErrNotExist) { // a model is read as it is parsed
+		return &pattern{prefix, rest, parse, session.Traits{Named: true, File: rest}}, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &pattern{prefix, rest, parse, session.TraitsOf(literal)}, nil
+}
+
+func (p *pattern) String() string { return p.prefix + p.rest }
+
+func (p *pattern) Traits() session.Traits { return p.traits }
+
+func (p *pattern) Open(ctx context.Context, request *session.Request) (opened session.Session, err error) {
+	function := request.Suite.Name()
+	s, err := p.parse(session.FillIn(p.rest, function))
+	if err == nil {
+		opened, err = s.Open(ctx, request)
+	}
+	if err != nil {
+		return nil, set.Explain(err, p.traits.File, function)
+	}
+	return opened, nil
+}
