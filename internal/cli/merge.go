@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -19,6 +20,7 @@ func init() { register(newMerge) }
 
 type mergeCommand struct {
 	format formatFlag
+	export exportFlag
 	output string
 }
 
@@ -31,12 +33,14 @@ func newMerge() *cobra.Command {
 It refuses a gap, an overlap, and shards of different plans or libraries. For results, its exit status is the sweep's.
 Folders of recordings are joined function by function, into the folder that -o names.`,
 		Example: `  everyfloat merge shard-*.json --format junit
+  everyfloat merge shard-*.json --export worst.csv
   everyfloat merge shard-*.efr -o asinf.efr
   everyfloat merge golden-1 golden-2 -o golden`,
 		Args: needs(1, -1, "the files of the shards"),
 		RunE: c.run,
 	}
 	c.format.addTo(cmd)
+	c.export.addTo(cmd, "as many as the shards' --worst kept")
 	cmd.Flags().StringVarP(&c.output, "output", "o", "", "the `FILE` to write; - is standard output (the default for results)")
 	return cmd
 }
@@ -66,6 +70,8 @@ func (c *mergeCommand) mergeRecordings(cmd *cobra.Command, shards *merge.Recordi
 	switch {
 	case cmd.Flags().Changed("format"):
 		return errors.New("--format is for results, and these are recordings")
+	case cmd.Flags().Changed("export"):
+		return errors.New("--export is for results, and these are recordings")
 	case output == "":
 		return errors.New("-o is required for recordings: name the file to write, or - for standard output")
 	}
@@ -87,7 +93,18 @@ func (c *mergeCommand) mergeResults(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
+	exported, err := c.export.file(cmd)
+	if err != nil {
+		return err
+	}
+	if exported != nil && (filepath.Clean(c.export.path) == filepath.Clean(c.output) || sameFile(c.export.path, c.output)) {
+		return fmt.Errorf("the result and the export cannot both be %s", c.output)
+	}
 	whole, err := merge.Results(paths)
+	if err == nil && exported != nil {
+		complete, _ := whole.Totals()
+		err = exported.Write(whole.Results(), complete, cmd.ErrOrStderr())
+	}
 	if err != nil {
 		return err
 	}

@@ -1,13 +1,16 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"everyfloat.example/everyfloat/internal/request/option"
 	"everyfloat.example/everyfloat/internal/sweep/survey"
+	"everyfloat.example/everyfloat/internal/vectors/export"
 )
 
 func init() { register(newSweep) }
@@ -16,6 +19,7 @@ type sweepCommand struct {
 	requestFlags
 	resume resumeFlags
 	output formatFlag
+	export exportFlag
 }
 
 func newSweep() *cobra.Command {
@@ -29,7 +33,9 @@ With several functions, or "all", or several candidates, it prints one table.
 ` + sourcesHelp(),
 		Example: `  everyfloat sweep asinf --impl libm --range core --max-ulp 1
   everyfloat sweep asinf --impl lib:./libmine.so#my_asinf --ref shipped:glibc
-  everyfloat sweep all --impl libm --mode nearest --quick`,
+  everyfloat sweep all --impl libm --mode nearest --quick
+  everyfloat sweep all --impl 'lib:./libcr.so#cr_{function}' --ref file:golden --quick
+  everyfloat sweep asinf --impl libm --range core --export worst.csv`,
 		Args:              needs(1, -1, "the names of functions, or all"),
 		ValidArgsFunction: completeFunctions,
 		RunE:              c.run,
@@ -38,6 +44,7 @@ With several functions, or "all", or several candidates, it prints one table.
 	c.add(cmd, option.Names()...)
 	c.resume.addTo(cmd)
 	c.output.addTo(cmd)
+	c.export.addTo(cmd, fmt.Sprintf("%d a mode, or as many as --worst says", export.DefaultWorst))
 	return cmd
 }
 
@@ -54,13 +61,27 @@ func (c *sweepCommand) run(cmd *cobra.Command, args []string) error {
 		return errors.New("--checkpoint takes one candidate; everyfloat nightly resumes a run of several")
 	}
 	r.Functions, r.Symmetry, r.Shard = functionsIn(args), true, c.resume.shard
+	sweeper := survey.Sweeper{Request: r, Names: c.Given("impl"), Alone: c.resume.sweep, Progress: progressOn(cmd), Command: c.Command}
+	exported, err := c.export.file(cmd)
+	if err != nil {
+		return err
+	}
+	if exported != nil {
+		sweeper.Accepts, sweeper.Request.Worst = exported.Accepts, cmp.Or(r.Worst, export.DefaultWorst)
+	}
 	release, err := c.resume.begin(cmd)
 	if err != nil {
 		return err
 	}
 	defer release()
-	sweeper := survey.Sweeper{Request: r, Names: c.Given("impl"), Alone: c.resume.sweep, Progress: progressOn(cmd), Command: c.Command}
 	found, err := sweeper.Run(cmd.Context())
+	if found != nil && exported != nil {
+		complete, _ := found.Totals()
+		err = errors.Join(err, exported.Write(found.Results(), complete, cmd.ErrOrStderr()))
+		if r.Worst == 0 && c.output.name != "json" { // merge may need them
+			found.DropWorst()
+		}
+	}
 	if found != nil {
 		err = errors.Join(format.write(found, cmd.OutOrStdout()), err)
 	}

@@ -47,7 +47,7 @@ func shortBits(text string, t suites.Type) (number.Reading, error) {
 
 // readCell returns skipType where a float32 is wanted and the number is clearly of a wider type.
 func readCell(text string, t suites.Type, notation number.Notation) (number.Reading, error) {
-	r, err := number.Of(t).Read(text, notation)
+	r, err := readNumber(number.Of(t), text, notation)
 	switch {
 	case t != suites.Float32 || err == nil && r.Fit != number.Lost:
 		return r, err

@@ -74,6 +74,7 @@ type parser struct {
 	function *suites.Suite            // of the cases that name none
 	byName   map[string]*suites.Suite // nil for a name that was not found
 	previous map[string]string        // the keys of the last line of an Arm file
+	marks    []sighting               // the comments that name a function, as CoreMathMark does
 
 	remarks            remarks
 	digitsMayBeDecimal bool // since neither the format nor another cell says that they are bits

@@ -21,6 +21,9 @@ func (p *parser) load(text string) error {
 	for line := range strings.SplitSeq(text, "\n") {
 		number++
 		line = typography.Replace(strings.ToLower(line))
+		if opened == 0 {
+			p.noteMark(number, line)
+		}
 		if opened > 0 && startsLikeNumber(strings.TrimSpace(line)) && strings.ContainsAny(line, ",;\t") {
 			p.skipped.add(number, skipComment)
 		} else if opened == 0 && labels.isCommentedCase(line) {

@@ -32,7 +32,7 @@ const listFormat, coreMathFormat, testFloatFormat, numPyFormat = "list", "CORE-M
 
 func (p *parser) readTable() error {
 	t := &table{parser: p, separator: p.chooseSeparator(), layouts: map[*suites.Suite]layout{}, julia: juliaFloat.MatchString(p.text)}
-	if p.format = listFormat; strings.EqualFold(filepath.Ext(p.name), ".wc") {
+	if p.format = listFormat; strings.EqualFold(filepath.Ext(p.name), ".wc") || p.marks != nil {
 		p.format = coreMathFormat
 	}
 	err := t.readRows()
@@ -177,6 +177,8 @@ func (t *table) readRow(cells []string) (c draft, err error) {
 	}
 	if column := t.column(functionRole); column >= 0 {
 		c.suite, err = t.named(cell(column))
+	} else if name, ok := t.markAbove(t.line); ok {
+		c.suite, err = t.named(name)
 	} else {
 		c.suite, err = t.unnamed()
 	}

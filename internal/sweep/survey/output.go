@@ -21,6 +21,23 @@ func (o *Output) Totals() (complete bool, mismatches uint64) {
 	return o.Several.Complete, o.Several.Mismatches
 }
 
+// Results returns the result of each function and candidate.
+func (o *Output) Results() []*results.Result {
+	if o.One != nil {
+		return []*results.Result{o.One}
+	}
+	return o.Several.Results
+}
+
+// DropWorst takes the lists of worst cases out, for a reader who did not ask for them.
+func (o *Output) DropWorst() {
+	for _, r := range o.Results() {
+		for i := range r.Modes {
+			r.Modes[i].Worst = nil
+		}
+	}
+}
+
 // ParseOutput reads what a sweep printed as JSON.
 func ParseOutput(text []byte) (*Output, error) {
 	var several struct {

@@ -20,6 +20,8 @@ import (
 type Sweeper struct {
 	Request request.Request
 	Names   []string // of the candidates, as the user wrote them
+	// Accepts, if it is set, may refuse the plans before any is run.
+	Accepts func(context.Context, []runner.Plan) error
 	// Alone runs a plan that shares its reference with no other. It may keep a checkpoint.
 	Alone func(context.Context, runner.Plan) (*results.Result, error)
 	// Progress returns a plan's Progress, and a function to call at its end.
@@ -37,6 +39,9 @@ func (s Sweeper) Run(ctx context.Context) (*Output, error) {
 		}
 	}
 	plans, skipped, err := s.Request.Plans(ctx)
+	if err == nil && s.Accepts != nil {
+		err = s.Accepts(ctx, plans)
+	}
 	if err != nil {
 		return nil, err
 	}
