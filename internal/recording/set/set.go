@@ -25,7 +25,7 @@ func IsFolder(path string) bool {
 
 // InFolder returns the pattern that a folder is short for.
 func InFolder(folder string) string {
-	return strings.TrimRight(folder, "/"+string(os.PathSeparator)) + "/{function}" + extension
+	return strings.TrimSuffix(strings.TrimSuffix(folder, "/"), string(os.PathSeparator)) + "/{function}" + extension
 }
 
 // has is also true of a file that cannot be read, such as a broken link, so that it is never passed over.
