@@ -124,7 +124,7 @@ func TestScenario(t *testing.T) {
 }
 
 // play runs a scenario with the settings and flags in words, and checks whether it passed and what it printed.
-func play(t *testing.T, words string, pass bool, patterns ...string) {
+func play(t *testing.T, words string, pass bool, patterns ...string) string {
 	t.Helper()
 	cmd := exec.Command(os.Args[0], "-test.run=^TestScenario$", "-test.v")
 	cmd.Env = append(os.Environ(), "EVERYFLOAT=", "GORACE=atexit_sleep_ms=0")
@@ -147,6 +147,7 @@ func play(t *testing.T, words string, pass bool, patterns ...string) {
 			t.Errorf("%s: no %q in\n%s", words, pattern, said)
 		}
 	}
+	return string(said)
 }
 
 func TestAlwaysLogsWhatItCovered(t *testing.T) {
@@ -208,7 +209,7 @@ func TestGolden(t *testing.T) {
 	play(t, "golden", true)
 	play(t, "golden -test.short", true)
 	play(t, "golden CHANGED=1", false, `3f000000`)
-	play(t, "golden EVERYFLOAT=full", false, `does not cover`)
+	play(t, "golden EVERYFLOAT=full", false, `was recorded at depth quick, so it does not cover depth full`)
 	play(t, "golden UPDATE=1 CHANGED=1 -test.short", false, `holds more than this run would record`)
 	if now, err := os.ReadFile(path); err != nil || !bytes.Equal(now, recorded) {
 		t.Fatal("a sample replaced a fuller recording", err)

@@ -2,7 +2,6 @@ package judge
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"everyfloat.example/everyfloat/internal/block"
@@ -191,12 +190,12 @@ func (r *Rules) compareErrors(a, b uint32, t Truth) int {
 		return order
 	}
 	stepsA, stepsB := f.Position(a)-f.Position(t.Want), f.Position(b)-f.Position(t.Want)
-	if !t.Measured || class(a) == infinite || stepsA == 0 || stepsB == 0 || stepsA > 0 == (stepsB > 0) {
+	if !t.Measured || class(a) == infinite || min(stepsA, stepsB) > 0 || max(stepsA, stepsB) < 0 {
 		return cmp.Compare(max(stepsA, -stepsA), max(stepsB, -stepsB))
 	}
-	// The true value lies between the two, so the further is the one on whose side their middle lies.
+	// The further is the one on whose side of the true value their middle lies.
 	nearest := f.Value(uint64(t.Nearest))
 	beyond := float64(f.Above(t.Nearest, t.Residual) * f.ULP(t.Nearest, t.Residual))
 	middle := (f.Value(uint64(a))+f.Value(uint64(b)))/2 - nearest
-	return cmp.Compare(middle, beyond) * int(math.Copysign(1, float64(stepsA)))
+	return cmp.Compare(middle, beyond) * cmp.Compare(stepsA, stepsB)
 }

@@ -60,6 +60,9 @@ var runs = map[string]run{
 		if err != nil {
 			return nil, err
 		}
+		for i := range r.Modes { // the first release kept neither
+			r.Modes[i].Histogram, r.Modes[i].WorstMismatch = nil, nil
+		}
 		made := bytes.NewBuffer(must(json.Marshal(results.Result{Inputs: r.Inputs, Complete: r.Complete, Modes: r.Modes})))
 		stream, file, err := OpenKept(path, r, KeepOutputs)
 		if err != nil {

@@ -12,6 +12,8 @@
 //	go run ./internal/tools/bench library   every one-argument function that the C library has, or those named after it
 //	go run ./internal/tools/bench fixed     functions of two arguments, with one fixed
 //	go run ./internal/tools/bench pair      musl against glibc, beside a bare loop of each
+//	go run ./internal/tools/bench compare   compare, beside a sweep of each side
+//	go run ./internal/tools/bench worst     sweeps with --worst 100, beside the same without
 //	go run ./internal/tools/bench worker    the same library through workers
 //	go run ./internal/tools/bench nightly   checkpoints, and plans with many shards or entries
 //	go run ./internal/tools/bench shards    how even eight shards are
@@ -69,7 +71,7 @@ var cases = map[string]func(*bench){
 	"nightly": (*bench).nightly, "shards": (*bench).shards, "explain": (*bench).explain, "fit": (*bench).fit,
 	"pair": (*bench).pair, "nearest": (*bench).nearest, "vectors": (*bench).vectors,
 	"approximate": (*bench).approximate, "flags": (*bench).flags, "samples": (*bench).samples,
-	"neon": (*bench).neon,
+	"neon": (*bench).neon, "compare": (*bench).compare, "worst": (*bench).worst,
 }
 
 // These cases run one copy of the command at a time, and so can measure the build that users get.
