@@ -32,24 +32,26 @@ func newNightly() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "nightly",
 		Short: "Run a plan of sweeps, and report what changed since the baseline",
-		Long: `Nightly runs every sweep in everyfloat.toml, keeps the result, and compares every output with the accepted
-baseline. After a kill, a reboot or --for, the same command goes on.
+		Long: `Nightly runs the build and every sweep in everyfloat.toml, keeps the result, and compares every output with the
+accepted baseline. After a kill, a reboot or --for, the same command goes on.
 
-Exit status: 1 for a changed bit or a broken policy, and 2 if a check could not be run or the night is unfinished.`,
+Exit status: 1 for a changed bit or a broken policy, and 2 if the build failed, a check could not be run or the night
+is unfinished.`,
 		Example: `  everyfloat nightly init
   everyfloat nightly --for 6h --junit report.xml
   everyfloat nightly accept
+  everyfloat nightly bisect
   everyfloat nightly --slurm --tasks 64 --wait`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return nil
 			}
-			err := words.Unknown("nightly command", args[0], []string{"init", "accept", "merge", "show"})
+			err := words.Unknown("nightly command", args[0], []string{"init", "accept", "merge", "show", "recheck", "bisect"})
 			return fmt.Errorf("%w; --plan FILE names a plan", err)
 		},
 		RunE: c.run,
 	}
-	cmd.PersistentFlags().StringVar(&c.planFile, "plan", "everyfloat.toml", "the plan's `FILE`")
+	cmd.PersistentFlags().StringVar(&c.planFile, "plan", nightly.DefaultPlan, "the plan's `FILE`")
 	cmd.Flags().StringVar(&c.restart, "restart", "", "discard unfinished work: `all` of it, or only what is stale, since the plan or a library changed")
 	cmd.Flags().Lookup("restart").NoOptDefVal = string(nightly.RestartAll)
 	completeWith(cmd, "restart", string(nightly.RestartAll), string(nightly.RestartStale))
@@ -61,13 +63,14 @@ Exit status: 1 for a changed bit or a broken policy, and 2 if a check could not 
 	show := &cobra.Command{
 		Use: "show [NIGHT.json]", Short: "Report the last night, or a stored one, again", Args: needs(0, 1, "at most one file"), RunE: c.show,
 	}
-	for _, runs := range []*cobra.Command{cmd, merge} {
+	recheck, bisect := c.newRecheck(), c.newBisect()
+	for _, runs := range []*cobra.Command{cmd, merge, recheck, bisect} {
 		runs.Flags().IntVar(&c.jobs, "jobs", 0, "how many jobs run at once (default: the plan's, or one for each core)")
 	}
 	for _, reports := range []*cobra.Command{cmd, merge, show} {
 		c.reports.addTo(reports)
 	}
-	cmd.AddCommand(merge, show, &cobra.Command{
+	cmd.AddCommand(merge, show, recheck, bisect, &cobra.Command{
 		Use: "init", Short: "Write a commented plan to start from", Args: needs(0, 0, "no argument"), RunE: c.init,
 	}, &cobra.Command{
 		Use: "accept [NAME | NAME/FUNC]...", Short: "Make the last finished night the baseline", RunE: c.accept,
@@ -119,10 +122,13 @@ func (c *nightlyCommand) run(cmd *cobra.Command, _ []string) error {
 			if err != nil {
 				return err
 			}
-			if !c.slurm.wait {
-				return withAdvice(cluster.Submit(ctx, o.Restart))
+			if c.slurm.wait {
+				return c.finish(cmd, plan)(cluster.Run(ctx, o.Restart))
 			}
-			return c.finish(cmd, plan)(cluster.Run(ctx, o.Restart))
+			if err = cluster.Submit(ctx, o.Restart); errors.Is(err, nightly.ErrBuild) { // no merge will write the reports
+				return c.finish(cmd, plan)(nil, err)
+			}
+			return withAdvice(err)
 		case cmd.Flags().Changed("shard"):
 			status, err := plan.RunShard(ctx, c.part.shard, o)
 			if err != nil {
@@ -160,7 +166,7 @@ func withAdvice(err error) error {
 
 func (c *nightlyCommand) merge(cmd *cobra.Command, _ []string) error {
 	return c.withPlan(cmd, func(plan *nightly.Plan) error {
-		return c.finish(cmd, plan)(plan.Merge(cmd.Context()))
+		return c.finish(cmd, plan)(plan.Merge(cmd.Context(), cmd.ErrOrStderr()))
 	})
 }
 

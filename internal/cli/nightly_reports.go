@@ -81,6 +81,9 @@ func (f *reportFlags) report(cmd *cobra.Command, n *nightly.Night) error {
 		return err
 	}
 	if n.Unfinished != "" {
+		if f.format == "text" { // the details have just been printed
+			return errors.New(strings.TrimSuffix(n.Unfinished, "\n"+n.Details()))
+		}
 		return errors.New(n.Unfinished)
 	}
 	if at := slices.IndexFunc(n.Checks, func(o nightly.Outcome) bool { return o.Status == nightly.Error }); at >= 0 {

@@ -22,12 +22,25 @@ const maxAcceptedMiB = 256
 type accepted struct {
 	Recording string          `json:"recording_sha256"`
 	Result    json.RawMessage `json:"result"`
+	Revision  *Revision       `json:"revision,omitempty"`
+}
+
+// storedAt returns what is stored beside a baseline, which is empty if it cannot be read.
+func storedAt(path string) (a accepted) {
+	if text, err := textfile.ReadResult(path, maxAcceptedMiB); err != nil || json.Unmarshal([]byte(text), &a) != nil {
+		return accepted{}
+	}
+	return a
+}
+
+func (p *Plan) acceptedFor(o Outcome) accepted {
+	return storedAt(fileIn(p.Baselines, o.Name, o.Function, resultExtension))
 }
 
 // readAccepted returns the result that was accepted with a recording, or nil. A baseline works without one.
 func readAccepted(path, recording string) *results.Result {
-	var a accepted
-	if text, err := textfile.ReadResult(path, maxAcceptedMiB); err != nil || json.Unmarshal([]byte(text), &a) != nil || a.Recording != recording {
+	a := storedAt(path)
+	if a.Recording != recording {
 		return nil
 	}
 	r, err := results.ReadJSON(bytes.NewReader(a.Result))
@@ -48,6 +61,9 @@ func (p *Plan) Accept(ctx context.Context, names []string, w io.Writer) error {
 	if err != nil {
 		return err
 	}
+	if n.Unfinished != "" {
+		return fmt.Errorf("the last night has nothing to accept: %s", firstLine(n.Unfinished))
+	}
 	chosen, err := n.choose(names)
 	if err != nil {
 		return err
@@ -59,7 +75,7 @@ func (p *Plan) Accept(ctx context.Context, names []string, w io.Writer) error {
 		case o.Result == nil || !o.Result.Complete:
 			refused = append(refused, fmt.Errorf("%s was not accepted, since it did not finish: %s", o.ID(), o.Error))
 		case o.Recording != "":
-			if err := p.acceptOne(o); err != nil {
+			if err := p.acceptOne(o, n.Revision); err != nil {
 				return err
 			}
 			if count++; o.Broken() && o.Gate != GateBits {
@@ -90,7 +106,7 @@ func (n *Night) choose(names []string) ([]Outcome, error) {
 	}), nil
 }
 
-func (p *Plan) acceptOne(o Outcome) error {
+func (p *Plan) acceptOne(o Outcome, revision *Revision) error {
 	from := fileIn(p.path(latestFolder), o.Name, o.Function, recordingExtension)
 	r, err := refdata.Open(from)
 	if err != nil {
@@ -114,9 +130,12 @@ func (p *Plan) acceptOne(o Outcome) error {
 	}
 	timeless := *o.Result // so that accepting the same bits again changes no committed file
 	timeless.Seconds = 0
+	if earlier := p.acceptedFor(o); earlier.Recording == o.Recording {
+		revision = earlier.Revision
+	}
 	result, err := json.Marshal(timeless)
 	if err != nil {
 		return err
 	}
-	return writeJSON(fileIn(p.Baselines, o.Name, o.Function, resultExtension), accepted{o.Recording, result})
+	return writeJSON(fileIn(p.Baselines, o.Name, o.Function, resultExtension), accepted{o.Recording, result, revision})
 }

@@ -124,9 +124,15 @@ func (c *Cluster) prepare(ctx context.Context, q slurm.Queue, restart Restart) (
 	if err := p.clearOtherSplits(ctx, count, restart); err != nil {
 		return nil, err
 	}
+	first, begun := results.Shard{Index: 1, Count: count}, p.begun()
+	releaseBuild, err := p.ready(ctx, first, restart, restart != Resume, c.Log)
+	if err != nil {
+		return nil, p.endedBy(err)
+	}
+	defer releaseBuild()
 	var reopened []results.Shard
-	if begun := p.begun(); len(begun) == 0 {
-		reopened = []results.Shard{{Index: 1, Count: count}} // to pin the plan and the number of shards
+	if len(begun) == 0 {
+		reopened = []results.Shard{first} // to pin the plan and the number of shards
 	} else if restart != Resume {
 		reopened = begun
 	}

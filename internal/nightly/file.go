@@ -27,6 +27,7 @@ type File struct {
 	Path      string
 	Folder    string // relative to the file's own
 	Baselines string
+	Build     []string // shell commands
 	Slurm     slurm.Options
 	Entries   []Entry
 
@@ -94,6 +95,8 @@ func parseFile(path, text string) *File {
 			f.Folder = f.word(n).Text
 		case "baselines":
 			f.Baselines = f.word(n).Text
+		case "build":
+			f.readBuild(n)
 		case "defaults":
 			defaults = f.fields(n)
 		case "sweep":
@@ -101,7 +104,7 @@ func parseFile(path, text string) *File {
 		case "slurm":
 			f.readSlurm(n)
 		default:
-			err := words.Unknown("key", n.Key, []string{"folder", "baselines", "defaults", "sweep", "slurm"})
+			err := words.Unknown("key", n.Key, []string{"folder", "baselines", "build", "defaults", "sweep", "slurm"})
 			if slices.Contains(option.Names(), n.Key) || slices.Contains(entryKeys, n.Key) {
 				err = fmt.Errorf("%s belongs under [defaults] or [sweep.NAME]", n.Key)
 			}
@@ -209,7 +212,9 @@ func (f *File) readEntry(table tomlfile.Node, defaults []tomlfile.Node) {
 		default:
 			misspelt = true
 			err := words.Unknown("key", n.Key, slices.Concat(entryKeys, option.Names()))
-			if _, nested := n.Fields(); nested {
+			if n.Key == "build" {
+				err = errors.New("build belongs at the top of the file, before any [table]")
+			} else if _, nested := n.Fields(); nested {
 				err = fmt.Errorf("%w; a name with a dot needs quotes, as in [sweep.\"v1.2\"]", err)
 			}
 			f.Refuse(n.Line, err)
@@ -225,6 +230,18 @@ func (f *File) readEntry(table tomlfile.Node, defaults []tomlfile.Node) {
 		f.Refuse(e.Baseline.Line, fmt.Errorf("%s gates on bits alone, so it needs a baseline", e.Name))
 	default:
 		f.Entries = append(f.Entries, e)
+	}
+}
+
+func (f *File) readBuild(n tomlfile.Node) {
+	for _, item := range n.Items() {
+		if _, ok := item.Value.(string); !ok { // true would be a command that builds nothing
+			f.Refuse(n.Line, errors.New(`build takes a shell command or a list of them, as in build = "make"`))
+			return
+		}
+	}
+	for _, word := range f.words(n) {
+		f.Build = append(f.Build, word.Text)
 	}
 }
 

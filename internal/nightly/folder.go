@@ -23,9 +23,18 @@ import (
 // Plan is a plan file made ready to run. Its paths are absolute.
 type Plan struct {
 	File, Folder, Baselines string
-	Checks                  []Check
+	Build                   []string
+	Checks                  []Check // with a build, empty until that has run
 	Slurm                   slurm.Options
+
+	file          *File
+	startedAtHome bool // the command was run in the plan's folder
+	jobs          int
+	supervisor    []string
+	made          made
 }
+
+func (p *Plan) home() string { return filepath.Dir(p.File) }
 
 // Check is one function of one entry.
 type Check struct {
@@ -37,6 +46,7 @@ type Check struct {
 	Optional bool
 	// Command is the sweep without its modes and ranges, which are in Inputs.
 	Command, Inputs []string
+	bare            []string // Command with only the options that say what is called
 }
 
 func (c Check) id() string { return c.Name + "/" + c.Plan.Suite.Name() }
@@ -56,7 +66,9 @@ func (p *Plan) fingerprint() string {
 	for _, c := range p.Checks {
 		lines = append(lines, fmt.Sprintf("%q %q %q %q", c.id(), c.Keep, c.Command, c.Inputs))
 	}
-	slices.Sort(lines)
+	if slices.Sort(lines); len(p.Build) > 0 {
+		lines = append(lines, fmt.Sprintf("build %q", p.Build))
+	}
 	sum := sha256.Sum256([]byte(strings.Join(lines, "\n")))
 	return hex.EncodeToString(sum[:])
 }
@@ -71,10 +83,12 @@ const (
 	nightsFolder = "nights"
 	logsFolder   = "slurm"
 	nightFile    = "night.json"
+	buildFile    = "build.json" // in the work folder
+	buildLog     = "build.log"
 )
 
 var ownNames = []string{
-	ownerFile, locksFolder, workFolder, trashFolder, latestFolder, nightsFolder, logsFolder, "baselines", ".gitignore", ".DS_Store",
+	ownerFile, locksFolder, workFolder, trashFolder, latestFolder, nightsFolder, logsFolder, buildLog, "baselines", ".gitignore", ".DS_Store",
 }
 
 const ignoreAllButBaselines = "/*\n!/baselines\n"
@@ -173,8 +187,11 @@ func writeJSON(path string, value any) error {
 	})
 }
 
-// Latest returns the last night that was finished.
+// Latest returns the last night that was finished, or whose build failed.
 func (p *Plan) Latest() (*Night, error) {
+	if n := p.failedBuild(); n != nil {
+		return n, nil
+	}
 	n, err := ReadNight(p.path(latestFolder, nightFile))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("no night of %s has been finished; run everyfloat nightly first", filepath.Base(p.File))

@@ -20,13 +20,25 @@ import (
 )
 
 // Merge joins the finished shards, compares them with the baselines, and stores the night. Until that is done, the
-// shards stay as they are.
-func (p *Plan) Merge(ctx context.Context) (*Night, error) {
+// shards stay as they are. It builds only if the plan cannot be read without that, as in a fresh checkout.
+func (p *Plan) Merge(ctx context.Context, log io.Writer) (*Night, error) {
 	release, err := p.take(ctx, false)
 	if err != nil {
 		return nil, err
 	}
 	defer release()
+	if n := p.failedBuild(); n != nil {
+		return n, p.storeFailedBuild(n)
+	}
+	if len(p.Build) > 0 && p.IsUnderWay() && p.readChecks(ctx) != nil {
+		p.made.Revision, _ = p.checkout(ctx)
+		if err := p.build(ctx, log); err != nil {
+			return nil, p.endedBy(err)
+		}
+		if err := p.readChecks(ctx); err != nil {
+			return nil, err
+		}
+	}
 	return p.merge(ctx)
 }
 
@@ -34,6 +46,9 @@ func (p *Plan) Merge(ctx context.Context) (*Night, error) {
 func (p *Plan) Unfinished(err error) *Night {
 	n := p.newNight()
 	n.Unfinished, n.Finished, n.Status = err.Error(), n.Started, Error
+	if n.Revision = p.made.Revision; !p.made.Built.IsZero() {
+		n.Started = p.made.Built
+	}
 	return n
 }
 
@@ -85,6 +100,9 @@ func (p *Plan) merge(ctx context.Context) (*Night, error) {
 	if err := os.RemoveAll(staging); err != nil {
 		return nil, err
 	}
+	if err := p.nameRevision(n, states); err != nil {
+		return nil, err
+	}
 	var machines []merging.Machine
 	for _, state := range states {
 		if machines = append(machines, state.Machine); state.Started.Before(n.Started) {
@@ -105,10 +123,13 @@ func (p *Plan) merge(ctx context.Context) (*Night, error) {
 		checks = checks[end:]
 	}
 	n.Finished, n.Status = time.Now().UTC(), n.status()
-	return n, p.store(n, staging)
+	if err := p.store(n, staging); err != nil {
+		return nil, err
+	}
+	return n, p.discard(p.path(workFolder))
 }
 
-// store can be cut off at any step: the shards go last, and merging them again writes the same files.
+// store can be cut off at any step: the shards go after it, and merging them again writes the same files.
 func (p *Plan) store(n *Night, staging string) error {
 	history := p.path(nightsFolder, n.Started.Format("2006-01-02T150405.000Z")+".json")
 	for _, path := range []string{filepath.Join(staging, nightFile), history} {
@@ -119,10 +140,7 @@ func (p *Plan) store(n *Night, staging string) error {
 	if err := p.discard(p.path(latestFolder)); err != nil {
 		return err
 	}
-	if err := os.Rename(staging, p.path(latestFolder)); err != nil {
-		return err
-	}
-	return p.discard(p.path(workFolder))
+	return os.Rename(staging, p.path(latestFolder))
 }
 
 func (p *Plan) mergeEntry(ctx context.Context, n *Night, checks []Check, states []shardState, staging string) error {
@@ -137,6 +155,11 @@ func (p *Plan) mergeEntry(ctx context.Context, n *Night, checks []Check, states 
 		o := Outcome{Name: c.Name, Function: c.Plan.Suite.Name(), Gate: c.Gate}
 		if !p.noteFailure(&o, c, states) {
 			if err := p.mergeCheck(ctx, &o, c, states, staging); err != nil {
+				return fmt.Errorf("%s: %w", c.id(), err)
+			}
+		}
+		if o.Changed() {
+			if err := p.addCommands(n, o, c); err != nil {
 				return fmt.Errorf("%s: %w", c.id(), err)
 			}
 		}
@@ -214,7 +237,7 @@ func (p *Plan) mergeCheck(ctx context.Context, o *Outcome, c Check, states []sha
 		return err
 	}
 	defer tonight.Close()
-	o.Recording = tonight.Checksum()
+	o.Recording, o.Outputs = tonight.Checksum(), splice.Digest(tonight)
 	if err := compareWithBaseline(ctx, o, c, opened{tonight, path}, p.Baselines); err != nil {
 		o.Change, o.Error = nil, "cannot compare with the baseline: "+err.Error()
 	} else if o.Change == nil && o.Gate == GateBits {

@@ -49,14 +49,15 @@ type Night struct {
 	Started  time.Time `json:"started"`
 	Finished time.Time `json:"finished"`
 	Status   Status    `json:"status"`
-	// Unfinished says why the run stopped before its end. Such a night has no checks, and is printed but not stored.
+	// Unfinished says why the run stopped before its end. Such a night has no checks, and is stored only if its build
+	// failed. Any lines after the first are details, such as the end of the build's output.
 	Unfinished string    `json:"unfinished,omitempty"`
 	Notes      []string  `json:"notes,omitempty"`
 	Checks     []Outcome `json:"checks"`
 	Revision   *Revision `json:"revision,omitempty"` // nil outside a git repository
 }
 
-// Revision is the commit that was checked out when a night began.
+// Revision is the commit that was checked out when a night was built and swept.
 type Revision struct {
 	Commit   string `json:"commit"`
 	Subject  string `json:"subject"`
@@ -143,7 +144,7 @@ func (n *Night) status() Status {
 // Verdict says in one line how the night ended.
 func (n *Night) Verdict() string {
 	if n.Unfinished != "" {
-		return "INCOMPLETE: " + n.Unfinished
+		return "INCOMPLETE: " + firstLine(n.Unfinished)
 	}
 	count := func(of func(Outcome) bool) (found uint64) {
 		for _, o := range n.Checks {
@@ -174,6 +175,17 @@ func (n *Night) Verdict() string {
 		all = append(all, o.Result)
 	}
 	return text + survey.Shortfalls(all)
+}
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(text, "\n")
+	return line
+}
+
+// Details returns the lines of Unfinished that the verdict leaves out.
+func (n *Night) Details() string {
+	_, rest, _ := strings.Cut(n.Unfinished, "\n")
+	return rest
 }
 
 // WriteJSON writes the night as it is stored.

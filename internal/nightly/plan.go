@@ -19,34 +19,74 @@ import (
 	"everyfloat.example/everyfloat/suites"
 )
 
+// DefaultPlan is the plan's file unless another is named.
+const DefaultPlan = "everyfloat.toml"
+
 // mostSamplesInFull is the largest sample whose baseline is full by default. Sampled outputs do not compress.
 const mostSamplesInFull = 1 << 24
 
 // Load reads a plan, and reports each mistake in it with its line. It makes the plan's folder the working directory,
-// since every path in the plan is relative to that. Jobs, unless it is 0, replaces the plan's own.
+// since every path in the plan is relative to that. Jobs, unless it is 0, replaces the plan's own. A plan that builds
+// gets its checks after the build, which may make a model or a profile that they read.
 func Load(ctx context.Context, path string, jobs int, supervisor []string) (*Plan, error) {
 	text, err := textfile.Read(path, maxPlanMiB)
 	if err != nil {
 		return nil, err
 	}
 	f := parseFile(path, text)
-	p := &Plan{Slurm: f.Slurm}
+	p := &Plan{Build: f.Build, Slurm: f.Slurm, file: f, startedAtHome: filepath.Dir(path) == ".", jobs: jobs, supervisor: supervisor}
 	if p.File, err = filepath.Abs(path); err != nil {
 		return nil, err
 	}
-	home := filepath.Dir(p.File)
+	home := p.home()
 	if err := os.Chdir(home); err != nil {
 		return nil, err
 	}
 	p.Folder, p.Baselines = within(home, f.Folder), within(home, f.Baselines)
+	if len(p.Build) == 0 {
+		return p, p.readChecks(ctx)
+	}
+	for _, e := range f.Entries {
+		f.checkBeforeBuild(e)
+	}
+	return p, f.Err()
+}
+
+func (p *Plan) readChecks(ctx context.Context) error {
+	f := *p.file
+	f.problems, p.Checks = slices.Clone(f.problems), nil
 	for _, e := range f.Entries {
 		p.Checks = append(p.Checks, f.checksOf(ctx, e)...)
 	}
 	for i := range p.Checks {
 		plan := &p.Checks[i].Plan
-		plan.Jobs, plan.Supervisor = cmp.Or(jobs, plan.Jobs), supervisor
+		plan.Jobs, plan.Supervisor = cmp.Or(p.jobs, plan.Jobs), p.supervisor
 	}
-	return p, f.Err()
+	return f.Err()
+}
+
+// checkBeforeBuild notes the mistakes that show without reading a file, so that they need not wait for the build.
+func (f *File) checkBeforeBuild(e Entry) {
+	e = e.keeping(func(key string) bool {
+		return !slices.Contains([]string{"impl", "impl-without", "ref", "ref-without", "profile"}, key)
+	})
+	for _, function := range e.Functions {
+		var r request.Request
+		settings, err := e.settings(function.Text)
+		if err == nil {
+			r, err = settings.Request()
+		}
+		if err == nil && function.Text != "all" {
+			_, err = r.Suite(function.Text)
+		}
+		f.Refuse(cmp.Or(e.lineOf(err), function.Line), err)
+	}
+}
+
+// keeping returns the entry with only some of its options.
+func (e Entry) keeping(wanted func(key string) bool) Entry {
+	e.Flags = slices.DeleteFunc(slices.Clone(e.Flags), func(s Setting) bool { return !wanted(s.Key) })
+	return e
 }
 
 func within(folder, path string) string {
@@ -114,8 +154,12 @@ func (e Entry) check(ctx context.Context, function string) (c Check, err error) 
 	if err != nil {
 		return c, err
 	}
+	bare, err := e.keeping(func(key string) bool { return slices.Contains(candidateKeys, key) }).settings(function)
+	if err != nil {
+		return c, err
+	}
 	c = Check{
-		Name: e.Name, Gate: e.Gate, Command: settings.Command(suite.Name(), 0),
+		Name: e.Name, Gate: e.Gate, Command: settings.Command(suite.Name(), 0), bare: bare.Command(suite.Name(), 0),
 		Inputs: append([]string{settings.Take("mode").String()}, r.Ranges...),
 	}
 	if c.Plan, err = r.Plan(ctx, suite); err != nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -79,6 +80,25 @@ func (c *Change) Details() string {
 	return text.String()
 }
 
+// commands returns lines with the commands that show a change and find its commit.
+func (c *Change) commands() (text string) {
+	if c != nil && c.Reproduce != "" {
+		text = "Reproduce the change: " + c.Reproduce + "\n"
+	}
+	if c != nil && c.Bisect != "" {
+		text += "Find its commit: " + c.Bisect + "\n"
+	}
+	return text
+}
+
+// revisionLine is empty for a night that names no revision.
+func (n *Night) revisionLine() string {
+	if n.Revision == nil {
+		return ""
+	}
+	return fmt.Sprintf("Revision: %s\n", n.Revision)
+}
+
 // News returns lines on all that a reader has not seen before: an error, changes, and faults that the baseline may not
 // have had.
 func (o Outcome) News() string {
@@ -86,7 +106,7 @@ func (o Outcome) News() string {
 	if o.Error != "" {
 		fmt.Fprintf(&text, "error: %s\n", o.Error)
 	}
-	text.WriteString(o.Change.Details())
+	text.WriteString(o.Change.Details() + o.Change.commands())
 	switch known := o.Change != nil && o.Change.Faults != nil && o.Change.Faults.New == 0; {
 	case !o.Broken():
 	case !known:
@@ -111,7 +131,10 @@ func (o Outcome) allNotes() []string {
 // WriteText writes the table, the news of each check that has any, and the verdict.
 func (n *Night) WriteText(w io.Writer) error {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s\n\n", n.Title())
+	fmt.Fprintf(&text, "%s\n%s\n", n.Title(), n.revisionLine())
+	if details := n.Details(); details != "" {
+		fmt.Fprintf(&text, "%s\n\n", details)
+	}
 	if len(n.Checks) > 0 {
 		fmt.Fprintln(&text, words.Table(n.Table()))
 	}
@@ -132,7 +155,8 @@ func (n *Night) WriteMarkdown(w io.Writer) error {
 	var m cireport.Markdown
 	m.Heading(2, n.Title())
 	m.Strong(n.Verdict())
-	m.List(n.Notes...)
+	m.List(append(slices.Collect(strings.Lines(n.revisionLine())), n.Notes...)...)
+	m.Section("Details", n.Details())
 	if len(n.Checks) > 0 {
 		m.Table(n.Table())
 	}
@@ -153,8 +177,13 @@ func (n *Night) WriteJUnit(w io.Writer) error {
 		suite.Cases = append(suite.Cases, o.cases()...)
 	}
 	if len(suites) == 0 {
-		stopped := cireport.Case{Name: "nightly", Class: n.Plan, Error: &cireport.Problem{Message: n.Verdict()}}
+		stopped := cireport.Case{Name: "nightly", Class: n.Plan, Error: &cireport.Problem{Message: n.Verdict(), Details: n.Details()}}
 		suites = append(suites, cireport.Suite{Name: n.Plan, Cases: []cireport.Case{stopped}})
+	}
+	for _, suite := range suites {
+		for i := range suite.Cases {
+			suite.Cases[i].Output = n.revisionLine() + suite.Cases[i].Output
+		}
 	}
 	return cireport.WriteJUnit(w, suites...)
 }
@@ -179,9 +208,9 @@ func (o Outcome) cases() []cireport.Case {
 	case o.Change == nil:
 		bits.Skipped = &cireport.Problem{Message: "there is no baseline"}
 	case o.Changed() && o.Gate != GateAccuracy:
-		bits.Failure = &cireport.Problem{Message: o.Change.found(o.Change.Changed), Details: o.Change.Details()}
+		bits.Failure = &cireport.Problem{Message: o.Change.found(o.Change.Changed), Details: o.Change.Details() + o.Change.commands()}
 	default:
-		bits.Output = o.Change.Details() + bits.Output
+		bits.Output = o.Change.Details() + o.Change.commands() + bits.Output
 	}
 	return append(cases, bits)
 }

@@ -1,6 +1,7 @@
 package nightly
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -50,6 +51,9 @@ type shardState struct {
 	Done        bool               `json:"done"`
 	Machine     merging.Machine    `json:"machine"`
 	Failures    map[string]failure `json:"failures,omitempty"` // by check
+	made
+	// FailedBuild is the night that a merge reports. A shard that has never got past its build has no fingerprint.
+	FailedBuild *Night `json:"failed_build,omitempty"`
 }
 
 // failure is why a check has no finished checkpoint.
@@ -89,6 +93,7 @@ func (p *Plan) state(s results.Shard, fingerprint string) (state shardState) {
 	if err != nil || json.Unmarshal([]byte(text), &state) != nil || state.Version != formatVersion {
 		return shardState{Version: formatVersion, Fingerprint: fingerprint, Started: time.Now().UTC()}
 	}
+	state.Fingerprint = cmp.Or(state.Fingerprint, fingerprint)
 	return state
 }
 
@@ -130,6 +135,7 @@ func (p *Plan) reopen(s results.Shard, fingerprint string, restart Restart) (sha
 		return state, errPlanChanged
 	}
 	state.Fingerprint, state.Policies, state.Done, state.Failures = fingerprint, p.policies(), false, map[string]failure{}
+	state.made, state.FailedBuild = p.made, nil
 	return state, p.setState(s, state)
 }
 
@@ -140,8 +146,8 @@ func (p *Plan) Run(ctx context.Context, o Options) (*Night, error) {
 		return nil, err
 	}
 	defer release()
-	if _, err := p.runShard(ctx, results.Shard{Index: 1, Count: 1}, o); err != nil {
-		return nil, err
+	if _, err := p.runShard(ctx, results.Shard{Index: 1, Count: 1}, true, o); err != nil {
+		return nil, p.endedBy(err)
 	}
 	return p.merge(ctx)
 }
@@ -159,13 +165,23 @@ func (p *Plan) RunShard(ctx context.Context, s results.Shard, o Options) (Status
 		return Error, fmt.Errorf("shard %s: %w", s, err)
 	}
 	defer releaseShard()
-	return p.runShard(ctx, s, o)
+	return p.runShard(ctx, s, false, o)
 }
 
-func (p *Plan) runShard(ctx context.Context, s results.Shard, o Options) (Status, error) {
+// runShard always builds if it is alone, since no other shard then relies on the last build.
+func (p *Plan) runShard(ctx context.Context, s results.Shard, alone bool, o Options) (Status, error) {
 	if err := p.clearOtherSplits(ctx, s.Count, o.Restart); err != nil {
 		return Error, err
 	}
+	release, err := p.ready(ctx, s, o.Restart, alone, o.Log)
+	if err != nil {
+		return Error, err
+	}
+	defer release()
+	return p.sweepShard(ctx, s, o)
+}
+
+func (p *Plan) sweepShard(ctx context.Context, s results.Shard, o Options) (Status, error) {
 	state, err := p.reopen(s, p.fingerprint(), o.Restart)
 	if err != nil {
 		return Error, err

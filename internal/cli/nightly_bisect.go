@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"everyfloat.example/everyfloat/internal/nightly"
+	"everyfloat.example/everyfloat/internal/text/words"
+)
+
+func (c *nightlyCommand) newBisect() *cobra.Command {
+	var ask nightly.Bisection
+	cmd := &cobra.Command{
+		Use:   "bisect [NAME/FUNC]",
+		Short: "Find the commit that changed a bit",
+		Long: `Bisect finds the commit that made a change of the last night. It drives git bisect in a temporary working tree,
+where it runs the plan's build and the first changed input or block. Your checkout is left as it is.
+
+Exit status: 0 if it names one commit, and 2 if it cannot.`,
+		Example: `  everyfloat nightly bisect
+  everyfloat nightly bisect mine/sinf --good v1.2`,
+		Args: needs(0, 1, "at most one check"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if ask.Log = cmd.ErrOrStderr(); len(args) > 0 {
+				ask.Check = args[0]
+			}
+			return c.withPlan(cmd, func(plan *nightly.Plan) error {
+				warnOfUnfinished(cmd, plan)
+				return plan.Bisect(cmd.Context(), ask, cmd.OutOrStdout())
+			})
+		},
+	}
+	cmd.Flags().StringVar(&ask.Good, "good", "", "a `commit` that has the baseline's bits (default: the baseline's revision)")
+	cmd.Flags().StringVar(&ask.Bad, "bad", "", "a `commit` that has the change (default: the last night's revision)")
+	return cmd
+}
+
+func (c *nightlyCommand) newRecheck() *cobra.Command {
+	var part nightly.Part
+	cmd := &cobra.Command{
+		Use:   "recheck NAME/FUNC",
+		Short: "Build, and compare one check or a part of it with its baseline",
+		Long: `Recheck runs the plan's build and one check, and compares its bits with the baseline. It stores no night.
+
+Exit status: 1 for a changed bit, whatever the gate and the policy, and 2 if it could not tell.`,
+		Example: `  everyfloat nightly recheck mine/sinf --mode nearest --range 3f800123:3f800124`,
+		Args:    needs(1, 1, "one check"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return c.withPlan(cmd, func(plan *nightly.Plan) error {
+				o, err := plan.Recheck(cmd.Context(), args[0], part, cmd.ErrOrStderr())
+				if err != nil {
+					return err
+				}
+				verdict := "PASS: %s has its baseline's bits in %s\n"
+				if o.Changed() {
+					verdict, err = "FAIL: %s differs from its baseline in a run of %s\n", errMismatch
+				}
+				fmt.Fprint(cmd.OutOrStdout(), o.Change.Details())
+				fmt.Fprintf(cmd.OutOrStdout(), verdict, o.ID(), words.Plural(o.Change.Compared, "input"))
+				return err
+			})
+		},
+	}
+	cmd.Flags().StringVar(&part.Mode, "mode", "", "only these rounding `modes` (default: the plan's)")
+	cmd.Flags().StringArrayVar(&part.Ranges, "range", nil, "only these `inputs`, as sweep takes them; repeatable (default: the plan's)")
+	return cmd
+}
