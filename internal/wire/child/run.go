@@ -30,8 +30,8 @@ func Run(ctx context.Context, command *exec.Cmd) error {
 	case <-ctx.Done():
 	}
 	f.askToStop()
-	deadline := time.AfterFunc(grace, f.kill)
-	defer deadline.Stop()
+	time.Sleep(ShutdownGrace) // a shell ends at once, before the tools that it started
+	f.kill()
 	<-exited
 	return context.Cause(ctx)
 }
