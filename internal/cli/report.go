@@ -27,13 +27,15 @@ type reportCommand struct {
 func newReport() *cobra.Command {
 	var c reportCommand
 	cmd := &cobra.Command{
-		Use:   "report RESULT.json... -o FILE",
+		Use:   "report RESULT.json|FOLDER... -o FILE",
 		Short: "Write results as one HTML file that works offline",
-		Long: `Report reads what sweep printed with --format json, or a stored night, and writes a page: a matrix of implementation
-by function by mode, which leads to the tallies, the worst inputs, the origin and a command to reproduce.
+		Long: `Report reads what sweep printed with --format json, or a stored night, and writes a page: the failures, each with a
+command to reproduce it, and a matrix of implementation by function by mode, which leads to the tallies and the origin.
+Several nights, or their folder, give a history: each check's trend, and the nights on which it changed.
 It exits 0 if it wrote the page, whatever the results say.`,
 		Example: `  everyfloat report glibc.json musl.json -o report.html
-  everyfloat report new.json --baseline old.json --plots --range core -o report.html`,
+  everyfloat report new.json --baseline old.json --plots --range core -o report.html
+  everyfloat report everyfloat-nightly/nights -o history.html`,
 		Args: needs(1, -1, "the files of results"),
 		RunE: c.run,
 	}
@@ -56,6 +58,10 @@ func (c *reportCommand) run(cmd *cobra.Command, paths []string) error {
 	case cmd.Flags().Changed("jobs") && c.jobs < 1:
 		return errors.New("--jobs must be at least 1")
 	}
+	paths, err := report.Files(paths)
+	if err != nil {
+		return err
+	}
 	for _, path := range slices.Concat(paths, c.baselines) {
 		if sameFile(path, c.output) {
 			return fmt.Errorf("-o would replace %s, which is one of the results", path)
@@ -65,6 +71,9 @@ func (c *reportCommand) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
+	if r.History != nil && (c.plots || len(c.baselines) > 0) {
+		return errors.New("--plots and --baseline take sweeps or one night, not several nights")
+	}
 	if c.title != "" {
 		r.Title = c.title
 	}
@@ -72,6 +81,9 @@ func (c *reportCommand) run(cmd *cobra.Command, paths []string) error {
 		earlier, err := report.Read(c.baselines)
 		if err != nil {
 			return err
+		}
+		if earlier.History != nil {
+			return errors.New("--baseline takes sweeps or one night, not several nights")
 		}
 		if r.CompareWith(earlier.Entries) == 0 {
 			return errors.New("--baseline has no result for any function here that lacks a baseline")

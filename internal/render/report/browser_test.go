@@ -31,13 +31,6 @@ type browser struct {
 
 type object = map[string]any
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func startBrowser(t *testing.T) *browser {
 	// Containers seldom allow Chromium's sandbox, and it opens only the test's own files. No name resolves.
 	cmd := exec.Command(testkit.Need(t, "chromium"), "--headless", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage", "--no-first-run",

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -13,7 +14,7 @@ import (
 	"everyfloat.example/everyfloat/suites"
 )
 
-// The chart's own units. page.html stretches it to fit.
+// The chart's own units. The style sheet stretches it to fit.
 const chartWidth, chartHeight = 1000, 60
 
 // chart shows where a mode's mismatches lie, from the cells that a result keeps.
@@ -25,7 +26,7 @@ type chart struct {
 
 type chartTick struct{ Index, Value string }
 
-// Chart returns nil if there is nothing to draw.
+// Chart returns nil if there is nothing to draw. A place in a stream of several arguments would tell a reader nothing.
 func (c cell) Chart() *chart {
 	spec := c.Result.Plan.Suite
 	size, cells := merging.CellSize(spec.Size), map[uint64]results.Cell{}
@@ -39,7 +40,7 @@ func (c cell) Chart() *chart {
 			cells[at], tallest = next, max(tallest, next.Count)
 		}
 	}
-	if tallest == 0 || len(c.Result.Plan.Ranges) == 0 {
+	if tallest == 0 || len(c.Result.Plan.Ranges) == 0 || len(spec.Args) > 1 && !spec.IndexIsArgument() {
 		return nil
 	}
 	bounds := c.Result.Plan.Ranges.Bounds()
@@ -63,4 +64,50 @@ func (c cell) Chart() *chart {
 		drawn.Ticks = append(drawn.Ticks, tick)
 	}
 	return drawn
+}
+
+// bar is a row of a bar chart.
+type bar struct {
+	Label   string
+	Count   uint64
+	Percent int
+}
+
+// scaled gives bars logarithmic lengths, so that one input shows beside billions.
+func scaled(bars []bar) []bar {
+	most := uint64(1)
+	for _, b := range bars {
+		most = max(most, b.Count)
+	}
+	for i, b := range bars {
+		bars[i].Percent = int(math.Ceil(100 * (math.Log1p(float64(b.Count)) / math.Log1p(float64(most)))))
+	}
+	return bars
+}
+
+// Histogram is empty for a result that kept none.
+func (c cell) Histogram() (bars []bar) {
+	for _, bin := range c.Tally.Histogram {
+		bars = append(bars, bar{Label: bin.String(), Count: bin.Count})
+	}
+	if len(bars) > 0 && c.Tally.NonFinite > 0 {
+		bars = append(bars, bar{Label: "not finite", Count: c.Tally.NonFinite})
+	}
+	return scaled(bars)
+}
+
+// Regions locates the mismatches of all kinds by the values of their arguments, with the most first.
+func (c cell) Regions() (bars []bar) {
+	var all results.Mode
+	for _, kind := range c.Tally.Kinds {
+		if len(kind.Regions) == 0 {
+			return nil // the other kinds would pass for the whole
+		}
+		all.Add(results.Mode{Kinds: []results.Finding{{Regions: kind.Regions}}}, c.Result.Plan.Suite.Size)
+	}
+	for _, region := range all.Finding("").Regions {
+		bars = append(bars, bar{Label: region.String(), Count: region.Count})
+	}
+	slices.SortStableFunc(bars, func(a, b bar) int { return cmp.Compare(b.Count, a.Count) })
+	return scaled(bars)
 }

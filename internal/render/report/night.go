@@ -3,8 +3,11 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 
 	"everyfloat.example/everyfloat/internal/nightly"
+	"everyfloat.example/everyfloat/internal/text/terminal"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 )
@@ -14,28 +17,100 @@ func WriteNight(n *nightly.Night, w io.Writer) error { return Write(w, FromNight
 
 // FromNight returns the report of a night, with the statuses that its gates gave.
 func FromNight(n *nightly.Night) Report {
-	r := Report{Title: n.Title(), Verdict: n.Verdict(), Notes: n.Notes}
+	r := Report{Title: n.Title(), Status: Status(n.Status), Revision: revisionOf(n), Notes: n.Notes}
+	r.Verdict, _, _ = strings.Cut(n.Verdict(), "\n")
+	_, r.Output, _ = strings.Cut(n.Unfinished, "\n")
 	for _, o := range n.Checks {
-		e := Entry{Implementation: o.Name, Function: o.Function, Status: Status(o.Status), Error: o.Error, Result: o.Result}
-		if e.Notes = append(e.Notes, o.Notes...); o.Status == nightly.Pass && (o.Broken() || o.Changed()) {
-			e.Notes = append(e.Notes, fmt.Sprintf("It passes because its gate is %q", o.Gate))
-		}
+		e := Entry{Implementation: o.Name, Function: o.Function, Status: Status(o.Status), Reason: reasonOf(o), Error: o.Error, Result: o.Result}
+		e.Notes = slices.Clone(o.Notes)
 		if o.Change != nil {
 			e.Change = changeOf(o.Change, o.Result.Inputs)
-		} else if o.Recording != "" {
-			e.Notes = append(e.Notes, "It has no baseline")
+		}
+		switch {
+		case o.Status == nightly.Pass:
+		case failsByBits(o):
+			e.Commands, e.Change.Commands = e.Change.Commands, nil
+		case o.Status == nightly.Fail, o.Result != nil && !o.Result.Complete:
+			e.Commands = commands(Command{"Reproduce", reproduce(o.Result)})
+		}
+		// A sweep would not show a changed bit or a bad baseline, and a check that did not start has no command of its own.
+		if o.Status != nightly.Pass && len(e.Commands) == 0 {
+			e.Commands = []Command{{"Run the night again", terminal.Command("everyfloat", "nightly", "--plan", n.Plan)}}
 		}
 		r.Entries = append(r.Entries, e)
 	}
 	return r
 }
 
-func changeOf(from *nightly.Change, inputs uint64) *Change {
-	unit := "output"
-	if from.Counted == "blocks" {
-		unit = "block"
+func revisionOf(n *nightly.Night) string {
+	switch r := n.Revision; {
+	case r == nil:
+		return ""
+	case r.Modified:
+		return fmt.Sprintf("%.10s “%s”, with uncommitted changes", r.Commit, r.Subject)
+	default:
+		return fmt.Sprintf("%.10s “%s”", r.Commit, r.Subject)
 	}
-	c := &Change{Details: from.Details(), Modes: map[ranges.Mode]string{}}
+}
+
+func failsByBits(o nightly.Outcome) bool {
+	return o.Status == nightly.Fail && o.Changed() && o.Gate != nightly.GateAccuracy
+}
+
+// reasonOf explains the status that a check has. It never decides one.
+func reasonOf(o nightly.Outcome) string {
+	if o.Status == nightly.Error {
+		return "It could not be checked"
+	}
+	var found []string
+	if o.Changed() && (o.Status == nightly.Pass || failsByBits(o)) {
+		found = append(found, changesOf(o.Change)+" from the baseline")
+	}
+	if o.Broken() && (o.Status == nightly.Pass || o.Gate != nightly.GateBits) {
+		found = append(found, fmt.Sprintf("%s against %s (%s)", mismatches(o.Result), o.Result.Reference.Source, o.Result.Plan.Policy))
+	}
+	reason := "It has " + words.List(found)
+	switch {
+	case o.Status == nightly.Fail && o.Gate == nightly.GateAll:
+		return reason
+	case o.Status == nightly.Fail:
+		return fmt.Sprintf("%s, which its gate %q does not allow", reason, o.Gate)
+	case len(found) > 0:
+		reason = fmt.Sprintf("Its gate %q allows %s", o.Gate, words.List(found))
+	default:
+		reason = "It has no mismatch"
+	}
+	switch {
+	case o.Change == nil:
+		return reason + ". It has no baseline"
+	case o.Changed():
+		return reason
+	case o.Change.Compared < o.Result.Inputs:
+		return reason + ". No bit differs from the baseline, which has only some of these inputs"
+	}
+	return reason + ". No bit differs from the baseline"
+}
+
+func changeUnit(c *nightly.Change) string {
+	if c.Counted == "blocks" {
+		return "block"
+	}
+	return "output"
+}
+
+func changesOf(c *nightly.Change) string {
+	if c.Changed == 0 && c.Lanes > 0 {
+		return words.Plural(c.Lanes, "answer") + " in mixed lanes that changed"
+	}
+	return words.Plural(c.Changed, changeUnit(c)) + " that changed"
+}
+
+func changeOf(from *nightly.Change, inputs uint64) *Change {
+	unit := changeUnit(from)
+	c := &Change{Modes: map[ranges.Mode]string{}, Commands: commands(Command{"Reproduce", from.Reproduce}, Command{"Find the commit", from.Bisect})}
+	bare := *from
+	bare.Reproduce, bare.Bisect = "", "" // they are shown apart
+	c.Details = bare.Details()
 	c.Summary = fmt.Sprintf("%s in %s compared", words.Plural(from.Changed, "changed "+unit), words.Plural(from.Compared, "output"))
 	if from.Compared < inputs {
 		c.Summary += fmt.Sprintf("; the baseline lacks the other %s", words.Count(inputs-from.Compared))

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"hash/fnv"
 	"slices"
 	"strings"
 
@@ -13,9 +14,16 @@ import (
 
 // AddSweep adds the result of a sweep.
 func (r *Report) AddSweep(result *results.Result) {
-	e := Entry{Implementation: result.Candidate.Source, Function: result.Function, Result: result, Status: statusOf(result, result.Mismatches)}
+	e := Entry{Implementation: result.Candidate.Source, Function: result.Function, Result: result, Status: statusOf(result)}
+	e.Reason = fmt.Sprintf("%s against %s (%s)", mismatches(result), result.Reference.Source, result.Plan.Policy)
+	if !result.Complete {
+		e.Reason = fmt.Sprintf("It stopped after %s of %s, with %s", words.Count(result.Inputs), words.Plural(result.Planned, "input"), mismatches(result))
+	}
 	if result.Fault != nil {
 		e.Error = result.Fault.Error()
+	}
+	if e.Status != Pass {
+		e.Commands = commands(Command{"Reproduce", reproduce(result)})
 	}
 	r.Entries = append(r.Entries, e)
 }
@@ -36,19 +44,47 @@ func (r *Report) AddSurvey(name string, s *survey.Survey) {
 		r.Notes = append(r.Notes, fmt.Sprintf("Skipped for %s: %s", name, words.List(s.Skipped)))
 	}
 	if len(s.Errors) > 0 {
-		r.Entries = append(r.Entries, Entry{Implementation: name, Function: "the sweep", Status: Error, Error: strings.Join(s.Errors, "\n")})
+		r.Entries = append(r.Entries, Entry{
+			Implementation: name, Function: "the sweep", Status: Error, Reason: "Some of it could not be run", Error: strings.Join(s.Errors, "\n"),
+		})
 	}
 }
 
 // statusOf never gives a pass to a run that did not finish.
-func statusOf(r *results.Result, mismatches uint64) Status {
+func statusOf(r *results.Result) Status {
 	switch {
 	case !r.Complete:
 		return Incomplete
-	case mismatches > 0:
+	case r.Mismatches > 0:
 		return Fail
 	}
 	return Pass
+}
+
+func mismatches(r *results.Result) string { return words.Plural(r.Mismatches, mismatchNoun(r.Counted)) }
+
+func mismatchNoun(counted string) string {
+	if counted == "blocks" {
+		return "differing block"
+	}
+	return "mismatch"
+}
+
+// reproduce returns the shortest command that shows what is wrong with a result.
+func reproduce(r *results.Result) string {
+	if r.Reproduce != "" && (r.Complete || r.Fault != nil && r.Fault.Mode != "") {
+		return r.Reproduce
+	}
+	return rerun(r)
+}
+
+// rerun returns the command of the whole sweep.
+func rerun(r *results.Result) string {
+	command := r.Rerun(r.Plan.Ranges, r.Plan.Modes...)
+	if command != "" && r.Shard.Count > 1 {
+		command += " --shard " + r.Shard.String()
+	}
+	return command
 }
 
 // CompareWith gives each entry that has no baseline the one among earlier of the same function: of the same
@@ -88,9 +124,7 @@ func compare(was, now *results.Result) *Change {
 	}
 	for i, m := range now.Modes {
 		old := was.Modes[i]
-		if old.Counts == m.Counts && slices.Equal(old.Ranges, m.Ranges) && slices.EqualFunc(old.Kinds, m.Kinds, func(a, b results.Finding) bool {
-			return a.Kind == b.Kind && slices.Equal(a.Cells, b.Cells)
-		}) {
+		if tallyDigest(old) == tallyDigest(m) {
 			continue
 		}
 		if c.Modes[m.Mode] = "was " + words.Count(old.Mismatches); old.Mismatches == m.Mismatches {
@@ -104,4 +138,18 @@ func compare(was, now *results.Result) *Change {
 		c.Summary = "The tallies equal those of " + was.Candidate.Source + ". Only a recording can show that no bit changed"
 	}
 	return c
+}
+
+// tallyDigest is equal for equal tallies. It leaves out what only some releases keep.
+func tallyDigest(modes ...results.Mode) uint64 {
+	digest := fnv.New64a()
+	for _, m := range modes {
+		for _, r := range m.Ranges {
+			fmt.Fprintln(digest, m.Mode, r.Name, r.Inputs, r.Mismatches, r.Differences, r.Misrounded, r.NonFinite, r.Accepted, r.Unjudged, r.Excused, r.MaxError, r.WorstInput)
+		}
+		for _, f := range slices.Concat(m.Kinds, m.Remarks) {
+			fmt.Fprintln(digest, m.Mode, f.Kind, f.Cells)
+		}
+	}
+	return digest.Sum64()
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -15,8 +16,9 @@ import (
 // view is a report as the template needs it.
 type view struct {
 	Report
-	Modes  []ranges.Mode // those that some entry ran
-	Groups []group
+	Modes            []ranges.Mode // those that some entry ran
+	Groups           []group
+	Problems, Passes []entryView
 }
 
 // group is the entries of one implementation.
@@ -31,33 +33,37 @@ type entryView struct {
 	Cells []cell // one for each of the view's modes
 }
 
-// cell is one mode of an entry. Its tally is nil if the mode was not run.
-type cell struct {
-	ID      string
-	Tally   *results.Mode
-	Result  *results.Result
-	Status  Status
-	Changed string
-}
+// table is a heading and rows. The first cell of a row names it.
+type table [][]string
 
 func newView(r Report) view {
 	v := view{Report: r}
 	v.Modes = slices.DeleteFunc(ranges.AllModes(), func(m ranges.Mode) bool {
 		return !slices.ContainsFunc(r.Entries, func(e Entry) bool { return e.Result != nil && slices.Contains(e.Result.Plan.Modes, m) })
 	})
+	var all []entryView
 	for i, e := range r.Entries {
 		shown := entryView{Entry: e, ID: fmt.Sprintf("e%d", i+1)}
 		for _, m := range v.Modes {
-			shown.Cells = append(shown.Cells, shown.cell(m))
+			shown.Cells = append(shown.Cells, e.cell(m))
 		}
+		all = append(all, shown)
+	}
+	slices.SortStableFunc(all, func(a, b entryView) int { return cmp.Compare(a.Status.rank(), b.Status.rank()) })
+	for _, e := range all {
 		at := slices.IndexFunc(v.Groups, func(g group) bool { return g.Name == e.Implementation })
 		if at < 0 {
 			at, v.Groups = len(v.Groups), append(v.Groups, group{Name: e.Implementation})
 		}
-		v.Groups[at].Entries = append(v.Groups[at].Entries, shown)
+		v.Groups[at].Entries = append(v.Groups[at].Entries, e)
+		if e.Status == Pass {
+			v.Passes = append(v.Passes, e)
+		} else {
+			v.Problems = append(v.Problems, e)
+		}
 	}
 	if v.Verdict == "" {
-		v.Verdict = verdictOf(r.Entries)
+		v.Status, v.Verdict = verdictOf(r.Entries)
 	}
 	return v
 }
@@ -65,86 +71,49 @@ func newView(r Report) view {
 // Columns counts those of the matrix.
 func (v view) Columns() int { return len(v.Modes) + 1 }
 
-func verdictOf(entries []Entry) string {
+func verdictOf(entries []Entry) (Status, string) {
 	counts := map[Status]int{}
 	var all []*results.Result
 	for _, e := range entries {
 		counts[e.Status]++
 		all = append(all, e.Result)
 	}
-	text := fmt.Sprintf("%d of %s passed", counts[Pass], words.Plural(uint64(len(entries)), "sweep")) + survey.Shortfalls(all)
+	status, count, did := Pass, counts[Pass], "passed"
 	switch {
 	case counts[Incomplete]+counts[Error] > 0 || len(entries) == 0:
-		return "INCOMPLETE: " + text
+		status = Incomplete
 	case counts[Fail] > 0:
-		return "FAIL: " + text
+		status, count, did = Fail, counts[Fail], "failed"
 	}
-	return "PASS: " + text
-}
-
-func (e entryView) cell(m ranges.Mode) cell {
-	c := cell{ID: e.ID + "-" + m.String(), Result: e.Result}
-	if e.Result == nil {
-		return c
-	}
-	if at := slices.Index(e.Result.Plan.Modes, m); at >= 0 {
-		c.Tally = &e.Result.Modes[at]
-		c.Status = statusOf(e.Result, c.Tally.Mismatches)
-	}
-	if e.Change != nil {
-		c.Changed = e.Change.Modes[m]
-	}
-	return c
+	return status, fmt.Sprintf("%s: %d of %s %s%s", strings.ToUpper(string(status)), count, words.Plural(uint64(len(entries)), "sweep"), did, survey.Shortfalls(all))
 }
 
 // Coverage says how much was run in each mode, since a pass means no more than that.
-func (e entryView) Coverage() string {
+func (e Entry) Coverage() string {
 	if e.Result.Exhaustive {
 		return "all inputs"
 	}
 	return fmt.Sprintf("%s (%s)", words.Plural(e.Result.Modes[0].Inputs, "input"), survey.Extent(e.Result))
 }
 
-// Found is the cell's main figure.
-func (c cell) Found() string {
-	switch {
-	case c.Tally.Mismatches == 0:
-		return string(c.Status)
-	case c.Result.Counted == "blocks":
-		return words.Plural(c.Tally.Mismatches, "block")
+// Totals is the sweep's verdict without its first word, which a gate may overrule.
+func (e Entry) Totals() string {
+	_, totals, _ := strings.Cut(e.Result.Verdict(), ": ")
+	return totals
+}
+
+// Rerun returns the command of the whole sweep, if the entry does not show it already.
+func (e Entry) Rerun() []Command {
+	line := rerun(e.Result)
+	if slices.ContainsFunc(e.Commands, func(c Command) bool { return c.Line == line }) {
+		return nil
 	}
-	return words.Count(c.Tally.Mismatches)
-}
-
-// Unit is that of the errors, or empty if none was measured.
-func (c cell) Unit() string {
-	if c.Tally.WorstInput == "" {
-		return ""
-	}
-	return map[string]string{"ulp": "ULP", "steps": "steps"}[c.Result.ErrorUnit]
-}
-
-// Reproduce returns the sweep of a few inputs in the cell's mode.
-func (c cell) Reproduce(inputs ranges.Interval) string {
-	return c.Result.Rerun(c.Result.Plan.Ranges.Intersect(ranges.Set{inputs}), c.Tally.Mode)
-}
-
-// Worst returns the input with the largest error.
-func (c cell) Worst() ranges.Interval {
-	return ranges.Interval{Lo: uint64(c.Tally.WorstIndex), Hi: uint64(c.Tally.WorstIndex) + 1}
-}
-
-// Rerun returns the command of the whole sweep.
-func (e entryView) Rerun() string {
-	command := e.Result.Rerun(e.Result.Plan.Ranges, e.Result.Plan.Modes...)
-	if command != "" && e.Result.Shard.Count > 1 {
-		command += " --shard " + e.Result.Shard.String()
-	}
-	return command
+	return commands(Command{"Run the whole sweep", line})
 }
 
 // Origin returns a name and the values of the candidate and the reference, for each fact that either has.
-func (e entryView) Origin() (rows [][3]string) {
+func (e Entry) Origin() table {
+	rows := table{{"", "candidate", "reference"}}
 	for i, side := range []results.Side{e.Result.Candidate, e.Result.Reference} {
 		o := side.Origin
 		facts := [][2]string{
@@ -158,12 +127,12 @@ func (e entryView) Origin() (rows [][3]string) {
 			}
 		}
 		for _, fact := range facts {
-			at := slices.IndexFunc(rows, func(row [3]string) bool { return row[0] == fact[0] })
+			at := slices.IndexFunc(rows, func(row []string) bool { return row[0] == fact[0] })
 			if at < 0 {
-				at, rows = len(rows), append(rows, [3]string{fact[0]})
+				at, rows = len(rows), append(rows, []string{fact[0], "", ""})
 			}
 			rows[at][i+1] = strings.TrimSpace(rows[at][i+1] + " " + fact[1])
 		}
 	}
-	return slices.DeleteFunc(rows, func(row [3]string) bool { return row[1]+row[2] == "" })
+	return slices.DeleteFunc(rows, func(row []string) bool { return row[1]+row[2] == "" })
 }
