@@ -62,6 +62,9 @@ func (c *reportCommand) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
+	if c.baselines, err = report.Files(c.baselines); err != nil {
+		return err
+	}
 	for _, path := range slices.Concat(paths, c.baselines) {
 		if sameFile(path, c.output) {
 			return fmt.Errorf("-o would replace %s, which is one of the results", path)

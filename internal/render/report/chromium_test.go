@@ -30,7 +30,8 @@ const leastContrast = `(() => {
 	const luminance = colour => colour.match(/[\d.]+/g).slice(0, 3).map(c => c / 255)
 		.map(c => c <= 0.04045 ? c / 12.92 : ((c + 0.055) / 1.055) ** 2.4).reduce((sum, c, i) => sum + c * [0.2126, 0.7152, 0.0722][i], 0.05);
 	const behind = e => (colour => colour.startsWith("rgba") ? behind(e.parentElement) : colour)(getComputedStyle(e).backgroundColor);
-	return Math.min(...[...document.body.querySelectorAll("*")].map(e => luminance(getComputedStyle(e).color) / luminance(behind(e))).map(r => Math.max(r, 1 / r)));
+	return Math.min(...[...document.body.querySelectorAll("*")].filter(e => e.textContent)
+		.map(e => luminance(getComputedStyle(e).color) / luminance(behind(e))).map(r => Math.max(r, 1 / r)));
 })()`
 
 const unfold = `document.querySelectorAll("details").forEach(d => d.open = true)`
@@ -136,6 +137,7 @@ func TestIntegrationChromium(t *testing.T) {
 				"document.querySelector('section.of-fail:first-of-type .command').checkVisibility()": true,
 			})
 			b.eval(unfold)
+			b.screenshot(name+"-"+screen.name+"-open", screen.width)
 			wanted := map[string]any{
 				fmt.Sprintf(tooWide, screen.width): "", contradictions: "", leastContrast + " >= 4.5": true, "document.scripts.length": 0.0,
 				fmt.Sprintf("[...document.querySelectorAll('h3')].some(h => h.textContent.endsWith(%q))", hostile): true,

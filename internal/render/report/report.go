@@ -91,6 +91,7 @@ var (
 func Write(w io.Writer, r Report) error {
 	page, err := template.New("page.html").Funcs(template.FuncMap{
 		"count": words.Count,
+		"list":  words.List[ranges.Mode],
 		"style": func() template.CSS { return template.CSS(style) },
 		"png": func(data []byte) template.URL {
 			return template.URL("data:image/png;base64," + base64.StdEncoding.EncodeToString(data))

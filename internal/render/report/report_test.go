@@ -80,7 +80,7 @@ func changedBit() *nightly.Change {
 func unfused(t testing.TB) *results.Result {
 	t.Helper()
 	r, err := runner.Sweep(t.Context(), runner.Plan{
-		Suite: suites.FMA, Candidate: source.Func3(func(x, y, z float32) float32 { return float32(x*y) + z }),
+		Suite: suites.FMA, Candidate: source.Func(func(x, y, z float32) float32 { return float32(x*y) + z }),
 		Ranges: ranges.Span(0, 1<<14), Modes: []ranges.Mode{ranges.Nearest}, Worst: 3,
 	})
 	if err != nil {
@@ -176,7 +176,7 @@ func TestSeveralArgumentsAreLocatedByValue(t *testing.T) {
 
 func TestFailedBuildShowsItsOutput(t *testing.T) {
 	page := html(t, report.FromNight(&nightly.Night{Status: nightly.Error, Unfinished: "the build failed:\nasin.c:3: error\n" + hostile}))
-	has(t, page, "the build failed:</p>", "<pre>asin.c:3: error\n&lt;script&gt;")
+	has(t, page, "the build failed:</b>", "<pre>asin.c:3: error\n&lt;script&gt;")
 }
 
 func TestUnfinishedSweepIsNoPass(t *testing.T) {

@@ -29,7 +29,7 @@ var bands = []struct {
 	status      Status
 	top, bottom int
 	did         string
-}{{Pass, 9, 12, "passed"}, {NotRun, 5, 7, "not run"}, {Error, 0, 6, "had an error"}, {Fail, 0, 12, "failed"}}
+}{{Pass, 9, 12, "passed"}, {NotRun, 3, 9, "not run"}, {Error, 0, 6, "with an error"}, {Fail, 0, 12, "failed"}}
 
 func stripOf(statuses []Status) strip {
 	s := strip{Nights: len(statuses)}

@@ -16,9 +16,10 @@ import (
 // view is a report as the template needs it.
 type view struct {
 	Report
-	Modes            []ranges.Mode // those that some entry ran
-	Groups           []group
-	Problems, Passes []entryView
+	Modes               []ranges.Mode // those that some entry ran
+	Groups              []group
+	Headline, Remainder string // of the verdict
+	Problems, Passes    []entryView
 }
 
 // group is the entries of one implementation.
@@ -65,6 +66,7 @@ func newView(r Report) view {
 	if v.Verdict == "" {
 		v.Status, v.Verdict = verdictOf(r.Entries)
 	}
+	v.Headline, v.Remainder, _ = strings.Cut(v.Verdict, "; ")
 	return v
 }
 
@@ -95,6 +97,9 @@ func (e Entry) Coverage() string {
 	}
 	return fmt.Sprintf("%s (%s)", words.Plural(e.Result.Modes[0].Inputs, "input"), survey.Extent(e.Result))
 }
+
+// Excused reports whether the entry passes with mismatches, as only a gate lets it.
+func (e Entry) Excused() bool { return e.Status == Pass && e.Result.Mismatches > 0 }
 
 // Totals is the sweep's verdict without its first word, which a gate may overrule.
 func (e Entry) Totals() string {

@@ -16,6 +16,7 @@
 //	go run ./internal/tools/bench worst     sweeps with --worst 100, beside the same without
 //	go run ./internal/tools/bench worker    the same library through workers
 //	go run ./internal/tools/bench nightly   checkpoints, and plans with many shards or entries
+//	go run ./internal/tools/bench history   the report of 365 nights, beside that of 36
 //	go run ./internal/tools/bench shards    how even eight shards are
 //	go run ./internal/tools/bench explain   plot and explain, beside a sweep
 //	go run ./internal/tools/bench fit       recovering glibc's asinf, beside a sweep
@@ -44,7 +45,7 @@ var baselineSource string
 
 var (
 	rounds  = flag.Int("rounds", 5, "how many times to measure; the median ratio is reported")
-	thin    = flag.Uint64("thin", 1, "run only one part in this many of each binade; for library, fixed and flags, one task in this many; for explain, one binade")
+	thin    = flag.Uint64("thin", 1, "run only one part in this many of each binade; for library, fixed and flags, one task in this many; for explain, one binade; for history, one check")
 	against = flag.String("against", "", "for samples: another build of the command")
 	tags    = flag.String("tags", "", "build tags for the command; purego measures the plain Go path")
 )
@@ -68,7 +69,7 @@ type bench struct {
 
 var cases = map[string]func(*bench){
 	"asinf": (*bench).asinf, "library": (*bench).library, "fixed": (*bench).fixed, "worker": (*bench).worker,
-	"nightly": (*bench).nightly, "shards": (*bench).shards, "explain": (*bench).explain, "fit": (*bench).fit,
+	"nightly": (*bench).nightly, "shards": (*bench).shards, "history": (*bench).history, "explain": (*bench).explain, "fit": (*bench).fit,
 	"pair": (*bench).pair, "nearest": (*bench).nearest, "vectors": (*bench).vectors,
 	"approximate": (*bench).approximate, "flags": (*bench).flags, "samples": (*bench).samples,
 	"neon": (*bench).neon, "compare": (*bench).compare, "worst": (*bench).worst,

@@ -1,0 +1,87 @@
+//go:build linux
+
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"everyfloat.example/everyfloat/internal/files"
+	"everyfloat.example/everyfloat/internal/nightly"
+)
+
+// history measures the report of a year of nights beside that of a tenth of one.
+func (b *bench) history() {
+	night := b.realNight()
+	if b.err != nil {
+		return
+	}
+	paths := b.storeYear(night)
+	if b.err != nil {
+		return
+	}
+	report := func(nights int) (c cost, pageKiB float64) {
+		page := filepath.Join(b.folder, "history.html")
+		c = b.everyfloat(nil, append([]string{"report", "-o", page}, paths[len(paths)-nights:]...)...)
+		return c, b.sizeKiB(page)
+	}
+	var f figures
+	for range *rounds {
+		few, small := report(36)
+		many, large := report(365)
+		f.note("365 nights ÷ 36, CPU", many.cpu/few.cpu)
+		f.note("365 nights ÷ 36, memory", many.peak/few.peak)
+		f.note("365 nights ÷ 36, page size", large/small)
+		f.note("365 nights, CPU seconds", many.cpu)
+		f.note("365 nights, MiB of memory", many.peak)
+		f.note("365 nights, KiB of page", large)
+	}
+	b.print(fmt.Sprintf("nights of %d checks and %.0f KiB", len(night.Checks), b.sizeKiB(paths[0])), f)
+}
+
+// realNight runs the C library's quick sample in four modes, accepts it, and returns the night after.
+func (b *bench) realNight() (night *nightly.Night) {
+	plan, functions := filepath.Join(b.folder, "plan.toml"), "'all'"
+	if *thin > 1 {
+		functions = "'expf'"
+	}
+	if b.err == nil {
+		b.err = os.WriteFile(plan, []byte("[sweep.libm]\nimpl = 'libm'\nquick = true\nmax-ulp = 1\nfunctions = "+functions), 0o666)
+	}
+	b.everyfloat(nil, "nightly", "--plan", plan)
+	b.everyfloat(nil, "nightly", "accept", "--plan", plan)
+	b.everyfloat(nil, "nightly", "--plan", plan)
+	if b.err == nil {
+		night, b.err = nightly.ReadNight(filepath.Join(b.folder, "everyfloat-nightly", "latest", "night.json"))
+	}
+	return night
+}
+
+// storeYear repeats a night's checks up to 70. Each night has a new commit, which moves a bit of one check.
+func (b *bench) storeYear(night *nightly.Night) (paths []string) {
+	for ran := slices.Clone(night.Checks); *thin == 1 && len(night.Checks) < 70; {
+		again := ran[len(night.Checks)%len(ran)]
+		again.Name = fmt.Sprint("libm", len(night.Checks)/len(ran))
+		night.Checks = append(night.Checks, again)
+	}
+	for day := 0; day < 365 && b.err == nil; day++ {
+		night.Started = night.Started.AddDate(0, 0, 1)
+		night.Revision = &nightly.Revision{Commit: fmt.Sprintf("%040x", day), Subject: fmt.Sprint("Tune the polynomial, step ", day)}
+		night.Checks[day%len(night.Checks)].Outputs = fmt.Sprintf("%064x", day)
+		paths = append(paths, filepath.Join(b.folder, fmt.Sprint(day, ".json")))
+		b.err = files.Write(paths[day], night.WriteJSON)
+	}
+	return paths
+}
+
+func (b *bench) sizeKiB(path string) float64 {
+	info, err := os.Stat(path)
+	if err != nil {
+		b.err = cmp.Or(b.err, err)
+		return 0
+	}
+	return float64(info.Size()) / 1024
+}
