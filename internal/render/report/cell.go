@@ -43,7 +43,10 @@ func (c cell) Found() string {
 
 // Mismatches is that figure with its noun.
 func (c cell) Mismatches() string {
-	return words.Plural(c.Tally.Mismatches, mismatchNoun(c.Result.Counted))
+	if c.Result.Counted == "blocks" {
+		return words.Plural(c.Tally.Mismatches, "differing block")
+	}
+	return words.Plural(c.Tally.Mismatches, "mismatch")
 }
 
 var errorUnits = map[string]string{"ulp": "ULP", "steps": "steps"}

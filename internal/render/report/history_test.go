@@ -165,7 +165,7 @@ func TestReadingNights(t *testing.T) {
 
 	page, err := read("nights", store("copy.json", first))
 	must(t, err)
-	has(t, page, "everyfloat.toml, 2 nights", "The latest night, 2026-03-02 01:00 UTC</small><b>ERROR", "from pass to error")
+	has(t, page, "everyfloat.toml, 2 nights", "The latest night, 2026-03-02 01:00 UTC</small>ERROR", "from pass to error")
 	if page, err = read("nights/b.json", "copy.json"); err != nil || page != html(t, report.FromNight(first)) {
 		t.Errorf("one night given twice is not its own report: %v", err)
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"everyfloat.example/everyfloat/internal/nightly"
+	"everyfloat.example/everyfloat/internal/sweep/survey"
 	"everyfloat.example/everyfloat/internal/text/terminal"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
@@ -67,14 +68,14 @@ func reasonOf(o nightly.Outcome) string {
 		found = append(found, changesOf(o.Change)+" from the baseline")
 	}
 	if o.Broken() && (o.Status == nightly.Pass || o.Gate != nightly.GateBits) {
-		found = append(found, fmt.Sprintf("%s against %s (%s)", mismatches(o.Result), o.Result.Reference.Source, o.Result.Plan.Policy))
+		found = append(found, survey.Why(o.Result))
 	}
 	reason := "It has " + words.List(found)
 	switch {
 	case o.Status == nightly.Fail && o.Gate == nightly.GateAll:
 		return reason
 	case o.Status == nightly.Fail:
-		return fmt.Sprintf("%s, which its gate %q does not allow", reason, o.Gate)
+		return fmt.Sprintf("Its gate %q does not allow %s", o.Gate, words.List(found))
 	case len(found) > 0:
 		reason = fmt.Sprintf("Its gate %q allows %s", o.Gate, words.List(found))
 	default:

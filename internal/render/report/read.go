@@ -36,7 +36,7 @@ func Files(paths []string) (files []string, err error) {
 			}
 		}
 		if len(files) == before {
-			return nil, fmt.Errorf("the folder %s has no .json file; a plan's nights are in everyfloat-nightly/nights", path)
+			return nil, fmt.Errorf("the folder %s has no .json file; a plan keeps its nights in a folder such as everyfloat-nightly/nights", path)
 		}
 	}
 	return files, nil

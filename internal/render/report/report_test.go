@@ -136,8 +136,8 @@ func TestEachCheckHasOneVerdictWithItsReason(t *testing.T) {
 		{nightly.Outcome{Gate: "all", Status: "fail", Result: exact, Change: changedBit()}, "It has 1 output that changed from the baseline", changedBit().Reproduce},
 		{nightly.Outcome{Gate: "all", Status: "fail", Result: exact, Change: old}, "1 output that changed", "everyfloat nightly --plan p.toml"},
 		{nightly.Outcome{Gate: "all", Status: "fail", Result: exact, Change: &nightly.Change{Lanes: 2}}, "2 answers in mixed lanes", "everyfloat nightly --plan p.toml"},
-		{nightly.Outcome{Gate: "bits", Status: "fail", Result: wrong, Change: changedBit()}, `from the baseline, which its gate "bits" does not allow`, changedBit().Reproduce},
-		{nightly.Outcome{Gate: "accuracy", Status: "fail", Result: wrong, Change: changedBit()}, "mismatches against exact", wrong.Reproduce},
+		{nightly.Outcome{Gate: "bits", Status: "fail", Result: wrong, Change: changedBit()}, `"bits" does not allow 1 output that changed`, changedBit().Reproduce},
+		{nightly.Outcome{Gate: "accuracy", Status: "fail", Result: wrong, Change: changedBit()}, "mismatches: 1-ulp-", wrong.Reproduce},
 		{nightly.Outcome{Gate: "bits", Status: "error", Result: exact, Error: "no baseline"}, "could not be checked", "everyfloat nightly --plan p.toml"},
 		{nightly.Outcome{Gate: "bits", Status: "pass", Result: wrong, Change: &nightly.Change{Compared: wrong.Inputs}}, `Its gate "bits" allows`, ""},
 		{nightly.Outcome{Gate: "no-worse", Status: "pass", Result: wrong, Change: changedBit()}, `"no-worse" allows 1 output that changed from the baseline and`, ""},
@@ -176,7 +176,7 @@ func TestSeveralArgumentsAreLocatedByValue(t *testing.T) {
 
 func TestFailedBuildShowsItsOutput(t *testing.T) {
 	page := html(t, report.FromNight(&nightly.Night{Status: nightly.Error, Unfinished: "the build failed:\nasin.c:3: error\n" + hostile}))
-	has(t, page, "the build failed:</b>", "<pre>asin.c:3: error\n&lt;script&gt;")
+	has(t, page, "the build failed:</p>", "<pre>asin.c:3: error\n&lt;script&gt;")
 }
 
 func TestUnfinishedSweepIsNoPass(t *testing.T) {

@@ -15,9 +15,13 @@ import (
 // AddSweep adds the result of a sweep.
 func (r *Report) AddSweep(result *results.Result) {
 	e := Entry{Implementation: result.Candidate.Source, Function: result.Function, Result: result, Status: statusOf(result)}
-	e.Reason = fmt.Sprintf("%s against %s (%s)", mismatches(result), result.Reference.Source, result.Plan.Policy)
-	if !result.Complete {
-		e.Reason = fmt.Sprintf("It stopped after %s of %s, with %s", words.Count(result.Inputs), words.Plural(result.Planned, "input"), mismatches(result))
+	switch e.Status {
+	case Pass:
+		e.Reason = "It has no mismatch"
+	case Fail:
+		e.Reason = "It has " + survey.Why(result)
+	default:
+		e.Reason = fmt.Sprintf("It stopped after %s of %s", words.Count(result.Inputs), words.Plural(result.Planned, "input"))
 	}
 	if result.Fault != nil {
 		e.Error = result.Fault.Error()
@@ -59,15 +63,6 @@ func statusOf(r *results.Result) Status {
 		return Fail
 	}
 	return Pass
-}
-
-func mismatches(r *results.Result) string { return words.Plural(r.Mismatches, mismatchNoun(r.Counted)) }
-
-func mismatchNoun(counted string) string {
-	if counted == "blocks" {
-		return "differing block"
-	}
-	return "mismatch"
 }
 
 // reproduce returns the shortest command that shows what is wrong with a result.

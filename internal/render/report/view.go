@@ -16,10 +16,9 @@ import (
 // view is a report as the template needs it.
 type view struct {
 	Report
-	Modes               []ranges.Mode // those that some entry ran
-	Groups              []group
-	Headline, Remainder string // of the verdict
-	Problems, Passes    []entryView
+	Modes            []ranges.Mode // those that some entry ran
+	Groups           []group
+	Problems, Passes []entryView
 }
 
 // group is the entries of one implementation.
@@ -66,7 +65,6 @@ func newView(r Report) view {
 	if v.Verdict == "" {
 		v.Status, v.Verdict = verdictOf(r.Entries)
 	}
-	v.Headline, v.Remainder, _ = strings.Cut(v.Verdict, "; ")
 	return v
 }
 

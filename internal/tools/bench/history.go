@@ -11,6 +11,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/nightly"
+	"everyfloat.example/everyfloat/internal/text/words"
 )
 
 // history measures the report of a year of nights beside that of a tenth of one.
@@ -39,12 +40,12 @@ func (b *bench) history() {
 		f.note("365 nights, MiB of memory", many.peak)
 		f.note("365 nights, KiB of page", large)
 	}
-	b.print(fmt.Sprintf("nights of %d checks and %.0f KiB", len(night.Checks), b.sizeKiB(paths[0])), f)
+	b.print(fmt.Sprintf("nights of %s and %.0f KiB", words.Plural(uint64(len(night.Checks)), "check"), b.sizeKiB(paths[0])), f)
 }
 
 // realNight runs the C library's quick sample in four modes, accepts it, and returns the night after.
 func (b *bench) realNight() (night *nightly.Night) {
-	plan, functions := filepath.Join(b.folder, "plan.toml"), "'all'"
+	plan, functions := filepath.Join(b.folder, "everyfloat.toml"), "'all'"
 	if *thin > 1 {
 		functions = "'expf'"
 	}
