@@ -65,7 +65,12 @@ func figureChanges(was, now *point) (what []string) {
 	}
 	digested := was.outputs != "" && now.outputs != ""
 	sameBits := digested && sameInputs && was.outputs == now.outputs
-	if digested && sameInputs && !sameBits {
+	switch {
+	case !digested || !sameInputs || sameBits:
+	case was.tallies == now.tallies && (now.baseline == nil || now.baseline.changed == 0):
+		// A recording of digests has another digest than a full one, and a night does not say which it kept.
+		what = append(what, "Bits changed in the outputs, unless the plan switched between a full baseline and digests")
+	default:
 		what = append(what, "Bits changed in the outputs")
 	}
 	if len(parts) == 0 {

@@ -29,9 +29,9 @@ func FromNight(n *nightly.Night) Report {
 		}
 		switch {
 		case o.Status == nightly.Pass:
-		case failsByBits(o):
+		case failsByBits(o) && len(e.Change.Commands) > 0:
 			e.Commands, e.Change.Commands = e.Change.Commands, nil
-		case o.Status == nightly.Fail, o.Result != nil && !o.Result.Complete:
+		case failsByPolicy(o), o.Result != nil && !o.Result.Complete:
 			e.Commands = commands(Command{"Reproduce", reproduce(o.Result)})
 		}
 		// A sweep would not show a changed bit or a bad baseline, and a check that did not start has no command of its own.
@@ -58,6 +58,10 @@ func failsByBits(o nightly.Outcome) bool {
 	return o.Status == nightly.Fail && o.Changed() && o.Gate != nightly.GateAccuracy
 }
 
+func failsByPolicy(o nightly.Outcome) bool {
+	return o.Status == nightly.Fail && o.Broken() && o.Gate != nightly.GateBits
+}
+
 // reasonOf explains the status that a check has. It never decides one.
 func reasonOf(o nightly.Outcome) string {
 	if o.Status == nightly.Error {
@@ -67,7 +71,7 @@ func reasonOf(o nightly.Outcome) string {
 	if o.Changed() && (o.Status == nightly.Pass || failsByBits(o)) {
 		found = append(found, changesOf(o.Change)+" from the baseline")
 	}
-	if o.Broken() && (o.Status == nightly.Pass || o.Gate != nightly.GateBits) {
+	if o.Broken() && (o.Status == nightly.Pass || failsByPolicy(o)) {
 		found = append(found, survey.Why(o.Result))
 	}
 	reason := "It has " + words.List(found)
@@ -109,9 +113,7 @@ func changesOf(c *nightly.Change) string {
 func changeOf(from *nightly.Change, inputs uint64) *Change {
 	unit := changeUnit(from)
 	c := &Change{Modes: map[ranges.Mode]string{}, Commands: commands(Command{"Reproduce", from.Reproduce}, Command{"Find the commit", from.Bisect})}
-	bare := *from
-	bare.Reproduce, bare.Bisect = "", "" // they are shown apart
-	c.Details = bare.Details()
+	c.Details = from.Details()
 	c.Summary = fmt.Sprintf("%s in %s compared", words.Plural(from.Changed, "changed "+unit), words.Plural(from.Compared, "output"))
 	if from.Compared < inputs {
 		c.Summary += fmt.Sprintf("; the baseline lacks the other %s", words.Count(inputs-from.Compared))

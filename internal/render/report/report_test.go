@@ -138,6 +138,8 @@ func TestEachCheckHasOneVerdictWithItsReason(t *testing.T) {
 		{nightly.Outcome{Gate: "all", Status: "fail", Result: exact, Change: &nightly.Change{Lanes: 2}}, "2 answers in mixed lanes", "everyfloat nightly --plan p.toml"},
 		{nightly.Outcome{Gate: "bits", Status: "fail", Result: wrong, Change: changedBit()}, `"bits" does not allow 1 output that changed`, changedBit().Reproduce},
 		{nightly.Outcome{Gate: "accuracy", Status: "fail", Result: wrong, Change: changedBit()}, "mismatches: 1-ulp-", wrong.Reproduce},
+		{nightly.Outcome{Gate: "all", Status: "fail", Result: wrong, Change: old}, "from the baseline and", wrong.Reproduce},
+		{nightly.Outcome{Gate: "bits", Status: "fail", Result: wrong, Change: old}, "1 output that changed", "everyfloat nightly --plan p.toml"},
 		{nightly.Outcome{Gate: "bits", Status: "error", Result: exact, Error: "no baseline"}, "could not be checked", "everyfloat nightly --plan p.toml"},
 		{nightly.Outcome{Gate: "bits", Status: "pass", Result: wrong, Change: &nightly.Change{Compared: wrong.Inputs}}, `Its gate "bits" allows`, ""},
 		{nightly.Outcome{Gate: "no-worse", Status: "pass", Result: wrong, Change: changedBit()}, `"no-worse" allows 1 output that changed from the baseline and`, ""},
