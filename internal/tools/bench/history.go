@@ -24,15 +24,21 @@ func (b *bench) history() {
 	if b.err != nil {
 		return
 	}
-	report := func(nights int) (c cost, pageKiB float64) {
-		page := filepath.Join(b.folder, "history.html")
-		c = b.everyfloat(nil, append([]string{"report", "-o", page}, paths[len(paths)-nights:]...)...)
-		return c, b.sizeKiB(page)
+	page := func(nights int) string { return filepath.Join(b.folder, fmt.Sprint(nights, ".html")) }
+	report := func(nights, times int) func(*bench) cost {
+		return func(b *bench) (mean cost) {
+			for range times {
+				c := b.everyfloat(nil, append([]string{"report", "-o", page(nights)}, paths[len(paths)-nights:]...)...)
+				mean.cpu, mean.peak = mean.cpu+c.cpu/float64(times), max(mean.peak, c.peak)
+			}
+			return mean
+		}
 	}
 	var f figures
 	for range *rounds {
-		few, small := report(36)
-		many, large := report(365)
+		// The short one is repeated, so that the two share a core to the end.
+		costs := b.together(report(36, 10), report(365, 1))
+		few, many, small, large := costs[0], costs[1], b.sizeKiB(page(36)), b.sizeKiB(page(365))
 		f.note("365 nights ÷ 36, CPU", many.cpu/few.cpu)
 		f.note("365 nights ÷ 36, memory", many.peak/few.peak)
 		f.note("365 nights ÷ 36, page size", large/small)
