@@ -1,6 +1,7 @@
 package child
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -28,7 +29,8 @@ func startFamily(command *exec.Cmd) (*family, error) {
 		_ = windows.CloseHandle(job)
 	})}
 	// It starts suspended, so that it can start nothing outside the job. Its own group keeps Ctrl-C for the parent.
-	command.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_SUSPENDED | windows.CREATE_NEW_PROCESS_GROUP}
+	command.SysProcAttr = cmp.Or(command.SysProcAttr, new(syscall.SysProcAttr))
+	command.SysProcAttr.CreationFlags = windows.CREATE_SUSPENDED | windows.CREATE_NEW_PROCESS_GROUP
 	if err = command.Start(); err == nil {
 		if err = adopt(job, command.Process); err != nil {
 			err = errors.Join(err, command.Process.Kill(), command.Wait())

@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"os"
 	"os/exec"
+	"syscall"
 )
 
-// Shell returns the command that gives a line to the system's shell. The line goes in a variable, since cmd.exe does not
-// read the quoting of an argument.
+// Shell returns the command that gives a line to the system's shell. The command line is written out, since cmd.exe
+// does not read the quoting that other programs do.
 func Shell(line string) *exec.Cmd {
-	command := exec.Command(cmp.Or(os.Getenv("ComSpec"), "cmd.exe"), "/d", "/c", "%EVERYFLOAT_LINE%")
-	command.Env = append(os.Environ(), "EVERYFLOAT_LINE="+line)
+	command := exec.Command(cmp.Or(os.Getenv("ComSpec"), "cmd.exe"))
+	command.SysProcAttr = &syscall.SysProcAttr{CmdLine: `cmd.exe /d /s /c "` + line + `"`}
 	return command
 }
 
