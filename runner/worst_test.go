@@ -38,7 +38,10 @@ func roughExp(x float32) float32 {
 }
 
 func TestTheWorstCasesAreThoseOfAPlainLoopFromAnyShards(t *testing.T) {
-	inputs := ranges.Span(0x3f0f0000, 0x3f210000).Union(ranges.Span(0xbf0f0000, 0xbf110000))
+	inputs := ranges.Span(0xbf0f0000, 0xbf110000)
+	for task := range uint64(9) { // enough for a pilot, which the shards are too small for
+		inputs = inputs.Union(ranges.Span(0x3e900000+task<<20, 0x3e920000+task<<20))
+	}
 	errors := map[results.Index]float64{}
 	for _, v := range inputs {
 		for index := v.Lo; index < v.Hi; index++ {

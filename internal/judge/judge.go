@@ -51,6 +51,7 @@ type Judge struct {
 	class        string
 	counts       *results.Counts
 	most         float64 // no error is larger
+	atLeast      float64 // by an estimate, one is this large
 	raised       int     // the last output to raise the largest error, or -1
 	found        []found
 	regionBuffer regionBuffer
@@ -83,6 +84,7 @@ func New(suite *suites.Suite, plan results.Plan, candidate, reference session.In
 	if j.edges = block.Edges(j.classes, sets...); plan.Symmetry {
 		j.edges = block.Magnitudes(j.edges)
 	}
+	j.SetFloors([4]float64{})
 	j.Reset()
 	return j
 }

@@ -126,7 +126,7 @@ func (j *Judge) otherAnswer(i int, bits uint32, in Vector) {
 	if v.Error >= j.counts.MaxError {
 		j.measure(v.Error, i)
 	}
-	j.offer(i, bits, v, 1)
+	j.offer(i, bits, v, true)
 	if l.others == nil {
 		l.others = make([]otherAnswer, block.Size)
 	}

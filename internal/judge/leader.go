@@ -9,7 +9,7 @@ import (
 	"everyfloat.example/everyfloat/ranges"
 )
 
-// heldBlock is the outputs of an estimated block in one mode, with bounds on their largest error.
+// heldBlock is the outputs of a run of inputs in one mode, with bounds on their largest error.
 type heldBlock struct {
 	class           string // empty if there is none
 	first           uint64
@@ -32,7 +32,7 @@ func (j *Judge) resume(h *heldBlock, mode ranges.Mode) {
 // contend takes the bounds on the largest error of the block in hand. The leader is the block that has the largest of a
 // task so far, and only the last one needs its true values.
 func (j *Judge) contend(atLeast, atMost float64) {
-	j.most = atMost
+	j.atLeast, j.most = atLeast, atMost
 	l := &j.leaders[j.b.First/number.SignBit][j.mode]
 	switch rival := l.class == j.class; {
 	case atMost < j.counts.MaxError, rival && atMost < l.atLeast:

@@ -12,9 +12,9 @@ import (
 )
 
 const (
-	// mostWaiting is how many estimated blocks may wait to be ranked. Where errors grow with the input, only the last of
-	// them then needs its true values.
-	mostWaiting = 32
+	// mostWaiting is how many blocks may wait to be ranked. Where errors grow with the input, few of them then
+	// need their true values.
+	mostWaiting = 256
 	// scatter is odd, so its multiples visit a whole block, and out of order: in order, growing errors would all enter a list.
 	scatter = 1597
 )
@@ -23,9 +23,9 @@ const (
 // the order in which they are folded, so what its earlier tasks keep out of the list is kept out of the result too.
 type ranking struct {
 	list    []ranked
-	last    ranked // of the list, once that has been full
-	full    bool
+	last    ranked // of the list once that has been full, and until then the floor
 	waiting []heldBlock
+	others  int // counts the answers at other places that were offered
 }
 
 type ranked struct {
@@ -33,23 +33,23 @@ type ranked struct {
 	index     uint64
 	got, want uint32
 	kind      results.Kind
-	place     int  // 0 for the answer in order, and 1 for one at another place in a vector
+	place     int  // 0 for the answer in order; those at other places in a vector are numbered
 	told      bool // an earlier task has given it
 }
 
 func (r *ranking) admits(err float64, index uint64) bool {
-	return err >= 0 && (!r.full || err > r.last.err || err == r.last.err && index <= r.last.index)
+	return err > r.last.err || err == r.last.err && index <= r.last.index
 }
 
 // cut keeps the n worst, and one answer for each input.
 func (r *ranking) cut(n int) {
-	slices.SortStableFunc(r.list, func(a, b ranked) int {
+	slices.SortFunc(r.list, func(a, b ranked) int {
 		if a.err != b.err {
 			return cmp.Compare(b.err, a.err)
 		}
 		return cmp.Or(cmp.Compare(a.index, b.index), a.place-b.place)
 	})
-	if slices.ContainsFunc(r.list, func(c ranked) bool { return c.place > 0 }) {
+	if r.others > 0 {
 		seen := map[uint64]bool{}
 		r.list = slices.DeleteFunc(r.list, func(c ranked) bool {
 			again := seen[c.index]
@@ -58,7 +58,14 @@ func (r *ranking) cut(n int) {
 		})
 	}
 	if len(r.list) >= n {
-		r.list, r.last, r.full = r.list[:n], r.list[n-1], true
+		r.list, r.last = r.list[:n], r.list[n-1]
+	}
+}
+
+// SetFloors keeps errors under each mode's floor out of the worst cases.
+func (j *Judge) SetFloors(floors [4]float64) {
+	for m, floor := range floors {
+		j.rankings[m].last = ranked{err: floor, index: math.MaxUint64}
 	}
 }
 
@@ -71,12 +78,16 @@ func (v Verdict) size() float64 {
 }
 
 // offer lists an answer for the i'th input, if it is among the worst.
-func (j *Judge) offer(i int, got uint32, v Verdict, place int) {
+func (j *Judge) offer(i int, got uint32, v Verdict, elsewhere bool) {
 	r := &j.rankings[j.mode]
 	if j.plan.Worst == 0 || !r.admits(v.size(), j.b.Index(i)) {
 		return
 	}
-	c := ranked{err: v.size(), index: j.b.Index(i), got: got, want: j.want.at(j.mode, i).Want, place: place}
+	c := ranked{err: v.size(), index: j.b.Index(i), got: got, want: j.want.at(j.mode, i).Want}
+	if elsewhere {
+		r.others++
+		c.place = r.others
+	}
 	if j.breaks(i, got, v) {
 		c.kind = v.Kind
 	}
@@ -89,66 +100,83 @@ func (j *Judge) offer(i int, got uint32, v Verdict, place int) {
 func (j *Judge) rank() {
 	switch r := &j.rankings[j.mode]; {
 	case j.plan.Worst == 0 || !r.admits(j.most, j.b.First):
-	case j.want.deferred:
+	case j.want.oracle != nil && j.b.Args == nil:
 		r.waiting = slices.Grow(r.waiting, 1)[:len(r.waiting)+1]
-		r.waiting[len(r.waiting)-1].hold(j, 0, j.most)
+		r.waiting[len(r.waiting)-1].hold(j, j.atLeast, j.most)
 	default:
-		j.rankAll()
+		j.rankAll(0)
 	}
 }
 
 // rankWaiting ranks the blocks of each mode in which at least so many wait.
-func (j *Judge) rankWaiting(least int) {
+func (j *Judge) rankWaiting(count int) {
 	for _, m := range j.plan.Modes {
 		r := &j.rankings[m]
-		if len(r.waiting) < least {
+		if len(r.waiting) < count {
 			continue
 		}
 		slices.SortFunc(r.waiting, func(a, b heldBlock) int { return cmp.Compare(b.atMost, a.atMost) })
+		// Each block has one error of at least its own bound, so enough of them bound the list before any is ranked.
+		var least float64
+		if n := j.plan.Worst; len(r.waiting) >= n {
+			least = slices.MinFunc(r.waiting[:n], func(a, b heldBlock) int { return cmp.Compare(a.atLeast, b.atLeast) }).atLeast
+		}
 		for i := range r.waiting {
-			if held := &r.waiting[i]; r.admits(held.atMost, held.first) {
+			if held := &r.waiting[i]; held.atMost >= least && r.admits(held.atMost, held.first) {
 				j.resume(held, m)
-				j.rankAll()
+				j.rankAll(least)
 			}
 		}
 		r.waiting = r.waiting[:0]
 	}
 }
 
-// rankAll offers the outputs that the kernel cannot measure, and those that it finds to be near enough to the list.
-func (j *Judge) rankAll() {
-	r, s, room := &j.rankings[j.mode], &j.sorting, 1+0x1p-20
-	if j.rules.result == number.Float32 {
-		nearest, residual := j.trueValues()
-		kernel.Compare(s, &kernel.Rule{Limit: math.MaxFloat32, AnyNaN: math.MaxUint32}, j.got, j.want.Bits(j.mode), nearest, residual)
-	} else {
-		j.takeAll()
-		clear(s.Errors[:])
-	}
+// rankAll offers the outputs whose errors may reach both least and the list.
+func (j *Judge) rankAll(least float64) {
+	r, near, room := &j.rankings[j.mode], &j.sorting.Other, 1+0x1p-22
 	if j.rules.standard() != "" { // its ULP may be half the kernel's
 		room *= 2
 	}
-	near, least := &s.Other, float32(r.last.err/room)
-	for i, err := range s.Errors[:j.b.N] {
-		if err >= least {
-			near.Set(i)
+	errors := j.roughErrors()
+	kernel.AtLeast(near, errors, float32(max(least, r.last.err)/room))
+	take := func(i int) {
+		if r.admits(float64(errors[i])*room, j.b.Index(i)) {
+			j.offer(i, j.got[i], j.verdictOn(i, j.got[i]), false)
 		}
 	}
-	before := len(r.list)
 	if near.Count() <= uint64(j.plan.Worst) {
 		for i := range near.Each {
-			j.offer(i, j.got[i], j.verdictOn(i, j.got[i]), 0)
+			take(i)
 		}
 		return
 	}
 	for k := range block.Size {
-		if i := k * scatter % block.Size; near.Has(i) && (s.Errors[i] == 0 || float64(s.Errors[i])*room >= r.last.err) {
-			j.offer(i, j.got[i], j.verdictOn(i, j.got[i]), 0)
+		if i := k * scatter % block.Size; near.Has(i) {
+			take(i)
 		}
 	}
-	if len(r.list) != before {
-		r.cut(j.plan.Worst)
+}
+
+// roughErrors returns each output's error as a float32, or infinity where that takes a verdict.
+func (j *Judge) roughErrors() []float32 {
+	s, unknown := &j.sorting, float32(math.Inf(1))
+	if j.rules.result != number.Float32 || !j.want.out.HasResidual {
+		for i, want := range j.want.Bits(j.mode) {
+			steps := j.rules.result.Position(j.got[i]) - j.rules.result.Position(want)
+			if s.Errors[i] = float32(max(steps, -steps)); j.got[i] != want && !(j.rules.result.IsFinite(j.got[i]) && j.rules.result.IsFinite(want)) {
+				s.Errors[i] = unknown
+			}
+		}
+		return s.Errors[:j.b.N]
 	}
+	nearest, residual := j.trueValues()
+	kernel.Compare(s, &kernel.Rule{Limit: math.MaxFloat32, AnyNaN: math.MaxUint32}, j.got, j.want.Bits(j.mode), nearest, residual)
+	for i := range s.Other.Each {
+		if s.Errors[i] = unknown; number.Float32.IsFinite(j.got[i]) && number.Float32.IsFinite(nearest[i]) {
+			s.Errors[i] = float32(math.Abs(number.Float32.Error(j.got[i], nearest[i], residual[i])))
+		}
+	}
+	return s.Errors[:j.b.N]
 }
 
 // newWorst returns the cases that the task has brought to the list.

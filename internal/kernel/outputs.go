@@ -67,14 +67,31 @@ func unlikeFrom(start int, m *Mask, a, b []uint32, flip uint32) {
 func Differ(m *Mask, a, b []uint32) {
 	*m = Mask{}
 	for start := 0; start < len(a); start += 64 {
-		end := min(start+64, len(a))
-		if Equal(a[start:end], b[start:end]) {
+		x, y := a[start:min(start+64, len(a))], b[start:]
+		if y = y[:len(x)]; Equal(x, y) {
 			continue
 		}
-		for i := start; i < end; i++ {
-			if a[i] != b[i] {
-				m.Set(i)
-			}
+		var word uint64
+		for i := len(x) - 1; i >= 0; i-- {
+			word += word + (uint64(x[i]^y[i])+math.MaxUint32)>>32
+		}
+		m[start/64] = word
+	}
+}
+
+// AtLeast marks the sizes that reach least. None of them is negative or NaN.
+func AtLeast(m *Mask, sizes []float32, least float32) {
+	*m = Mask{}
+	// The bits of such floats are in order, so a sum's top bit tells. Most groups have none, and take one test.
+	rise, i := number.SignBit-math.Float32bits(least), 0
+	top := func(size float32) uint32 { return math.Float32bits(size) + rise }
+	for i < len(sizes) {
+		if s := sizes[i:]; len(s) >= 8 && top(s[0])|top(s[1])|top(s[2])|top(s[3])|(top(s[4])|top(s[5])|top(s[6])|top(s[7])) < number.SignBit {
+			i += 8
+			continue
+		}
+		for end := min(i+8, len(sizes)); i < end; i++ {
+			m[i/64] |= uint64(top(sizes[i])/number.SignBit) << (i % 64)
 		}
 	}
 }

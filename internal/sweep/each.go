@@ -102,11 +102,13 @@ func (t group) sweep(ctx context.Context, plan engine.Plan) error {
 	if notes != nil {
 		return nil // each goes on alone, so that one's limits are not put on the others
 	}
-	return engine.Each(ctx, r.Pool, &job{Mixing: mixing}, 0, func(done engine.Task, p part) error {
+	floors := r.floors(ctx)
+	return engine.Each(ctx, r.Pool, &job{Mixing: mixing, Floors: floors}, 0, func(done engine.Task, p part) error {
 		for i, result := range t.results {
 			if err := addTask(result, done, p.Tallies[i]); err != nil {
 				return err
 			}
+			noteShortList(result, floors, i)
 			result.Seconds = secondsSince(began)
 		}
 		return nil

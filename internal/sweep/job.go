@@ -19,7 +19,8 @@ func init() { engine.Register(new(job)) }
 type job struct {
 	Keep     *recording.Builder // if set, it gets the first candidate's outputs
 	Mixing   judge.Mixing
-	Contrast bool // compare the first candidate with the second, which is its base
+	Floors   [][4]float64 // of the worst cases, for each candidate; may be nil
+	Contrast bool         // compare the first candidate with the second, which is its base
 
 	sides      *engine.Sides
 	candidates []*candidate
@@ -63,9 +64,12 @@ func (j *job) Do(t engine.Task, sides *engine.Sides) (p part, err error) {
 func (j *job) open(sides *engine.Sides) {
 	j.sides, j.reference = sides, recording.Steady(sides, sides.Reference)
 	j.want = judge.NewExpected(sides.Suite, sides.Reference.Out, sides.Plan, sides.Reference.Info)
-	for _, side := range slices.Concat([]*engine.Side{sides.Candidate}, sides.Others) {
+	for i, side := range slices.Concat([]*engine.Side{sides.Candidate}, sides.Others) {
 		tallier := judge.New(sides.Suite, sides.Plan, side.Info, sides.Reference.Info, side.Fill)
 		tallier.Mix(j.Mixing)
+		if j.Floors != nil {
+			tallier.SetFloors(j.Floors[i])
+		}
 		if j.Contrast {
 			tallier.KeepStandings()
 		}

@@ -75,10 +75,12 @@ func Run(ctx context.Context, plan engine.Plan, keep *recording.Builder, earlier
 	if result.Notes = append(result.Notes, notes...); unmixed(earlier) && len(mixing.Neighbours) > 0 {
 		result.Notes = append(result.Notes, "the part that the first release ran was not run beside unlike values")
 	}
-	err = engine.Each(ctx, r.Pool, &job{Keep: keep, Mixing: mixing}, result.TasksDone, func(t engine.Task, p part) error {
+	floors := r.floors(ctx)
+	err = engine.Each(ctx, r.Pool, &job{Keep: keep, Mixing: mixing, Floors: floors}, result.TasksDone, func(t engine.Task, p part) error {
 		if err := addTask(result, t, p.Tallies[0]); err != nil {
 			return err
 		}
+		noteShortList(result, floors, 0)
 		result.Seconds = before + secondsSince(began)
 		return save(result, p.Chunk)
 	})

@@ -1,0 +1,60 @@
+package sweep
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/engine"
+	"everyfloat.example/everyfloat/internal/recording/chunk"
+	"everyfloat.example/everyfloat/ranges"
+	"everyfloat.example/everyfloat/results"
+)
+
+// A pilot needs so many blocks, and takes them from about so many tasks at most.
+const fewestPiloted, mostPiloted = 8, 128
+
+// floors returns, for each candidate and mode, an error that the last of the worst cases will reach. It finds them in a few
+// blocks from all over the shard. Without them, errors that grow with the input would fill the list again in every task.
+func (r *run) floors(ctx context.Context) (floors [][4]float64) {
+	if r.Plan.Worst == 0 || r.Digests() != nil {
+		return nil
+	}
+	var blocks []ranges.Interval
+	stride, number := r.Planned/uint64(len(r.Plan.Modes))/chunk.MaxInputs/mostPiloted|1, uint64(0)
+	for t := range r.Tasks {
+		if number++; number%stride != 0 {
+			continue
+		}
+		for _, v := range t.Inputs {
+			// The sweep has the same block, so vector code meets the same neighbours.
+			if end := v.Hi &^ (block.Size - 1); end >= v.Lo+16*block.Size {
+				blocks = append(blocks, ranges.Interval{Lo: end - block.Size, Hi: end})
+			}
+		}
+	}
+	if len(blocks) < fewestPiloted {
+		return nil
+	}
+	// The sweep meets any fault itself.
+	p, _ := engine.OnDemand(ctx, r.Pool, new(job))(engine.Task{Inputs: ranges.NewSet(blocks...), Modes: r.Plan.Modes})
+	for _, tallies := range p.Tallies {
+		var floor [4]float64
+		for _, m := range tallies {
+			if len(m.Worst) == r.Plan.Worst {
+				floor[m.Mode] = float64(m.Worst[r.Plan.Worst-1].Error)
+			}
+		}
+		floors = append(floors, floor)
+	}
+	return floors
+}
+
+// noteShortList says so if a candidate did not repeat the errors from which its floors were taken.
+func noteShortList(result *results.Result, floors [][4]float64, candidate int) {
+	short := func(m results.Mode) bool { return floors[candidate][m.Mode] > 0 && len(m.Worst) < result.Plan.Worst }
+	if result.Complete && floors != nil && slices.ContainsFunc(result.Modes, short) {
+		result.Notes = append(result.Notes, fmt.Sprintf("the list of worst cases is short, since %s gave larger errors when a few inputs were tried first", result.Candidate.Source))
+	}
+}
