@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"everyfloat.example/everyfloat/internal/nightly"
 	"everyfloat.example/everyfloat/internal/sweep/survey"
@@ -18,9 +17,7 @@ func WriteNight(n *nightly.Night, w io.Writer) error { return Write(w, FromNight
 
 // FromNight returns the report of a night, with the statuses that its gates gave.
 func FromNight(n *nightly.Night) Report {
-	r := Report{Title: n.Title(), Status: Status(n.Status), Revision: revisionOf(n), Notes: n.Notes}
-	r.Verdict, _, _ = strings.Cut(n.Verdict(), "\n")
-	_, r.Output, _ = strings.Cut(n.Unfinished, "\n")
+	r := Report{Title: n.Title(), Status: Status(n.Status), Verdict: n.Verdict(), Output: n.Details(), Revision: revisionOf(n), Notes: n.Notes}
 	for _, o := range n.Checks {
 		e := Entry{Implementation: o.Name, Function: o.Function, Status: Status(o.Status), Reason: reasonOf(o), Error: o.Error, Result: o.Result}
 		e.Notes = slices.Clone(o.Notes)
@@ -44,14 +41,10 @@ func FromNight(n *nightly.Night) Report {
 }
 
 func revisionOf(n *nightly.Night) string {
-	switch r := n.Revision; {
-	case r == nil:
+	if n.Revision == nil {
 		return ""
-	case r.Modified:
-		return fmt.Sprintf("%.10s “%s”, with uncommitted changes", r.Commit, r.Subject)
-	default:
-		return fmt.Sprintf("%.10s “%s”", r.Commit, r.Subject)
 	}
+	return n.Revision.String()
 }
 
 func failsByBits(o nightly.Outcome) bool {

@@ -111,7 +111,7 @@ func night(t testing.TB) *nightly.Night {
 
 func TestNightShowsChangesErrorsAndGates(t *testing.T) {
 	page := html(t, report.FromNight(night(t)))
-	has(t, page, "Δ 1 output changed", "3f000001 (0.50000006) gave 3f060a93 and now gives 3f060a92", "4be1c0ffee “Shorten the polynomial of asinf”, with uncommitted",
+	has(t, page, "Δ 1 output changed", "3f000001 (0.50000006) gave 3f060a93 and now gives 3f060a92", "4be1c0ffee5a (Shorten the polynomial of asinf) with uncommitted",
 		"1 new, 0 fixed and 7 unchanged", "the baseline lacks the other", "has no symbol sinpif", "It has no baseline",
 		"0.897694 ULP", "--impl shipped:glibc --mode nearest --range 3f0063e6:3f0063e7", "not run", `<path d="M`, "&lt;script&gt;", "<span>1 step</span>")
 	lacks(t, page, "<script", "ZgotmplZ")
