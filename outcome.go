@@ -66,7 +66,7 @@ func (o outcome) brief() string {
 		return o.err.Error()
 	case c != nil:
 		return fmt.Sprintf("%s\n%s worse than in %s; the largest error was %s and is %s\n%s", o.title(), words.Plural(c.Worse, "input"),
-			c.Base.Candidate.Source, moved.LargestError(c.Base, c.Base.Modes...), moved.LargestError(o.result, o.result.Modes...),
+			c.Base.Candidate.Source, c.Base.LargestOf(c.Base.Modes...), o.result.LargestOf(o.result.Modes...),
 			strings.TrimSpace(c.Changes(2, moved.NewFault, moved.WorseFault)))
 	}
 	lines := []string{o.title()}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"everyfloat.example/everyfloat/internal/nightly/moved"
 	"everyfloat.example/everyfloat/internal/sweep/survey"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/results"
@@ -27,7 +26,7 @@ type summary struct {
 func (s *summary) add(name string, c *config, o outcome) {
 	row := []string{name, "-", "-", "-", "PASS"}
 	if r := o.result; r != nil {
-		row[1], row[2], row[3] = words.List(r.Plan.Modes), words.Count(r.Inputs), moved.LargestError(r, r.Modes...)
+		row[1], row[2], row[3] = words.List(r.Plan.Modes), words.Count(r.Inputs), r.LargestOf(r.Modes...)
 	}
 	if !o.passed() {
 		row[4], s.failed = "FAIL", s.failed+1

@@ -75,18 +75,15 @@ func (f *Finding) regionsAddUp() bool {
 	return sum == f.Count
 }
 
-// describeRegions names the regions that hold the most.
+// describeRegions names one region, or lists those that hold the most, each on a new line.
 func describeRegions(regions []Region) string {
 	if len(regions) == 1 {
-		return regions[0].String()
+		return "with " + regions[0].String()
 	}
-	var parts []string
-	for i, r := range slices.SortedStableFunc(slices.Values(regions), func(a, b Region) int { return cmp.Compare(b.Count, a.Count) }) {
-		if i == shownRegions {
-			parts = append(parts, "and "+words.Plural(uint64(len(regions)-i), "more region"))
-			break
-		}
-		parts = append(parts, fmt.Sprintf("%s (%s)", r, words.Count(r.Count)))
+	text := "in " + words.Plural(uint64(len(regions)), "region")
+	largest := slices.SortedStableFunc(slices.Values(regions), func(a, b Region) int { return cmp.Compare(b.Count, a.Count) })
+	for _, r := range largest[:min(len(largest), shownRegions)] {
+		text += fmt.Sprintf("\n    %s with %s", words.Count(r.Count), r)
 	}
-	return strings.Join(parts, "; ")
+	return text
 }

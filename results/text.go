@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	shownExamples, shownIntervals, shownRegions = 2, 4, 3
+	shownExamples, shownIntervals, shownRegions = 2, 4, 4
 	grossBits                                   = 11 // of a distance in steps
 )
 
@@ -110,6 +110,18 @@ func (r *Result) LargestError(c Counts) string {
 	return r.ErrorText(ErrorSize(c.MaxError))
 }
 
+// LargestOf formats the largest error in some of the result's modes, with + if there are others that are not finite.
+func (r *Result) LargestOf(modes ...Mode) string {
+	var all Counts
+	for _, m := range modes {
+		all.Add(m.Counts)
+	}
+	if all.NonFinite > 0 {
+		return r.LargestError(all) + "+"
+	}
+	return r.LargestError(all)
+}
+
 // Findings lists the kinds of mismatch in m, which is one of the result's modes, with their places and examples.
 func (r *Result) Findings(m Mode) string {
 	var text strings.Builder
@@ -179,7 +191,7 @@ func (r *Result) Remarks() []string {
 // places gives the regions of a finding, or else joins its neighbouring cells into intervals.
 func (r *Result) places(f Finding) string {
 	if len(f.Regions) > 0 {
-		return "with " + describeRegions(f.Regions)
+		return describeRegions(f.Regions)
 	}
 	size := merging.CellSize(r.Plan.Suite.Size)
 	var joined []Cell

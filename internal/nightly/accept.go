@@ -78,7 +78,7 @@ func (p *Plan) Accept(ctx context.Context, names []string, w io.Writer) error {
 			if err := p.acceptOne(o, n.Revision); err != nil {
 				return err
 			}
-			if count++; o.Broken() && o.Gate != GateBits {
+			if count++; o.BreaksPolicy() {
 				broken++
 			}
 			fmt.Fprintf(w, "%s: %s\n", o.ID(), o.Result.Candidate.Origin)
@@ -86,7 +86,7 @@ func (p *Plan) Accept(ctx context.Context, names []string, w io.Writer) error {
 	}
 	fmt.Fprintf(w, "Accepted %s from %s.\n", words.Plural(count, "baseline"), n.Title())
 	if broken > 0 {
-		fmt.Fprintf(w, "The policy is broken in %d of them, which will go on failing; max-ulp, profile or gate = \"bits\" changes that.\n", broken)
+		fmt.Fprintf(w, "The policy is broken in %d of them, which will go on failing; max-ulp, profile, or the gate \"bits\" or \"no-worse\" changes that.\n", broken)
 	}
 	return errors.Join(refused...)
 }

@@ -93,6 +93,9 @@ func compareWithBaseline(ctx context.Context, o *Outcome, c Check, tonight opene
 	accepted := readAccepted(c.fileIn(folder, resultExtension), baseline.Checksum())
 	notePolicyChange(o, accepted)
 	o.Change.Lanes = laneChanges(o.Result, accepted)
+	if rate(o, accepted, judged); ranAlike(o.Result, accepted) {
+		o.Change.WasError = accepted.LargestOf(accepted.Modes...)
+	}
 	if rest := o.Result.Inputs - o.Change.Compared; rest > 0 {
 		o.Notes = append(o.Notes, fmt.Sprintf("the baseline lacks %s of these, which were not compared with it", words.Plural(rest, "input")))
 		return nil

@@ -24,7 +24,7 @@ func sortFaults(o *Outcome, accepted *results.Result, judged bool) *Faults {
 		return kind != results.Moved && kind != results.OutOfBounds && (!judged || slices.Contains(unrecorded, kind))
 	}
 	now := countsByCell(o.Result, needsCount)
-	if accepted == nil || len(o.Result.Plan.Changes(accepted.Plan)) > 0 || o.Result.Counted != accepted.Counted {
+	if !ranAlike(o.Result, accepted) {
 		if !judged || len(now) > 0 {
 			return nil
 		}
@@ -68,8 +68,7 @@ func excess(counts, over map[cell]uint64) (sum uint64) {
 // laneChanges returns by how many inputs the counts of those with a second answer have changed. A recording has only the
 // first answers. It is 0 unless accepted, which may be nil, was mixed alike.
 func laneChanges(now, accepted *results.Result) uint64 {
-	if accepted == nil || len(now.Plan.Changes(accepted.Plan)) > 0 ||
-		!slices.EqualFunc(now.Modes, accepted.Modes, func(a, b results.Mode) bool { return a.Mixed == b.Mixed && a.Mixed > 0 }) {
+	if !ranAlike(now, accepted) || !slices.EqualFunc(now.Modes, accepted.Modes, func(a, b results.Mode) bool { return a.Mixed == b.Mixed && a.Mixed > 0 }) {
 		return 0
 	}
 	second := func(kind results.Kind) bool { return kind == results.Position || kind == results.Moved }

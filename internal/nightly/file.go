@@ -201,7 +201,7 @@ func (f *File) readEntry(table tomlfile.Node, defaults []tomlfile.Node) {
 		case n.Key == "functions":
 			e.Functions = f.words(n)
 		case n.Key == "gate":
-			e.Gate = Gate(f.choice(n, string(GateAll), string(GateAccuracy), string(GateBits)).Text)
+			e.Gate = Gate(f.choice(n, string(GateAll), string(GateAccuracy), string(GateBits), string(GateNoWorse)).Text)
 		case n.Key == "baseline":
 			e.Baseline = f.choice(n, "full", "digests", "none")
 		case slices.Contains(option.Names(), n.Key):
@@ -228,6 +228,8 @@ func (f *File) readEntry(table tomlfile.Node, defaults []tomlfile.Node) {
 		f.Refuse(e.Line, fmt.Errorf(`%s names no function, as in functions = ["asinf"]`, e.Name))
 	case e.Gate == GateBits && e.Baseline.Text == "none":
 		f.Refuse(e.Baseline.Line, fmt.Errorf("%s gates on bits alone, so it needs a baseline", e.Name))
+	case e.Gate == GateNoWorse && e.Baseline.Text != "" && e.Baseline.Text != "full":
+		f.Refuse(e.Baseline.Line, fmt.Errorf("%s must be no worse than its baseline, so that must be full", e.Name))
 	default:
 		f.Entries = append(f.Entries, e)
 	}

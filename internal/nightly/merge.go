@@ -240,8 +240,8 @@ func (p *Plan) mergeCheck(ctx context.Context, o *Outcome, c Check, states []sha
 	o.Recording, o.Outputs = tonight.Checksum(), splice.Digest(tonight)
 	if err := compareWithBaseline(ctx, o, c, opened{tonight, path}, p.Baselines); err != nil {
 		o.Change, o.Error = nil, "cannot compare with the baseline: "+err.Error()
-	} else if o.Change == nil && o.Gate == GateBits {
-		o.Error = "only bits are gated, and there is no baseline; everyfloat nightly accept makes this night the baseline"
+	} else if err := o.undecided(); err != nil {
+		o.Error = err.Error()
 	}
 	return context.Cause(ctx)
 }

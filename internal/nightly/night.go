@@ -32,16 +32,6 @@ const (
 	Error Status = "error"
 )
 
-// Gate says what fails a check.
-type Gate string
-
-// The gates.
-const (
-	GateAll      Gate = "all"      // a broken policy or a changed bit
-	GateAccuracy Gate = "accuracy" // only a broken policy
-	GateBits     Gate = "bits"     // only a changed bit
-)
-
 // Night is the stored result of one run of a plan.
 type Night struct {
 	Version  int       `json:"night_format_version"`
@@ -93,6 +83,12 @@ type Change struct {
 	// Lanes is how many more or fewer inputs give a second answer in other lanes or beside other values.
 	Lanes  uint64  `json:"lane_changes,omitempty"`
 	Faults *Faults `json:"faults,omitempty"`
+	// Better and Worse count inputs as everyfloat compare does. Unless Rated is set, there may be more of either.
+	Better uint64 `json:"better"`
+	Worse  uint64 `json:"worse"`
+	Rated  bool   `json:"rated"`
+	// WasError is the baseline's largest error as text, if its result was kept and is of the same inputs.
+	WasError string `json:"largest_error_before,omitempty"`
 	// Origin lists, in words, how the candidate's origin differs from the baseline's.
 	Origin []string `json:"origin_changes,omitempty"`
 	// Reproduce is a command that fails while one of the changes stands. Bisect is the one that finds its commit.
@@ -117,16 +113,6 @@ func (o Outcome) Changed() bool { return o.Change != nil && o.Change.Changed+o.C
 
 // Broken reports whether any result breaks the policy.
 func (o Outcome) Broken() bool { return o.Result != nil && o.Result.Mismatches > 0 }
-
-func (o Outcome) status() Status {
-	switch {
-	case o.Error != "" || o.Result == nil || !o.Result.Complete || o.Gate == GateBits && o.Change == nil:
-		return Error
-	case o.Broken() && o.Gate != GateBits, o.Changed() && o.Gate != GateAccuracy:
-		return Fail
-	}
-	return Pass
-}
 
 func (n *Night) status() Status {
 	worst := Pass
@@ -161,6 +147,7 @@ func (n *Night) Verdict() string {
 		of   func(Outcome) bool
 	}{
 		{"with an error", func(o Outcome) bool { return o.Status == Error }},
+		{"with worse results", func(o Outcome) bool { return o.Gate == GateNoWorse && o.Worse() }},
 		{"with changed bits", Outcome.Changed},
 		{"with a broken policy", Outcome.Broken},
 		{"with no baseline", func(o Outcome) bool { return o.Recording != "" && o.Change == nil }},

@@ -209,6 +209,10 @@ func (e Entry) keep(plan engine.Plan) (checkpoint.Keep, error) {
 		return "", fmt.Errorf(`%s needs baseline = "none": %w`, plan.Suite.Name(), err)
 	}
 	largeSample := plan.Suite.Spec().Mapping == "stream" && inputs.Count() > mostSamplesInFull
+	if e.Gate == GateNoWorse && e.Baseline.Text == "" && largeSample {
+		return "", fmt.Errorf(`the full baseline that no-worse needs takes %d MiB a mode for %s; allow it with baseline = "full", or set fewer samples`,
+			inputs.Count()*4>>20, plan.Suite.Name())
+	}
 	if e.Baseline.Text == "digests" || e.Baseline.Text == "" && largeSample {
 		return checkpoint.KeepDigests, nil
 	}

@@ -80,6 +80,19 @@ func (c *Change) Details() string {
 	return text.String()
 }
 
+// Rating says what got better and worse, and is empty if nothing is known to have.
+func (o Outcome) Rating() string {
+	c := o.Change
+	if c == nil || c.Better+c.Worse == 0 {
+		return ""
+	}
+	text := fmt.Sprintf("%s worse and %s better than in the baseline", words.Plural(c.Worse, "input"), words.Count(c.Better))
+	if c.WasError != "" {
+		text += fmt.Sprintf("; the largest error was %s and is %s", c.WasError, o.Result.LargestOf(o.Result.Modes...))
+	}
+	return text
+}
+
 // commands returns lines with the commands that show a change and find its commit.
 func (c *Change) commands() (text string) {
 	if c != nil && c.Reproduce != "" {
@@ -106,13 +119,16 @@ func (o Outcome) News() string {
 	if o.Error != "" {
 		fmt.Fprintf(&text, "error: %s\n", o.Error)
 	}
+	if rating := o.Rating(); rating != "" {
+		fmt.Fprintln(&text, rating)
+	}
 	text.WriteString(o.Change.Details() + o.Change.commands())
 	switch known := o.Change != nil && o.Change.Faults != nil && o.Change.Faults.New == 0; {
 	case !o.Broken():
 	case !known:
 		fmt.Fprintf(&text, "%s against %s (%s)\n%s", cireport.Found(o.Result, o.Result.Mismatches),
 			o.Result.Reference.Source, o.Result.Plan.Policy, cireport.Findings(o.Result))
-	case o.Gate != GateBits:
+	case o.Gate.needsPolicy():
 		fmt.Fprintf(&text, "the policy is still broken, by no new fault (%s)\n", o.Result.Plan.Policy)
 	}
 	for _, note := range o.allNotes() {
@@ -195,7 +211,7 @@ func (o Outcome) cases() []cireport.Case {
 	}
 	cases := cireport.Cases(o.Name, o.Result)
 	for i := range cases {
-		if c := &cases[i]; c.Failure != nil && o.Gate == GateBits {
+		if c := &cases[i]; c.Failure != nil && !o.Gate.needsPolicy() {
 			c.Failure, c.Output = nil, "not gated: "+c.Failure.Message+"\n"+c.Failure.Details
 		}
 	}
@@ -207,8 +223,11 @@ func (o Outcome) cases() []cireport.Case {
 		bits.Error = &cireport.Problem{Message: cmp.Or(o.Error, "there is no baseline")}
 	case o.Change == nil:
 		bits.Skipped = &cireport.Problem{Message: "there is no baseline"}
-	case o.Changed() && o.Gate != GateAccuracy:
+	case o.BreaksBaseline():
 		bits.Failure = &cireport.Problem{Message: o.Change.found(o.Change.Changed), Details: o.Change.Details() + o.Change.commands()}
+		if o.Gate == GateNoWorse {
+			bits.Failure.Message = o.Rating()
+		}
 	default:
 		bits.Output = o.Change.Details() + o.Change.commands() + bits.Output
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"everyfloat.example/everyfloat/internal/engine"
+	"everyfloat.example/everyfloat/internal/nightly/moved"
 	"everyfloat.example/everyfloat/internal/text/terminal"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/refdata"
@@ -39,7 +40,8 @@ func mayTakeVectors(r *results.Result) bool {
 		slices.ContainsFunc(r.Modes, func(m results.Mode) bool { return m.Mixed > 0 })
 }
 
-// changedPart returns the least that must be run to see the first change again. Vector code needs its block, to have the
+// changedPart returns the least that must be run to see the first change again, or the first for the worse.
+// Vector code needs its block, to have the
 // same neighbours. A change only in other lanes shows only in the counts of the whole check.
 func (p *Plan) changedPart(o Outcome) (Part, error) {
 	if len(o.Change.Modes) == 0 || len(o.Change.Modes[0].Blocks) == 0 {
@@ -50,7 +52,7 @@ func (p *Plan) changedPart(o Outcome) (Part, error) {
 		return Part{}, err
 	}
 	defer baseline.Close()
-	m := o.Change.Modes[0]
+	m := o.Change.Modes[max(0, slices.IndexFunc(o.Change.Modes, func(m moved.Tally) bool { return m.Worse > 0 }))]
 	inputs := m.Blocks[:1]
 	if len(m.Examples) > 0 {
 		inputs = ranges.Span(uint64(m.Examples[0].Index), uint64(m.Examples[0].Index)+1)

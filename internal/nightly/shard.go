@@ -16,6 +16,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/merging"
 	"everyfloat.example/everyfloat/internal/nightly/checkpoint"
+	"everyfloat.example/everyfloat/internal/recording/set"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/text/textfile"
 	"everyfloat.example/everyfloat/internal/text/words"
@@ -207,7 +208,7 @@ func (p *Plan) sweepShard(ctx context.Context, s results.Shard, o Options) (Stat
 			}
 			fmt.Fprintf(o.Log, "%s: %v\n", step, err)
 		default:
-			if result.Mismatches > 0 && c.Gate != GateBits && status == Pass {
+			if result.Mismatches > 0 && c.Gate.needsPolicy() && status == Pass {
 				status = Fail
 			}
 			fmt.Fprintf(o.Log, "%s: %s in %.1f s\n", step, words.Plural(result.Inputs, "input"), result.Seconds)
@@ -220,7 +221,7 @@ func (p *Plan) sweepShard(ctx context.Context, s results.Shard, o Options) (Stat
 
 // isLeftOut reports whether a failed check is only a function that "all" took in, and that the source never had.
 func (p *Plan) isLeftOut(c Check, f failure) bool {
-	return c.Optional && f.Lacks && !exists(c.fileIn(p.Baselines, recordingExtension))
+	return c.Optional && f.Lacks && !exists(c.fileIn(p.Baselines, recordingExtension)) && !set.Holds(c.Plan.Reference, c.Plan.Suite.Name())
 }
 
 func (p *Plan) checkpointOf(c Check, s results.Shard) string {

@@ -62,15 +62,3 @@ func (c *Comparison) Changes(most int, effects ...Effect) string {
 	}
 	return text.String()
 }
-
-// LargestError formats the largest error of a result in any of its modes, with + if there are others that are not finite.
-func LargestError(r *results.Result, modes ...results.Mode) string {
-	var all results.Counts
-	for _, m := range modes {
-		all.Add(m.Counts)
-	}
-	if all.NonFinite > 0 {
-		return r.LargestError(all) + "+"
-	}
-	return r.LargestError(all)
-}

@@ -42,7 +42,9 @@ func (c Comparer) Run(ctx context.Context) (*Report, error) {
 			report.add(found)
 		case errors.Is(err, session.ErrLacks):
 			// To have lost a function is no reason to pass.
-			if c.Request.All() && !c.isLost(ctx, plan) {
+			if c.isLost(ctx, plan) {
+				err = fmt.Errorf("the base has it, but the candidate does not: %w", err)
+			} else if c.Request.All() {
 				report.Missing, err = append(report.Missing, name), nil
 			}
 		case len(report.Comparisons) == 0:

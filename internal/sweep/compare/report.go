@@ -69,7 +69,7 @@ func (r *Report) table() [][]string {
 			was, now := c.Base.Modes[i], c.Candidate.Modes[i]
 			rows = append(rows, []string{
 				c.Function, t.Mode.String(), words.Count(now.Inputs), words.Count(t.Changed), words.Count(t.Better), words.Count(t.Worse),
-				words.Count(was.Mismatches), words.Count(now.Mismatches), moved.LargestError(c.Base, was), moved.LargestError(c.Candidate, now),
+				words.Count(was.Mismatches), words.Count(now.Mismatches), c.Base.LargestOf(was), c.Candidate.LargestOf(now),
 			})
 		}
 	}

@@ -72,7 +72,7 @@ func (s *Survey) Table() [][]string {
 			if at := slices.Index(r.Plan.Modes, m); at < 0 {
 				row = append(row, "not run", "")
 			} else {
-				row = append(row, errorCell(r, r.Modes[at].Counts), shareCell(r, r.Modes[at].Counts))
+				row = append(row, r.LargestOf(r.Modes[at]), shareCell(r, r.Modes[at].Counts))
 			}
 		}
 		verdict, _, _ := strings.Cut(r.Verdict(), ":")
@@ -122,13 +122,6 @@ func (s *Survey) originOf(first *results.Result) string {
 		return fmt.Sprintf("%s, for %s; the JSON has the others", origin, first.Function)
 	}
 	return origin.String()
-}
-
-func errorCell(r *results.Result, c results.Counts) string {
-	if c.NonFinite > 0 {
-		return r.LargestError(c) + "+"
-	}
-	return r.LargestError(c)
 }
 
 func shareCell(r *results.Result, c results.Counts) string {
