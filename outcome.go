@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"everyfloat.example/everyfloat/internal/nightly/moved"
 	"everyfloat.example/everyfloat/internal/sweep"
+	"everyfloat.example/everyfloat/internal/sweep/moved"
 	"everyfloat.example/everyfloat/internal/sweep/survey"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/results"

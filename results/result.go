@@ -156,20 +156,35 @@ func ReadJSON(from io.Reader) (*Result, error) {
 	if err := json.Unmarshal(text, &head); err != nil {
 		return nil, fmt.Errorf("not an everyfloat result: %w", err)
 	}
-	switch {
-	case head.Version < 1:
-		return nil, errors.New("not an everyfloat result: it has no format_version")
-	case head.Version > formatVersion:
-		return nil, fmt.Errorf("the result has format %d, and this release reads up to %d; upgrade everyfloat", head.Version, formatVersion)
+	if err := checkVersion(head.Version); err != nil {
+		return nil, err
 	}
 	r := new(Result)
 	if err := json.Unmarshal(text, r); err != nil {
 		return nil, fmt.Errorf("the result is damaged: %w", err)
 	}
-	if !r.addsUp() {
-		return nil, errors.New("the result is damaged: its counts do not add up")
+	if err := r.Check(); err != nil {
+		return nil, err
 	}
 	return r, nil
+}
+
+func checkVersion(version int) error {
+	switch {
+	case version < 1:
+		return errors.New("not an everyfloat result: it has no format_version")
+	case version > formatVersion:
+		return fmt.Errorf("the result has format %d, and this release reads up to %d; upgrade everyfloat", version, formatVersion)
+	}
+	return nil
+}
+
+// Check returns what [ReadJSON] would refuse a result for, if it was decoded as part of other JSON.
+func (r *Result) Check() error {
+	if err := checkVersion(r.Version); err != nil || r.addsUp() {
+		return err
+	}
+	return errors.New("the result is damaged: its counts do not add up")
 }
 
 func (r *Result) addsUp() bool {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/nightly/checkpoint"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/runner"
@@ -83,7 +84,7 @@ func (f *resumeFlags) end(err error) error {
 		return err
 	case errors.Is(err, runner.ErrCannotResume):
 		return fmt.Errorf("%w; to start again, delete it or name another folder", err)
-	case errors.Is(err, checkpoint.ErrOutOfTime), errors.Is(err, checkpoint.ErrStorage), errors.Is(err, errInterrupted):
+	case errors.Is(err, engine.ErrOutOfTime), errors.Is(err, checkpoint.ErrStorage), errors.Is(err, errInterrupted):
 		return fmt.Errorf("%w; the same command goes on from %s", err, f.folder)
 	case err != nil:
 		return err

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/nightly"
 	"everyfloat.example/everyfloat/internal/nightly/checkpoint"
 	"everyfloat.example/everyfloat/internal/text/words"
@@ -158,7 +159,7 @@ func withAdvice(err error) error {
 	switch {
 	case errors.Is(err, runner.ErrCannotResume):
 		return fmt.Errorf("%w; --restart begins the night again, and --restart=stale keeps what still holds", err)
-	case errors.Is(err, checkpoint.ErrOutOfTime), errors.Is(err, checkpoint.ErrStorage), errors.Is(err, errInterrupted):
+	case errors.Is(err, engine.ErrOutOfTime), errors.Is(err, checkpoint.ErrStorage), errors.Is(err, errInterrupted):
 		return fmt.Errorf("%w; the same command goes on", err)
 	}
 	return err

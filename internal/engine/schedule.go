@@ -19,6 +19,9 @@ const (
 // ErrCannotResume is runner.ErrCannotResume.
 var ErrCannotResume = errors.New("cannot resume")
 
+// ErrOutOfTime ends a run whose budget is spent.
+var ErrOutOfTime = errors.New("the time is up")
+
 // Run does a job on every task of a plan, as [Each] does. It returns the closed pool, to say what ran.
 func Run[P any](ctx context.Context, plan Plan, job Job[P], fold func(Task, P) error) (*Pool, error) {
 	p, err := Start(ctx, plan, Options{})

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"everyfloat.example/everyfloat/internal/engine"
-	"everyfloat.example/everyfloat/internal/nightly/moved"
 	"everyfloat.example/everyfloat/internal/recording/splice"
 	"everyfloat.example/everyfloat/internal/sweep"
+	"everyfloat.example/everyfloat/internal/sweep/moved"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/refdata"

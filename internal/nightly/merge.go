@@ -237,7 +237,7 @@ func (p *Plan) mergeCheck(ctx context.Context, o *Outcome, c Check, states []sha
 		return err
 	}
 	defer tonight.Close()
-	o.Recording, o.Outputs = tonight.Checksum(), splice.Digest(tonight)
+	o.Recording, o.Outputs, o.DigestsOnly = tonight.Checksum(), splice.Digest(tonight), tonight.Header().DigestsOnly
 	if err := compareWithBaseline(ctx, o, c, opened{tonight, path}, p.Baselines); err != nil {
 		o.Change, o.Error = nil, "cannot compare with the baseline: "+err.Error()
 	} else if err := o.undecided(); err != nil {

@@ -2,7 +2,6 @@
 package nightly
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"everyfloat.example/everyfloat/internal/nightly/moved"
+	"everyfloat.example/everyfloat/internal/sweep/moved"
 	"everyfloat.example/everyfloat/internal/sweep/survey"
 	"everyfloat.example/everyfloat/internal/text/textfile"
 	"everyfloat.example/everyfloat/internal/text/words"
@@ -68,6 +67,8 @@ type Outcome struct {
 	Recording string `json:"recording_sha256,omitempty"`
 	// Outputs is a digest of those outputs alone, so two nights on the same inputs have the same one unless a bit changed.
 	Outputs string `json:"outputs_digest,omitempty"`
+	// DigestsOnly says that only digests of the outputs were kept, which gives Outputs another value.
+	DigestsOnly bool `json:"digests_only,omitempty"`
 	// Change is nil if there was no baseline to compare with.
 	Change *Change  `json:"change,omitempty"`
 	Notes  []string `json:"notes,omitempty"` // as sentences without their full stop
@@ -141,7 +142,11 @@ func (n *Night) Verdict() string {
 		return found
 	}
 	passed := count(func(o Outcome) bool { return o.Status == Pass })
-	text := fmt.Sprintf("%s: %d of %s passed", strings.ToUpper(string(n.Status)), passed, words.Plural(uint64(len(n.Checks)), "check"))
+	checks := words.Plural(uint64(len(n.Checks)), "check")
+	text := fmt.Sprintf("%s: %d of %s passed", strings.ToUpper(string(n.Status)), passed, checks)
+	if n.Status == Fail {
+		text = fmt.Sprintf("FAIL: %d of %s failed", uint64(len(n.Checks))-passed, checks)
+	}
 	for _, group := range []struct {
 		what string
 		of   func(Outcome) bool
@@ -195,8 +200,8 @@ func ReadNight(path string) (*Night, error) {
 	return n, nil
 }
 
-// IsNight reports whether text is the JSON of a night, and not that of a sweep.
-func IsNight(text []byte) bool { return versionOf(text) > 0 }
+// ErrNotNight is the error of JSON that may be a sweep's.
+var ErrNotNight = errors.New("it is not the result of a night")
 
 func versionOf(text []byte) int {
 	var head struct {
@@ -210,22 +215,22 @@ func versionOf(text []byte) int {
 
 // ParseNight reads a night's JSON. It refuses one whose statuses do not follow from its results.
 func ParseNight(text []byte) (*Night, error) {
-	switch version := versionOf(text); {
-	case version < 1:
-		return nil, errors.New("it is not the result of a night")
-	case version > formatVersion:
-		return nil, fmt.Errorf("the night has format %d, and this release reads up to %d; upgrade everyfloat", version, formatVersion)
-	}
 	n := new(Night)
-	var raw struct {
-		Checks []struct{ Result *json.RawMessage }
+	damage := json.Unmarshal(text, n)
+	if damage != nil {
+		n.Version = versionOf(text)
 	}
-	if err := errors.Join(json.Unmarshal(text, n), json.Unmarshal(text, &raw)); err != nil {
-		return nil, fmt.Errorf("the night is damaged: %w", err)
+	switch {
+	case n.Version < 1:
+		return nil, ErrNotNight
+	case n.Version > formatVersion:
+		return nil, fmt.Errorf("the night has format %d, and this release reads up to %d; upgrade everyfloat", n.Version, formatVersion)
+	case damage != nil:
+		return nil, fmt.Errorf("the night is damaged: %w", damage)
 	}
-	for i, o := range n.Checks {
+	for _, o := range n.Checks {
 		if o.Result != nil {
-			if _, err := results.ReadJSON(bytes.NewReader(*raw.Checks[i].Result)); err != nil {
+			if err := o.Result.Check(); err != nil {
 				return nil, fmt.Errorf("%s: %w", o.ID(), err)
 			}
 		}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/merging"
 	"everyfloat.example/everyfloat/internal/nightly/checkpoint"
 	"everyfloat.example/everyfloat/internal/recording/set"
@@ -198,7 +199,7 @@ func (p *Plan) sweepShard(ctx context.Context, s results.Shard, o Options) (Stat
 		switch {
 		case errors.Is(err, runner.ErrCannotResume):
 			return Error, err
-		case ctx.Err() != nil, errors.Is(err, checkpoint.ErrOutOfTime), errors.Is(err, checkpoint.ErrStorage):
+		case ctx.Err() != nil, errors.Is(err, engine.ErrOutOfTime), errors.Is(err, checkpoint.ErrStorage):
 			return Error, fmt.Errorf("stopped at %s: %w", step, err)
 		case err != nil:
 			f := failure{Message: err.Error(), Lacks: result == nil && errors.Is(err, session.ErrLacks), Started: result != nil}

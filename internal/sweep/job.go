@@ -6,9 +6,9 @@ import (
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/judge"
-	"everyfloat.example/everyfloat/internal/nightly/moved"
 	"everyfloat.example/everyfloat/internal/recording"
 	"everyfloat.example/everyfloat/internal/recording/chunk"
+	"everyfloat.example/everyfloat/internal/sweep/moved"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 )

@@ -13,6 +13,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/wire/child"
@@ -20,8 +21,6 @@ import (
 )
 
 var (
-	// ErrOutOfTime ends a run whose budget is spent.
-	ErrOutOfTime = errors.New("the time is up")
 	// ErrInUse marks a lock that another run holds. What it holds follows in the message.
 	ErrInUse = errors.New("another run is using")
 	// ErrStorage marks a failure of the disk, which says nothing about the candidate.
@@ -52,7 +51,7 @@ func NewBudget(limit time.Duration) *Budget {
 
 func (b *Budget) check() error {
 	if b != nil && b.used && !time.Now().Before(b.deadline) {
-		return ErrOutOfTime
+		return engine.ErrOutOfTime
 	}
 	return nil
 }

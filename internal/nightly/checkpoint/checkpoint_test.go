@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/merging"
 	"everyfloat.example/everyfloat/internal/recording/splice"
 	"everyfloat.example/everyfloat/ranges"
@@ -129,8 +130,8 @@ func TestCheckpointsOfFormat1GoOn(t *testing.T) {
 		path := fileOf(t, must(os.ReadFile("testdata/v1."+name)))
 		var made []byte
 		steps := 0
-		for err := ErrOutOfTime; err != nil; steps++ {
-			if made, err = run(plan, path, NewBudget(time.Nanosecond)); err != nil && !errors.Is(err, ErrOutOfTime) {
+		for err := engine.ErrOutOfTime; err != nil; steps++ {
+			if made, err = run(plan, path, NewBudget(time.Nanosecond)); err != nil && !errors.Is(err, engine.ErrOutOfTime) {
 				t.Fatal(name, err)
 			}
 		}

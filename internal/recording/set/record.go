@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"everyfloat.example/everyfloat/internal/engine"
-	"everyfloat.example/everyfloat/internal/nightly/checkpoint"
 	"everyfloat.example/everyfloat/internal/request"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/text/words"
@@ -57,7 +56,7 @@ func Record(ctx context.Context, r request.Request, output string, tell io.Write
 			failures = append(failures, fmt.Errorf("%s: %w", function, err))
 		}
 		hopeless := err != nil && len(done) == 0 && !errors.Is(err, session.ErrLacks)
-		if left := len(plans) - i - 1; left > 0 && (hopeless || ctx.Err() != nil || errors.Is(err, checkpoint.ErrOutOfTime)) {
+		if left := len(plans) - i - 1; left > 0 && (hopeless || ctx.Err() != nil || errors.Is(err, engine.ErrOutOfTime)) {
 			failures = append(failures, context.Cause(ctx), fmt.Errorf("it stopped with %s to go", words.Plural(uint64(left), "more function")))
 			break
 		}

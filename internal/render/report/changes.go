@@ -63,15 +63,12 @@ func figureChanges(was, now *point) (what []string) {
 	if len(parts) > 0 {
 		what = append(what, fmt.Sprintf("The plan changed in its %s, so the status and figures do not compare with earlier ones", words.List(parts)))
 	}
-	digested := was.outputs != "" && now.outputs != ""
+	digested := was.outputs != "" && now.outputs != "" && was.digestsOnly == now.digestsOnly
 	sameBits := digested && sameInputs && was.outputs == now.outputs
-	switch {
-	case !digested || !sameInputs || sameBits:
-	case was.tallies == now.tallies && (now.baseline == nil || now.baseline.changed == 0):
-		// A recording of digests has another digest than a full one, and a night does not say which it kept.
-		what = append(what, "Bits changed in the outputs, unless the plan switched between a full baseline and digests")
-	default:
+	if digested && sameInputs && !sameBits {
 		what = append(what, "Bits changed in the outputs")
+	} else if was.outputs != "" && now.outputs != "" && !digested {
+		what = append(what, "The plan switched between a full baseline and digests, so a changed bit may not show")
 	}
 	if len(parts) == 0 {
 		went := func(name, from, to string) {

@@ -26,9 +26,9 @@ func FromNight(n *nightly.Night) Report {
 		}
 		switch {
 		case o.Status == nightly.Pass:
-		case failsByBits(o) && len(e.Change.Commands) > 0:
+		case o.Status == nightly.Fail && o.BreaksBaseline() && len(e.Change.Commands) > 0:
 			e.Commands, e.Change.Commands = e.Change.Commands, nil
-		case failsByPolicy(o), o.Result != nil && !o.Result.Complete:
+		case o.Status == nightly.Fail && o.BreaksPolicy(), o.Result != nil && !o.Result.Complete:
 			e.Commands = commands(Command{"Reproduce", reproduce(o.Result)})
 		}
 		// A sweep would not show a changed bit or a bad baseline, and a check that did not start has no command of its own.
@@ -47,24 +47,19 @@ func revisionOf(n *nightly.Night) string {
 	return n.Revision.String()
 }
 
-func failsByBits(o nightly.Outcome) bool {
-	return o.Status == nightly.Fail && o.Changed() && o.Gate != nightly.GateAccuracy
-}
-
-func failsByPolicy(o nightly.Outcome) bool {
-	return o.Status == nightly.Fail && o.Broken() && o.Gate != nightly.GateBits
-}
-
 // reasonOf explains the status that a check has. It never decides one.
 func reasonOf(o nightly.Outcome) string {
 	if o.Status == nightly.Error {
 		return "It could not be checked"
 	}
+	if o.Gate == nightly.GateNoWorse && o.Change != nil && o.Change.Better+o.Change.Worse > 0 {
+		return "It has " + o.Rating()
+	}
 	var found []string
-	if o.Changed() && (o.Status == nightly.Pass || failsByBits(o)) {
+	if o.Changed() && (o.Status == nightly.Pass || o.BreaksBaseline()) {
 		found = append(found, changesOf(o.Change)+" from the baseline")
 	}
-	if o.Broken() && (o.Status == nightly.Pass || failsByPolicy(o)) {
+	if o.Broken() && (o.Status == nightly.Pass || o.BreaksPolicy()) {
 		found = append(found, survey.Why(o.Result))
 	}
 	reason := "It has " + words.List(found)

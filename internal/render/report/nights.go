@@ -37,13 +37,14 @@ type checkName struct{ implementation, function string }
 
 // point is one check on one night.
 type point struct {
-	check    unique.Handle[checkName]
-	status   Status
-	error    string
-	setup    *setup // nil if the sweep did not finish, and then all that follows is zero
-	outputs  string // their digest, if the night has one
-	tallies  uint64
-	baseline *difference // nil if there was none
+	check       unique.Handle[checkName]
+	status      Status
+	error       string
+	setup       *setup // nil if the sweep did not finish, and then all that follows is zero
+	outputs     string // their digest, if the night has one
+	digestsOnly bool
+	tallies     uint64
+	baseline    *difference // nil if there was none
 
 	mismatches, nonFinite uint64
 	largest               results.ErrorSize // finite; negative if none was measured
@@ -100,6 +101,7 @@ func (h *Nights) pointOf(o nightly.Outcome) point {
 		return p
 	}
 	p.setup, p.outputs, p.tallies, p.mismatches, p.largest = h.setupOf(o), o.Outputs, tallyDigest(r.Modes...), r.Mismatches, -1
+	p.digestsOnly = o.DigestsOnly
 	for _, m := range r.Modes {
 		if p.nonFinite += m.NonFinite; m.WorstInput != "" {
 			p.largest = max(p.largest, results.ErrorSize(m.MaxError))

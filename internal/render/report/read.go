@@ -76,8 +76,8 @@ func Read(files []string) (Report, error) {
 
 // add adds the results of a sweep, or returns the night that text holds.
 func (r *Report) add(path string, text []byte) (*nightly.Night, error) {
-	if nightly.IsNight(text) {
-		return nightly.ParseNight(text)
+	if night, err := nightly.ParseNight(text); !errors.Is(err, nightly.ErrNotNight) {
+		return night, err
 	}
 	switch sweep, err := survey.ParseOutput(text); {
 	case err != nil:

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"everyfloat.example/everyfloat/internal/nightly"
-	"everyfloat.example/everyfloat/internal/nightly/moved"
 	"everyfloat.example/everyfloat/internal/render/report"
+	"everyfloat.example/everyfloat/internal/sweep/moved"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/runner"

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"everyfloat.example/everyfloat/internal/nightly/moved"
+	"everyfloat.example/everyfloat/internal/sweep/moved"
 	"everyfloat.example/everyfloat/internal/sweep/survey"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/results"

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"slices"
 
-	"everyfloat.example/everyfloat/internal/nightly/checkpoint"
+	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/recording/set"
 	"everyfloat.example/everyfloat/internal/request"
 	"everyfloat.example/everyfloat/internal/session"
@@ -86,7 +86,7 @@ func (s Sweeper) survey(ctx context.Context, all []runner.Plan, table *Survey) (
 			failures, ran[i] = append(failures, err), true
 			table.Add(found[i], err)
 		}
-		if ctx.Err() != nil || errors.Is(errs[0], checkpoint.ErrOutOfTime) {
+		if ctx.Err() != nil || errors.Is(errs[0], engine.ErrOutOfTime) {
 			table.Add(nil, errors.New("the remaining functions were not run"))
 			break
 		}
