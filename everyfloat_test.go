@@ -231,7 +231,7 @@ func TestAGoldenOfTheFirstSampleKeepsPassingUntilItIsUpdated(t *testing.T) {
 }
 
 func TestSlicesMeetUnlikeValuesInEverySubtest(t *testing.T) {
-	play(t, "sumlanes -test.run=TestScenario/nearest/random", false, `position: .*\n.* in lane \d+ of \[.*60ad78ec,40200000`)
+	play(t, "sumlanes -test.run=TestScenario/nearest/random", false, `position: (.*\n)+.* in lane \d+ of \[.*60ad78ec,40200000`)
 	play(t, "alllanes", true, `note: --all-lanes has no effect`)
 }
 

@@ -37,6 +37,8 @@ var takingSources = []string{
 	"sweep asinf --impl SRC --range 0.74..0.76",
 	"sweep asinf --impl libm --ref SRC --range 0.74..0.76",
 	"sweep asinf --impl libm --impl SRC --range 0.74..0.76",
+	"compare asinf --base libm --impl SRC --range 0.74..0.76",
+	"compare asinf --base SRC --impl libm --range 0.74..0.76",
 	"record asinf --impl SRC --range 0.74..0.76 -o out.efr",
 	"dump asinf --impl SRC --range 0.74..0.76 --mode up -o out.dat",
 	"eval asinf 0.75 --impl SRC",

@@ -86,7 +86,7 @@ func TestWhatChangedBetweenNights(t *testing.T) {
 	}{
 		"nothing":         {nights{good, good, check("pass", listing, "a", same)}, []string{"No bit changed in the 3 nights"}, []string{"Before:"}},
 		"old nights":      {nights{check("pass", exact, "", same), good}, []string{"1 night kept no digest"}, []string{"No bit changed", "Before:"}},
-		"only a bit":      {nights{good, check("pass", exact, "z", same)}, []string{"Bits changed in the outputs, unless", "(Tune step 1)", "Before: 2026-03-01 01:00, 9e3779b10000 (Tune step 0)"}, []string{"No bit changed"}},
+		"only a bit":      {nights{good, check("pass", exact, "z", same)}, []string{"Bits changed in the outputs.", "(Tune step 1)", "Before: 2026-03-01 01:00, 9e3779b10000 (Tune step 0)"}, []string{"No bit changed"}},
 		"an old bit":      {nights{check("pass", exact, "", same), check("fail", exact, "", changedBit())}, []string{"from 0 outputs to 1 output, so either bits or the baseline"}, nil},
 		"old tallies":     {nights{check("fail", wrong, "", nil), check("fail", shifted, "", nil)}, []string{"The tallies changed"}, nil},
 		"a fix":           {nights{bad, good}, []string{"from fail to pass", "Mismatches went from", "The largest error went from"}, []string{"plan changed"}},
