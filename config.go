@@ -18,6 +18,7 @@ import (
 
 // config is the test of one function.
 type config struct {
+	name    string // the function's, or its key in a table
 	suite   *suites.Suite
 	request request.Request // what the options fill
 	plan    runner.Plan
@@ -38,18 +39,30 @@ func configure(ctx context.Context, suite *suites.Suite, candidate any, shared, 
 	if suite == nil {
 		return nil, errors.New("the suite is nil")
 	}
-	c = &config{suite: suite, lacked: map[string]error{}}
+	c = &config{name: suite.Name(), suite: suite, lacked: map[string]error{}}
 	c.request = request.Request{Candidates: []source.Source{asSource(candidate)}, Modes: []ranges.Mode{ranges.Nearest}}
 	if c.request.Depth, err = chosenDepth(); err != nil {
 		return nil, err
 	}
+	var table request.Request // a row's ranges and limits replace its table's
 	for i, option := range slices.Concat(shared, own) {
-		c.sharing = i < len(shared)
+		if c.sharing = i < len(shared); i == len(shared) {
+			table = c.request
+			c.request.Ranges, c.request.MaxULP, c.request.Profile = nil, nil, nil
+		}
 		if err := option(c); err != nil {
 			return nil, err
 		}
 	}
+	if c.request.Ranges == nil {
+		c.request.Ranges = table.Ranges
+	}
+	if c.request.MaxULP == nil && c.request.Profile == nil {
+		c.request.MaxULP, c.request.Profile = table.MaxULP, table.Profile
+	}
 	switch {
+	case c.request.MaxULP != nil && c.request.Profile != nil:
+		return nil, errors.New("the options MaxULP and Profile each set the limits; give one")
 	case c.golden && c.request.Reference != nil:
 		return nil, errors.New("the options Golden and Against each name a reference; give one")
 	case c.golden && c.request.Profile != nil:

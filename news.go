@@ -15,12 +15,12 @@ import (
 
 // news gathers, over the subtests of one function, what its author should know even if they pass.
 type news struct {
-	notes   []string
-	covered uint64
-	better  uint64
-	fixed   string // an example of that
-	failed  bool
-	byKnown []uint64
+	notes      []string
+	covered    uint64
+	better     uint64
+	fixed      string // an example of that
+	mismatched bool
+	byKnown    []uint64
 }
 
 func (n *news) note(notes ...string) {
@@ -32,9 +32,10 @@ func (n *news) note(notes ...string) {
 }
 
 func (n *news) add(o outcome) {
-	if n.failed = n.failed || !o.passed(); o.result == nil {
+	if o.result == nil {
 		return
 	}
+	n.mismatched = n.mismatched || o.result.Mismatches > 0
 	n.covered += o.result.Inputs
 	n.note(o.result.Remarks()...)
 	for _, m := range o.result.Modes {
@@ -56,9 +57,9 @@ func (n *news) add(o outcome) {
 func (c *config) remarks() []string {
 	if c.better > 0 {
 		c.note(fmt.Sprintf("%s is better than its recording on %s; update the recording to keep it so. In %s",
-			c.plan.Suite.Name(), words.Plural(c.better, "input"), c.fixed))
+			c.name, words.Plural(c.better, "input"), c.fixed))
 	}
-	if c.failed && c.noWorse && c.base == nil {
+	if c.mismatched && c.noWorse && c.base == nil {
 		c.note("a function with no recording must conform; to accept its faults, run the test with update set and commit the recording")
 	}
 	return c.notes

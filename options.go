@@ -99,7 +99,14 @@ func AnyNaN() Option { return setting(func(c *config) { c.request.NaN = results.
 func NaNBits() Option { return setting(func(c *config) { c.request.NaN = results.NaNBits }) }
 
 // Monotonic also checks that results keep the function's order, between each input and the one run before it.
-func Monotonic() Option { return setting(func(c *config) { c.request.Monotonic = true }) }
+func Monotonic() Option {
+	return setting(func(c *config) {
+		// Among several functions, one whose order is not known gets a note and no error.
+		if c.request.Monotonic = true; c.sharing {
+			c.request.Functions = []string{"all"}
+		}
+	})
+}
 
 // AllLanes runs every input of vector code beside unlike values, in place of a share of them.
 func AllLanes() Option { return setting(func(c *config) { c.request.AllLanes = true }) }

@@ -38,7 +38,8 @@ func (c *config) prepare(ctx context.Context) ([]ranges.Interval, error) {
 		if side == nil {
 			continue
 		}
-		alone, err := c.plan, error(nil)
+		var err error
+		alone := c.plan
 		alone.Candidate = side
 		if infos[i], err = engine.Inspect(ctx, alone); err != nil {
 			return nil, err

@@ -28,6 +28,7 @@ type row struct {
 }
 
 // Row is a value for a [Table] with a suite and options of its own, which follow those of the whole table.
+// Its [Ranges] replace the table's, and so does its [MaxULP] or [Profile].
 func Row(suite *suites.Suite, candidate any, options ...Option) any {
 	return row{suite, candidate, options}
 }
@@ -105,8 +106,11 @@ func configureRow(ctx context.Context, name string, value any, shared []Option) 
 		file = named.Name() // as everyfloat record names it
 	}
 	c, err := configure(ctx, r.suite, r.candidate, shared, r.options)
-	if err != nil || c.path == "" {
-		return c, err
+	if err != nil {
+		return nil, err
+	}
+	if c.name = name; c.path == "" {
+		return c, nil
 	}
 	if file += ".efr"; !filepath.IsLocal(file) || filepath.Base(file) != file {
 		return nil, errors.New("this key cannot be the name of a file")

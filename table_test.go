@@ -46,6 +46,13 @@ func init() {
 		"misspelt": all(everyfloat.Exclude("coer")),
 		"opencl":   all(everyfloat.Profile("opencl")),
 		"profile":  all(everyfloat.Profile(os.Getenv("PROFILE"))),
+		"rows": func(t *testing.T) {
+			everyfloat.TestAll(t, everyfloat.Table{
+				"Narrower": everyfloat.Row(suites.Asin, offAtHalf, everyfloat.Ranges("0.75..1")),
+				"Looser":   everyfloat.Row(suites.Asin, offAtHalf, everyfloat.MaxULP(3)),
+				"Product":  everyfloat.Row(suites.Mul, func(x, y float32) float32 { return x * y }, everyfloat.Ranges("grid")),
+			}, everyfloat.Ranges("0.5..1"), everyfloat.Profile("faithful"), everyfloat.Monotonic())
+		},
 		"mistakes": func(t *testing.T) {
 			everyfloat.TestAll(t, everyfloat.Table{"Asin": math.Asin, "Sqrt": goSqrt})
 		},
@@ -93,7 +100,7 @@ func TestNoWorseThanARecording(t *testing.T) {
 	play(t, "allnoworse -test.short", true, `PASS  1 mismatch, as recorded`)
 	play(t, "allnoworse -test.short OFF=xxx", false, `1 input worse than in file:.*; the largest error was 2.24\d+ and is 3.24`, `still a fault, and worse`)
 	play(t, "allnoworse -test.short OFF= ALSO=1", false, `3f800000 \(1\) gave 3fc90fdb and now gives 00000000.*new fault`, `1 worse, 1 better`)
-	play(t, "allnoworse -test.short OFF=", true, `asinf is better than its recording on 1 input`)
+	play(t, "allnoworse -test.short OFF=", true, `Asin is better than its recording on 1 input`)
 	play(t, "allnoworse", false, `was recorded at depth short, so it does not cover depth quick`)
 	t.Setenv("GOLDEN", filepath.Join(folder, "asinf.efr"))
 	play(t, "noworse -test.short OFF=x", true, `is better than its recording`)
@@ -129,6 +136,11 @@ func TestProfilesAndExclusionsFromGo(t *testing.T) {
 	t.Setenv("PROFILE", path)
 	play(t, "profile -test.short OFF=xx", true)
 	play(t, "profile -test.short OFF=x", false, `the known fault "old" no longer occurs at depth short in Asin`)
+}
+
+func TestARowsRangesAndLimitsReplaceItsTables(t *testing.T) {
+	play(t, "rows -test.short OFF=x", true, `the order of mulf was not checked`)
+	play(t, "rows -test.short OFF=xxx", false, `FAIL: TestScenario/Looser`, `PASS: TestScenario/Narrower`)
 }
 
 func TestAFloat64ReferenceMeasuresFractionsOfAULP(t *testing.T) {

@@ -77,6 +77,9 @@ func (c *config) mayReplace(h refdata.Header, coverage ranges.Set) error {
 	lostMode := slices.ContainsFunc(h.Modes, func(m ranges.Mode) bool { return !slices.Contains(c.plan.Modes, m) })
 	// A sample of other ranges has other inputs, but holds no more than this one if its ranges lie within these.
 	resampled := h.Depth == suites.Quick && c.plan.Depth == suites.Quick && len(h.Ranges.Minus(c.plan.Ranges)) == 0
+	if left := h.Ranges.Minus(c.plan.Ranges); len(left) > 0 && h.Depth == c.plan.Depth {
+		return fmt.Errorf("%s holds more than this run would record: the inputs %s, which the test leaves out", c.path, left)
+	}
 	if lostMode || !resampled && len(coverage.Minus(engine.Inputs(c.plan))) > 0 {
 		return fmt.Errorf("%s holds more than this run would record: %s in %s, at depth %s. Update it with those modes and %s=%s",
 			c.path, words.Plural(coverage.Count(), "input"), words.List(h.Modes), h.Depth, depthVariable, h.Depth)

@@ -78,6 +78,8 @@ type Mode struct {
 	Worst     []Case `json:"worst,omitempty"` // as many as the plan asks for, with the largest error first
 	// WorstMismatch is the result with the largest finite error, if that is a mismatch.
 	WorstMismatch *Example `json:"worst_mismatch,omitempty"`
+	// OtherAnswers is a digest of all that vector code gave at other places and not in order. It is 0 if there is none.
+	OtherAnswers Index `json:"other_answers_digest,omitzero"`
 	// ByKnown is how many mismatches each of the policy's known faults covers.
 	ByKnown []uint64 `json:"covered_by_known,omitempty"`
 }
@@ -161,6 +163,7 @@ func (m *Mode) Add(other Mode, size uint64) {
 		m.WorstMismatch = other.WorstMismatch
 	}
 	m.Counts.Add(other.Counts)
+	m.OtherAnswers += other.OtherAnswers
 	m.Histogram, m.Worst = addBins(m.Histogram, other.Histogram), addWorst(m.Worst, other.Worst)
 	for i, count := range other.ByKnown {
 		if i == len(m.ByKnown) {

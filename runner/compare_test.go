@@ -22,7 +22,7 @@ func slowSize(got, want uint32, truth *big.Float) *big.Float {
 		return big.NewFloat(math.Inf(1))
 	}
 	size := new(big.Float).SetPrec(1200)
-	if nearest, _ := truth.Float32(); math.IsInf(g, 0) || math.IsInf(float64(nearest), 0) {
+	if nearest, _ := truth.Float32(); math.IsInf(g, 0) || math.IsInf(float64(nearest), 0) && want&0x7fffffff == 0x7f800000 {
 		return size.SetFloat64((1 + math.Abs(float64(order(got)-order(want)))) * 1e60)
 	}
 	return size.Abs(size.Sub(big.NewFloat(g), truth))

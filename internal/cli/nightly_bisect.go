@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -38,6 +39,7 @@ Exit status: 0 if it names one commit, and 2 if it cannot.`,
 
 func (c *nightlyCommand) newRecheck() *cobra.Command {
 	var part nightly.Part
+	var onlyWorse bool
 	cmd := &cobra.Command{
 		Use:   "recheck NAME/FUNC",
 		Short: "Build, and compare one check or a part of it with its baseline",
@@ -53,7 +55,14 @@ Exit status: 1 for a changed bit, whatever the gate and the policy, and 2 if it 
 					return err
 				}
 				verdict := "PASS: %s has its baseline's bits in %s\n"
-				if o.Changed() {
+				switch {
+				case onlyWorse && o.Worse():
+					verdict, err = "FAIL: %s is worse than its baseline in a run of %s\n", errMismatch
+				case onlyWorse && o.Broken() && !o.Change.Rated:
+					return errors.New("its mismatches cannot all be compared with the baseline's in this run; everyfloat nightly gives the verdict")
+				case onlyWorse:
+					verdict = "PASS: %s is no worse than its baseline in %s\n"
+				case o.Changed():
 					verdict, err = "FAIL: %s differs from its baseline in a run of %s\n", errMismatch
 				}
 				fmt.Fprint(cmd.OutOrStdout(), o.Change.Details())
@@ -62,6 +71,7 @@ Exit status: 1 for a changed bit, whatever the gate and the policy, and 2 if it 
 			})
 		},
 	}
+	cmd.Flags().BoolVar(&onlyWorse, "worse", false, "fail only for a result that is worse than the baseline's, and not for every changed bit")
 	cmd.Flags().StringVar(&part.Mode, "mode", "", "only these rounding `modes` (default: the plan's)")
 	cmd.Flags().StringArrayVar(&part.Ranges, "range", nil, "only these `inputs`, as sweep takes them; repeatable (default: the plan's)")
 	return cmd

@@ -13,11 +13,12 @@ import (
 
 // besideValues are the checks that a result can fail whatever its value. Each is contrasted alone, so that a fault in one
 // hides no new fault in another.
-var besideValues = [...]results.Kind{results.NotMonotonic, results.MissingFlag, results.SpuriousFlag, results.WrongErrno}
+var besideValues = [...]results.Kind{signalKinds[0], signalKinds[1], signalKinds[2], results.NotMonotonic}
 
 // standing is how the last block fared in one mode.
 type standing struct {
 	got    []uint32
+	flags  []block.Flags
 	values kernel.Mask // mismatches of value, at any place in a vector
 	checks [len(besideValues)]kernel.Mask
 	// The worst of the wrong answers at other places, the inputs that have one, and those for which that is no known fault.
@@ -29,10 +30,10 @@ type standing struct {
 func (j *Judge) KeepStandings() { j.standings = new([4]standing) }
 
 // beginStanding forgets the block before.
-func (j *Judge) beginStanding() {
+func (j *Judge) beginStanding(flags []block.Flags) {
 	if j.standings != nil {
 		s := &j.standings[j.mode]
-		s.got, s.checks = j.got, [len(besideValues)]kernel.Mask{}
+		s.got, s.flags, s.checks = j.got, flags, [len(besideValues)]kernel.Mask{}
 		s.values, s.hasOther, s.moved = kernel.Mask{}, kernel.Mask{}, kernel.Mask{}
 	}
 }
@@ -80,7 +81,8 @@ type Contrast struct {
 // differs.
 func (j *Judge) Contrast(c *Contrast, before *Judge, mode ranges.Mode) bool {
 	was, now := &before.standings[mode], &j.standings[mode]
-	if kernel.Equal(was.got, now.got) && was.checks == now.checks && was.moved == (kernel.Mask{}) && now.moved == (kernel.Mask{}) {
+	sameFlags := !j.plan.Policy.Flags || slices.Equal(was.flags, now.flags)
+	if kernel.Equal(was.got, now.got) && sameFlags && was.checks == now.checks && was.moved == (kernel.Mask{}) && now.moved == (kernel.Mask{}) {
 		return false
 	}
 	*c = Contrast{WasBad: before.bad[mode], IsBad: j.bad[mode], j: j, mode: mode, was: was, now: now}
@@ -95,9 +97,34 @@ func (j *Judge) Contrast(c *Contrast, before *Judge, mode ranges.Mode) bool {
 			c.Worse[word] |= now.checks[k][word] &^ was.checks[k][word]
 			c.Better[word] |= was.checks[k][word] &^ now.checks[k][word]
 		}
-		c.Better[word] &^= c.Worse[word]
 	}
+	if !sameFlags {
+		c.compareFlags()
+	}
+	c.Better.Remove(&c.Worse)
 	return true
+}
+
+// compareFlags looks at each flag of the inputs that have one kind of wrong flag on both sides.
+func (c *Contrast) compareFlags() {
+	rules := c.rules()
+	wrong := func(s *standing, i int) [len(signalKinds)]block.Flags {
+		return rules.AnnexF(c.j.b.ArgsAt(i), c.mode, s.got[i], c.j.want.at(c.mode, i)).wrong(s.flags[i])
+	}
+	for k := range signalKinds {
+		both := c.was.checks[k]
+		both.Keep(&c.now.checks[k])
+		for i := range both.Each {
+			if c.was.flags[i] == c.now.flags[i] {
+				continue
+			}
+			if was, now := wrong(c.was, i)[k], wrong(c.now, i)[k]; now&^was != 0 {
+				c.Worse.Set(i)
+			} else if was != now {
+				c.Better.Set(i)
+			}
+		}
+	}
 }
 
 // compareErrors marks those of 64 inputs whose error grew or shrank.
@@ -135,9 +162,14 @@ func (c *Contrast) answer(s *standing, i int) uint32 {
 func (c *Contrast) passes(got uint32, i int) bool { return c.verdict(got, i).Kind == "" }
 
 func (c *Contrast) verdict(got uint32, i int) Verdict {
-	rules := c.j.rules
-	rules.Limit, rules.Mode = c.j.limitAt(c.j.b.First, c.mode), c.mode
-	return rules.One(c.j.b.ArgsAt(i), got, c.j.want.at(c.mode, i))
+	return c.rules().One(c.j.b.ArgsAt(i), got, c.j.want.at(c.mode, i))
+}
+
+// rules returns the judge's, set for the contrast's mode.
+func (c *Contrast) rules() *Rules {
+	r := &c.j.rules
+	r.Limit, r.Mode = c.j.limitAt(c.j.b.First, c.mode), c.mode
+	return r
 }
 
 // Answer is what one side gave for an input.
@@ -181,7 +213,7 @@ func (r *Rules) compareErrors(a, b uint32, t Truth) int {
 			return right
 		case f.IsNaN(got) || f.IsNaN(t.Want):
 			return nan
-		case !f.IsFinite(got) || !f.IsFinite(t.Nearest):
+		case !f.IsFinite(got) || !f.IsFinite(t.Nearest) && !f.IsFinite(t.Want):
 			return infinite
 		}
 		return finite

@@ -136,7 +136,7 @@ func (j *Judge) Add(b *block.Block, got *block.Outputs, want *Expected) error {
 	differs := false
 	for _, m := range j.plan.Modes {
 		j.begin(b, m, got.Bits[m], want)
-		j.beginStanding()
+		j.beginStanding(got.Flags[m])
 		differs = j.values() || differs
 		j.rank()
 		if err := j.otherAnswers(got); err != nil {

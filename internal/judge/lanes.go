@@ -1,10 +1,13 @@
 package judge
 
 import (
+	"encoding/binary"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/zeebo/xxh3"
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/kernel"
@@ -127,6 +130,7 @@ func (j *Judge) otherAnswer(i int, bits uint32, in Vector) {
 		j.measure(v.Error, i)
 	}
 	j.offer(i, bits, v, true)
+	j.tallies[j.mode].OtherAnswers += digestOf(j.b.Index(i), bits)
 	if l.others == nil {
 		l.others = make([]otherAnswer, block.Size)
 	}
@@ -138,6 +142,14 @@ func (j *Judge) otherAnswer(i int, bits uint32, in Vector) {
 		l.broken.Set(i)
 		j.keepOther(i, bits)
 	}
+}
+
+// digestOf mixes an answer with its input, so that a sum of them changes with any one. Stored baselines depend on it.
+func digestOf(index uint64, bits uint32) results.Index {
+	var both [12]byte
+	binary.LittleEndian.PutUint64(both[:], index)
+	binary.LittleEndian.PutUint32(both[8:], bits)
+	return results.Index(xxh3.Hash(both[:]))
 }
 
 // describeOther makes an example show the answer that is wrong, with its vector, and the other answer.

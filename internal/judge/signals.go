@@ -112,18 +112,21 @@ func (s Signals) WithoutErrno() Signals {
 	return Signals{s.Required &^ errnoFlags, s.Optional | errnoFlags}
 }
 
+var signalKinds = [...]results.Kind{results.MissingFlag, results.SpuriousFlag, results.WrongErrno}
+
+// wrong returns, for each of signalKinds, the flags that are wrong in that way.
+func (s Signals) wrong(signalled block.Flags) [len(signalKinds)]block.Flags {
+	missing, spurious := s.Required&^signalled, signalled&^(s.Required|s.Optional)
+	return [...]block.Flags{missing &^ errnoFlags, spurious &^ errnoFlags, (missing | spurious) & errnoFlags}
+}
+
 // Mismatches returns the ways in which what a call signalled is wrong. It fills buffer.
 func (s Signals) Mismatches(buffer []results.Kind, signalled block.Flags) []results.Kind {
 	kinds := buffer[:0]
-	missing, spurious := s.Required&^signalled, signalled&^(s.Required|s.Optional)
-	if missing&^errnoFlags != 0 {
-		kinds = append(kinds, results.MissingFlag)
-	}
-	if spurious&^errnoFlags != 0 {
-		kinds = append(kinds, results.SpuriousFlag)
-	}
-	if (missing|spurious)&errnoFlags != 0 {
-		kinds = append(kinds, results.WrongErrno)
+	for k, flags := range s.wrong(signalled) {
+		if flags != 0 {
+			kinds = append(kinds, signalKinds[k])
+		}
 	}
 	return kinds
 }

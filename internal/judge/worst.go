@@ -163,7 +163,7 @@ func (j *Judge) roughErrors() []float32 {
 	if j.rules.result != number.Float32 || !j.want.out.HasResidual {
 		for i, want := range j.want.Bits(j.mode) {
 			steps := j.rules.result.Position(j.got[i]) - j.rules.result.Position(want)
-			if s.Errors[i] = float32(max(steps, -steps)); j.got[i] != want && !(j.rules.result.IsFinite(j.got[i]) && j.rules.result.IsFinite(want)) {
+			if s.Errors[i] = float32(max(steps, -steps)); j.got[i] != want && (!j.rules.result.IsFinite(j.got[i]) || !j.rules.result.IsFinite(want)) {
 				s.Errors[i] = unknown
 			}
 		}

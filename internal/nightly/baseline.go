@@ -92,8 +92,12 @@ func compareWithBaseline(ctx context.Context, o *Outcome, c Check, tonight opene
 	}
 	accepted := readAccepted(c.fileIn(folder, resultExtension), baseline.Checksum())
 	notePolicyChange(o, accepted)
-	o.Change.Lanes = laneChanges(o.Result, accepted)
-	if rate(o, accepted, judged); ranAlike(o.Result, accepted) {
+	var lanesCompared bool
+	o.Change.Lanes, lanesCompared = laneChanges(o.Result, accepted)
+	if !lanesCompared && slices.ContainsFunc(o.Result.Modes, func(m results.Mode) bool { return m.OtherAnswers != 0 }) {
+		o.Notes = append(o.Notes, "its answers in other lanes were not compared with the baseline, which was not run beside the same values")
+	}
+	if rate(o, accepted, judged, lanesCompared); ranAlike(o.Result, accepted) {
 		o.Change.WasError = accepted.LargestOf(accepted.Modes...)
 	}
 	if rest := o.Result.Inputs - o.Change.Compared; rest > 0 {

@@ -37,6 +37,7 @@ type bisector struct {
 	home string // the plan's folder within the repository
 	tree git.Tree
 	seen map[string]Outcome // by commit
+	bad  string             // the commit whose outputs are looked for
 }
 
 // Bisect finds the commit, and names it on w. It is an error if commits that cannot be tested leave a choice.
@@ -68,6 +69,7 @@ func (p *Plan) Bisect(ctx context.Context, ask Bisection, w io.Writer) (err erro
 	for _, name := range git.Redirections { // or the build's own git commands would reach the user's checkout
 		os.Unsetenv(name)
 	}
+	b.bad = bad.Commit
 	if err := b.verify(ctx, good, bad); err != nil {
 		return err
 	}
@@ -103,9 +105,9 @@ func (p *Plan) newBisector(ctx context.Context, n *Night, ask Bisection) (b *bis
 	if changed = slices.DeleteFunc(changed, func(o Outcome) bool { return !o.Changed() }); len(changed) == 0 {
 		return nil, fmt.Errorf("no bit of %s differed from its baseline in %s", cmp.Or(ask.Check, "any check"), n.Title())
 	}
-	b = &bisector{changed: changed[0], log: ask.Log, seen: map[string]Outcome{}}
+	b = &bisector{changed: changed[max(0, slices.IndexFunc(changed, Outcome.BreaksBaseline))], log: ask.Log, seen: map[string]Outcome{}}
 	if len(changed) > 1 {
-		fmt.Fprintf(b.log, "%d checks changed. This follows the first; name another as NAME/FUNC.\n", len(changed))
+		fmt.Fprintf(b.log, "%d checks changed. This follows %s; name another as NAME/FUNC.\n", len(changed), b.changed.ID())
 	}
 	if p.acceptedFor(b.changed).Recording == b.changed.Recording {
 		return nil, fmt.Errorf("the change of %s has been accepted, so its baseline no longer has the earlier bits", b.changed.ID())
@@ -229,6 +231,10 @@ func (b *bisector) test(ctx context.Context, commit string) (git.Mark, error) {
 	case err != nil:
 		fmt.Fprintf(b.log, "skip  %s: %s\n", r, firstLine(err.Error()))
 		return git.Skip, err
+	case b.seen[commit].Changed() && b.seen[commit].Outputs != b.seen[b.bad].Outputs:
+		// That change may have been undone or allowed since.
+		fmt.Fprintf(b.log, "other %s: it differs from the baseline in another way; --bad %.12s finds the cause of that\n", r, commit)
+		return git.Good, nil
 	case b.seen[commit].Changed():
 		fmt.Fprintf(b.log, "bad   %s\n", r)
 		return git.Bad, nil

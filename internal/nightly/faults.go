@@ -65,13 +65,41 @@ func excess(counts, over map[cell]uint64) (sum uint64) {
 	return sum
 }
 
-// laneChanges returns by how many inputs the counts of those with a second answer have changed. A recording has only the
-// first answers. It is 0 unless accepted, which may be nil, was mixed alike.
-func laneChanges(now, accepted *results.Result) uint64 {
-	if !ranAlike(now, accepted) || !slices.EqualFunc(now.Modes, accepted.Modes, func(a, b results.Mode) bool { return a.Mixed == b.Mixed && a.Mixed > 0 }) {
-		return 0
+// laneChanges returns for how many inputs, at least, the answers at other places in a vector have changed. A recording has
+// only the answers in order. It reports whether accepted, which may be nil, was mixed alike in each of tonight's modes.
+func laneChanges(now, accepted *results.Result) (changed uint64, compared bool) {
+	if accepted == nil || accepted.Plan.Policy.NaN != now.Plan.Policy.NaN ||
+		slices.ContainsFunc(now.Plan.Changes(accepted.Plan), func(part string) bool { return !slices.Contains([]string{"policy", "modes", "worst"}, part) }) {
+		return 0, false
 	}
-	second := func(kind results.Kind) bool { return kind == results.Position || kind == results.Moved }
-	tonight, then := countsByCell(now, second), countsByCell(accepted, second)
-	return max(excess(tonight, then), excess(then, tonight))
+	compared = true
+	for _, m := range now.Modes {
+		at := slices.Index(accepted.Plan.Modes, m.Mode)
+		if at < 0 || m.Mixed == 0 || m.Mixed != accepted.Modes[at].Mixed || m.Unjudged != accepted.Modes[at].Unjudged {
+			compared = false
+		} else if was := accepted.Modes[at]; m.OtherAnswers != was.OtherAnswers {
+			tonight, then := withOtherAnswers(m), withOtherAnswers(was)
+			changed += max(max(tonight, then)-min(tonight, then), 1)
+		}
+	}
+	return changed, compared
+}
+
+func withOtherAnswers(m results.Mode) (inputs uint64) {
+	for _, f := range slices.Concat(m.Kinds, m.Remarks) {
+		if f.Kind == results.Position || f.Kind == results.Moved {
+			inputs += f.Count
+		}
+	}
+	return inputs
+}
+
+// outputsDigest adds the answers at other places to the digest of a recording.
+func outputsDigest(recorded string, r *results.Result) string {
+	for _, m := range r.Modes {
+		if m.OtherAnswers != 0 {
+			recorded += "+" + m.OtherAnswers.String()
+		}
+	}
+	return recorded
 }

@@ -56,15 +56,17 @@ func (o Outcome) undecided() error {
 		return errors.New("it has mismatches, and no baseline to be no worse than" + accept)
 	case o.Change.Compared < o.Result.Inputs:
 		return errors.New("it has mismatches, and the baseline lacks some of tonight's inputs" + accept)
+	case !o.Change.Rated && o.Change.Lanes > 0:
+		return errors.New("its answers in other lanes changed and some are wrong, and only everyfloat compare on both libraries can tell if they are worse" + accept)
 	case !o.Change.Rated:
-		return errors.New("its mismatches cannot be compared with the baseline's, which has only digests or was judged otherwise" + accept)
+		return errors.New("its mismatches cannot be compared with the baseline's, which has only digests, or was run or judged otherwise" + accept)
 	}
 	return nil
 }
 
-// rate counts what got better and worse. Values are compared input by input if judged is set. The faults that a recording
-// does not show are compared by counts with the accepted result, which may be nil.
-func rate(o *Outcome, accepted *results.Result, judged bool) {
+// rate counts what got better and worse. Values are compared input by input if judged is set. Faults of order and flags,
+// which a recording does not show, are compared by counts with the accepted result, which may be nil.
+func rate(o *Outcome, accepted *results.Result, judged, lanesCompared bool) {
 	c := o.Change
 	for _, m := range c.Modes {
 		c.Better, c.Worse = c.Better+m.Better, c.Worse+m.Worse
@@ -72,21 +74,25 @@ func rate(o *Outcome, accepted *results.Result, judged bool) {
 	for _, m := range o.Result.Modes {
 		c.Worse += m.Finding(results.TwoAnswers).Count
 	}
-	byCount := func(kind results.Kind) bool { return kind != results.TwoAnswers && slices.Contains(unrecorded, kind) }
+	byCount := func(kind results.Kind) bool {
+		return kind != results.TwoAnswers && kind != results.Position && slices.Contains(unrecorded, kind)
+	}
 	now, alike := countsByCell(o.Result, byCount), ranAlike(o.Result, accepted)
-	if c.Rated = (judged || c.Changed == 0) && (alike || len(now) == 0); !alike {
+	// A wrong answer in another lane may grow and leave every count as it was.
+	lanesKnown := lanesCompared && c.Lanes == 0 || !slices.ContainsFunc(o.Result.Modes, func(m results.Mode) bool { return m.Finding(results.Position).Count > 0 })
+	if c.Rated = (judged || c.Changed == 0) && (alike || len(now) == 0) && lanesKnown; !alike {
 		return
 	}
 	then := countsByCell(accepted, byCount)
 	c.Better, c.Worse = c.Better+excess(then, now), c.Worse+excess(now, then)
-	for i, m := range o.Result.Modes {
-		// An answer in another lane may grow and leave every count as it was.
-		if c.Worse == 0 && len(now) > 0 && m.WorstMismatch != nil && m.WorstMismatch.Other != "" && m.MaxError > accepted.Modes[i].MaxError {
-			c.Worse = 1
-		}
-	}
 	if len(now) > 0 && o.Gate == GateNoWorse {
-		o.Notes = append(o.Notes, "faults of lanes, order, flags and errno were compared by their counts in each binade, where a new one and a fixed one cancel")
+		o.Notes = append(o.Notes, "faults of order, flags and errno were compared by their counts in each binade, where a new one and a fixed one cancel")
+	}
+	// Each mismatch beyond the baseline's count is surely new.
+	for i, m := range o.Result.Modes {
+		if was := accepted.Modes[i].Mismatches; lanesCompared && c.Lanes > 0 && m.Mismatches > was {
+			c.Worse = max(c.Worse, m.Mismatches-was)
+		}
 	}
 }
 

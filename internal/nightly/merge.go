@@ -122,7 +122,9 @@ func (p *Plan) merge(ctx context.Context) (*Night, error) {
 		}
 		checks = checks[end:]
 	}
-	n.Finished, n.Status = time.Now().UTC(), n.status()
+	if n.Finished, n.Status = time.Now().UTC(), n.status(); n.Status != Pass && !p.startedAtHome {
+		n.Notes = append(n.Notes, fmt.Sprintf("run any command that lacks --plan %s in %s, the plan's folder", p.file.Path, filepath.Dir(p.file.Path)))
+	}
 	if err := p.store(n, staging); err != nil {
 		return nil, err
 	}
@@ -158,7 +160,7 @@ func (p *Plan) mergeEntry(ctx context.Context, n *Night, checks []Check, states 
 				return fmt.Errorf("%s: %w", c.id(), err)
 			}
 		}
-		if o.Changed() {
+		if o.Changed() || o.BreaksBaseline() {
 			if err := p.addCommands(n, o, c); err != nil {
 				return fmt.Errorf("%s: %w", c.id(), err)
 			}
@@ -237,7 +239,7 @@ func (p *Plan) mergeCheck(ctx context.Context, o *Outcome, c Check, states []sha
 		return err
 	}
 	defer tonight.Close()
-	o.Recording, o.Outputs, o.DigestsOnly = tonight.Checksum(), splice.Digest(tonight), tonight.Header().DigestsOnly
+	o.Recording, o.Outputs, o.DigestsOnly = tonight.Checksum(), outputsDigest(splice.Digest(tonight), o.Result), tonight.Header().DigestsOnly
 	if err := compareWithBaseline(ctx, o, c, opened{tonight, path}, p.Baselines); err != nil {
 		o.Change, o.Error = nil, "cannot compare with the baseline: "+err.Error()
 	} else if err := o.undecided(); err != nil {

@@ -81,7 +81,7 @@ type Change struct {
 	// Counted is "inputs", or "blocks" if either side has only digests. It is the unit of Changed.
 	Counted string        `json:"changed_count"`
 	Modes   []moved.Tally `json:"modes,omitempty"` // only those with a change
-	// Lanes is how many more or fewer inputs give a second answer in other lanes or beside other values.
+	// Lanes is for how many inputs, at least, the answers in other lanes or beside other values have changed.
 	Lanes  uint64  `json:"lane_changes,omitempty"`
 	Faults *Faults `json:"faults,omitempty"`
 	// Better and Worse count inputs as everyfloat compare does. Unless Rated is set, there may be more of either.

@@ -77,12 +77,18 @@ func (p *Plan) addCommands(n *Night, o Outcome, c Check) error {
 		return err
 	}
 	line := p.command("recheck", o, part)
+	switch {
+	case o.Gate == GateNoWorse && o.Worse():
+		if !slices.ContainsFunc(o.Change.Modes, func(m moved.Tally) bool { return m.Worse > 0 }) { // it shows only in the counts
+			part = Part{}
+		}
+		line = slices.Insert(p.command("recheck", o, part), 3, "--worse")
 	// A plain sweep does not build, knows no plan's folder, mixes lanes, and draws a quick sample of its own.
-	if len(p.Build) == 0 && p.startedAtHome && part.Mode != "" && !mayTakeVectors(o.Result) && c.Plan.Environment.Tininess == "" &&
-		(c.Plan.Depth != suites.Quick || o.Change.Counted == "inputs") {
+	case len(p.Build) == 0 && p.startedAtHome && part.Mode != "" && !mayTakeVectors(o.Result) && c.Plan.Environment.Tininess == "" &&
+		(c.Plan.Depth != suites.Quick || o.Change.Counted == "inputs"):
 		line = append(p.sweepAgainstBaseline(c), part.flags()...)
 	}
-	if o.Change.Reproduce = terminal.Command(line...); len(p.Build) > 0 && n.Revision != nil {
+	if o.Change.Reproduce = terminal.Command(line...); len(p.Build) > 0 && n.Revision != nil && o.Changed() {
 		o.Change.Bisect = terminal.Command(p.command("bisect", o, Part{})...)
 	}
 	return nil

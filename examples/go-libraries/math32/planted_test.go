@@ -42,7 +42,7 @@ func run(t *testing.T, folder, plant string, pass bool, flags ...string) string 
 }
 
 func TestOnlyAWorseResultTurnsItRed(t *testing.T) {
-	for plant, want := range map[string]string{"new": ": new fault", "worse": "still a fault, and worse", "mended": "acosf is better than its recording on 1 input"} {
+	for plant, want := range map[string]string{"new": ": new fault", "worse": "still a fault, and worse", "mended": "Acos is better than its recording on 1 input"} {
 		if said := run(t, ".", plant, plant == "mended", "-test.v", "-test.run=TestMath32/^Acos$"); !strings.Contains(said, want) {
 			t.Errorf("%s: no %q in\n%s", plant, want, said)
 		}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"unique"
 
 	"everyfloat.example/everyfloat/internal/nightly"
+	"everyfloat.example/everyfloat/internal/sweep/moved"
 	"everyfloat.example/everyfloat/results"
 )
 
@@ -111,8 +113,9 @@ func (h *Nights) pointOf(o nightly.Outcome) point {
 		digest := fnv.New64a()
 		for _, m := range c.Modes {
 			fmt.Fprintln(digest, m.Mode, m.Changed, m.Blocks)
-			for _, e := range m.Examples {
-				fmt.Fprintln(digest, e.Index, e.Now)
+			if len(m.Examples) > 0 { // which others are kept depends on the policy
+				lowest := slices.MinFunc(m.Examples, func(a, b moved.Example) int { return cmp.Compare(a.Index, b.Index) })
+				fmt.Fprintln(digest, lowest.Index, lowest.Now)
 			}
 		}
 		p.baseline = &difference{c.Changed, changeUnit(c), digest.Sum64()}
