@@ -39,8 +39,8 @@ func roughExp(x float32) float32 {
 
 func TestTheWorstCasesAreThoseOfAPlainLoopFromAnyShards(t *testing.T) {
 	inputs := ranges.Span(0xbf0f0000, 0xbf110000)
-	for task := range uint64(9) { // enough for a pilot, which the shards are too small for
-		inputs = inputs.Union(ranges.Span(0x3e900000+task<<20, 0x3e920000+task<<20))
+	for task := range uint64(64) { // enough for a pilot of both stages, which the shards are too small for
+		inputs = inputs.Union(ranges.Span(0x3b200000+task<<20, 0x3b211000+task<<20))
 	}
 	errors := map[results.Index]float64{}
 	for _, v := range inputs {

@@ -12,8 +12,12 @@ import (
 	"everyfloat.example/everyfloat/results"
 )
 
-// A pilot needs so many blocks, and takes them from about so many tasks at most.
-const fewestPiloted, mostPiloted = 8, 128
+const (
+	// A pilot needs so many blocks, and takes them from about so many tasks at most.
+	fewestPiloted, mostPiloted = 8, 128
+	// fewestForATask is how many tasks a shard must have for its pilot to run one of them whole.
+	fewestForATask = 64
+)
 
 // floors returns, for each candidate and mode, an error that the last of the worst cases will reach. It finds them in a few
 // blocks from all over the shard. Without them, errors that grow with the input would fill the list again in every task.
@@ -37,18 +41,33 @@ func (r *run) floors(ctx context.Context) (floors [][4]float64) {
 	if len(blocks) < fewestPiloted {
 		return nil
 	}
-	// The sweep meets any fault itself.
-	p, _ := engine.OnDemand(ctx, r.Pool, new(job))(engine.Task{Inputs: ranges.NewSet(blocks...), Modes: r.Plan.Modes})
-	for _, tallies := range p.Tallies {
-		var floor [4]float64
-		for _, m := range tallies {
-			if len(m.Worst) == r.Plan.Worst {
-				floor[m.Mode] = float64(m.Worst[r.Plan.Worst-1].Error)
-			}
+	floors, worst := r.raise(ctx, nil, ranges.NewSet(blocks...))
+	// Large errors lie together, so the task that has the largest raises the floors most.
+	for t := range r.Tasks {
+		if floors != nil && number >= fewestForATask && t.Inputs.Contains(worst) {
+			floors, _ = r.raise(ctx, floors, t.Inputs)
 		}
-		floors = append(floors, floor)
 	}
 	return floors
+}
+
+// raise returns the floors that some inputs give, where those are higher, and the input of the largest error in the first mode.
+func (r *run) raise(ctx context.Context, floors [][4]float64, inputs ranges.Set) (_ [][4]float64, worst uint64) {
+	p, err := engine.OnDemand(ctx, r.Pool, &job{Floors: floors})(engine.Task{Inputs: inputs, Modes: r.Plan.Modes})
+	if err != nil { // the sweep meets it again
+		return floors, 0
+	}
+	if floors == nil {
+		floors = make([][4]float64, len(p.Tallies))
+	}
+	for i, tallies := range p.Tallies {
+		for _, m := range tallies {
+			if len(m.Worst) == r.Plan.Worst {
+				floors[i][m.Mode] = float64(m.Worst[r.Plan.Worst-1].Error)
+			}
+		}
+	}
+	return floors, uint64(p.Tallies[0][0].WorstIndex)
 }
 
 // noteShortList says so if a candidate did not repeat the errors from which its floors were taken.
