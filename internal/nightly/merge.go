@@ -122,9 +122,7 @@ func (p *Plan) merge(ctx context.Context) (*Night, error) {
 		}
 		checks = checks[end:]
 	}
-	if n.Finished, n.Status = time.Now().UTC(), n.status(); n.Status != Pass && !p.startedAtHome {
-		n.Notes = append(n.Notes, fmt.Sprintf("run any command that lacks --plan %s in %s, the plan's folder", p.file.Path, filepath.Dir(p.file.Path)))
-	}
+	n.Finished, n.Status = time.Now().UTC(), n.status()
 	if err := p.store(n, staging); err != nil {
 		return nil, err
 	}

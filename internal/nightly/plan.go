@@ -34,14 +34,11 @@ func Load(ctx context.Context, path string, jobs int, supervisor []string) (*Pla
 		return nil, err
 	}
 	f := parseFile(path, text)
-	p := &Plan{Build: f.Build, Slurm: f.Slurm, file: f, jobs: jobs, supervisor: supervisor}
+	p := &Plan{Build: f.Build, Slurm: f.Slurm, file: f, startedAtHome: filepath.Dir(path) == ".", jobs: jobs, supervisor: supervisor}
 	if p.File, err = filepath.Abs(path); err != nil {
 		return nil, err
 	}
 	home := p.home()
-	here, _ := os.Stat(".") // a folder that cannot be read is the same as none
-	there, _ := os.Stat(home)
-	p.startedAtHome = os.SameFile(here, there)
 	if err := os.Chdir(home); err != nil {
 		return nil, err
 	}

@@ -33,7 +33,7 @@ func FromNight(n *nightly.Night) Report {
 		}
 		// A sweep would not show a changed bit or a bad baseline, and a check that did not start has no command of its own.
 		if o.Status != nightly.Pass && len(e.Commands) == 0 {
-			e.Commands = []Command{{"Run the night again", terminal.Command("everyfloat", "nightly", "--plan", n.Plan)}}
+			e.Commands = []Command{{"Run the night again, in the folder of its plan", terminal.Command("everyfloat", "nightly", "--plan", n.Plan)}}
 		}
 		r.Entries = append(r.Entries, e)
 	}
