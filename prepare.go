@@ -2,13 +2,11 @@ package everyfloat
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"slices"
 
 	"everyfloat.example/everyfloat/internal/engine"
+	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/refdata"
@@ -25,11 +23,11 @@ func (c *config) prepare(ctx context.Context) ([]ranges.Interval, error) {
 		}
 	}
 	switch {
-	case c.golden && !c.hasRecording():
+	case c.golden && !files.Exists(c.path):
 		return nil, fmt.Errorf("the recording %s is missing; run the test once with update set, and commit the file", c.path)
 	case c.golden:
 		c.plan.Reference = source.File(c.path)
-	case c.noWorse && c.hasRecording():
+	case c.noWorse && files.Exists(c.path):
 		c.base = source.File(c.path)
 	}
 	infos := make([]session.Info, 3)
@@ -63,11 +61,6 @@ func (c *config) prepare(ctx context.Context) ([]ranges.Interval, error) {
 		return nil, nil
 	}
 	return slices.DeleteFunc(reference.Digests, func(b ranges.Interval) bool { return len(ranges.Set{b}.Minus(reference.Coverage)) > 0 }), nil
-}
-
-func (c *config) hasRecording() bool {
-	_, err := os.Lstat(c.path)
-	return !errors.Is(err, fs.ErrNotExist)
 }
 
 // tooShallow explains why a recording lacks inputs, if that is its depth.

@@ -27,7 +27,7 @@ func (c *config) updateRecording(ctx context.Context) error {
 	var accepted string
 	if c.noWorse {
 		earlier := config{}
-		if c.hasRecording() {
+		if files.Exists(c.path) {
 			earlier.base = source.File(c.path)
 		}
 		found := earlier.run(ctx, c.plan)
@@ -74,12 +74,12 @@ func (c *config) mayReplace(h refdata.Header, coverage ranges.Set) error {
 	if !h.Suite.SameInputs(c.plan.Suite.Spec()) {
 		return fmt.Errorf("%s is a recording of %s", c.path, h.Suite)
 	}
-	lostMode := slices.ContainsFunc(h.Modes, func(m ranges.Mode) bool { return !slices.Contains(c.plan.Modes, m) })
-	// A sample of other ranges has other inputs, but holds no more than this one if its ranges lie within these.
-	resampled := h.Depth == suites.Quick && c.plan.Depth == suites.Quick && len(h.Ranges.Minus(c.plan.Ranges)) == 0
 	if left := h.Ranges.Minus(c.plan.Ranges); len(left) > 0 && h.Depth == c.plan.Depth {
 		return fmt.Errorf("%s holds more than this run would record: the inputs %s, which the test leaves out", c.path, left)
 	}
+	lostMode := slices.ContainsFunc(h.Modes, func(m ranges.Mode) bool { return !slices.Contains(c.plan.Modes, m) })
+	// A sample of other ranges has other inputs, but holds no more than this one, since its ranges lie within these.
+	resampled := h.Depth == suites.Quick && c.plan.Depth == suites.Quick
 	if lostMode || !resampled && len(coverage.Minus(engine.Inputs(c.plan))) > 0 {
 		return fmt.Errorf("%s holds more than this run would record: %s in %s, at depth %s. Update it with those modes and %s=%s",
 			c.path, words.Plural(coverage.Count(), "input"), words.List(h.Modes), h.Depth, depthVariable, h.Depth)

@@ -86,7 +86,7 @@ func (r *Result) table() string {
 	countRow("run beside unlike values", func(m Mode) uint64 { return m.Mixed })
 	countRow("not judged", func(m Mode) uint64 { return m.Unjudged })
 	if r.ErrorUnit == "ulp" || r.ErrorUnit == "steps" && r.Differences > 0 {
-		row("largest error, "+r.unit(), "", func(m Mode) string { return r.LargestError(m.Counts) })
+		row("largest error, "+words.Unit(r.ErrorUnit), "", func(m Mode) string { return r.LargestError(m.Counts) })
 		row("  at input", "", func(m Mode) string { return m.WorstInput })
 	}
 	rows = append(rows, r.histogramRows()...)
@@ -240,10 +240,7 @@ func (e Example) String() string {
 
 // Verdict says in one line whether the candidate conforms, and on exactly what.
 func (r *Result) Verdict() string {
-	found := words.Plural(r.Mismatches, "mismatch")
-	if r.Counted == "blocks" {
-		found = words.Plural(r.Mismatches, "differing block")
-	}
+	found := words.Mismatches(r.Mismatches, r.Counted)
 	text := fmt.Sprintf("%s in %s (%s; %s", found, words.Plural(r.Inputs, "input"), r.coverage(), words.List(r.Plan.Modes))
 	if len(r.ModesNotRun) > 0 {
 		text += fmt.Sprintf("; %s not run", words.List(r.ModesNotRun))
@@ -255,13 +252,10 @@ func (r *Result) Verdict() string {
 	if unjudged > 0 {
 		text += fmt.Sprintf("; %s not judged", words.Count(unjudged))
 	}
-	switch text += ")"; {
-	case !r.Complete:
-		return fmt.Sprintf("INCOMPLETE: %s, of %s planned", text, words.Count(r.Planned))
-	case r.Mismatches > 0:
-		return "FAIL: " + text
+	if text += ")"; !r.Complete {
+		text += fmt.Sprintf(", of %s planned", words.Count(r.Planned))
 	}
-	return "PASS: " + text
+	return words.Verdict(r.Complete, r.Mismatches) + ": " + text
 }
 
 func (r *Result) coverage() string {

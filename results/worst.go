@@ -53,7 +53,7 @@ func addWorst(list, more []Case) []Case {
 
 // WorstTable returns a heading and a row for each of the worst cases of m, which is one of the result's modes.
 func (r *Result) WorstTable(m Mode) [][]string {
-	rows := [][]string{{"input", "got", "want", "error, " + r.unit(), "verdict"}}
+	rows := [][]string{{"input", "got", "want", "error, " + words.Unit(r.ErrorUnit), "verdict"}}
 	for _, c := range m.Worst {
 		verdict := cmp.Or(string(c.Kind), "passes")
 		if c.Note != "" {
@@ -63,8 +63,6 @@ func (r *Result) WorstTable(m Mode) [][]string {
 	}
 	return rows
 }
-
-func (r *Result) unit() string { return map[string]string{"ulp": "ULP", "steps": "steps"}[r.ErrorUnit] }
 
 // ErrorText formats an error of the result.
 func (r *Result) ErrorText(e ErrorSize) string {

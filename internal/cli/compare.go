@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -57,7 +56,7 @@ func (c *compareCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	r.Functions = strings.Split(strings.Join(args, ","), ",")
+	r.Functions = functionsIn(args)
 	command := func(function string) []string {
 		return slices.Concat([]string{"everyfloat", "compare", function, "--base", c.bases[0]}, c.Command(function, 0)[3:])
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"everyfloat.example/everyfloat/internal/engine"
+	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/recording/splice"
 	"everyfloat.example/everyfloat/internal/sweep"
 	"everyfloat.example/everyfloat/internal/sweep/moved"
@@ -59,8 +60,8 @@ func (c Check) withSampleOf(folder string) runner.Plan {
 // compareWithBaseline sets the outcome's Change, if there is a baseline. It does not run the candidate.
 func compareWithBaseline(ctx context.Context, o *Outcome, c Check, tonight opened, folder string) (err error) {
 	baseline := opened{path: c.fileIn(folder, recordingExtension)}
-	if !exists(baseline.path) {
-		if exists(c.fileIn(folder, resultExtension)) {
+	if !files.Exists(baseline.path) {
+		if files.Exists(c.fileIn(folder, resultExtension)) {
 			return fmt.Errorf("%s is missing", baseline.path)
 		}
 		return nil

@@ -141,7 +141,7 @@ func (p *Plan) claim() error {
 			}
 		}
 	}
-	if !exists(p.path(".gitignore")) {
+	if !files.Exists(p.path(".gitignore")) {
 		if err := writeBytes(p.path(".gitignore"), []byte(ignoreAllButBaselines)); err != nil {
 			return err
 		}
@@ -158,11 +158,6 @@ func (p *Plan) discard(folder string) error {
 		return err
 	}
 	return os.RemoveAll(p.path(trashFolder))
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path) // a broken link must be reported, not taken for no file
-	return !errors.Is(err, fs.ErrNotExist)
 }
 
 func write(path string, fill func(io.Writer) error) error {

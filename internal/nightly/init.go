@@ -3,6 +3,8 @@ package nightly
 import (
 	_ "embed"
 	"fmt"
+
+	"everyfloat.example/everyfloat/internal/files"
 )
 
 //go:embed starter.toml
@@ -10,7 +12,7 @@ var starter []byte
 
 // Init writes a commented plan to path, unless a file is there.
 func Init(path string) error {
-	if exists(path) {
+	if files.Exists(path) {
 		return fmt.Errorf("%s exists already, and was left as it is", path)
 	}
 	return writeBytes(path, starter)

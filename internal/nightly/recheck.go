@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/nightly/checkpoint"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
@@ -41,7 +42,7 @@ func (p *Plan) only(id string) (*Plan, error) {
 	var names []string
 	for _, e := range p.file.Entries {
 		if function, ok := strings.CutPrefix(id, e.Name+"/"); ok && !strings.Contains(function, "/") {
-			if !exists(fileIn(p.Baselines, e.Name, function, recordingExtension)) {
+			if !files.Exists(fileIn(p.Baselines, e.Name, function, recordingExtension)) {
 				return nil, fmt.Errorf("%s has no baseline in %s", id, p.Baselines)
 			}
 			only, f := *p, *p.file

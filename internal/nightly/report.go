@@ -126,7 +126,7 @@ func (o Outcome) News() string {
 	switch known := o.Change != nil && o.Change.Faults != nil && o.Change.Faults.New == 0; {
 	case !o.Broken():
 	case !known:
-		fmt.Fprintf(&text, "%s against %s (%s)\n%s", cireport.Found(o.Result, o.Result.Mismatches),
+		fmt.Fprintf(&text, "%s against %s (%s)\n%s", words.Mismatches(o.Result.Mismatches, o.Result.Counted),
 			o.Result.Reference.Source, o.Result.Plan.Policy, cireport.Findings(o.Result))
 	case o.Gate.needsPolicy():
 		fmt.Fprintf(&text, "the policy is still broken, by no new fault (%s)\n", o.Result.Plan.Policy)

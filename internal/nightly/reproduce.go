@@ -41,8 +41,7 @@ func mayTakeVectors(r *results.Result) bool {
 }
 
 // changedPart returns the least that must be run to see the first change again, or the first for the worse.
-// Vector code needs its block, to have the
-// same neighbours. A change only in other lanes shows only in the counts of the whole check.
+// Vector code needs its block, to have the same neighbours. A change only in other lanes needs the whole check.
 func (p *Plan) changedPart(o Outcome) (Part, error) {
 	if len(o.Change.Modes) == 0 || len(o.Change.Modes[0].Blocks) == 0 {
 		return Part{}, nil

@@ -15,6 +15,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"everyfloat.example/everyfloat/internal/engine"
+	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/merging"
 	"everyfloat.example/everyfloat/internal/nightly/checkpoint"
 	"everyfloat.example/everyfloat/internal/recording/set"
@@ -222,7 +223,7 @@ func (p *Plan) sweepShard(ctx context.Context, s results.Shard, o Options) (Stat
 
 // isLeftOut reports whether a failed check is only a function that "all" took in, and that the source never had.
 func (p *Plan) isLeftOut(c Check, f failure) bool {
-	return c.Optional && f.Lacks && !exists(c.fileIn(p.Baselines, recordingExtension)) && !set.Holds(c.Plan.Reference, c.Plan.Suite.Name())
+	return c.Optional && f.Lacks && !files.Exists(c.fileIn(p.Baselines, recordingExtension)) && !set.Holds(c.Plan.Reference, c.Plan.Suite.Name())
 }
 
 func (p *Plan) checkpointOf(c Check, s results.Shard) string {

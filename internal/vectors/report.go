@@ -129,12 +129,7 @@ func (r *Report) WriteText(w io.Writer) error {
 	if r.Environment != (results.Environment{}) {
 		policy += "; " + r.Environment.String()
 	}
-	verdict := "PASS"
-	if !r.Complete {
-		verdict = "INCOMPLETE"
-	} else if r.Mismatches > 0 {
-		verdict = "FAIL"
-	}
+	verdict := words.Verdict(r.Complete, r.Mismatches)
 	fmt.Fprintf(&text, "%s: %s in %s from %s (%s; %s skipped)%s\n", verdict, words.Plural(r.Mismatches, "mismatch"),
 		words.Plural(r.Inputs, "input"), words.Plural(uint64(len(r.Files)), "file"), policy, words.Plural(r.Skipped, "line"), r.whatWasSkipped())
 	_, err := io.WriteString(w, text.String())

@@ -3,13 +3,12 @@
 package set
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"slices"
 	"strings"
 
+	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/source"
 	"everyfloat.example/everyfloat/suites"
@@ -28,11 +27,7 @@ func InFolder(folder string) string {
 	return strings.TrimSuffix(strings.TrimSuffix(folder, "/"), string(os.PathSeparator)) + "/{function}" + extension
 }
 
-// has is also true of a file that cannot be read, such as a broken link, so that it is never passed over.
-func has(pattern, function string) bool {
-	_, err := os.Lstat(session.FillIn(pattern, function))
-	return !errors.Is(err, fs.ErrNotExist)
-}
+func has(pattern, function string) bool { return files.Exists(session.FillIn(pattern, function)) }
 
 // Holds reports whether a source, which may be nil, is a set of recordings with one of a function.
 func Holds(s source.Source, function string) bool {

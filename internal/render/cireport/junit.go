@@ -102,7 +102,7 @@ func Cases(class string, r *results.Result) (cases []Case) {
 		case !r.Complete:
 			c.Error = &Problem{r.Verdict(), details}
 		case m.Mismatches > 0:
-			c.Failure = &Problem{fmt.Sprintf("%s in %s", Found(r, m.Mismatches), words.Plural(m.Inputs, "input")), details}
+			c.Failure = &Problem{fmt.Sprintf("%s in %s", words.Mismatches(m.Mismatches, r.Counted), words.Plural(m.Inputs, "input")), details}
 		}
 		c.Output = strings.Join(append([]string{r.Verdict(), "candidate: " + r.Candidate.Origin.String()}, r.Remarks()...), "\n")
 		cases = append(cases, c)
@@ -111,14 +111,6 @@ func Cases(class string, r *results.Result) (cases []Case) {
 		cases = append(cases, Case{Name: r.Function + " " + m.String(), Class: class, Skipped: &Problem{Message: "this mode was not run"}})
 	}
 	return cases
-}
-
-// Found words a count of r's mismatches, which are blocks against digests.
-func Found(r *results.Result, mismatches uint64) string {
-	if r.Counted == "blocks" {
-		return words.Plural(mismatches, "differing block")
-	}
-	return words.Plural(mismatches, "mismatch")
 }
 
 // ResultJUnit writes one result.

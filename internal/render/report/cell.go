@@ -42,21 +42,14 @@ func (c cell) Found() string {
 }
 
 // Mismatches is that figure with its noun.
-func (c cell) Mismatches() string {
-	if c.Result.Counted == "blocks" {
-		return words.Plural(c.Tally.Mismatches, "differing block")
-	}
-	return words.Plural(c.Tally.Mismatches, "mismatch")
-}
-
-var errorUnits = map[string]string{"ulp": "ULP", "steps": "steps"}
+func (c cell) Mismatches() string { return words.Mismatches(c.Tally.Mismatches, c.Result.Counted) }
 
 // Unit is that of the errors, or empty if none was measured.
 func (c cell) Unit() string {
 	if c.Tally.WorstInput == "" {
 		return ""
 	}
-	return errorUnits[c.Result.ErrorUnit]
+	return words.Unit(c.Result.ErrorUnit)
 }
 
 // Ranges returns the tally of each range.

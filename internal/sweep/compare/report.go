@@ -107,11 +107,5 @@ func (r *Report) verdict() string {
 	if left := len(r.Missing) + len(r.Skipped); left > 0 {
 		text += fmt.Sprintf("; %d not run", left)
 	}
-	switch {
-	case !r.Complete:
-		return "INCOMPLETE: " + text
-	case r.Worse > 0:
-		return "FAIL: " + text
-	}
-	return "PASS: " + text
+	return words.Verdict(r.Complete, r.Worse) + ": " + text
 }

@@ -6,17 +6,14 @@ import (
 	"math"
 	"slices"
 
+	"everyfloat.example/everyfloat/internal/merging"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 )
 
-const (
-	// MaxExamples is how many examples of each effect a mode keeps: those with the lowest inputs.
-	MaxExamples = 5
-	// maxBlocks is how many intervals of blocks a mode keeps: the lowest.
-	maxBlocks = 4096
-)
+// MaxExamples is how many examples of each effect a mode keeps: those with the lowest inputs.
+const MaxExamples = 5
 
 // Effect is what a change means under the policy. It is empty if the output was not judged.
 type Effect string
@@ -97,7 +94,7 @@ func (t Tally) Of(effect Effect) []Example {
 func (t *Tally) Add(later Tally) {
 	t.Changed, t.New, t.Fixed = t.Changed+later.Changed, t.New+later.New, t.Fixed+later.Fixed
 	t.Worse, t.Better = t.Worse+later.Worse, t.Better+later.Better
-	if len(later.Blocks) > 0 && len(t.Blocks) < maxBlocks {
+	if len(later.Blocks) > 0 && len(t.Blocks) < merging.MaxBlocks {
 		t.Blocks = t.Blocks.Union(later.Blocks)
 	}
 	if len(later.Examples) == 0 {

@@ -182,13 +182,7 @@ func (s *Survey) Verdict() string {
 	if left := len(s.Missing) + len(s.Skipped); left > 0 {
 		text += fmt.Sprintf("; %d not run", left)
 	}
-	switch {
-	case !s.Complete:
-		return "INCOMPLETE: " + text
-	case s.Mismatches > 0:
-		return "FAIL: " + text
-	}
-	return "PASS: " + text
+	return words.Verdict(s.Complete, s.Mismatches) + ": " + text
 }
 
 // WriteText writes one table of function by mode.

@@ -23,12 +23,12 @@ func Why(r *results.Result) string {
 	case !r.Complete:
 		reasons = append(reasons, "stopped early")
 	}
-	switch {
+	switch found := words.Mismatches(r.Mismatches, r.Counted); {
 	case r.Mismatches == 0:
 	case r.Counted == "blocks":
-		reasons = append(reasons, words.Plural(r.Mismatches, "differing block"))
+		reasons = append(reasons, found)
 	default:
-		reasons = append(reasons, words.Plural(r.Mismatches, "mismatch")+": "+mainKinds(r))
+		reasons = append(reasons, found+": "+mainKinds(r))
 	}
 	return strings.Join(reasons, "; ")
 }

@@ -106,16 +106,9 @@ func storedInfo(ctx context.Context, plan engine.Plan, s source.Source) session.
 	if !session.TraitsOf(s).Stored {
 		return session.Info{}
 	}
-	request := session.Request{Suite: plan.Suite, Ranges: plan.Ranges, Modes: plan.Modes, Environment: plan.Environment}
-	if plan.Ranges == nil {
-		request.Ranges = ranges.Span(0, plan.Suite.Size())
-	}
-	opened, err := s.Open(ctx, &request)
-	if err != nil {
-		return session.Info{}
-	}
-	defer opened.Close()
-	return opened.Info()
+	plan.Candidate = s
+	info, _ := engine.Inspect(ctx, plan)
+	return info
 }
 
 func (f *File) holds(suite, first *suites.Suite) error {

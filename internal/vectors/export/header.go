@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 )
@@ -30,7 +31,7 @@ func (d *document) header(mark string) string {
 	if d.inputsOnly {
 		lines = append(lines, "These are inputs alone, which check judges against exact.")
 	} else {
-		lines = append(lines, "Each case wants the reference's result bit for bit. Its error is in "+strings.Replace(first.ErrorUnit, "ulp", "ULP", 1)+".")
+		lines = append(lines, "Each case wants the reference's result bit for bit. Its error is in "+words.Unit(first.ErrorUnit)+".")
 	}
 	for _, t := range d.tables {
 		if line := "To run them: everyfloat check FILE --impl SRC" + d.flagsFor(t); !d.code && !slices.Contains(lines, line) {
