@@ -116,12 +116,15 @@ type Outputs struct {
 }
 
 // NewOutputs returns buffers for the largest block.
-func NewOutputs() *Outputs {
-	out := &Outputs{Residual: make([]float32, Size)}
+func NewOutputs() *Outputs { return NewOutputsFor(Size) }
+
+// NewOutputsFor returns buffers for n inputs, which only a source that takes longer blocks needs.
+func NewOutputsFor(n int) *Outputs {
+	out := &Outputs{Residual: make([]float32, n)}
 	for m := range out.Bits {
-		out.Bits[m] = make([]uint32, Size)
-		out.Moved[m] = make([]uint32, Size)
-		out.Flags[m] = make([]Flags, Size)
+		out.Bits[m] = make([]uint32, n)
+		out.Moved[m] = make([]uint32, n)
+		out.Flags[m] = make([]Flags, n)
 	}
 	out.ownMoved = out.Moved
 	return out

@@ -69,6 +69,10 @@ type Info struct {
 	// Lanes is above 1 if a result may depend on the inputs beside it. It is the width of the source's vectors.
 	Lanes int
 
+	// LongestBlock is set by a source that wants more than [block.Size] inputs in a call, as a GPU does, up to 2^20.
+	// It gets them when it is served as a worker.
+	LongestBlock int
+
 	// Directs is set if it gives residuals, and its results in the directed modes are always those of kernel.Direct.
 	Directs bool
 

@@ -15,8 +15,10 @@ const Version = 1
 const (
 	greetingPrefix = "everyfloat worker "
 
-	// MaxCount is the most inputs in one request.
+	// MaxCount is the most inputs in one request, unless the worker asks for larger batches.
 	MaxCount = 1 << 16
+	// MaxBatch is the largest batch that it may ask for, which is a whole task.
+	MaxBatch = 1 << 20
 	// MaxText is the largest frame that is not outputs. An Open may list a million inputs.
 	MaxText = 64 << 20
 )

@@ -60,9 +60,7 @@ func commas[T any](items []T) string {
 // Order is what a worker is opened for.
 type Order struct {
 	*session.Request
-	// Shared says that answers go in the memory of descriptor 3, and their frames are empty. It is only for a worker that
-	// is a copy of the same program.
-	Shared bool
+	Memory string // the token of the [Shared] memory that is offered, if any
 }
 
 // terms are the parts of an order that a worker must repeat, to show that it has not passed over any.
@@ -90,7 +88,7 @@ type plan struct {
 func (o Order) Frame() ([]byte, error) {
 	text, err := json.Marshal(plan{o.Suite.Spec(), o.Ranges, o.Modes, o.Environment.Tininess})
 	f := o.terms()
-	f["flags"], f["shared"], f["plan"] = flag(o.Flags), flag(o.Shared), string(text)
+	f["flags"], f["memory"], f["plan"] = flag(o.Flags), o.Memory, string(text)
 	return f.frame(Open), err
 }
 
@@ -100,7 +98,7 @@ func parseOrder(text []byte) (o Order, err error) {
 	if err := json.Unmarshal([]byte(f["plan"]), &p); err != nil {
 		return o, fmt.Errorf("cannot read the plan: %w", err)
 	}
-	o = Order{&session.Request{Ranges: p.Ranges, Modes: p.Modes, Flags: f["flags"] == "1", Without: f.list("without")}, f["shared"] == "1"}
+	o = Order{&session.Request{Ranges: p.Ranges, Modes: p.Modes, Flags: f["flags"] == "1", Without: f.list("without")}, f["memory"]}
 	o.Environment = results.Environment{FlushToZero: f["ftz"] == "1", DenormalsAreZero: f["daz"] == "1", Tininess: p.Tininess}
 	if f["x87"] != "" {
 		if o.Environment.X87Precision, err = strconv.Atoi(f["x87"]); err != nil {
@@ -115,6 +113,8 @@ func parseOrder(text []byte) (o Order, err error) {
 type Offer struct {
 	session.Info
 	Indexes bool // it wants each input's index along with its arguments
+	Batch   int  // the most outputs that it wants to give in one answer
+	Shared  bool // its answers are in the memory that was offered, and their frames are empty
 }
 
 const notePrefix, maxLanes = "note.", 64
@@ -138,6 +138,9 @@ func (offer Offer) frame(order Order) []byte {
 	f["modes"], f["covers"] = commas(offer.Modes), commas(offer.Coverage)
 	f["flags"], f["errno"], f["indexes"] = flag(offer.Flags), flag(offer.Errno), flag(offer.Indexes)
 	f["lanes"] = strconv.Itoa(max(offer.Lanes, 1))
+	if f["batch"] = strconv.Itoa(max(offer.Batch, MaxCount)); offer.Shared {
+		f["memory"] = order.Memory
+	}
 	f["features"], f["disabled"] = commas(origin.Features), commas(origin.Disabled)
 	for key, value := range offer.plainFields() {
 		f[key] = *value
@@ -180,6 +183,10 @@ func (o Order) Accept(text []byte) (offer Offer, err error) {
 	if offer.Lanes, err = strconv.Atoi(cmp.Or(f["lanes"], strconv.Itoa(session.UsualLanes))); err != nil || offer.Lanes < 1 || offer.Lanes > maxLanes {
 		return offer, fmt.Errorf("the worker's line lanes=%s is not a number from 1 to %d", f["lanes"], maxLanes)
 	}
+	if offer.Batch, err = strconv.Atoi(cmp.Or(f["batch"], strconv.Itoa(MaxCount))); err != nil || offer.Batch < MaxCount || offer.Batch > MaxBatch {
+		return offer, fmt.Errorf("the worker's line batch=%s is not a number from %d to %d", f["batch"], MaxCount, MaxBatch)
+	}
+	offer.Shared = o.Memory != "" && f["memory"] == o.Memory
 	if offer.Indexes || offer.Coverage != nil { // it cannot be asked for other values
 		offer.Lanes = 1
 	}

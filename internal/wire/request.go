@@ -36,13 +36,9 @@ func (set Modes) list() (list []ranges.Mode) {
 	return list
 }
 
-// MaxCount returns the most inputs in a request for these modes. Where answers come in shared memory, one mode may take
-// the room of four, since round trips are most of what is left to pay.
-func (m Modes) MaxCount(shared bool) int {
-	if shared && m&(m-1) == 0 {
-		return 4 * MaxCount
-	}
-	return MaxCount
+// MaxCount returns the most inputs in a request for these modes, of a worker with this batch. It is a power of two.
+func (m Modes) MaxCount(batch int) int {
+	return 1 << (bits.Len(uint(max(MaxCount, batch/max(bits.OnesCount32(uint32(m)), 1)))) - 1)
 }
 
 // AppendRequest appends the frame that asks for a prepared block, which may be as long as [Modes.MaxCount].
@@ -71,7 +67,7 @@ func AppendRequest(dst []byte, b *block.Block, modes Modes, types []suites.Type,
 
 // request is a [Span] or [List] frame as a worker reads it.
 type request struct {
-	shared bool // its answer goes in shared memory
+	batch int
 	block.Block
 	modes Modes
 
@@ -85,7 +81,7 @@ func (r *request) parse(tag Tag, payload []byte, spec suites.Spec, indexes bool)
 	}
 	count := le.Uint32(payload[4:])
 	r.modes, r.Block = Modes(le.Uint32(payload)), block.Block{N: int(count), First: le.Uint64(payload[8:])}
-	if payload = payload[requestHead:]; count < 1 || count > uint32(r.modes.MaxCount(r.shared)) || r.modes < 1 || r.modes > 15 || r.First >= spec.Size {
+	if payload = payload[requestHead:]; count < 1 || count > uint32(r.modes.MaxCount(r.batch)) || r.modes < 1 || r.modes > 15 || r.First >= spec.Size {
 		return Violation("a request's modes, count or first input is out of range")
 	}
 	if tag == Span {
@@ -129,9 +125,9 @@ func (r *request) parse(tag Tag, payload []byte, spec suites.Spec, indexes bool)
 
 func width(t suites.Type) int { return number.Of(t).Bits / 8 }
 
-// part returns the block of up to [block.Size] inputs that starts at the request's at'th.
-func (r *request) part(at int) *block.Block {
-	b := &block.Block{First: r.Index(at), N: min(block.Size, r.N-at)}
+// part returns the block of up to size inputs that starts at the request's at'th.
+func (r *request) part(at, size int) *block.Block {
+	b := &block.Block{First: r.Index(at), N: min(size, r.N-at)}
 	if r.Args != nil {
 		b.Args = r.Args[at : at+b.N]
 	}
@@ -153,6 +149,8 @@ type Answer struct {
 type Shared struct {
 	File   *os.File
 	Memory []byte
+	// Token is the text at its start, by which a worker knows that its descriptor 3 is this memory.
+	Token string
 }
 
 func (a *Answer) bytesPerMode() int {

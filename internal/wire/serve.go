@@ -33,7 +33,7 @@ func Serve(in io.Reader, out io.Writer, pick func(function string) (source.Sourc
 	frames, read, worked := make(chan frame), make(chan error, 1), make(chan error, 1)
 	go func() { read <- readFrames(ctx, NewReader(in), frames) }()
 	go func() {
-		s := &server{out: out, outputs: block.NewOutputs()}
+		s := &server{out: out}
 		err := errors.New("the function ended its goroutine")
 		defer func() { worked <- err }()
 		if err = s.work(ctx, frames, pick); err != nil {
@@ -96,13 +96,18 @@ func complaint(err error) []byte {
 	return TextFrame(Failed, err.Error())
 }
 
+// sharedBatch is for answers in shared memory, where round trips are most of what is left to pay. A larger one would
+// leave the second-level cache.
+const sharedBatch = 1 << 18
+
 type server struct {
-	out     io.Writer
-	session session.Session
-	offer   Offer
-	outputs *block.Outputs
-	reply   []byte
-	shared  *Shared
+	blockSize int
+	out       io.Writer
+	session   session.Session
+	offer     Offer
+	outputs   *block.Outputs
+	reply     []byte
+	shared    *Shared
 }
 
 func (s *server) work(ctx context.Context, frames <-chan frame, pick func(string) (source.Source, error)) error {
@@ -114,11 +119,7 @@ func (s *server) work(ctx context.Context, frames <-chan frame, pick func(string
 	if err != nil {
 		return err
 	}
-	if order.Disposable = true; order.Shared {
-		if s.shared, err = inheritedShared(); err != nil {
-			return err
-		}
-	}
+	order.Disposable, s.shared = true, inheritedShared(order.Memory)
 	from, err := pick(order.Suite.Name())
 	if err != nil {
 		return err
@@ -134,11 +135,16 @@ func (s *server) work(ctx context.Context, frames <-chan frame, pick func(string
 	if info.Digests != nil {
 		return fmt.Errorf("%s holds only digests, not outputs", from)
 	}
-	s.offer = Offer{Info: info, Indexes: !info.Live}
+	s.offer = Offer{Info: info, Indexes: !info.Live, Batch: info.LongestBlock, Shared: s.shared != nil}
+	if s.offer.Shared {
+		s.offer.Batch = max(s.offer.Batch, sharedBatch)
+	}
+	s.blockSize = max(block.Size, info.LongestBlock)
+	s.outputs = block.NewOutputsFor(s.blockSize)
 	if _, err := s.out.Write(s.offer.frame(order)); err != nil {
 		return err
 	}
-	r := request{shared: s.shared != nil}
+	r := request{batch: s.offer.Batch}
 	for f := range frames {
 		if err := r.parse(f.tag, f.payload, order.Suite.Spec(), s.offer.Indexes); err != nil {
 			return err
@@ -166,8 +172,8 @@ func (s *server) answer(r *request) error {
 	if err := s.offer.Check(nil, modes); err != nil {
 		return err
 	}
-	for at := 0; at < r.N; at += block.Size {
-		b := r.part(at)
+	for at := 0; at < r.N; at += s.blockSize {
+		b := r.part(at, s.blockSize)
 		s.outputs.Reset(b.N)
 		if err := s.session.Fill(b, modes, s.outputs); err != nil {
 			return err

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"crypto/rand"
 	"errors"
 	"os"
 	"runtime"
@@ -8,8 +9,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// sharedSize holds the longest answer: outputs, flags and twins in four modes.
-const sharedSize = 4 * (4 + 1 + 4) * MaxCount
+// sharedSize holds the longest answer, with outputs, flags and twins. Pages that are never written cost nothing.
+const sharedSize = (4 + 1 + 4) * MaxBatch
 
 // NewShared returns memory to pass to a worker.
 func NewShared() (*Shared, error) {
@@ -18,20 +19,34 @@ func NewShared() (*Shared, error) {
 		return nil, os.NewSyscallError("memfd_create", err)
 	}
 	file := os.NewFile(uintptr(fd), "shared memory")
-	if err := file.Truncate(sharedSize); err != nil {
+	var shared *Shared
+	if err = file.Truncate(sharedSize); err == nil {
+		shared, err = mapShared(fd)
+	}
+	if err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
-	return mapShared(file)
+	shared.File, shared.Token = file, rand.Text()
+	copy(shared.Memory, shared.Token)
+	return shared, nil
 }
 
-func inheritedShared() (*Shared, error) { return mapShared(os.NewFile(3, "shared memory")) }
-
-func mapShared(file *os.File) (*Shared, error) {
-	memory, err := unix.Mmap(int(file.Fd()), 0, sharedSize, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED)
-	if err != nil {
-		return nil, errors.Join(os.NewSyscallError("mmap", err), file.Close())
+// inheritedShared returns nil if descriptor 3 is not the memory with this token, as behind ssh.
+func inheritedShared(token string) *Shared {
+	start := make([]byte, len(token))
+	if _, err := unix.Pread(3, start, 0); err != nil || token == "" || string(start) != token {
+		return nil
 	}
-	shared := &Shared{file, memory}
+	shared, _ := mapShared(3) // without it the answers go through the pipe
+	return shared
+}
+
+func mapShared(fd int) (*Shared, error) {
+	memory, err := unix.Mmap(fd, 0, sharedSize, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED)
+	if err != nil {
+		return nil, os.NewSyscallError("mmap", err)
+	}
+	shared := &Shared{Memory: memory}
 	// A call that was abandoned as hung may still read it, so only the collector can tell when it is free.
 	runtime.AddCleanup(shared, func(memory []byte) { _ = unix.Munmap(memory) }, memory)
 	return shared, nil

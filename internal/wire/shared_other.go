@@ -2,9 +2,7 @@
 
 package wire
 
-import "errors"
-
 // NewShared returns nil, since here answers go through the pipe.
 func NewShared() (*Shared, error) { return nil, nil }
 
-func inheritedShared() (*Shared, error) { return nil, errors.ErrUnsupported }
+func inheritedShared(string) *Shared { return nil }

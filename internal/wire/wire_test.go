@@ -97,8 +97,8 @@ func TestRequestsRoundTrip(t *testing.T) {
 }
 
 func TestOfferRoundTrips(t *testing.T) {
-	order := Order{&session.Request{Suite: suites.Pow, Flags: true, Environment: results.Environment{FlushToZero: true, X87Precision: 53}, Without: []string{"fma"}}, false}
-	sent := Offer{Indexes: true, Info: session.Info{
+	order := Order{&session.Request{Suite: suites.Pow, Flags: true, Environment: results.Environment{FlushToZero: true, X87Precision: 53}, Without: []string{"fma"}}, ""}
+	sent := Offer{Indexes: true, Batch: MaxBatch, Info: session.Info{
 		Modes: []ranges.Mode{ranges.Nearest, ranges.Down}, Coverage: ranges.Span(5, 9), Notes: []string{"a note"}, Live: true, Flags: true, Errno: true,
 		Lanes: 1,
 		Side: results.Side{Recording: "abc", Origin: results.Origin{

@@ -7,36 +7,38 @@ import (
 
 	"everyfloat.example/everyfloat/internal/recording/set"
 	"everyfloat.example/everyfloat/internal/session"
+	"everyfloat.example/everyfloat/internal/session/settings"
 	"everyfloat.example/everyfloat/source"
 )
 
 // A pattern is a source whose name has {function} or {name}. It is filled in when the source is opened, so it serves
 // every command, and a supervised child too.
 type pattern struct {
+	with         settings.List
 	prefix, rest string
-	parse        func(rest string) (source.Source, error)
+	parse        parser
 	traits       session.Traits
 }
 
 // parsePattern reads the name as it stands, to learn its traits and to refuse a bad one early.
-func parsePattern(prefix, rest string, parse func(string) (source.Source, error)) (source.Source, error) {
-	literal, err := parse(rest)
+func parsePattern(with settings.List, prefix, rest string, parse parser) (source.Source, error) {
+	literal, err := parse(with, rest)
 	if errors.Is(err, fs.ErrNotExist) { // a model is read as it is parsed
-		return &pattern{prefix, rest, parse, session.Traits{Named: true, File: rest}}, nil
+		return &pattern{with, prefix, rest, parse, session.Traits{Named: true, File: rest}}, nil
 	}
 	if err != nil {
 		return nil, err
 	}
-	return &pattern{prefix, rest, parse, session.TraitsOf(literal)}, nil
+	return &pattern{with, prefix, rest, parse, session.TraitsOf(literal)}, nil
 }
 
-func (p *pattern) String() string { return p.prefix + p.rest }
+func (p *pattern) String() string { return string(p.with) + p.prefix + p.rest }
 
 func (p *pattern) Traits() session.Traits { return p.traits }
 
 func (p *pattern) Open(ctx context.Context, request *session.Request) (opened session.Session, err error) {
 	function := request.Suite.Name()
-	s, err := p.parse(session.FillIn(p.rest, function))
+	s, err := p.parse(settings.List(session.FillIn(string(p.with), function)), session.FillIn(p.rest, function))
 	if err == nil {
 		opened, err = s.Open(ctx, request)
 	}

@@ -11,6 +11,7 @@ import (
 	"everyfloat.example/everyfloat/internal/profile"
 	"everyfloat.example/everyfloat/internal/recording/set"
 	"everyfloat.example/everyfloat/internal/session"
+	"everyfloat.example/everyfloat/internal/session/settings"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/internal/wire/child"
 	"everyfloat.example/everyfloat/refdata/shipped"
@@ -24,30 +25,44 @@ import (
 type Kind struct {
 	Form  string // "libm", or a prefix and what follows it, as in "lib:PATH[#SYMBOL]"
 	About string
-	parse func(rest string) (source.Source, error)
+	parse parser
+}
+
+// A parser reads what follows a kind's prefix.
+type parser func(with settings.List, rest string) (source.Source, error)
+
+// plain is the parser of a kind that takes no settings.
+func plain(parse func(rest string) (source.Source, error)) parser {
+	return func(with settings.List, rest string) (source.Source, error) {
+		if with != "" {
+			return nil, fmt.Errorf("settings such as %s stand only directly before compile:, java:, js:, opencl: or python:", strings.TrimSpace(string(with)))
+		}
+		return parse(rest)
+	}
 }
 
 // Kinds returns every kind, in order of form.
 func Kinds() []Kind {
 	return []Kind{
 		{"exact", "the correctly rounded result", always(source.Exact())},
-		{"exec:COMMAND", "a worker: another program, runtime, CPU or machine", parseCommand},
-		{"file:PATH", "a recording, a file of digests, a raw dump, or a folder of recordings", parseFile},
+		{"exec:COMMAND", "a worker: another program, runtime, CPU or machine", plain(parseCommand)},
+		{"file:PATH", "a recording, a file of digests, a raw dump, or a folder of recordings", plain(parseFile)},
 		{"go", "Go's math package, as float32(math.Asin(float64(x)))", always(source.Go())},
-		{"last:OP", "a model that is exact up to its last operation: add, muladd, fma or wide", lastop.Source},
+		{"last:OP", "a model that is exact up to its last operation: add, muladd, fma or wide", plain(lastop.Source)},
 		{"lib:PATH[#SYMBOL]", "a function of a shared library, or of another glibc's libm", withSymbol(library.Open)},
 		{"libm", "this system's C math library", always(library.Host())},
-		{"model:PATH", "a model, as fit writes it", parseModel},
-		{"shipped:NAME", "a reference that comes with everyfloat", parseShipped},
+		{"model:PATH", "a model, as fit writes it", plain(parseModel)},
+		{"shipped:NAME", "a reference that comes with everyfloat", plain(parseShipped)},
 		{"truncate", "for f64_to_f32: drop the low bits in every mode, as the Wii's N64 emulator does", always(source.Truncation())},
 		{"wasm:PATH[#EXPORT]", "a function of a WebAssembly module; nearest only", withSymbol(wasm.Open)},
-		{"windows:SRC", "Windows' rules for asinf, with SRC where they give no value; --profile windows sets it up", parseWindows},
-		{"without:FEATURES:SRC", "SRC with CPU features switched off, as in without:fma,avx2:libm", parseWithout},
+		{"windows:SRC", "Windows' rules for asinf, with SRC where they give no value; --profile windows sets it up", plain(parseWindows)},
+		{"without:FEATURES:SRC", "SRC with CPU features switched off, as in without:fma,avx2:libm", plain(parseWithout)},
 	}
 }
 
 // Parse returns the source that text names. It does not open it.
 func Parse(text string) (source.Source, error) {
+	with, text := settings.Cut(text)
 	prefix := prefixOf(text)
 	var prefixes []string
 	for _, k := range Kinds() {
@@ -55,17 +70,19 @@ func Parse(text string) (source.Source, error) {
 			continue
 		}
 		rest := text[len(prefix):]
-		if prefix != k.Form && strings.TrimSpace(rest) == "" {
+		if prefix != k.Form && !strings.HasPrefix(k.Form, prefix+"[") && strings.TrimSpace(rest) == "" {
 			return nil, fmt.Errorf("source %q is incomplete: write %s", text, k.Form)
 		}
 		// A kind that wraps another source leaves the pattern to that one.
-		if session.IsPattern(rest) && !strings.HasSuffix(k.Form, ":SRC") {
-			return parsePattern(prefix, rest, k.parse)
+		if session.IsPattern(string(with)+rest) && !strings.HasSuffix(k.Form, ":SRC") {
+			return parsePattern(with, prefix, rest, k.parse)
 		}
-		return k.parse(rest)
+		return k.parse(with, rest)
 	}
 	err := words.Unknown("source", text, prefixes)
-	if strings.ContainsAny(text, `./\`) {
+	if with != "" {
+		err = fmt.Errorf("%w; a setting with spaces needs quotes of its own, as in CFLAGS='-O2 -g' compile:mine.c", err)
+	} else if strings.ContainsAny(text, `./\`) {
 		err = fmt.Errorf("%w; a path needs a prefix, as in lib:PATH or file:PATH", err)
 	}
 	return nil, err
@@ -74,12 +91,12 @@ func Parse(text string) (source.Source, error) {
 // prefixOf returns a name as far as its first colon, or all of it.
 func prefixOf(name string) string { return strings.SplitAfterN(name, ":", 2)[0] }
 
-func always(s source.Source) func(string) (source.Source, error) {
-	return func(string) (source.Source, error) { return s, nil }
+func always(s source.Source) parser {
+	return plain(func(string) (source.Source, error) { return s, nil })
 }
 
-func withSymbol(open func(path, symbol string) source.Source) func(string) (source.Source, error) {
-	return func(rest string) (source.Source, error) { return open(session.CutSymbol(rest)), nil }
+func withSymbol(open func(path, symbol string) source.Source) parser {
+	return plain(func(rest string) (source.Source, error) { return open(session.CutSymbol(rest)), nil })
 }
 
 func parseFile(path string) (source.Source, error) {

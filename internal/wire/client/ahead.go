@@ -57,7 +57,7 @@ func (w *worker) Fill(b *block.Block, list []ranges.Mode, out *block.Outputs) er
 	}
 	follows, whole := b.Args == nil && b.First == s.next && modes == s.Modes, b.Args == nil && b.N == block.Size
 	if !follows || s.used+b.N > s.Count {
-		asked, most := *b, modes.MaxCount(w.shared != nil)
+		asked, most := *b, modes.MaxCount(w.offer.Batch)
 		if follows && whole && s.flowing {
 			asked.N = w.extend(b, uint64(most))
 		}

@@ -32,13 +32,19 @@ type worker struct {
 	ahead
 }
 
-// Open starts a worker, and returns it as the session of the source called name.
-func Open(ctx context.Context, name string, argv []string, request *session.Request) (session.Session, error) {
-	s, err := start(ctx, name, argv, request, nil)
+// Open starts a worker with env added to its environment, and returns it as the session of the source called name.
+func Open(ctx context.Context, name string, argv []string, request *session.Request, env ...string) (session.Session, error) {
+	w, err := start(ctx, name, argv, request, Own{Env: env}, false)
 	if errors.Is(err, syscall.ENOEXEC) {
 		err = fmt.Errorf("%w; a program for another system needs wine or qemu before it, and a script needs its interpreter", err)
 	}
-	return s, err
+	if err != nil {
+		return nil, err
+	}
+	if err := w.completeOrigin(argv); err != nil {
+		return nil, errors.Join(err, w.Close())
+	}
+	return w, nil
 }
 
 // Own is what a worker is given that is a copy of this program.
@@ -51,30 +57,33 @@ type Own struct {
 // OwnDescriptor follows the standard streams and the shared memory.
 const OwnDescriptor = 4
 
-// OpenOwn is [Open] for a copy of this program, which may print as it starts, and answers in shared memory.
+// OpenOwn is [Open] for a copy of this program, which may print as it starts, and knows its whole origin.
 func OpenOwn(ctx context.Context, name string, argv []string, request *session.Request, own Own) (session.Session, error) {
-	return start(ctx, name, argv, request, &own)
+	w, err := start(ctx, name, argv, request, own, true)
+	if err != nil {
+		return nil, err
+	}
+	return w, nil
 }
 
-func start(ctx context.Context, name string, argv []string, request *session.Request, own *Own) (session.Session, error) {
+func start(ctx context.Context, name string, argv []string, request *session.Request, own Own, isCopy bool) (*worker, error) {
 	off, err := features.Lookup(request.Without)
 	if err != nil {
 		return nil, err
 	}
-	env, launch := features.Environment(off), child.Start
-	var shared *wire.Shared
-	var inherited []*os.File
-	if own != nil {
+	env, launch, order := append(features.Environment(off), own.Env...), child.Start, wire.Order{Request: request}
+	if isCopy {
 		launch = child.StartCopy
-		if shared, err = wire.NewShared(); err != nil {
-			return nil, err
-		}
-		if env = append(env, own.Env...); shared != nil {
-			inherited = []*os.File{shared.File, own.File}
-			defer shared.File.Close()
-		}
 	}
-	order := wire.Order{Request: request, Shared: shared != nil}
+	shared, err := wire.NewShared()
+	if err != nil {
+		return nil, err
+	}
+	var inherited []*os.File
+	if shared != nil {
+		inherited, order.Memory = []*os.File{shared.File, own.File}, shared.Token
+		defer shared.File.Close()
+	}
 	opening, err := order.Frame()
 	if err != nil {
 		return nil, err
@@ -83,9 +92,9 @@ func start(ctx context.Context, name string, argv []string, request *session.Req
 	if err != nil {
 		return nil, err
 	}
-	w := &worker{name: name, process: p, shared: shared, silence: watchSilence(p), types: order.Suite.Spec().Args, ahead: newAhead(order.Request)}
+	w := &worker{name: name, process: p, silence: watchSilence(p), types: order.Suite.Spec().Args, ahead: newAhead(order.Request)}
 	w.frames = wire.NewReader(w.silence)
-	if own != nil {
+	if isCopy {
 		w.frames.SkipToGreeting()
 	}
 	if err := w.shakeHands(order, opening); err != nil {
@@ -94,11 +103,8 @@ func start(ctx context.Context, name string, argv []string, request *session.Req
 		}
 		return nil, errors.Join(err, w.Close())
 	}
-	w.offer.Side.Source = name
-	if own == nil {
-		if err := w.completeOrigin(argv); err != nil {
-			return nil, errors.Join(err, w.Close())
-		}
+	if w.offer.Side.Source = name; w.offer.Shared {
+		w.shared = shared
 	}
 	return w, nil
 }
