@@ -12,6 +12,8 @@ import (
 	"everyfloat.example/everyfloat/internal/recording/set"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/session/settings"
+	"everyfloat.example/everyfloat/internal/source/compile"
+	"everyfloat.example/everyfloat/internal/source/opencl"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/internal/wire/child"
 	"everyfloat.example/everyfloat/refdata/shipped"
@@ -44,6 +46,7 @@ func plain(parse func(rest string) (source.Source, error)) parser {
 // Kinds returns every kind, in order of form.
 func Kinds() []Kind {
 	return []Kind{
+		{"compile:FILE[,FILE...][#SYMBOL]", "C, C++ or Rust sources, objects and archives; CC, CFLAGS, RUNNER and others may stand before it", compile.Parse},
 		{"exact", "the correctly rounded result", always(source.Exact())},
 		{"exec:COMMAND", "a worker: another program, runtime, CPU or machine", plain(parseCommand)},
 		{"file:PATH", "a recording, a file of digests, a raw dump, or a folder of recordings", plain(parseFile)},
@@ -52,6 +55,7 @@ func Kinds() []Kind {
 		{"lib:PATH[#SYMBOL]", "a function of a shared library, or of another glibc's libm", withSymbol(library.Open)},
 		{"libm", "this system's C math library", always(library.Host())},
 		{"model:PATH", "a model, as fit writes it", plain(parseModel)},
+		{"opencl:[DEVICE][#NAME]", "a built-in of an OpenCL device, or a function of your own", opencl.Parse},
 		{"shipped:NAME", "a reference that comes with everyfloat", plain(parseShipped)},
 		{"truncate", "for f64_to_f32: drop the low bits in every mode, as the Wii's N64 emulator does", always(source.Truncation())},
 		{"wasm:PATH[#EXPORT]", "a function of a WebAssembly module; nearest only", withSymbol(wasm.Open)},
