@@ -1,0 +1,149 @@
+package symbols
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"everyfloat.example/everyfloat/internal/text/words"
+	"everyfloat.example/everyfloat/suites"
+)
+
+// mostSuggested is enough for a pattern of each vector width.
+const mostSuggested = 4
+
+// Table is the functions that a library defines.
+type Table struct {
+	Names []string
+	// Callable, if it is set, reports whether a symbol can be called as a function on this machine.
+	Callable func(symbol string, spec suites.Spec) bool
+	// Typed says that Callable checks the symbol's types. Otherwise a name such as asin is taken to be of float64.
+	Typed bool
+}
+
+var (
+	plainName  = words.Pattern(`^[\w.-]+$`)
+	saysFloat  = words.Pattern(`(?i)(^|_)(f32|fp32|float32|float)(_|$)`)
+	otherTypes = words.Pattern(`(?i)(^|_)(b?f16|fp16|half|f64|fp64|float64|double)(_|$)|\}_r$`) // lgammaf_r takes a pointer
+	// The part of a name that varies by function: the arguments in the vector ABI, and SLEEF's accuracy, which may be absent.
+	varying = words.Pattern(`^_ZGV[a-z]N\d+(v+)_|^Sleef_.*\}\d*(?:(_u\d+)$|_(u\d+))`)
+)
+
+// Suggest returns the few best patterns that find a function, given the symbol that was tried for it. The best finds
+// the most functions, and among equals it is the nearest to that symbol.
+func (t Table) Suggest(function, tried string) []string {
+	tried = strings.Replace(tried, function, "{function}", 1)
+	type scored struct {
+		pattern         string
+		finds, distance int
+	}
+	var all []scored
+	for _, f := range t.families() {
+		if _, ok := f.parts[function]; ok {
+			pattern := f.pattern()
+			all = append(all, scored{pattern, len(f.parts), levenshtein.ComputeDistance(tried, pattern)})
+		}
+	}
+	slices.SortFunc(all, func(a, b scored) int {
+		return cmp.Or(b.finds-a.finds, a.distance-b.distance, strings.Compare(a.pattern, b.pattern))
+	})
+	var best []string
+	for _, s := range all[:min(len(all), mostSuggested)] {
+		best = append(best, s.pattern)
+	}
+	return best
+}
+
+// A family is the patterns that are the same but for their varying part.
+type family struct {
+	head, tail string
+	parts      map[string]string // the preferred part for each function
+}
+
+// preferred puts the most accurate first, and last the one that states no accuracy.
+func preferred(a, b string) int {
+	if a == "" || b == "" {
+		return len(b) - len(a)
+	}
+	return cmp.Or(len(a)-len(b), strings.Compare(a, b))
+}
+
+func (f *family) pattern() string {
+	parts := slices.Compact(slices.SortedFunc(maps.Values(f.parts), preferred))
+	if len(parts) == 1 {
+		return f.head + parts[0] + f.tail
+	}
+	return f.head + "{" + strings.Join(parts, ",") + "}" + f.tail
+}
+
+func (t Table) families() map[string]*family {
+	specs := map[string]suites.Spec{}
+	for _, s := range suites.All() {
+		specs[s.Name()] = s.Spec()
+	}
+	families := map[string]*family{}
+	for _, symbol := range t.Names {
+		pattern, function := t.patternOf(symbol, specs)
+		if pattern == "" || t.Callable != nil && !t.Callable(symbol, specs[function]) {
+			continue
+		}
+		head, part, tail := cutVarying(pattern)
+		f := families[head+tail]
+		if f == nil {
+			f = &family{parts: map[string]string{}}
+			families[head+tail] = f
+		}
+		if f.head == "" || part != "" {
+			f.head, f.tail = head, tail
+		}
+		if other, ok := f.parts[function]; !ok || preferred(part, other) < 0 {
+			f.parts[function] = part
+		}
+	}
+	return families
+}
+
+func cutVarying(pattern string) (head, part, tail string) {
+	at := varying().FindStringSubmatchIndex(pattern)
+	for i := 2; i < len(at); i += 2 {
+		if at[i] >= 0 {
+			return pattern[:at[i]], pattern[at[i]:at[i+1]], pattern[at[i+1]:]
+		}
+	}
+	return pattern, "", ""
+}
+
+// patternOf finds a function's name among the words of a symbol. It takes whole words alone, since csinf, sincosf and
+// sinf64 are other functions. Only SLEEF's digits are known to be a number of lanes.
+func (t Table) patternOf(symbol string, specs map[string]suites.Spec) (pattern, function string) {
+	edges := []int{-1}
+	for i, c := range symbol + "_" {
+		if c == '_' || c == '.' || c == '-' {
+			edges = append(edges, i)
+		}
+	}
+	for i, start := range edges {
+		for _, end := range edges[i+1:] {
+			head, word := symbol[:start+1], symbol[start+1:end]
+			if strings.HasPrefix(head, "Sleef_") {
+				word = strings.TrimRight(word, "0123456789")
+			}
+			tail := symbol[len(head)+len(word):]
+			if _, ok := specs[word]; ok {
+				pattern, function = head+"{function}"+tail, word
+			} else if _, ok := specs[word+"f"]; ok && (t.Typed || saysFloat().MatchString(head+tail)) {
+				pattern, function = head+"{name}"+tail, word+"f"
+			} else {
+				continue
+			}
+			if !plainName().MatchString(symbol) || otherTypes().MatchString(pattern) {
+				return "", ""
+			}
+			return pattern, function
+		}
+	}
+	return "", ""
+}
