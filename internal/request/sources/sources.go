@@ -14,6 +14,7 @@ import (
 	"everyfloat.example/everyfloat/internal/session/settings"
 	"everyfloat.example/everyfloat/internal/source/compile"
 	"everyfloat.example/everyfloat/internal/source/opencl"
+	"everyfloat.example/everyfloat/internal/source/runtimes"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/internal/wire/child"
 	"everyfloat.example/everyfloat/refdata/shipped"
@@ -51,11 +52,14 @@ func Kinds() []Kind {
 		{"exec:COMMAND", "a worker: another program, runtime, CPU or machine", plain(parseCommand)},
 		{"file:PATH", "a recording, a file of digests, a raw dump, or a folder of recordings", plain(parseFile)},
 		{"go", "Go's math package, as float32(math.Asin(float64(x)))", always(source.Go())},
+		{"java:CLASS[#NAME]", "a static method of a Java class; JAVA and CLASSPATH may stand before it", runtimes.Java.Parse},
+		{"js:MODULE[#NAME]", "a JavaScript function, as in js:Math or js:./mine.mjs; NODE may stand before it", runtimes.JavaScript.Parse},
 		{"last:OP", "a model that is exact up to its last operation: add, muladd, fma or wide", plain(lastop.Source)},
 		{"lib:PATH[#SYMBOL]", "a function of a shared library, or of another glibc's libm", withSymbol(library.Open)},
 		{"libm", "this system's C math library", always(library.Host())},
 		{"model:PATH", "a model, as fit writes it", plain(parseModel)},
 		{"opencl:[DEVICE][#NAME]", "a built-in of an OpenCL device, or a function of your own", opencl.Parse},
+		{"python:MODULE[#NAME]", "a Python function, as in python:numpy or python:./mine.py; PYTHON may stand before it", runtimes.Python.Parse},
 		{"shipped:NAME", "a reference that comes with everyfloat", plain(parseShipped)},
 		{"truncate", "for f64_to_f32: drop the low bits in every mode, as the Wii's N64 emulator does", always(source.Truncation())},
 		{"wasm:PATH[#EXPORT]", "a function of a WebAssembly module; nearest only", withSymbol(wasm.Open)},

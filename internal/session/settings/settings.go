@@ -34,6 +34,17 @@ func (l List) Env() (env []string) {
 	return env
 }
 
+// WithDefaults is [List.Env], with each further NAME=VALUE whose variable has no value yet.
+func (l List) WithDefaults(defaults ...string) []string {
+	env := l.Env()
+	for _, setting := range defaults {
+		if variable, _, _ := strings.Cut(setting, "="); l.Get(variable) == "" {
+			env = append(env, setting)
+		}
+	}
+	return env
+}
+
 // Get returns the last setting of a variable, or else its value in this program's environment.
 func (l List) Get(variable string) string {
 	value := os.Getenv(variable)

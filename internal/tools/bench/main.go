@@ -15,6 +15,7 @@
 //	go run ./internal/tools/bench compare   compare, beside a sweep of each side
 //	go run ./internal/tools/bench worst     sweeps with --worst 100, beside the same without
 //	go run ./internal/tools/bench worker    the same library through workers
+//	go run ./internal/tools/bench runtimes  NumPy, Node and Java, beside a loop in each
 //	go run ./internal/tools/bench nightly   checkpoints, and plans with many shards or entries
 //	go run ./internal/tools/bench history   the report of 365 nights, beside that of 36
 //	go run ./internal/tools/bench shards    how even eight shards are
@@ -72,7 +73,7 @@ var cases = map[string]func(*bench){
 	"nightly": (*bench).nightly, "shards": (*bench).shards, "history": (*bench).history, "explain": (*bench).explain, "fit": (*bench).fit,
 	"pair": (*bench).pair, "nearest": (*bench).nearest, "vectors": (*bench).vectors,
 	"approximate": (*bench).approximate, "flags": (*bench).flags, "samples": (*bench).samples,
-	"neon": (*bench).neon, "compare": (*bench).compare, "worst": (*bench).worst,
+	"neon": (*bench).neon, "runtimes": (*bench).runtimes, "compare": (*bench).compare, "worst": (*bench).worst,
 }
 
 // These cases run one copy of the command at a time, and so can measure the build that users get.

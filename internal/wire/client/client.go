@@ -47,6 +47,18 @@ func Open(ctx context.Context, name string, argv []string, request *session.Requ
 	return w, nil
 }
 
+// OpenInterpreter is [Open] for a worker of ours that runs in an interpreter on this machine.
+func OpenInterpreter(ctx context.Context, name string, argv []string, request *session.Request, env []string) (session.Session, error) {
+	w, err := start(ctx, name, argv, request, Own{Env: env}, false)
+	if err != nil {
+		return nil, err
+	}
+	if err := w.completeInterpreted(env); err != nil {
+		return nil, errors.Join(err, w.Close())
+	}
+	return w, nil
+}
+
 // Own is what a worker is given that is a copy of this program.
 type Own struct {
 	Env []string

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -32,7 +33,7 @@ func (w *worker) completeOrigin(argv []string) error {
 	ofLauncher, _ := scripts.Find([]string{launcher}) // it may be a script itself, as pyenv's is
 	switch {
 	case !all:
-		w.note("%s names over %d files of code, and a change in the others will not be noticed", scripts.MaxFiles)
+		w.note(tooManyFiles, scripts.MaxFiles)
 	case unnamed && len(found) == len(ofLauncher) && last == launcher && filepath.Base(argv[0]) == argv[0]:
 		w.note("%s gives no sha256, and only %s is known of its code, so another change will not be noticed", launcher)
 	}
@@ -45,6 +46,35 @@ func (w *worker) completeOrigin(argv []string) error {
 	slices.Sort(found)
 	return session.NoteDependencies(origin, slices.DeleteFunc(slices.Compact(found), unreadable)...)
 }
+
+// completeInterpreted adds this machine, the interpreter's machine code, and the hash of the file that the worker names.
+// Unless the worker has hashed them, it adds the modules that the file names too.
+func (w *worker) completeInterpreted(env []string) (err error) {
+	origin, host := &w.offer.Side.Origin, session.Host()
+	origin.OS, origin.CPU, origin.Features = host.OS, host.CPU, host.Features
+	origin.Arch = cmp.Or(goArch[origin.Arch], origin.Arch)
+	var found []string
+	if filepath.IsAbs(origin.Library) && !unreadable(origin.Library) {
+		if origin.SHA256, err = files.Hash(origin.Library); err != nil {
+			return err
+		}
+		if all := true; len(origin.Dependencies) == 0 {
+			if found, all = scripts.From(origin.Library, env); !all {
+				w.note(tooManyFiles, scripts.MaxFiles)
+			}
+		}
+	}
+	for _, pid := range w.process.Members() {
+		found = append(found, session.MappedCode(pid)...)
+	}
+	slices.Sort(found)
+	return session.NoteDependencies(origin, slices.DeleteFunc(slices.Compact(found), unreadable)...)
+}
+
+// goArch has the runtimes' names for CPUs where they differ from Go's. An interpreter may be for another CPU than this program.
+var goArch = map[string]string{"x86_64": "amd64", "AMD64": "amd64", "x64": "amd64", "aarch64": "arm64", "ARM64": "arm64"}
+
+const tooManyFiles = "%s names over %d files of code, and a change in the others will not be noticed"
 
 func (w *worker) note(format string, detail any) {
 	w.offer.Notes = append(w.offer.Notes, fmt.Sprintf(format, w.name, detail))

@@ -76,6 +76,17 @@ func Find(argv []string) (paths []string, all bool) {
 	return s.queue[:min(len(s.queue), MaxFiles)], len(s.queue) <= MaxFiles
 }
 
+// From is [Find] for a module whose interpreter has env added to its environment.
+func From(module string, env []string) (paths []string, all bool) {
+	argv := []string{module}
+	for _, setting := range env {
+		if name, value, _ := strings.Cut(setting, "="); slices.Contains(searchPaths, name) {
+			argv = append(argv, value)
+		}
+	}
+	return Find(append(argv, module))
+}
+
 // read adds the files that a file names.
 func (s *search) read(path string) {
 	switch info, err := os.Stat(path); {

@@ -1,0 +1,1 @@
+class Helper { static float planted = 0.75f; }

@@ -1,0 +1,25 @@
+class Mine {
+  static float sqrtf(float x) { return (float) Math.sqrt(x); }
+  static double sqrtf(double x) { return 0; }
+  static double planted(double x) { return x == Helper.planted ? 1 : Math.sqrt(x); }
+  static String text(float x) { return "" + x; }
+  static float subf(float x, float y) { return x - y; }
+  static float digits(float x, float y, float z) { return 100 * x + 10 * y + z; }
+  static int toInt(float x) { return (int) x; }
+  static float fromInt(int n) { return n; }
+  static float narrow(double x) { return (float) x; }
+
+  static float prints(float x) {
+    System.out.println("OUTS");
+    return sqrtf(x);
+  }
+
+  static float raises(float x) {
+    if (x == Helper.planted) throw new ArithmeticException("not three quarters");
+    return sqrtf(x);
+  }
+}
+
+class Broken {
+  static { if (true) throw new IllegalStateException("it cannot be loaded"); }
+}

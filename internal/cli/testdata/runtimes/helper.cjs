@@ -1,0 +1,1 @@
+exports.PLANTED = 0.75;

@@ -1,0 +1,275 @@
+"""The worker for python:, started as: worker.py MODULE NAME... It serves the first NAME that MODULE has."""
+
+from __future__ import annotations
+
+import contextlib
+import ctypes
+import hashlib
+import importlib
+import os
+import platform
+import struct
+import sys
+import traceback
+import types
+import warnings
+from array import array
+from pathlib import Path
+from typing import Any, BinaryIO, Callable, NoReturn
+
+MODES = ["nearest", "zero", "up", "down"]
+# These are type codes of both the array module and NumPy.
+CODES = {"float32": "f", "float64": "d", "int32": "i", "uint32": "I", "fixed16.16": "i"}
+MEMORY = 3
+
+
+class WrongResultError(Exception):
+    """A result of the wrong type or length."""
+
+
+class Stream:
+    """The protocol's frames. What the function prints goes to standard error, and it reads nothing."""
+
+    def __init__(self) -> None:
+        self.input: BinaryIO = os.fdopen(os.dup(0), "rb")
+        self.output: BinaryIO = os.fdopen(os.dup(1), "wb")
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+        self.output.write(b"everyfloat worker 1\n")
+        self.output.flush()
+
+    def receive(self) -> tuple[bytes, bytes]:
+        header = self.input.read(8)
+        if len(header) < 8:
+            os._exit(0)
+        return header[:4], self.input.read(int.from_bytes(header[4:], "little") + 4)[:-4]
+
+    def send(self, tag: bytes, payload: bytes) -> None:
+        self.output.write(tag + len(payload).to_bytes(4, "little") + payload + tag)
+        self.output.flush()
+
+    def quit(self, tag: bytes, text: str) -> NoReturn:
+        self.send(tag, text.encode(errors="replace"))
+        os._exit(1)
+
+
+class Scalars:
+    """Calls a function once for each input."""
+
+    lanes, batch, on_this_cpu = 1, 1 << 16, True
+    manner = "one Python number at a time, and a float that it gives is rounded to float32"
+
+    def __init__(self, function: Callable[..., Any], args: list[str], result: str) -> None:
+        self.function, self.args, self.result = function, args, result
+
+    def span(self, first: int, count: int) -> Any:
+        return array("I", range(first, first + count)).tobytes()
+
+    def call(self, inputs: Any, count: int) -> memoryview:
+        values, arity = array(self.args[0], inputs), len(self.args)
+        results = list(map(self.function, *(values[i::arity] for i in range(arity))))
+        wanted, scalar = (float, "float32") if self.result == "f" else (int, "int32" if self.result == "i" else "uint32")
+        for found in set(map(type, results)):
+            if found is bool or not (issubclass(found, wanted) or found.__name__ == scalar):
+                raise WrongResultError(f"it gave the type {found.__name__}, not {wanted.__name__}")
+        return memoryview(array(self.result, results))
+
+
+class Arrays(Scalars):
+    """Calls a function with a new, contiguous NumPy array for each argument."""
+
+    lanes, batch, manner = 16, 1 << 18, "NumPy arrays"
+
+    def __init__(self, function: Callable[..., Any], args: list[str], result: str) -> None:
+        super().__init__(function, args, result)
+        self.numpy = importlib.import_module("numpy")
+        self.steps = self.numpy.arange(1 << 20, dtype="I")
+
+    def span(self, first: int, count: int) -> Any:
+        return self.steps[:count] + self.numpy.uint32(first)
+
+    def apply(self, columns: list[Any]) -> Any:
+        return self.function(*columns)
+
+    def call(self, inputs: Any, count: int) -> memoryview:
+        rows = self.numpy.frombuffer(inputs, self.args[0]).reshape(count, -1)
+        result = self.apply([self.numpy.require(column, requirements="CW") for column in rows.T])
+        if not hasattr(result, "__array__"):
+            raise WrongResultError(f"it gave the type {type(result).__name__}, not an array")
+        result, wanted = self.numpy.asarray(result), self.numpy.dtype(self.result)
+        if result.dtype != wanted or result.shape != (count,):
+            raise WrongResultError(f"it gave {result.dtype} of shape {result.shape}, not {wanted} of shape {(count,)}")
+        return memoryview(self.numpy.ascontiguousarray(result))
+
+
+class Tensors(Arrays):
+    """Calls a function with PyTorch's tensors."""
+
+    def __init__(self, function: Callable[..., Any], args: list[str], result: str, device: str = "") -> None:
+        super().__init__(function, args, result)
+        self.torch = importlib.import_module("torch")
+        self.device = self.torch.zeros(1, device=device or "cpu").device
+        name = self.torch.cuda.get_device_name(self.device) if self.device.type == "cuda" else self.device
+        self.manner = f"PyTorch tensors on {name}"
+        if self.device.type != "cpu":
+            self.batch, self.on_this_cpu = 1 << 20, False
+
+    def apply(self, columns: list[Any]) -> Any:
+        result = self.function(*(self.torch.from_numpy(column).to(self.device) for column in columns))
+        return result.detach().cpu() if self.torch.is_tensor(result) else result
+
+
+def choose_caller(function: Callable[..., Any], args: list[str], result: str) -> Scalars:
+    """Returns the way that ARRAYS names, or else the first that works of those that the module has imported."""
+    ways: dict[str, type[Scalars]] = {"torch": Tensors, "numpy": Arrays, "none": Scalars}
+    named, _, device = os.environ.get("ARRAYS", "").partition(":")
+    if named == "torch":
+        callers: list[Scalars] = [Tensors(function, args, result, device)]
+    elif named and (named not in ways or device):
+        raise ValueError(f"ARRAYS is numpy, torch, torch:DEVICE or none, not {os.environ['ARRAYS']}")
+    else:
+        names = [named] if named else [name for name in ways if name in sys.modules or name == "none"]
+        callers = [ways[name](function, args, result) for name in names]
+    # A trial also lets the function import and start what it needs, so that the origin has it.
+    for caller in callers:
+        for value in (0.5, 1.5) if args[0] in "fd" else (1,):
+            try:
+                caller.call((array(args[0], [value]) * (2 * len(args))).tobytes(), 2)
+            except WrongResultError:
+                return caller
+            except Exception:  # the sweep reports it, if it comes on an input that was asked for
+                continue
+            return caller
+    return callers[0]
+
+
+def rounding(one: float = 1.0, trace: float = 0.75 * 2**-52, least: float = sys.float_info.min) -> str:
+    """Returns the mode that arithmetic shows."""
+    if least / 2 * 2 != least:
+        return "flush-to-zero"
+    return ["zero", "down", "up", "nearest"][2 * (one + trace > one) + (-one - trace < -one)]
+
+
+def is_alone() -> bool:
+    """A mode holds for one thread, so another might compute in the wrong one."""
+    return sys.platform == "linux" and len(os.listdir("/proc/self/task")) == 1
+
+
+def prove_modes(caller: Scalars) -> dict[str, Callable[[], object]]:
+    """Returns a way to enter each mode that can be set."""
+    modes: dict[str, Callable[[], object]] = {"nearest": lambda: None}
+    enter = getattr(ctypes.CDLL(None), "fesetround", None) if caller.on_this_cpu and is_alone() else None
+    # Each CPU has its two bits at a place of its own, and fesetround refuses the others.
+    for value in [bits << place for place in (0, 10, 22) for bits in range(4)] if enter else []:
+        if enter and enter(value) == 0:
+            mode = rounding()
+            enter(0)
+            modes[mode] = types.MethodType(enter, value)
+    return modes
+
+
+def load(name: str) -> types.ModuleType:
+    if not name.endswith(".py"):
+        sys.path.insert(0, os.getcwd())
+        return importlib.import_module(name)
+    path = Path(name).resolve()
+    sys.path.insert(0, str(path.parent))
+    module = types.ModuleType(path.stem)
+    module.__file__ = str(path)
+    sys.modules.setdefault(path.stem, module)
+    # An import could take a .pyc file from before an edit in the same second.
+    exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), module.__dict__)
+    return module
+
+
+def find(module: types.ModuleType, name: str) -> Any:
+    """Returns None for a function that the module has only imported, since that would test another's code."""
+    found: Any = module
+    for part in name.split("."):
+        found = getattr(found, part, None)
+    for library in ("math", "numpy", "torch", "scipy.special"):
+        other = sys.modules.get(library)
+        if other and module.__name__.split(".")[0] != library.split(".")[0] and vars(other).get(name) is found:
+            return None
+    return found
+
+
+def describe(module: types.ModuleType) -> dict[str, str]:
+    package = module.__name__.split(".")[0]
+    versions = [f"{name} {sys.modules[name].__version__}" for name in sorted({package, "numpy", "torch"})
+                if hasattr(sys.modules.get(name), "__version__")]
+    paths = {getattr(other, "__dict__", {}).get("__file__") for other in list(sys.modules.values())} - {__file__}
+    hashes = [hashlib.sha256(Path(path).read_bytes()).digest() for path in paths if path and os.path.isfile(path)
+              and (sys.platform != "linux" or not path.endswith(".so"))]  # everyfloat sees those itself
+    return {
+        "library": getattr(module, "__file__", None) or module.__name__,
+        "version": ", ".join([*versions, f"{platform.python_implementation()} {platform.python_version()}"]),
+        "dependency.Python modules": hashlib.sha256(b"".join(sorted(hashes))).hexdigest(),
+        "detail.NPY_DISABLE_CPU_FEATURES": os.environ.get("NPY_DISABLE_CPU_FEATURES", ""),
+        "arch": platform.machine(),
+    }
+
+
+def serve(stream: Stream, caller: Scalars, modes: dict[str, Callable[[], object]], shared: bool) -> NoReturn:
+    while True:
+        tag, request = stream.receive()
+        wanted, count, first = struct.unpack_from("<IIQ", request)
+        answer = []
+        for done, mode in enumerate(mode for bit, mode in enumerate(MODES) if wanted >> bit & 1):
+            inputs = caller.span(first, count) if tag == b"SPAN" else request[16:]
+            modes[mode]()
+            try:
+                outputs = caller.call(inputs, count)
+            except Exception as error:
+                modes["nearest"]()
+                stream.quit(b"ABRT", explain(error))
+            if rounding() != mode:
+                stream.quit(b"CTRL", f"it went from {mode} to {rounding()}")
+            modes["nearest"]()
+            if mode != "nearest" and not is_alone():
+                stream.quit(b"FAIL", "the function started a thread, which may not round as asked; use --mode nearest")
+            if shared:
+                os.pwrite(MEMORY, outputs, 4 * count * done)
+            else:
+                answer.append(outputs.tobytes())
+        stream.send(b"OUTS", b"".join(answer))
+
+
+def explain(error: Exception) -> str:
+    if isinstance(error, WrongResultError):
+        return str(error)
+    places = [f for f in traceback.extract_tb(error.__traceback__) if f.filename != __file__ and f.filename[:1] != "<"]
+    text = " ".join("".join(traceback.format_exception_only(type(error), error)).split())
+    return f"{text} ({places[-1].filename}, line {places[-1].lineno})" if places else text
+
+
+def main(stream: Stream, target: str, names: list[str]) -> NoReturn:
+    order = dict(line.split("=", 1) for line in stream.receive()[1].decode().split("\n") if line)
+    info = {key: order[key] for key in ("function", "args", "result")}
+    with contextlib.suppress(OSError, KeyError):  # then the answers go through the pipe
+        if order["memory"].encode() == os.pread(MEMORY, len(order["memory"]), 0):
+            info["memory"] = order["memory"]
+    warnings.simplefilter("ignore", RuntimeWarning)  # NumPy's, of overflow and the like
+    module = load(target)
+    name = next((name for name in names if callable(find(module, name))), None)
+    if name is None:
+        stream.quit(b"LACK", f"{target} has no function {' or '.join(names)} of its own")
+    caller = choose_caller(find(module, name), [CODES[arg] for arg in info["args"].split(",")], CODES[info["result"]])
+    if rounding() != "nearest":
+        stream.quit(b"FAIL", f"loading and trying {name} left the CPU in the state {rounding()}")
+    modes = prove_modes(caller)
+    info.update(describe(module), symbol=name, modes=",".join(modes), lanes=str(caller.lanes), batch=str(caller.batch))
+    info["note.0"] = f"{target} is called with {caller.manner}"
+    info["detail.called with"] = caller.manner.split(",")[0]
+    lines = (f"{key}={' '.join(value.splitlines())}\n" for key, value in info.items())
+    stream.send(b"INFO", "".join(lines).encode(errors="replace"))
+    serve(stream, caller, modes, "memory" in info)
+
+
+if __name__ == "__main__":
+    sys.dont_write_bytecode = True
+    own_stream = Stream()
+    try:
+        main(own_stream, sys.argv[1], sys.argv[2:])
+    except Exception as failure:
+        own_stream.quit(b"FAIL", explain(failure))
