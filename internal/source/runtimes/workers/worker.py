@@ -152,7 +152,7 @@ def rounding(one: float = 1.0, trace: float = 0.75 * 2**-52, least: float = sys.
 
 def is_alone() -> bool:
     """A mode holds for one thread, so another might compute in the wrong one."""
-    return sys.platform == "linux" and len(os.listdir("/proc/self/task")) == 1
+    return sys.platform == "linux" and os.stat("/proc/self/task").st_nlink == 3  # two, and one for each thread
 
 
 def prove_modes(caller: Scalars) -> dict[str, Callable[[], object]]:
