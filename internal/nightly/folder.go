@@ -32,6 +32,7 @@ type Plan struct {
 	jobs          int
 	supervisor    []string
 	made          made
+	skipped       []string // the checks of "all" that an entry's options do not apply to
 }
 
 func (p *Plan) home() string { return filepath.Dir(p.File) }

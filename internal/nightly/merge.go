@@ -122,6 +122,7 @@ func (p *Plan) merge(ctx context.Context) (*Night, error) {
 		}
 		checks = checks[end:]
 	}
+	n.Skipped, n.Notes = p.skipped, append(n.Notes, n.Suggestions.Notes()...)
 	n.Finished, n.Status = time.Now().UTC(), n.status()
 	if err := p.store(n, staging); err != nil {
 		return nil, err
@@ -149,7 +150,8 @@ func (p *Plan) mergeEntry(ctx context.Context, n *Night, checks []Check, states 
 	var lacking []string
 	for _, c := range checks {
 		if hasAny && p.leftOutOfAll(c, states) {
-			lacking = append(lacking, c.Plan.Suite.Name())
+			lacking, n.Missing = append(lacking, c.Plan.Suite.Name()), append(n.Missing, c.id())
+			n.Suggestions.Add(c.id(), states[0].Failures[c.id()].Message)
 			continue
 		}
 		o := Outcome{Name: c.Name, Function: c.Plan.Suite.Name(), Gate: c.Gate}

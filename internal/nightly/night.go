@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"everyfloat.example/everyfloat/internal/session/symbols"
 	"everyfloat.example/everyfloat/internal/sweep/moved"
 	"everyfloat.example/everyfloat/internal/sweep/survey"
 	"everyfloat.example/everyfloat/internal/text/textfile"
@@ -44,6 +45,11 @@ type Night struct {
 	Notes      []string  `json:"notes,omitempty"`
 	Checks     []Outcome `json:"checks"`
 	Revision   *Revision `json:"revision,omitempty"` // nil outside a git repository
+
+	// What "all" left out, named as checks are: the functions that a source lacks, and those that the options do not apply to.
+	Missing     []string            `json:"missing,omitempty"`
+	Skipped     []string            `json:"skipped,omitempty"`
+	Suggestions symbols.Suggestions `json:"suggestions,omitempty"`
 }
 
 // Revision is the commit that was checked out when a night was built and swept.
@@ -166,7 +172,7 @@ func (n *Night) Verdict() string {
 	for _, o := range n.Checks {
 		all = append(all, o.Result)
 	}
-	return text + survey.Shortfalls(all)
+	return text + survey.Shortfalls(all) + words.Skipped(len(n.Missing), n.Suggestions.Found(), len(n.Skipped))
 }
 
 func firstLine(text string) string {

@@ -54,9 +54,13 @@ func Load(ctx context.Context, path string, jobs int, supervisor []string) (*Pla
 
 func (p *Plan) readChecks(ctx context.Context) error {
 	f := *p.file
-	f.problems, p.Checks = slices.Clone(f.problems), nil
+	f.problems, p.Checks, p.skipped = slices.Clone(f.problems), nil, nil
 	for _, e := range f.Entries {
-		p.Checks = append(p.Checks, f.checksOf(ctx, e)...)
+		checks, skipped := f.checksOf(ctx, e)
+		p.Checks = append(p.Checks, checks...)
+		for _, function := range skipped {
+			p.skipped = append(p.skipped, Outcome{Name: e.Name, Function: function}.ID())
+		}
 	}
 	for i := range p.Checks {
 		plan := &p.Checks[i].Plan
@@ -96,9 +100,9 @@ func within(folder, path string) string {
 	return filepath.Join(folder, path)
 }
 
-// checksOf returns a check for each function of an entry, and notes what is wrong with it.
-func (f *File) checksOf(ctx context.Context, e Entry) (checks []Check) {
-	all := len(e.Functions) == 1 && e.Functions[0].Text == "all"
+// checksOf returns a check for each function of an entry, and the functions that "all" skips. It notes what is wrong with the entry.
+func (f *File) checksOf(ctx context.Context, e Entry) (checks []Check, skipped []string) {
+	all := e.isAll()
 	add := func(function string) error {
 		c, err := e.check(ctx, function)
 		if err != nil {
@@ -114,14 +118,16 @@ func (f *File) checksOf(ctx context.Context, e Entry) (checks []Check) {
 	for _, function := range e.Functions {
 		var err error
 		if all {
-			_, err = request.ForAll(add)
+			skipped, err = request.ForAll(add)
 		} else {
 			err = add(function.Text)
 		}
 		f.Refuse(cmp.Or(e.lineOf(err), function.Line), err)
 	}
-	return checks
+	return checks, skipped
 }
+
+func (e Entry) isAll() bool { return len(e.Functions) == 1 && e.Functions[0].Text == "all" }
 
 // lineOf returns the line of the key that err blames, or 0 if it blames none.
 func (e Entry) lineOf(err error) int {
@@ -143,7 +149,14 @@ func (e Entry) check(ctx context.Context, function string) (c Check, err error) 
 	if err != nil {
 		return c, err
 	}
-	r, err := settings.Request()
+	// Under "all" the sources keep their patterns, by which they know that a function with no file is only missing.
+	patterned := settings
+	if e.isAll() {
+		if patterned, err = e.settings(function, "impl", "ref"); err != nil {
+			return c, err
+		}
+	}
+	r, err := patterned.Request()
 	if err != nil {
 		return c, err
 	}
@@ -172,8 +185,8 @@ func (e Entry) check(ctx context.Context, function string) (c Check, err error) 
 	return c, engine.InField("baseline", err)
 }
 
-// settings returns the entry's options, with the function's C name in place of {function}.
-func (e Entry) settings(function string) (*option.Settings, error) {
+// settings returns the entry's options, with the function's C name in place of {function} except under some keys.
+func (e Entry) settings(function string, except ...string) (*option.Settings, error) {
 	if suite, err := suites.Lookup(function); err == nil && !e.has("own") {
 		function = suite.Name()
 	}
@@ -187,7 +200,10 @@ func (e Entry) settings(function string) (*option.Settings, error) {
 		}
 		var texts []string
 		for _, word := range s.Values {
-			texts = append(texts, strings.ReplaceAll(word.Text, "{function}", function))
+			if !slices.Contains(except, s.Key) {
+				word.Text = strings.ReplaceAll(word.Text, "{function}", function)
+			}
+			texts = append(texts, word.Text)
 		}
 		if err := settings.Take(s.Key).SetKey(texts); err != nil {
 			return nil, engine.InField(s.Key, err)

@@ -196,6 +196,9 @@ func (n *Night) WriteJUnit(w io.Writer) error {
 		stopped := cireport.Case{Name: "nightly", Class: n.Plan, Error: &cireport.Problem{Message: n.Verdict(), Details: n.Details()}}
 		suites = append(suites, cireport.Suite{Name: n.Plan, Cases: []cireport.Case{stopped}})
 	}
+	if rest := cireport.NotRun(n.Missing, n.Skipped, n.Suggestions); len(rest.Cases) > 0 {
+		suites = append(suites, rest)
+	}
 	for _, suite := range suites {
 		for i := range suite.Cases {
 			suite.Cases[i].Output = n.revisionLine() + suite.Cases[i].Output

@@ -9,6 +9,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/judge"
 	"everyfloat.example/everyfloat/internal/session"
+	"everyfloat.example/everyfloat/internal/session/symbols"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/runner"
@@ -62,6 +63,7 @@ func (c *checker) run(ctx context.Context, cases []testCase) error {
 		}
 		bySuite[suite] = append(bySuite[suite], &cases[i])
 	}
+	var suggestions symbols.Suggestions
 	for _, suite := range order {
 		for batch := range slices.Chunk(bySuite[suite], batchSize) {
 			err := c.runAroundFaults(ctx, batch)
@@ -69,14 +71,16 @@ func (c *checker) run(ctx context.Context, cases []testCase) error {
 				for _, tc := range batch {
 					c.Skips.add(int(tc.line), skip("the candidate lacks "+suite.Name()))
 				}
+				suggestions.Add(suite.Name(), err.Error())
 			} else if err != nil {
 				return fmt.Errorf("%s: %w", c.Path, err)
 			}
 		}
 	}
 	if c.Inputs == 0 && len(c.Errors) == 0 && len(cases) > 0 {
-		return c.Skips.noUsableCase(c.Path)
+		return suggestions.Explain(c.Skips.noUsableCase(c.Path))
 	}
+	c.Notes = append(c.Notes, suggestions.Notes()...)
 	return nil
 }
 

@@ -15,7 +15,8 @@ func Host() source.Source { return library{host: true} }
 
 // Open returns a function of the shared library at path. An empty symbol means the suite's C name. A symbol that is
 // named as libmvec and SLEEF name their vector functions is called with 4 or 8 lanes; "name/4" and "name/8" say so of
-// any other. The libm of another glibc runs under the loader that lies beside it, or in its build tree.
+// any other. Of alternatives such as "sinf_{u10,u35}", the first that exists is taken. The libm of another glibc runs
+// under the loader that lies beside it, or in its build tree.
 func Open(path, symbol string) source.Source { return library{path: path, symbol: symbol} }
 
 type library struct {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/klauspost/cpuid/v2"
 
+	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/tools/testkit"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
@@ -122,6 +123,18 @@ func TestTheX87PrecisionIsSet(t *testing.T) {
 		if err != nil || runtime.GOARCH == "arm64" || got[ranges.Nearest][0] != want || got[ranges.Up][0] != 0x3f800000 {
 			t.Errorf("precision %d: %08x, %v", precision, got, err)
 		}
+	}
+}
+
+func TestOnlyWhatThisCPUCanCallIsSuggested(t *testing.T) {
+	defer func(has func(...cpuid.FeatureID) bool) { cpuHas = has }(cpuHas)
+	cpuHas = func(features ...cpuid.FeatureID) bool { return !slices.Contains(features, cpuid.AVX2) }
+	path := testkit.Library(t, `void _ZGVbN4v_sinf() {} void _ZGVdN8v_sinf() {} void _ZGVbM4v_sinf() {} void _ZGVbN2v_sin() {}
+		int table_sinf; void others_sinf(); void uses() { others_sinf(); }`)
+	m := module{path: path}
+	err := m.advise(session.ErrLacks, library{path: "x.so"}, suites.Sin.Spec())
+	if want := "no such function; try 'lib:x.so#_ZGVbN4v_{function}'"; err.Error() != want {
+		t.Errorf("got %v, want %s", err, want)
 	}
 }
 

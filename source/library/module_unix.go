@@ -101,6 +101,15 @@ func (m module) is(file string) bool {
 	return err == nil && purego.Dlclose(handle) == nil && handle == m.handle
 }
 
+// file returns the path of the library, which the loader may have searched for.
+func (m module) file() string {
+	loaded := loadedFiles()
+	if at := slices.IndexFunc(loaded, m.is); at >= 0 {
+		return loaded[at]
+	}
+	return m.path
+}
+
 // reexporting describes a system whose libraries can export the symbols of others as their own.
 type reexporting struct {
 	exportsOnly int    // dlopen's flag for a handle that finds those, and none that the library only links

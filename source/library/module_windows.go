@@ -58,6 +58,12 @@ func load(path string) (module, error) {
 
 func (m module) unload() error { return windows.FreeLibrary(m.handle) }
 
+// file returns the path of the library, which the loader may have searched for.
+func (m module) file() string {
+	path, _ := fileOf(m.handle) // without it there is only no advice
+	return path
+}
+
 func (module) notes() []string { return nil }
 
 // isWineBuiltin looks at the loaded image, since Wine reports the path that was asked for whatever it loaded.

@@ -3,7 +3,6 @@
 package library
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -88,14 +87,12 @@ func (l library) file() (string, error) {
 
 func (s *loaded) bind(l library) error {
 	spec := s.request.Suite.Spec()
-	symbol, lanes, err := vectorShape(cmp.Or(l.symbol, spec.Function), spec)
+	origin := session.Host()
+	function, lanes, err := s.lookUp(l, spec, &origin)
 	if err != nil {
 		return err
 	}
-	origin := session.Host()
-	if s.foreign.Function, err = s.find(l, symbol, runtime.GOOS, &origin); err != nil {
-		return err
-	}
+	s.foreign.Function = function
 	dependencies, err := s.dependencies(origin.Library, resident.before)
 	if err != nil {
 		return fmt.Errorf("cannot run %s as a program that links it alone would: %w", origin.Library, err)
@@ -105,6 +102,7 @@ func (s *loaded) bind(l library) error {
 	}
 	s.foreign.IntegerResult = !number.Of(spec.Result).IsFloat()
 	s.info = session.Info{Side: results.Side{Source: l.String(), Origin: origin}, Modes: fenv.Modes(), Live: true, Notes: s.notes()}
+	s.info.Notes = append(s.info.Notes, s.float64Notes(origin.Symbol, spec)...)
 	if lanes > 1 {
 		s.vectors, s.info.Lanes = newVectors(lanes, len(spec.Args)), lanes
 	} else if s.request.Flags {
@@ -119,25 +117,6 @@ func (s *loaded) bind(l library) error {
 // setsErrno reports false for the libraries whose math_errhandling is known to lack MATH_ERRNO: musl and macOS's own.
 func setsErrno(o results.Origin) bool {
 	return !strings.HasPrefix(o.Version, "musl ") && (runtime.GOOS != "darwin" || !strings.HasPrefix(o.Library, "/usr/lib/"))
-}
-
-// otherNames are the names under which each system's library exports what C names otherwise. The C worker has them too.
-var otherNames = map[string]map[string]string{
-	"windows": {"copysignf": "_copysignf", "hypotf": "_hypotf", "logbf": "_logbf", "nextafterf": "_nextafterf"},
-	"darwin":  {"cospif": "__cospif", "exp10f": "__exp10f", "sinpif": "__sinpif", "tanpif": "__tanpif"},
-}
-
-// find is function, and tries the system's other name for a missing symbol unless the user gave the symbol.
-func (m module) find(l library, symbol, system string, origin *results.Origin) (uintptr, error) {
-	origin.Symbol = symbol
-	address, err := m.function(symbol, l.host, origin)
-	if other := otherNames[system][symbol]; errors.Is(err, session.ErrLacks) && other != "" && l.symbol == "" {
-		if address, errOther := m.function(other, l.host, origin); !errors.Is(errOther, session.ErrLacks) {
-			origin.Symbol = other
-			return address, errOther
-		}
-	}
-	return address, err
 }
 
 func (s *loaded) Info() session.Info { return s.info }

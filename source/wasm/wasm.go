@@ -25,6 +25,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/session"
+	"everyfloat.example/everyfloat/internal/session/symbols"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/source"
@@ -62,9 +63,9 @@ func (m module) Open(ctx context.Context, request *session.Request) (session.Ses
 		return nil, err
 	}
 	spec := request.Suite.Spec()
-	export := cmp.Or(m.export, spec.Function)
 	s := &instance{ctx: ctx, runtime: wazero.NewRuntime(ctx)}
-	if err := s.link(code, export, spec); err != nil {
+	export, err := s.link(code, m, spec)
+	if err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", m, err), s.Close())
 	}
 	// The host is part of the origin because it chooses the bits of a NaN, which WebAssembly leaves open.
@@ -108,14 +109,22 @@ func wazeroVersion() string {
 	return "wazero"
 }
 
-func (s *instance) link(code []byte, export string, spec suites.Spec) error {
+// link returns the name of the export that it has readied.
+func (s *instance) link(code []byte, m module, spec suites.Spec) (export string, err error) {
 	compiled, err := s.runtime.CompileModule(s.ctx, code)
 	if err != nil {
-		return err
+		return "", err
 	}
-	if err := check(compiled, export, spec); err != nil {
-		return err
+	if export, err = m.choose(compiled.ExportedFunctions(), spec); err != nil {
+		return "", err
 	}
+	if err := cmp.Or(onlyWASI(compiled.ImportedFunctions()), onlyWASI(compiled.ImportedMemories())); err != nil {
+		return "", err
+	}
+	return export, s.instantiate(compiled, export, spec)
+}
+
+func (s *instance) instantiate(compiled wazero.CompiledModule, export string, spec suites.Spec) error {
 	if _, err := wasi_snapshot_preview1.Instantiate(s.ctx, s.runtime); err != nil {
 		return err
 	}
@@ -138,21 +147,35 @@ func (s *instance) link(code []byte, export string, spec suites.Spec) error {
 	return nil
 }
 
-func check(compiled wazero.CompiledModule, export string, spec suites.Spec) error {
-	exports := compiled.ExportedFunctions()
-	f, ok := exports[export]
-	if !ok {
-		names := slices.Sorted(maps.Keys(exports))
-		if len(names) > 12 {
-			names = append(names[:12], "...")
-		}
-		return fmt.Errorf("%w: it does not export %s; it exports %s", session.ErrLacks, export, cmp.Or(strings.Join(names, ", "), "no function"))
+// choose returns the first of the export's alternatives that the module has.
+func (m module) choose(exports map[string]api.FunctionDefinition, spec suites.Spec) (string, error) {
+	wanted := cmp.Or(m.export, spec.Function)
+	alternatives, err := symbols.Alternatives(wanted)
+	if err != nil {
+		return "", err
 	}
+	names := slices.Sorted(maps.Keys(exports))
+	if at := slices.IndexFunc(alternatives, func(name string) bool { return exports[name] != nil }); at < 0 {
+		listed := names
+		if len(listed) > 12 {
+			listed = append(listed[:12:12], "...")
+		}
+		err = fmt.Errorf("%w: it does not export %s; it exports %s", session.ErrLacks, wanted, cmp.Or(strings.Join(listed, ", "), "no function"))
+	} else if err = checkTypes(alternatives[at], exports[alternatives[at]], spec); err == nil {
+		return alternatives[at], nil
+	}
+	table := symbols.Table{Names: names, Typed: true, Callable: func(name string, spec suites.Spec) bool {
+		return checkTypes(name, exports[name], spec) == nil
+	}}
+	return "", symbols.Advise(err, "wasm:"+m.path+"#", table.Suggest(spec.Function, wanted))
+}
+
+func checkTypes(export string, f api.FunctionDefinition, spec suites.Spec) error {
 	got, want := signature(f.ParamTypes(), f.ResultTypes()), signature(valueTypes(spec.Args...), valueTypes(spec.Result))
 	if got != want {
 		return fmt.Errorf("%s is %s, and %s needs %s", export, got, spec.Function, want)
 	}
-	return cmp.Or(onlyWASI(compiled.ImportedFunctions()), onlyWASI(compiled.ImportedMemories()))
+	return nil
 }
 
 func onlyWASI[T interface{ Import() (string, string, bool) }](imports []T) error {

@@ -97,6 +97,29 @@ func TestConstructorsRun(t *testing.T) {
 	}
 }
 
+func TestAlternativesAndSuggestionsFollowTheExportsTypes(t *testing.T) {
+	f32, f64 := []api.ValueType{api.ValueTypeF32}, []api.ValueType{api.ValueTypeF64}
+	path := write(t,
+		section(typeSection, typeEntry(f32, f32), typeEntry(f64, f64)),
+		section(functionSection, []byte{0}, []byte{0}, []byte{1}),
+		section(exportSection, exportEntry("my_sqrt", 0), exportEntry("wrong", 1), exportEntry("{wrong,x}", 0), exportEntry("wide_sqrtf", 2)),
+		section(codeSection, body(opLocalGet, 0, opF32Sqrt), body(opLocalGet, 0), body(opLocalGet, 0)),
+	)
+	sweep := func(export string) (*results.Result, error) {
+		return runner.Sweep(t.Context(), runner.Plan{Suite: suites.Sqrt, Candidate: Open(path, export), Ranges: ranges.Values(4, 4)})
+	}
+	for export, want := range map[string]string{"{x,my_sqrt,wrong}": "my_sqrt", "{wrong,my_sqrt}": "wrong", "{wrong,x}": "{wrong,x}"} {
+		if r, err := sweep(export); err != nil || r.Candidate.Origin.Symbol != want || r.Conforms() == (want == "wrong") {
+			t.Errorf("%s: %v, %+v", export, err, r)
+		}
+	}
+	for _, export := range []string{"", "wide_sqrtf"} {
+		if _, err := sweep(export); err == nil || !strings.HasSuffix(err.Error(), "; try 'wasm:"+path+"#my_{name}'") {
+			t.Errorf("%q: %v", export, err)
+		}
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	sqrt, f32 := assemble(t, suites.Sqrt, opLocalGet, 0, opF32Sqrt), []api.ValueType{api.ValueTypeF32}
 	importing := func(what ...byte) source.Source {

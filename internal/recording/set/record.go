@@ -13,6 +13,7 @@ import (
 	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/request"
 	"everyfloat.example/everyfloat/internal/session"
+	"everyfloat.example/everyfloat/internal/session/symbols"
 	"everyfloat.example/everyfloat/internal/text/words"
 )
 
@@ -40,6 +41,7 @@ func Record(ctx context.Context, r request.Request, output string, tell io.Write
 		return err
 	}
 	var done, missing []string
+	var suggestions symbols.Suggestions
 	var failures []error
 	for i, plan := range plans {
 		function := plan.Suite.Name()
@@ -52,6 +54,7 @@ func Record(ctx context.Context, r request.Request, output string, tell io.Write
 			done = append(done, function)
 		case errors.Is(err, session.ErrLacks) && r.All():
 			missing = append(missing, function)
+			suggestions.Add(function, err.Error())
 		default:
 			failures = append(failures, fmt.Errorf("%s: %w", function, err))
 		}
@@ -62,16 +65,13 @@ func Record(ctx context.Context, r request.Request, output string, tell io.Write
 		}
 	}
 	if len(done)+len(failures) == 0 {
-		return fmt.Errorf("%s has none of the functions", plans[0].Candidate)
+		return suggestions.Explain(fmt.Errorf("%s has none of the functions", plans[0].Candidate))
 	}
-	summarize(tell, pattern, done, missing, skipped)
+	summarize(tell, pattern, done, missing, skipped, suggestions)
 	return errors.Join(failures...)
 }
 
-func summarize(w io.Writer, pattern string, done, missing, skipped []string) {
-	if len(done) > 0 {
-		fmt.Fprintf(w, "Recorded %s as %s.\n", words.Plural(uint64(len(done)), "function"), pattern)
-	}
+func summarize(w io.Writer, pattern string, done, missing, skipped []string, suggestions symbols.Suggestions) {
 	for _, list := range []struct {
 		label, why string
 		functions  []string
@@ -85,6 +85,12 @@ func summarize(w io.Writer, pattern string, done, missing, skipped []string) {
 					list.why, function, session.FillIn(pattern, function))
 			}
 		}
+	}
+	for _, note := range suggestions.Notes() {
+		fmt.Fprintf(w, "%s.\n", note)
+	}
+	if len(done) > 0 {
+		fmt.Fprintf(w, "Recorded %s as %s%s.\n", words.Plural(uint64(len(done)), "function"), pattern, words.Skipped(len(missing), suggestions.Found(), len(skipped)))
 	}
 }
 

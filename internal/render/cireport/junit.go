@@ -7,6 +7,7 @@ import (
 	"io"
 	"strings"
 
+	"everyfloat.example/everyfloat/internal/session/symbols"
 	"everyfloat.example/everyfloat/internal/sweep/survey"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/results"
@@ -118,19 +119,25 @@ func ResultJUnit(r *results.Result, w io.Writer) error {
 	return WriteJUnit(w, Suite{r.Function, Cases(r.Candidate.Source, r)})
 }
 
+// NotRun returns a skipped case for each function that a source lacks, or that the flags do not apply to.
+func NotRun(missing, skipped []string, suggestions symbols.Suggestions) Suite {
+	rest := Suite{Name: "not run"}
+	for _, name := range missing {
+		rest.Cases = append(rest.Cases, Case{Name: name, Class: rest.Name, Skipped: &Problem{Message: "a source lacks it" + suggestions.For(name)}})
+	}
+	for _, name := range skipped {
+		rest.Cases = append(rest.Cases, Case{Name: name, Class: rest.Name, Skipped: &Problem{Message: "the flags do not apply to it"}})
+	}
+	return rest
+}
+
 // SurveyJUnit writes a suite for each function, and one for those that were not run.
 func SurveyJUnit(s *survey.Survey, w io.Writer) error {
 	var suites []Suite
 	for _, r := range s.Results {
 		suites = append(suites, Suite{r.Function, Cases(r.Candidate.Source, r)})
 	}
-	rest := Suite{Name: "not run"}
-	for _, name := range s.Missing {
-		rest.Cases = append(rest.Cases, Case{Name: name, Class: rest.Name, Skipped: &Problem{Message: "a source lacks it"}})
-	}
-	for _, name := range s.Skipped {
-		rest.Cases = append(rest.Cases, Case{Name: name, Class: rest.Name, Skipped: &Problem{Message: "the flags do not apply to it"}})
-	}
+	rest := NotRun(s.Missing, s.Skipped, s.Suggestions)
 	if len(s.Errors) > 0 || len(s.Results) == 0 {
 		rest.Cases = append(rest.Cases, Case{Name: "sweep", Class: rest.Name, Error: &Problem{s.Verdict(), strings.Join(s.Errors, "\n")}})
 	}

@@ -48,6 +48,8 @@ type Report struct {
 	Notes    []string // as sentences without their full stop
 	Entries  []Entry
 	History  *History // nil unless there are several nights; the rest is then of the latest
+
+	missing, findable, inapplicable int // functions that sweeps skipped
 }
 
 // Entry is one function of one implementation.

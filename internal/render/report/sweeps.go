@@ -47,6 +47,8 @@ func (r *Report) AddSurvey(name string, s *survey.Survey) {
 	if len(s.Skipped) > 0 {
 		r.Notes = append(r.Notes, fmt.Sprintf("Skipped for %s: %s", name, words.List(s.Skipped)))
 	}
+	r.Notes = append(r.Notes, s.Suggestions.Notes()...)
+	r.missing, r.findable, r.inapplicable = r.missing+len(s.Missing), r.findable+s.Suggestions.Found(), r.inapplicable+len(s.Skipped)
 	if len(s.Errors) > 0 {
 		r.Entries = append(r.Entries, Entry{
 			Implementation: name, Function: "the sweep", Status: Error, Reason: "Some of it could not be run", Error: strings.Join(s.Errors, "\n"),

@@ -64,6 +64,7 @@ func newView(r Report) view {
 	}
 	if v.Verdict == "" {
 		v.Status, v.Verdict = verdictOf(r.Entries)
+		v.Verdict += words.Skipped(r.missing, r.findable, r.inapplicable)
 	}
 	return v
 }

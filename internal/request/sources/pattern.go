@@ -43,7 +43,18 @@ func (p *pattern) Open(ctx context.Context, request *session.Request) (opened se
 		opened, err = s.Open(ctx, request)
 	}
 	if err != nil {
-		return nil, set.Explain(err, p.traits.File, function)
+		return nil, explain(err, p.traits, function)
 	}
 	return opened, nil
+}
+
+// explain returns why a pattern could not be opened. A source lacks a function that has no file, be that the file
+// that it reads or one that its command names.
+func explain(err error, traits session.Traits, function string) error {
+	for _, word := range traits.Command {
+		if why := set.Explain(err, word, function); errors.Is(why, session.ErrLacks) {
+			return why
+		}
+	}
+	return set.Explain(err, traits.File, function)
 }

@@ -65,5 +65,9 @@ func (w without) Open(ctx context.Context, request *session.Request) (session.Se
 			return nil, err
 		}
 	}
-	return client.Open(ctx, w.String(), argv, &switched)
+	opened, err := client.Open(ctx, w.String(), argv, &switched)
+	if err != nil {
+		return nil, explain(err, session.Traits{Command: session.TraitsOf(w.inner).Command}, request.Suite.Name())
+	}
+	return opened, nil
 }

@@ -35,6 +35,10 @@ var (
 // Suggest returns the few best patterns that find a function, given the symbol that was tried for it. The best finds
 // the most functions, and among equals it is the nearest to that symbol.
 func (t Table) Suggest(function, tried string) []string {
+	// This saves most of the time under "all", where a library has no name at all for most that it lacks.
+	if !slices.ContainsFunc(t.Names, func(symbol string) bool { return strings.Contains(symbol, strings.TrimSuffix(function, "f")) }) {
+		return nil
+	}
 	tried = strings.Replace(tried, function, "{function}", 1)
 	type scored struct {
 		pattern         string

@@ -50,13 +50,25 @@ func TestSuggestions(t *testing.T) {
 	}
 }
 
+func TestARunsAdviceIsCountedByFunction(t *testing.T) {
+	var all Suggestions
+	for function, patterns := range map[string][]string{"sinf": {"a", "b"}, "cosf": {"a"}, "tanf": {"c"}, "expf": nil} {
+		all.Add(function, Advise(errors.New("lacks"), "lib:x#", patterns).Error())
+	}
+	want := []string{"Try 'lib:x#a', which would find 2 of the missing functions", "Try 'lib:x#c', which would find 1 of the missing functions"}
+	if got := slices.Sorted(slices.Values(all.Notes())); !slices.Equal(got, want) || all.Found() != 3 || all.For("tanf") != "; try 'lib:x#c'" {
+		t.Errorf("%q, %d found", got, all.Found())
+	}
+}
+
 // Each suggestion finds a symbol that the library has, and comes out of an error's text as it went in.
 func FuzzSuggestions(f *testing.F) {
 	f.Add("Sleef_sinf8_u10avx2 Sleef_floorf8_avx2 _ZGVdN8v_sinf sin_f32 x.sinf", "lib:it's or 'x'; try 'y.so#")
 	f.Fuzz(func(t *testing.T, list, prefix string) {
 		names := strings.Fields(list)
 		patterns := Table{Names: names}.Suggest("sinf", "sinf")
-		advised := Advised(Advise(errors.New("lacks"), prefix, patterns).Error())
+		var advised Suggestions
+		advised.Add("sinf", Advise(errors.New("lacks"), prefix, patterns).Error())
 		if len(advised) != len(patterns) {
 			t.Fatalf("%q became %q", patterns, advised)
 		}
@@ -64,7 +76,7 @@ func FuzzSuggestions(f *testing.F) {
 			if found, _ := Alternatives(session.FillIn(pattern, "sinf")); !slices.ContainsFunc(found, func(name string) bool { return slices.Contains(names, name) }) {
 				t.Errorf("%s finds nothing", pattern)
 			}
-			if got, err := shellquote.Split(advised[i]); err != nil || !slices.Equal(got, []string{prefix + pattern}) {
+			if got, err := shellquote.Split(anyOf([]string{advised[i].Source})); err != nil || !slices.Equal(got, []string{prefix + pattern}) {
 				t.Errorf("%s is read as %q, %v", advised[i], got, err)
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"everyfloat.example/everyfloat/internal/request"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/sweep"
+	"everyfloat.example/everyfloat/internal/sweep/survey"
 	"everyfloat.example/everyfloat/source"
 )
 
@@ -39,12 +40,17 @@ func (c Comparer) Run(ctx context.Context) (*Report, error) {
 		switch wipe(); {
 		case found != nil:
 			found.SetCommand(c.Command(name))
+			if len(plans) > 1 {
+				survey.NameByPattern(found.Base, c.Base, plan.Reference)
+				survey.NameByPattern(found.Candidate, plan.Candidate, plan.Reference)
+			}
 			report.add(found)
 		case errors.Is(err, session.ErrLacks):
 			// To have lost a function is no reason to pass.
 			if c.isLost(ctx, plan) {
 				err = fmt.Errorf("the base has it, but the candidate does not: %w", err)
 			} else if c.Request.All() {
+				report.Suggestions.Add(name, err.Error())
 				report.Missing, err = append(report.Missing, name), nil
 			}
 		case len(report.Comparisons) == 0:
@@ -60,7 +66,7 @@ func (c Comparer) Run(ctx context.Context) (*Report, error) {
 		}
 	}
 	if len(report.Comparisons) == 0 && len(failures) == 0 {
-		failures = append(failures, errors.New("the sources have no function in common"))
+		failures = append(failures, report.Suggestions.Explain(errors.New("the sources have no function in common")))
 	}
 	if report.Complete = len(failures) == 0; len(report.Comparisons) == 0 {
 		report = nil

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"everyfloat.example/everyfloat/internal/session/symbols"
 	"everyfloat.example/everyfloat/internal/sweep/moved"
 	"everyfloat.example/everyfloat/internal/sweep/survey"
 	"everyfloat.example/everyfloat/internal/text/words"
@@ -25,6 +26,7 @@ type Report struct {
 	Missing     []string            `json:"missing,omitempty"` // functions that the base or the reference lacks
 	Skipped     []string            `json:"skipped,omitempty"`
 	Errors      []string            `json:"errors,omitempty"`
+	Suggestions symbols.Suggestions `json:"suggestions,omitempty"`
 }
 
 func (r *Report) add(c *moved.Comparison) {
@@ -38,10 +40,15 @@ func (r *Report) WriteText(w io.Writer) error {
 	first, examples := r.Comparisons[0], 3
 	base, candidate := first.Base.Candidate, first.Candidate.Candidate
 	fmt.Fprintf(&text, "%s beside its base %s, against %s, errors in %s\n", candidate.Source, base.Source, first.Candidate.Reference.Source, first.Candidate.ErrorUnit)
+	was, now := base.Origin.String(), candidate.Origin.String()
 	if len(r.Comparisons) > 1 {
-		base.Origin.Symbol, candidate.Origin.Symbol, examples = "", "", 1
+		var bases []*results.Result
+		for _, c := range r.Comparisons {
+			bases = append(bases, c.Base)
+		}
+		was, now, examples = survey.OriginOf(first.Base, bases), survey.OriginOf(first.Candidate, r.results()), 1
 	}
-	fmt.Fprintf(&text, "  base       %s\n  candidate  %s\n", base.Origin, candidate.Origin)
+	fmt.Fprintf(&text, "  base       %s\n  candidate  %s\n", was, now)
 	if len(r.Comparisons) == 1 {
 		fmt.Fprintf(&text, "  policy     %s\n", first.Candidate.Plan.Policy)
 	}
@@ -77,7 +84,7 @@ func (r *Report) table() [][]string {
 }
 
 func (r *Report) footnotes() []string {
-	all := survey.Survey{Results: r.results(), Missing: r.Missing, Skipped: r.Skipped, Errors: r.Errors}
+	all := survey.Survey{Results: r.results(), Missing: r.Missing, Skipped: r.Skipped, Errors: r.Errors, Suggestions: r.Suggestions}
 	notes := all.Footnotes()
 	for _, c := range r.Comparisons {
 		for _, note := range c.Base.Notes {
@@ -104,8 +111,6 @@ func (r *Report) verdict() string {
 	} else {
 		text += fmt.Sprintf(" of %d functions%s", len(r.Comparisons), survey.Shortfalls(r.results()))
 	}
-	if left := len(r.Missing) + len(r.Skipped); left > 0 {
-		text += fmt.Sprintf("; %d not run", left)
-	}
+	text += words.Skipped(len(r.Missing), r.Suggestions.Found(), len(r.Skipped))
 	return words.Verdict(r.Complete, r.Worse) + ": " + text
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 
+	"everyfloat.example/everyfloat/internal/session/symbols"
 	"everyfloat.example/everyfloat/results"
 )
 
@@ -43,6 +44,7 @@ func ParseOutput(text []byte) (*Output, error) {
 	var several struct {
 		Results                  []json.RawMessage
 		Missing, Skipped, Errors []string
+		Suggestions              symbols.Suggestions
 	}
 	if json.Unmarshal(text, &several) != nil || several.Results == nil && several.Errors == nil {
 		one, err := results.ReadJSON(bytes.NewReader(text))
@@ -51,7 +53,7 @@ func ParseOutput(text []byte) (*Output, error) {
 		}
 		return &Output{One: one}, nil
 	}
-	all := &Survey{Missing: several.Missing, Skipped: several.Skipped, Errors: several.Errors}
+	all := &Survey{Missing: several.Missing, Skipped: several.Skipped, Errors: several.Errors, Suggestions: several.Suggestions}
 	for _, one := range several.Results {
 		r, err := results.ReadJSON(bytes.NewReader(one))
 		if err != nil {

@@ -71,6 +71,7 @@ func (s Sweeper) survey(ctx context.Context, all []runner.Plan, table *Survey) (
 				err = fmt.Errorf("the reference holds it, but the candidate does not: %w", err)
 			case errors.Is(err, session.ErrLacks):
 				if table.Missing = append(table.Missing, label); s.Request.All() {
+					table.Suggestions.Add(label, err.Error())
 					continue
 				}
 			case len(table.Results) == 0 && len(plans) == 1 && ctx.Err() == nil:
@@ -80,8 +81,7 @@ func (s Sweeper) survey(ctx context.Context, all []runner.Plan, table *Survey) (
 				err = fmt.Errorf("%s: %w", label, err)
 			}
 			if found[i] != nil {
-				nameByPattern(&found[i].Candidate, plans[i].Candidate)
-				nameByPattern(&found[i].Reference, plans[i].Reference)
+				NameByPattern(found[i], plans[i].Candidate, plans[i].Reference)
 			}
 			failures, ran[i] = append(failures, err), true
 			table.Add(found[i], err)
@@ -91,18 +91,20 @@ func (s Sweeper) survey(ctx context.Context, all []runner.Plan, table *Survey) (
 			break
 		}
 	}
-	// Among others that pass, a candidate with none of the functions would pass untested.
-	if at := slices.Index(ran, false); at >= 0 && table.Complete {
+	// A candidate with none of the functions would otherwise pass untested, among others that pass.
+	if at := slices.Index(ran, false); at >= 0 && len(table.Errors) == 0 {
 		failures = append(failures, fmt.Errorf("%s has none of the functions", s.Names[at]))
 		table.Add(nil, failures[len(failures)-1])
 	}
 	return &Output{Several: table}, cmp.Or(errors.Join(failures...), context.Cause(ctx))
 }
 
-// nameByPattern gives a source one name for all functions, by which a table groups its results.
-func nameByPattern(side *results.Side, s source.Source) {
-	if s != nil && session.IsPattern(s.String()) {
-		side.Source = s.String()
+// NameByPattern gives each side of a result one name for all functions, by which a table groups its results.
+func NameByPattern(r *results.Result, candidate, reference source.Source) {
+	for side, s := range map[*results.Side]source.Source{&r.Candidate: candidate, &r.Reference: reference} {
+		if s != nil && session.IsPattern(s.String()) {
+			side.Source = s.String()
+		}
 	}
 }
 

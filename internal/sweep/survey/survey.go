@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"everyfloat.example/everyfloat/internal/session/symbols"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
@@ -22,6 +23,8 @@ type Survey struct {
 	Missing    []string          `json:"missing,omitempty"` // functions that a source lacks
 	Skipped    []string          `json:"skipped,omitempty"` // functions that were not asked of it, each with the reason
 	Errors     []string          `json:"errors,omitempty"`  // why some could not be run to their end
+
+	Suggestions symbols.Suggestions `json:"suggestions,omitempty"`
 }
 
 // Add takes in a function's result, which may be nil, and the error that cut it short, which may be too.
@@ -112,11 +115,11 @@ func (s *Survey) ReproduceLines() string {
 	return text.String()
 }
 
-// originOf describes the code of a candidate, which a pattern may spread over a file for each function.
-func (s *Survey) originOf(first *results.Result) string {
+// OriginOf describes the code of a candidate in several results, which a pattern may spread over a file for each function.
+func OriginOf(first *results.Result, all []*results.Result) string {
 	origin := first.Candidate.Origin
 	origin.Symbol = ""
-	if slices.ContainsFunc(s.Results, func(r *results.Result) bool {
+	if slices.ContainsFunc(all, func(r *results.Result) bool {
 		return r.Candidate.Source == first.Candidate.Source && r.Candidate.Origin.Library != origin.Library
 	}) {
 		return fmt.Sprintf("%s, for %s; the JSON has the others", origin, first.Function)
@@ -159,6 +162,9 @@ func (s *Survey) Footnotes() (notes []string) {
 			notes = append(notes, fmt.Sprintf("%s: %s.", list.label, strings.Join(slices.Compact(slices.Clone(list.items)), ", ")))
 		}
 	}
+	for _, note := range s.Suggestions.Notes() {
+		notes = append(notes, note+".")
+	}
 	for _, err := range s.Errors {
 		notes = append(notes, "Error: "+err)
 	}
@@ -178,10 +184,7 @@ func (s *Survey) Verdict() string {
 		unit = "sweep"
 	}
 	text := fmt.Sprintf("%d of %s conform, on %s", conforming, words.Plural(uint64(len(s.Results)), unit), words.Plural(s.Inputs, "input"))
-	text += Shortfalls(s.Results)
-	if left := len(s.Missing) + len(s.Skipped); left > 0 {
-		text += fmt.Sprintf("; %d not run", left)
-	}
+	text += Shortfalls(s.Results) + words.Skipped(len(s.Missing), s.Suggestions.Found(), len(s.Skipped))
 	return words.Verdict(s.Complete, s.Mismatches) + ": " + text
 }
 
@@ -189,7 +192,7 @@ func (s *Survey) Verdict() string {
 func (s *Survey) WriteText(w io.Writer) error {
 	var text strings.Builder
 	for _, first := range s.candidates() {
-		fmt.Fprintf(&text, "%s against %s, errors in %s\n  candidate  %s\n", first.Candidate.Source, first.Reference.Source, first.ErrorUnit, s.originOf(first))
+		fmt.Fprintf(&text, "%s against %s, errors in %s\n  candidate  %s\n", first.Candidate.Source, first.Reference.Source, first.ErrorUnit, OriginOf(first, s.Results))
 	}
 	for _, r := range s.Results {
 		for _, m := range r.Modes {
@@ -220,7 +223,7 @@ func Merge(parts ...*Survey) (*Survey, error) {
 		case len(p.Results) != len(parts[0].Results) || !slices.Equal(p.Missing, parts[0].Missing) || !slices.Equal(p.Skipped, parts[0].Skipped):
 			return nil, fmt.Errorf("results 1 and %d are not of one sweep: they have different functions", i+1)
 		}
-		whole.Missing, whole.Skipped = p.Missing, p.Skipped
+		whole.Missing, whole.Skipped, whole.Suggestions = p.Missing, p.Skipped, parts[0].Suggestions
 	}
 	for at := 0; len(parts) > 0 && at < len(parts[0].Results); at++ {
 		var ofFunction []*results.Result
