@@ -58,7 +58,8 @@ func (w *worker) completeInterpreted(env []string) (err error) {
 		if origin.SHA256, err = files.Hash(origin.Library); err != nil {
 			return err
 		}
-		if all := true; len(origin.Dependencies) == 0 {
+		if len(origin.Dependencies) == 0 {
+			var all bool
 			if found, all = scripts.From(origin.Library, env); !all {
 				w.note(tooManyFiles, scripts.MaxFiles)
 			}
