@@ -100,6 +100,7 @@ func (j *Judge) Reset() {
 	j.distances, j.worstMismatches = [4]distances{}, [4]worstMismatch{}
 	j.reruns.count, j.reruns.hasDifference, j.previous = 0, false, [2]lastOutput{}
 	j.lanes.seen, j.lanes.cells = 0, [2]uint64{}
+	j.lanes.forget()
 	for sign := range j.leaders {
 		for m := range j.leaders[sign] {
 			j.leaders[sign][m].class = ""
@@ -132,7 +133,7 @@ func (j *Judge) Add(b *block.Block, got *block.Outputs, want *Expected) error {
 	if want.directs && !want.uniform && !want.estimated {
 		j.screen.Run(&got.Bits, j.plan.Modes, want.out.Bits[ranges.Nearest], want.out.Residual)
 	}
-	j.chooseMixed(b)
+	j.lanes.choose(b.First, b.N, j.plan.Suite.Size)
 	differs := false
 	for _, m := range j.plan.Modes {
 		j.begin(b, m, got.Bits[m], want)

@@ -29,11 +29,9 @@ type Mixing struct {
 
 // lanes is what a judge keeps to check vector code.
 type lanes struct {
-	mixer  *Mixer // nil if nothing is mixed
-	stride uint64
-	seen   uint64    // inputs of the task
-	cells  [2]uint64 // for each sign, one more than the last cell met
-	chosen []int     // of the block in hand
+	mixer *Mixer // nil if nothing is mixed
+	chooser
+	ahead
 
 	// Of the mode in hand.
 	moved, broken kernel.Mask
@@ -62,22 +60,29 @@ func (j *Judge) Mix(how Mixing) {
 // alwaysMixed are the magnitudes that code treats apart from their binade: 0, 1 and infinity.
 var alwaysMixed = []uint64{0, 0x3f800000, number.Infinity}
 
-// chooseMixed picks a block's inputs on the stride, one from each cell, and the special ones.
-func (j *Judge) chooseMixed(b *block.Block) {
-	l := &j.lanes
-	if l.chosen = l.chosen[:0]; l.mixer == nil {
+// A chooser picks the inputs to mix from a task's blocks.
+type chooser struct {
+	stride uint64    // 0 if nothing is mixed
+	seen   uint64    // inputs of the task
+	cells  [2]uint64 // for each sign, one more than the last cell met
+	chosen []int     // of the block in hand
+}
+
+// choose picks, of a block of n inputs, those on the stride, one from each cell, and the special ones.
+func (l *chooser) choose(first uint64, n int, suiteSize uint64) {
+	if l.chosen = l.chosen[:0]; l.stride == 0 {
 		return
 	}
-	for i := (l.stride + l.stride/2 - l.seen%l.stride) % l.stride; i < uint64(b.N); i += l.stride {
+	for i := (l.stride + l.stride/2 - l.seen%l.stride) % l.stride; i < uint64(n); i += l.stride {
 		l.chosen = append(l.chosen, int(i))
 	}
-	l.seen += uint64(b.N)
-	last, cell := &l.cells[b.First/number.SignBit%2], b.First/merging.CellSize(j.plan.Suite.Size)+1
+	l.seen += uint64(n)
+	last, cell := &l.cells[first/number.SignBit%2], first/merging.CellSize(suiteSize)+1
 	if *last != cell && len(l.chosen) == 0 {
-		l.chosen = append(l.chosen, b.N/2)
+		l.chosen = append(l.chosen, n/2)
 	}
 	*last = cell
-	if slices.Contains(alwaysMixed, b.First%number.SignBit) && !slices.Contains(l.chosen, 0) {
+	if slices.Contains(alwaysMixed, first%number.SignBit) && !slices.Contains(l.chosen, 0) {
 		l.chosen = append(l.chosen, 0)
 	}
 }
@@ -90,7 +95,7 @@ func (j *Judge) otherAnswers(got *block.Outputs) error {
 	}
 	l.moved, l.broken = kernel.Mask{}, kernel.Mask{}
 	if len(l.chosen) > 0 {
-		if err := l.mixer.Run(j.b, l.chosen, j.mode, j.got, j.otherAnswer); err != nil {
+		if err := j.mixChosen(); err != nil {
 			return err
 		}
 		j.counts.Mixed += uint64(len(l.chosen))

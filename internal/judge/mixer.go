@@ -77,6 +77,9 @@ func NewMixer(fill Fill, lanes int, neighbours []block.Args) *Mixer {
 	return &Mixer{fill: fill, lanes: lanes, neighbours: neighbours, args: make([]block.Args, block.Size), out: block.NewOutputs()}
 }
 
+// inOneCall returns how many inputs are run beside a neighbour at once.
+func (m *Mixer) inOneCall() int { return block.Size / (m.lanes * m.lanes) }
+
 // Run shows see the answers for the inputs at some places of a prepared block. It leaves out those that equal known, if
 // that is not nil.
 func (m *Mixer) Run(b *block.Block, places []int, mode ranges.Mode, known []uint32, see func(i int, answer uint32, in Vector)) error {
@@ -86,7 +89,7 @@ func (m *Mixer) Run(b *block.Block, places []int, mode ranges.Mode, known []uint
 	for _, neighbour := range m.neighbours {
 		args := m.args[:min(block.Size, each*len(places))]
 		kernel.Fill(args, neighbour)
-		for some := range slices.Chunk(places, block.Size/each) {
+		for some := range slices.Chunk(places, m.inOneCall()) {
 			for n, i := range some {
 				input := b.ArgsAt(i)
 				for lane := range lanes {

@@ -6,6 +6,7 @@ import (
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/judge"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/recording"
 	"everyfloat.example/everyfloat/internal/recording/chunk"
 	"everyfloat.example/everyfloat/internal/sweep/moved"
@@ -87,11 +88,11 @@ func (j *job) compareOutputs(t engine.Task, sides *engine.Sides) (all [][]result
 	switch {
 	case j.Contrast:
 		j.moved = make([]moved.Tally, len(t.Modes))
-		err = j.take(t.Inputs, j.compare, j.contrast)
+		err = j.take(t.Inputs, asGiven, j.compare, j.contrast)
 	case sides.Plan.Symmetry:
 		err = j.compareBothSigns(t.Inputs)
 	default:
-		err = j.take(t.Inputs, j.compare)
+		err = j.take(t.Inputs, asGiven, j.compare)
 	}
 	for i := 0; i < len(j.candidates) && err == nil; i++ {
 		var tallies []results.Mode
@@ -101,8 +102,14 @@ func (j *job) compareOutputs(t engine.Task, sides *engine.Sides) (all [][]result
 	return all, err
 }
 
-// take does each step on each block of a set.
-func (j *job) take(set ranges.Set, steps ...func(*block.Block) error) error {
+// The sign bits with which a block may be judged.
+var asGiven, negated, bothSigns = []uint64{0}, []uint64{number.SignBit}, []uint64{0, number.SignBit}
+
+// take does each step on each block of a set. They give it to the judges with these signs.
+func (j *job) take(set ranges.Set, signs []uint64, steps ...func(*block.Block) error) error {
+	for _, c := range j.candidates {
+		c.judge.Expect(set, signs...)
+	}
 	for b := range j.candidates[0].judge.Blocks(set) {
 		for _, step := range steps {
 			if err := step(b); err != nil {

@@ -14,14 +14,15 @@ func (j *job) compareBothSigns(inputs ranges.Set) error {
 	type steps = []func(*block.Block) error
 	for _, group := range []struct {
 		magnitudes ranges.Set
+		signs      []uint64
 		steps
 	}{
-		{positives.Intersect(negatives), steps{j.compare, j.compareNegated, j.tallySymmetry}},
-		{partners, steps{j.fillPartners, j.compareNegated, j.tallySymmetry}},
-		{positives.Minus(negatives), steps{j.compare}},
-		{negatives.Minus(positives).Minus(partners), steps{j.compareNegated}},
+		{positives.Intersect(negatives), bothSigns, steps{j.compare, j.compareNegated, j.tallySymmetry}},
+		{partners, negated, steps{j.fillPartners, j.compareNegated, j.tallySymmetry}},
+		{positives.Minus(negatives), asGiven, steps{j.compare}},
+		{negatives.Minus(positives).Minus(partners), negated, steps{j.compareNegated}},
 	} {
-		if err := j.take(group.magnitudes, group.steps...); err != nil {
+		if err := j.take(group.magnitudes, group.signs, group.steps...); err != nil {
 			return err
 		}
 	}

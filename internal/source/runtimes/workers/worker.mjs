@@ -76,21 +76,21 @@ async function load(target) {
   return { library, roots: [exported, exported.default] };
 }
 
-/** @typedef {{name: string, owner: unknown, f: (...args: number[]) => unknown}} Found */
+/** @typedef {{name: string, f: (...args: number[]) => unknown}} Found */
 
 /** @param {unknown} root @param {string} name @returns {Found[]} */
 function find(root, name) {
   let owner, f = root;
   for (const part of name.split(".")) [owner, f] = [f, Object(f)[part]];
-  return typeof f === "function" ? [{ name, owner, f: /** @type {Found["f"]} */ (f) }] : [];
+  // V8 inlines a bound function, and not one that is reached through call().
+  return typeof f === "function" ? [{ name, f: f.bind(owner) }] : [];
 }
 
 /** @param {Found} found @param {number} arity @param {Numbers} x @param {Numbers} out @param {number} count @returns {void} */
-function call({ owner, f }, arity, x, out, count) {
+function call({ f }, arity, x, out, count) {
   const integers = !(out instanceof Float32Array);
   for (let i = 0; i < count; i++) {
-    const y = arity === 1 ? f.call(owner, x[i])
-      : arity === 2 ? f.call(owner, x[2 * i], x[2 * i + 1]) : f.call(owner, x[3 * i], x[3 * i + 1], x[3 * i + 2]);
+    const y = arity === 1 ? f(x[i]) : arity === 2 ? f(x[2 * i], x[2 * i + 1]) : f(x[3 * i], x[3 * i + 1], x[3 * i + 2]);
     if (typeof y !== "number") quit("ABRT", `it gave the type ${typeof y}, not number`);
     out[i] = y;
     if (integers && out[i] !== y) quit("ABRT", `it gave ${y}, which ${out.constructor.name} cannot hold`);

@@ -6,6 +6,7 @@ import contextlib
 import ctypes
 import hashlib
 import importlib
+import mmap
 import os
 import platform
 import struct
@@ -84,6 +85,8 @@ class Arrays(Scalars):
         super().__init__(function, args, result)
         self.numpy = importlib.import_module("numpy")
         self.steps = self.numpy.arange(1 << 20, dtype="I")
+        # Once glibc has freed a large block, it keeps smaller ones. Otherwise each call would fault in new pages.
+        self.numpy.empty(1 << 24, "B")
 
     def span(self, first: int, count: int) -> Any:
         return self.steps[:count] + self.numpy.uint32(first)
@@ -211,11 +214,12 @@ def describe(module: types.ModuleType) -> dict[str, str]:
 
 
 def serve(stream: Stream, caller: Scalars, modes: dict[str, Callable[[], object]], shared: bool) -> NoReturn:
+    memory = mmap.mmap(MEMORY if shared else -1, 4 << 20)
     while True:
         tag, request = stream.receive()
         wanted, count, first = struct.unpack_from("<IIQ", request)
-        answer = []
-        for done, mode in enumerate(mode for bit, mode in enumerate(MODES) if wanted >> bit & 1):
+        memory.seek(0)
+        for mode in (mode for bit, mode in enumerate(MODES) if wanted >> bit & 1):
             inputs = caller.span(first, count) if tag == b"SPAN" else request[16:]
             modes[mode]()
             try:
@@ -228,11 +232,8 @@ def serve(stream: Stream, caller: Scalars, modes: dict[str, Callable[[], object]
             modes["nearest"]()
             if mode != "nearest" and not is_alone():
                 stream.quit(b"FAIL", "the function started a thread, which may not round as asked; use --mode nearest")
-            if shared:
-                os.pwrite(MEMORY, outputs, 4 * count * done)
-            else:
-                answer.append(outputs.tobytes())
-        stream.send(b"OUTS", b"".join(answer))
+            memory.write(outputs)
+        stream.send(b"OUTS", b"" if shared else memory[: memory.tell()])
 
 
 def explain(error: Exception) -> str:
@@ -246,8 +247,8 @@ def explain(error: Exception) -> str:
 def main(stream: Stream, target: str, names: list[str]) -> NoReturn:
     order = dict(line.split("=", 1) for line in stream.receive()[1].decode().split("\n") if line)
     info = {key: order[key] for key in ("function", "args", "result")}
-    with contextlib.suppress(OSError, KeyError):  # then the answers go through the pipe
-        if order["memory"].encode() == os.pread(MEMORY, len(order["memory"]), 0):
+    with contextlib.suppress(OSError):  # then the answers go through the pipe
+        if "memory" in order and order["memory"].encode() == os.pread(MEMORY, len(order["memory"]), 0):
             info["memory"] = order["memory"]
     warnings.simplefilter("ignore", RuntimeWarning)  # NumPy's, of overflow and the like
     module = load(target)
