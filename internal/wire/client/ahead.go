@@ -1,6 +1,7 @@
 package client
 
 import (
+	"runtime"
 	"sort"
 	"time"
 
@@ -27,6 +28,7 @@ type ahead struct {
 // A stream holds answers that have not been given out yet. Each is given once, so asking again really runs it again.
 type stream struct {
 	wire.Answer
+	own     []byte // holds the payload, unless shared memory does
 	used    int
 	next    uint64 // the input after the last one given out
 	flowing bool   // the last block was a whole run
@@ -62,7 +64,7 @@ func (w *worker) Fill(b *block.Block, list []ranges.Mode, out *block.Outputs) er
 			asked.N = w.extend(b, uint64(most))
 		}
 		began := time.Now()
-		if err := w.fetch(&asked, modes, &s.Answer); err != nil {
+		if err := w.fetch(&asked, modes, s); err != nil {
 			*s = stream{}
 			return err
 		}
@@ -73,6 +75,7 @@ func (w *worker) Fill(b *block.Block, list []ranges.Mode, out *block.Outputs) er
 		}
 	}
 	s.Take(s.used, out)
+	runtime.KeepAlive(w.shared)
 	out.HasMoved = out.HasMoved && !b.Mixed // a worker takes it for any list, and shuffles it
 	s.used, s.next, s.flowing = s.used+b.N, b.First+uint64(b.N), whole
 	return nil

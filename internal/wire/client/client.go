@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -21,14 +20,15 @@ import (
 )
 
 type worker struct {
-	name    string
-	process *child.Process
-	frames  *wire.Reader
-	silence *silence
-	offer   wire.Offer
-	types   []suites.Type
-	request []byte
-	shared  *wire.Shared // nil if answers come through the pipe
+	name     string
+	process  *child.Process
+	frames   *wire.Reader
+	silence  *silence
+	offer    wire.Offer
+	types    []suites.Type
+	request  []byte
+	shared   *wire.Shared // nil if answers come through the pipe
+	inShared *stream      // the stream whose answers are there
 	ahead
 }
 
@@ -188,14 +188,20 @@ func (w *worker) explain(err error) error {
 }
 
 // fetch asks for a block, which may be longer than [block.Size].
-func (w *worker) fetch(b *block.Block, modes wire.Modes, a *wire.Answer) error {
+func (w *worker) fetch(b *block.Block, modes wire.Modes, s *stream) error {
+	// Answers are read where the worker left them, unless another request comes first.
+	if last := w.inShared; last != nil && last != s && last.used < last.Count {
+		last.own = append(last.own[:0], last.Payload...)
+		last.Payload = last.own
+	}
+	w.inShared = nil
 	w.request = wire.AppendRequest(w.request[:0], b, modes, w.types, w.offer.Indexes)
 	length, tag, err := w.ask(w.request, wire.Outputs, wire.Twins)
 	if err != nil {
 		return err
 	}
-	*a = wire.Answer{Modes: modes, Count: b.N, Flags: w.offer.Flags, Twins: tag == wire.Twins, Payload: a.Payload}
-	due := int64(a.Size())
+	s.Answer = wire.Answer{Modes: modes, Count: b.N, Flags: w.offer.Flags, Twins: tag == wire.Twins}
+	due := int64(s.Size())
 	if w.shared != nil {
 		due = 0
 	}
@@ -203,13 +209,13 @@ func (w *worker) fetch(b *block.Block, modes wire.Modes, a *wire.Answer) error {
 		how := map[bool]string{true: "short", false: "long"}[length < due]
 		return w.explain(wire.Violation("it answered %s, with %d bytes where %d were due", how, length, due))
 	}
-	a.Payload = slices.Grow(a.Payload[:0], a.Size())[:a.Size()]
-	if err := w.frames.Payload(tag, a.Payload[:length]); err != nil {
+	s.own = slices.Grow(s.own[:0], int(length))[:length]
+	if err := w.frames.Payload(tag, s.own); err != nil {
 		return w.explain(err)
 	}
-	if w.silence.allow(); w.shared != nil {
-		copy(a.Payload, w.shared.Memory)
-		runtime.KeepAlive(w.shared)
+	w.silence.allow()
+	if s.Payload = s.own; w.shared != nil {
+		s.Payload, w.inShared = w.shared.Memory[:s.Size()], s
 	}
 	return nil
 }

@@ -86,42 +86,6 @@ function find(root, name) {
   return typeof f === "function" ? [{ name, f: f.bind(owner) }] : [];
 }
 
-/** @param {Found} found @param {number} arity @param {Numbers} x @param {Numbers} out @param {number} count @returns {void} */
-function call({ f }, arity, x, out, count) {
-  const integers = !(out instanceof Float32Array);
-  for (let i = 0; i < count; i++) {
-    const y = arity === 1 ? f(x[i]) : arity === 2 ? f(x[2 * i], x[2 * i + 1]) : f(x[3 * i], x[3 * i + 1], x[3 * i + 2]);
-    if (typeof y !== "number") quit("ABRT", `it gave the type ${typeof y}, not number`);
-    out[i] = y;
-    if (integers && out[i] !== y) quit("ABRT", `it gave ${y}, which ${out.constructor.name} cannot hold`);
-  }
-}
-
-/** @param {Found} found @param {Record<string, string>} order @param {boolean} shared @returns {never} */
-function serve(found, order, shared) {
-  const args = order.args.split(","), inputs = Buffer.alloc(12 * BATCH), outputs = Buffer.alloc(4 * BATCH);
-  const bits = new Int32Array(inputs.buffer), x = new ARRAYS[args[0]](inputs.buffer), out = new ARRAYS[order.result](outputs.buffer);
-  for (;;) {
-    const { tag, payload } = receive();
-    const count = payload.readUInt32LE(4), first = payload.readInt32LE(8);
-    if (tag === "SPAN") fillSpan(bits, first, count);
-    else payload.copy(inputs, 0, 16);
-    try {
-      call(found, args.length, x, out, count);
-    } catch (error) {
-      quit("ABRT", error);
-    }
-    if (!roundsToNearest()) quit("CTRL", "it no longer rounds to nearest, or it flushes to zero");
-    if (shared) fs.writeSync(MEMORY, outputs, 0, 4 * count, 0);
-    send("OUTS", outputs.subarray(0, shared ? 0 : 4 * count));
-  }
-}
-
-/** @param {Int32Array} bits @param {number} first @param {number} count @returns {void} */
-function fillSpan(bits, first, count) {
-  for (let i = 0; i < count; i++) bits[i] = (first + i) | 0;
-}
-
 // What the function prints goes to standard error, and it reads nothing. Node's own streams would make the pipes
 // non-blocking, and an import of node:process opens them.
 const nothing = Readable.from([]);
@@ -142,4 +106,44 @@ const info = {
   "note.0": order.result === "float32" ? `${target} gives float64, which is rounded to float32` : "",
 };
 send("INFO", Buffer.from(Object.entries(info).map(([key, value]) => `${key}=${String(value).replaceAll("\n", " ")}\n`).join("")));
-serve(found, order, shared);
+
+// V8 compiles these into the loops, since they are constants.
+const { f } = found, args = order.args.split(","), arity = args.length, integers = order.result !== "float32";
+const inputs = Buffer.alloc(12 * BATCH), bits = new Int32Array(inputs.buffer), x = new ARRAYS[args[0]](inputs.buffer);
+const outputs = Buffer.alloc(4 * BATCH), out = new ARRAYS[order.result](outputs.buffer);
+
+/** @type {(i: number, y: unknown) => void} */
+const store = (i, y) => {
+  if (typeof y !== "number") quit("ABRT", `it gave the type ${typeof y}, not number`);
+  out[i] = y;
+  if (integers && out[i] !== y) quit("ABRT", `it gave ${y}, which is no ${order.result}`);
+};
+
+/** @param {number} first @param {number} count @returns {void} */
+function span(first, count) {
+  for (let i = 0; i < count; i++) {
+    bits[0] = (first + i) | 0;
+    store(i, f(x[0]));
+  }
+}
+
+/** @param {number} count @returns {void} */
+function list(count) {
+  for (let i = 0, at = 0; i < count; i++, at += arity) {
+    store(i, arity === 1 ? f(x[at]) : arity === 2 ? f(x[at], x[at + 1]) : f(x[at], x[at + 1], x[at + 2]));
+  }
+}
+
+for (;;) {
+  const { tag, payload } = receive(), count = payload.readUInt32LE(4);
+  payload.copy(inputs, 0, 16);
+  try {
+    if (tag === "SPAN") span(payload.readInt32LE(8), count);
+    else list(count);
+  } catch (error) {
+    quit("ABRT", error);
+  }
+  if (!roundsToNearest()) quit("CTRL", "it no longer rounds to nearest, or it flushes to zero");
+  if (shared) fs.writeSync(MEMORY, outputs, 0, 4 * count, 0);
+  send("OUTS", outputs.subarray(0, shared ? 0 : 4 * count));
+}
