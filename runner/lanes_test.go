@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"everyfloat.example/everyfloat/ranges"
@@ -180,5 +181,35 @@ func TestANeighbourThatTheCandidateCannotTakeIsLeftOut(t *testing.T) {
 	result := sweep(t, sinePlan(picky, suites.Full, ranges.Span(0x30000000, 0x30000100)))
 	if !result.Conforms() || result.Modes[0].Mixed == 0 || len(result.Notes) != 1 || !strings.Contains(result.Notes[0], "fails on (NaN), so") {
 		t.Errorf("%s %q", result.Verdict(), result.Notes)
+	}
+}
+
+func TestATasksInputsAreMixedInFewCallsAndKeepTheirOwnAnswers(t *testing.T) {
+	t.Parallel()
+	for _, spoils := range []bool{false, true} {
+		var mixedCalls atomic.Uint64
+		plan := runner.Plan{
+			Suite: suites.Recip, Ranges: ranges.Span(0x3f000000, 0x3f100000).Union(ranges.Span(0xbf000000, 0xbf100000)), Symmetry: true,
+			Candidate: source.Func(func(dst, x []float32) {
+				besideHuge := x[0] == 1e20
+				if besideHuge && len(x) > 16 {
+					mixedCalls.Add(1)
+				}
+				for i := range x {
+					if dst[i] = 1 / x[i]; spoils && besideHuge {
+						dst[i] = 0
+					}
+				}
+			}),
+		}
+		result := sweep(t, plan)
+		for _, m := range result.Modes {
+			if m.Mixed < 32 || m.Mismatches != map[bool]uint64{true: m.Mixed}[spoils] {
+				t.Errorf("%s has %d mismatches in %d mixed inputs", m.Mode, m.Mismatches, m.Mixed)
+			}
+		}
+		if calls := mixedCalls.Load(); !spoils && calls > 3*uint64(len(result.Modes)) {
+			t.Errorf("%d calls had the one neighbour", calls)
+		}
 	}
 }
