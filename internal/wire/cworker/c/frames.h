@@ -103,3 +103,9 @@ static void say(const char *key, const char *value) {
     if (*value)
         snprintf(info + used, sizeof info - used, "%s=%s\n", key, value);
 }
+
+static void say_number(const char *key, unsigned value) {
+    char text[16];
+    snprintf(text, sizeof text, "%u", value);
+    say(key, text);
+}

@@ -1,18 +1,23 @@
 /* ---- The functions that are linked in. ---- */
 
+#ifdef COMPILED
+/* The source compile: builds this file once, with OWN empty, and links it with a pointer to each function in turn. */
+extern const function everyfloat_function;
+#endif
+
 #ifdef OWN
 /* The alias gets round any prototype in math.h. The types are those that everyfloat gives. */
 #define QUOTED(text) #text
 #define LABEL(prefix, symbol) QUOTED(prefix) #symbol
-#define SERVE(name, symbol) void own_##name(void) __asm__(LABEL(__USER_LABEL_PREFIX__, symbol));
+#define SERVE(name, symbol, ...) void own_##name(void) __asm__(LABEL(__USER_LABEL_PREFIX__, symbol));
 OWN
 #undef SERVE
-#define SERVE(name, symbol) {#name, #symbol, own_##name},
+#define SERVE(name, symbol, ...) {#name, #symbol, #__VA_ARGS__, own_##name},
 #endif
 /* A static worker has only what it names. This is all that C libraries have from float to float, not everyfloat's list. */
-#define STANDARD(name) {#name, #name, (function)name},
+#define STANDARD(name) {#name, #name, "", (function)name},
 
-static const struct { const char *name, *symbol; function address; } linked[] = {
+static const struct { const char *name, *symbol, *lanes; function address; } linked[] = {
 #ifdef OWN
     OWN
 #elif !defined _WIN32
@@ -42,7 +47,7 @@ static const struct { const char *name, *symbol; function address; } linked[] = 
     STANDARD(rsqrtf)
 #endif
 #endif
-    {NULL, NULL, NULL},
+    {NULL, NULL, NULL, NULL},
 };
 
 /* shared is the function of that name in a shared libm, if there is one. */
@@ -50,7 +55,9 @@ static void find_linked(const char *name, function shared) {
     int i = 0;
     while (linked[i].name && strcmp(linked[i].name, name) != 0)
         i++;
-#ifdef OWN
+#if defined COMPILED
+    shared = everyfloat_function;
+#elif defined OWN
     shared = NULL; /* it must not stand in for one that was left out */
 #endif
     if (!(target = linked[i].name ? linked[i].address : shared))
@@ -61,5 +68,7 @@ static void find_linked(const char *name, function shared) {
 #else
     target_errno = &errno;
 #endif
-    say("symbol", linked[i].name ? linked[i].symbol : name);
+    if (linked[i].name && *linked[i].lanes)
+        target_lanes = linked[i].lanes;
+    say("symbol", target_symbol = linked[i].name ? linked[i].symbol : name);
 }

@@ -98,7 +98,12 @@ static void say_imports(HMODULE of, int check) {
 }
 
 static void find_function(const char *library, const char *symbol) {
-    if (!library && linked[0].name)
+#ifdef OWN
+    int own = !library;
+#else
+    int own = 0;
+#endif
+    if (own)
         find_linked(symbol, NULL), module = GetModuleHandleA(NULL);
     else
         load(library, symbol);

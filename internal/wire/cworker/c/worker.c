@@ -9,6 +9,9 @@
  *
  *   cc -O2 worker.c mine.c -o worker -lm '-DOWN=SERVE(asinf, my_asinf) SERVE(sinf, my_sinf)'
  *
+ * A function of vectors is known by a name of libmvec's or SLEEF's kind. For any other, give the lanes as 4, 8, 16 or sve:
+ * SERVE(asinf, my_asinf, 8), or as the SYMBOL my_asinf/8.
+ *
  * It needs gcc or clang, and a little-endian CPU.
  */
 #define _GNU_SOURCE
@@ -33,6 +36,7 @@ typedef void (*function)(void);
 
 static function target;
 static int *target_errno; /* NULL if the function's errno cannot be found */
+static const char *target_symbol, *target_lanes; /* the second is what was stated, or NULL */
 static const char *other_name; /* the symbol to try if C's name is missing, or NULL */
 
 /* Returns the name under which this system's library exports a function that C names otherwise, or NULL. */
@@ -56,8 +60,11 @@ static const char *name_here(const char *name) {
 #include "load_posix.h"
 #include "on_posix.h"
 #include "calls.h"
+#include "shape.h"
+#include "vectors.h"
+#include "memory.h"
 
-static void open_function(const char *library, const char *symbol) {
+static void open_function(const char *library, char *symbol) {
     const char *name = term("function");
     loop = loop_for(term("args"), term("result"));
     flush = *term("ftz") != 0, denormals_zero = *term("daz") != 0, x87_bits = atoi(term("x87"));
@@ -70,12 +77,16 @@ static void open_function(const char *library, const char *symbol) {
     control start = get_control(), wanted = enter_state(0);
     set_control(start);
     other_name = symbol ? NULL : name_here(name);
-    find_function(library, symbol ? symbol : name);
+    char *slash = symbol ? strchr(symbol, '/') : NULL;
+    if (slash)
+        *slash = 0, target_lanes = slash + 1;
+    find_function(library, target_symbol = symbol ? symbol : name);
     if (get_control() != start && get_control() != wanted)
         quit("FAIL", "loading %s changed the floating-point control register from %llx to %llx; "
                      "to sweep it in the state that it sets, ask for that state, as with --ftz --daz",
              library, start, get_control());
     set_control(start);
+    prepare_vectors(target_symbol, target_lanes);
 
     /* An emulator may take a mode and ignore it, so only those that change a result as they should are offered. */
     char modes[32] = "";
@@ -94,28 +105,32 @@ static void open_function(const char *library, const char *symbol) {
         switch_off(feature);
     describe_switches();
 
-    static const char *const confirmed[] = {"function", "args", "result", "ftz", "daz", "x87", "without", "flags"};
+    static const char *const confirmed[] = {"function", "args", "result", "ftz", "daz", "x87", "without"};
     for (size_t i = 0; i < sizeof confirmed / sizeof *confirmed; i++)
         say(confirmed[i], term(confirmed[i]));
     say("modes", modes);
-    say("lanes", "1");
+    say_number("lanes", lanes);
+    say("flags", with_flags ? "1" : "");
     say("errno", target_errno ? "1" : "");
     say("os", OS);
     say("arch", ARCH);
     describe_cpu();
+    take_shared_memory();
     send_text("INFO", info);
 }
 
 static void answer(int listed) {
-    static unsigned char frame[8 + 4 * 5 * MAX_COUNT + 4];
+    static unsigned char frame[8 + 4 * 8 * MAX_COUNT + 4];
     struct { uint32_t modes, count; uint64_t first; } head;
     if (payload_size < sizeof head)
         quit("FAIL", "a request is too short");
     memcpy(&head, payload, sizeof head);
-    if (head.count > MAX_COUNT || payload_size != sizeof head + (listed ? head.count * input_size : 0) || (!listed && input_size != 4))
+    size_t each = lanes > 1 ? 8 : with_flags ? 5 : 4;
+    if ((uint64_t)head.count * (unsigned)__builtin_popcount(head.modes) > BATCH || head.count > (shared_memory ? BATCH : MAX_COUNT) ||
+        payload_size != sizeof head + (listed ? head.count * input_size : 0) || (!listed && input_size != 4))
         quit("FAIL", "a request's length does not match its count");
 
-    unsigned char *out = frame + 8;
+    unsigned char *out = shared_memory ? shared_memory : frame + 8;
     control start = get_control();
     for (int mode = 0; mode < 4; mode++) {
         if (!(head.modes >> mode & 1))
@@ -126,9 +141,9 @@ static void answer(int listed) {
         set_control(start);
         if (after != wanted)
             quit("CTRL", "the control register went from %llx to %llx", wanted, after);
-        out += head.count * (with_flags ? 5 : 4);
+        out += head.count * each;
     }
-    send_frame("OUTS", frame, (size_t)(out - frame) - 8);
+    send_frame(lanes > 1 ? "TWIN" : "OUTS", frame, shared_memory ? 0 : (size_t)(out - frame) - 8);
 }
 
 int main(int argc, char **argv) {
@@ -141,7 +156,11 @@ int main(int argc, char **argv) {
     send_bytes("everyfloat worker 1\n", 20);
     if (strcmp(receive_frame(), "OPEN") != 0)
         quit("FAIL", "the first frame is not OPEN");
+#ifdef COMPILED
+    open_function(NULL, argv[1]);
+#else
     open_function(argc > 1 ? argv[1] : NULL, argc > 2 ? argv[2] : NULL);
+#endif
     for (;;) {
         const char *tag = receive_frame();
         if (strcmp(tag, "SPAN") != 0 && strcmp(tag, "LIST") != 0)
