@@ -69,7 +69,7 @@ func openSides(ctx context.Context, o opening, suite *suites.Suite, sources []so
 	for at, from := range sources {
 		opened, err := from.Open(ctx, &session.Request{
 			Suite: suite, Ranges: o.Plan.Ranges, Modes: o.modesOf(at, o.Plan.Modes), Environment: o.Plan.Environment,
-			Flags: o.Plan.Policy.Flags && at != referenceSide, Disposable: disposable,
+			Flags: o.Plan.Policy.Flags && at != referenceSide, Disposable: disposable, Beat: s.Beat,
 		})
 		if err != nil {
 			return nil, nil, errors.Join(err, s.close())

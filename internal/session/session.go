@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/fenv"
@@ -34,6 +35,25 @@ type Request struct {
 	Without []string
 	// Disposable says that the process serves another, which expects it to crash. One library may be loaded in it.
 	Disposable bool
+	// Beat, if set, shows the caller that the source has not hung.
+	Beat func()
+}
+
+// Building keeps the time until done is called from counting as a hang. It is for a compiler, which may take minutes.
+func (r *Request) Building() (done func()) {
+	ticker, ended := time.NewTicker(10*time.Millisecond), make(chan struct{})
+	go func() {
+		defer ticker.Stop()
+		for r.Beat != nil {
+			select {
+			case <-ticker.C:
+				r.Beat()
+			case <-ended:
+				return
+			}
+		}
+	}()
+	return func() { close(ended) }
 }
 
 // State returns the floating-point state to run a mode in.

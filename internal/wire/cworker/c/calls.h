@@ -31,6 +31,14 @@ static unsigned char take_flags(void) {
         unsigned char *flags = with_flags ? out + 4 * (size_t)count : NULL;                                               \
         ARG x[ARITY] = {0};                                                                                               \
         take_flags();                                                                                                     \
+        if (!listed && !flags) {                                                                                          \
+            _Pragma("GCC unroll 8") for (size_t i = 0; i < count; i++, first++) {                                         \
+                memcpy(x, &first, 4);                                                                                     \
+                RESULT result = call ARGUMENTS;                                                                           \
+                memcpy(out + 4 * i, &result, 4);                                                                          \
+            }                                                                                                             \
+            return;                                                                                                       \
+        }                                                                                                                 \
         for (size_t i = 0; i < count; i++, first++) {                                                                     \
             if (listed)                                                                                                   \
                 memcpy(x, listed + i * sizeof x, sizeof x);                                                               \

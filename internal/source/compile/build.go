@@ -1,0 +1,136 @@
+package compile
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"everyfloat.example/everyfloat/internal/session"
+	"everyfloat.example/everyfloat/suites"
+)
+
+// A builder makes the program for one function.
+type builder struct {
+	compiled
+	ctx  context.Context
+	spec suites.Spec
+
+	tools     map[*language]*tool
+	linker    *tool
+	linkFlags []string
+	units     []*unit
+	steps     []*step // all that the program was made from
+
+	hashes   map[string]string
+	listings map[string][]os.DirEntry
+}
+
+// A unit is one of the user's files, compiled. Every function shares it.
+type unit struct {
+	*step
+	*language
+	file, object string
+}
+
+// A function is one that a unit defines.
+type function struct {
+	name name
+	unit *unit
+	// symbol is set if the unit exports it. Otherwise code in the unit's language has to take its address.
+	symbol *symbol
+	// object, if set, is the unit compiled again with that code.
+	object string
+}
+
+func (s compiled) build(ctx context.Context, spec suites.Spec) (_ *program, err error) {
+	b := &builder{compiled: s, ctx: ctx, spec: spec, tools: map[*language]*tool{}, hashes: map[string]string{}, listings: map[string][]os.DirEntry{}}
+	names, err := s.names(spec.Function)
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range s.files {
+		if _, err := os.Stat(file); err != nil {
+			return nil, err
+		} else if !isFile(file) {
+			return nil, fmt.Errorf("%s is not a regular file", file)
+		}
+	}
+	driver := c
+	if s.count(cpp) > 0 {
+		driver = cpp
+	}
+	if b.linker, err = b.tool(driver); err != nil {
+		return nil, err
+	}
+	if b.linkFlags, err = s.with.Words("LDFLAGS", ""); err != nil {
+		return nil, err
+	}
+	for _, file := range s.files {
+		if err := b.add(file); err != nil {
+			return nil, err
+		}
+	}
+	for _, name := range names {
+		f, err := b.find(name)
+		if err == nil {
+			var p *program
+			if p, err = b.link(f); err == nil {
+				return p, nil
+			}
+		}
+		if !errors.Is(err, session.ErrLacks) {
+			return nil, err
+		}
+	}
+	return nil, b.lacks(names[0])
+}
+
+func (b *builder) add(file string) (err error) {
+	u := &unit{language: languageOf(file), file: file}
+	if !filepath.IsAbs(file) && strings.ContainsAny(file[:1], "-@+") { // a tool would take it for an option
+		u.file = "." + string(filepath.Separator) + file
+	}
+	if slices.ContainsFunc(b.units, func(other *unit) bool { return filepath.Clean(other.file) == filepath.Clean(file) }) {
+		return nil // as in src/{function}.c,src/expf.c
+	}
+	switch b.units = append(b.units, u); u.language {
+	case prebuilt:
+		u.object = u.file
+		u.step, err = b.cached(append(b.linker.key(), "list", u.file), func(s *step) error {
+			s.Own = []string{u.file}
+			return b.listSymbols(s, u.file)
+		})
+		return err
+	case rust:
+		return b.compileCrate(u)
+	}
+	return b.compileSource(u)
+}
+
+func (b *builder) find(n name) (function, error) {
+	for _, u := range b.units {
+		if symbol := b.exported(u, n); symbol != nil {
+			return function{name: n, unit: u, symbol: symbol}, nil
+		}
+	}
+	for _, u := range b.units {
+		if u.language == rust && u.mentions(n) {
+			return function{name: n, unit: u}, nil
+		}
+		if slices.Contains(u.Bodies, n.last()) && (u.language == cpp || u.language == c && n.path == n.last()) {
+			if object, err := b.compileWithPointer(u, n); !errors.Is(err, session.ErrLacks) {
+				return function{name: n, unit: u, object: object}, err
+			}
+		}
+	}
+	for _, u := range b.units {
+		if err := b.refuseNamesake(u, n); err != nil {
+			return function{}, err
+		}
+	}
+	return function{}, session.ErrLacks
+}

@@ -1,0 +1,130 @@
+package compile
+
+import (
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/klauspost/cpuid/v2"
+
+	"everyfloat.example/everyfloat/internal/session"
+	"everyfloat.example/everyfloat/internal/text/words"
+	"everyfloat.example/everyfloat/suites"
+)
+
+// The user's file is compiled as a crate. A second crate calls it, and becomes a static library with Rust's runtime.
+const (
+	cratePrefix = "everyfloat_"
+	userCrate   = cratePrefix + "crate"
+	crateFile   = "lib" + userCrate + ".rlib"
+)
+
+var (
+	rustTypes = map[suites.Type]string{suites.Float32: "f32", suites.Float64: "f64", suites.Int32: "i32", suites.Uint32: "u32", suites.Fixed: "i32"}
+	// A panic cannot unwind into C. The debugging information gives the functions' types.
+	addedRustFlags = []string{"-C", "panic=abort", "-C", "debuginfo=2"}
+
+	rustBody        = words.Pattern(`\bfn\s+(\w+)[^;{]*\{`)
+	rustVariable    = words.Pattern(`(?m)^# env-dep:(\w+)`)
+	rustLibraries   = words.Pattern(`native-static-libs: (.*)`)
+	rustCannotFind  = words.Pattern(`error\[E04(23|25|33)\]`)
+	rustEditionFlag = words.Pattern(`^(--edition(=.*)?|20\d\d)$`)
+)
+
+// rustKey has the CPU, since rustc does not say what it makes of -C target-cpu=native.
+func rustKey(t *tool) []string {
+	return slices.Concat(t.key(), []string{cpuid.CPU.BrandName}, cpuid.CPU.FeatureSet())
+}
+
+func (b *builder) compileCrate(u *unit) error {
+	t, err := b.tool(rust)
+	if err != nil {
+		return err
+	}
+	u.step, err = b.cached(append(rustKey(t), "crate", u.file), func(s *step) error {
+		args := []string{"--crate-type=rlib", "--crate-name", userCrate, "--emit=link,dep-info", "--out-dir", s.folder, u.file}
+		if !slices.ContainsFunc(t.flags, rustEditionFlag().MatchString) {
+			args = append(args, "--edition=2021")
+		}
+		if _, _, err := b.run(t.command, t.flags, addedRustFlags, args); err != nil {
+			return err
+		}
+		rule, err := os.ReadFile(s.path(userCrate + ".d"))
+		if err != nil {
+			return err
+		}
+		// Unlike a C compiler, rustc escapes nothing but spaces.
+		s.Own = append(prerequisites(strings.ReplaceAll(string(rule), "$", "$$")), filesIn(t.flags)...)
+		s.Variables, s.Bodies = captured(rustVariable(), string(rule)), captured(rustBody(), s.rustText())
+		return b.listSymbols(s, s.path(crateFile))
+	})
+	if err == nil {
+		u.object = u.path(crateFile)
+	}
+	return err
+}
+
+func (s *step) rustText() string {
+	var all []byte
+	for _, path := range s.Own {
+		if strings.HasSuffix(path, ".rs") {
+			text, _ := os.ReadFile(path) // rustc has read it
+			all = append(all, text...)
+		}
+	}
+	return string(all)
+}
+
+// mentions reports whether a crate may define a function, perhaps by a macro. One that it only declares is a C library's.
+func (u *unit) mentions(n name) bool {
+	text := u.rustText()
+	return slices.Contains(u.Bodies, n.last()) ||
+		regexp.MustCompile(`\b`+n.last()+`\b`).MatchString(text) && !regexp.MustCompile(`\bfn\s+`+n.last()+`\b`).MatchString(text)
+}
+
+// rustCaller returns the second crate. Unless the function is exported already, rustc checks its type there.
+func (b *builder) rustCaller(u *unit, f function) (code string, err error) {
+	if slices.ContainsFunc(u.Symbols, func(s symbol) bool { return s.isExported() && strings.Contains(s.Label, "rust_begin_unwind") }) {
+		code = "#![no_std]\n" // the crate has a panic handler, and so has std
+	}
+	if code += "extern crate " + userCrate + ";\n"; f.unit != u || f.symbol != nil {
+		return code, nil
+	}
+	if f.name.lanes != "" {
+		return "", fmt.Errorf("%s takes vectors, so it must be #[no_mangle] and extern \"C\"", f.name)
+	}
+	var params, args []string
+	for i, t := range b.spec.Args {
+		params, args = append(params, fmt.Sprintf("%c: %s", "xyz"[i], rustTypes[t])), append(args, "xyz"[i:i+1])
+	}
+	call := fmt.Sprintf("%s::%s(%s)", userCrate, f.name.path, strings.Join(args, ", "))
+	if regexp.MustCompile(`\bunsafe\s+(extern\s+"C"\s+)?fn\s+` + f.name.last() + `\b[^;{]*\{`).MatchString(u.rustText()) {
+		call = "unsafe { " + call + " }"
+	}
+	signature := fmt.Sprintf("(%s) -> %s", strings.Join(params, ", "), rustTypes[b.spec.Result])
+	return fmt.Sprintf("%sextern \"C\" fn call%s { %s }\n#[no_mangle]\npub static everyfloat_function: extern \"C\" fn%[2]s = call;\n", code, signature, call), nil
+}
+
+// rustLibrary builds the second crate, and returns the system's libraries that it needs.
+func (b *builder) rustLibrary(s *step, u *unit, code, path string) (libraries []string, err error) {
+	if err := os.WriteFile(s.path("call.rs"), []byte(code), 0o666); err != nil {
+		return nil, err
+	}
+	t := b.tools[rust]
+	_, said, err := b.run(t.command, slices.DeleteFunc(slices.Clone(t.flags), rustEditionFlag().MatchString), addedRustFlags, []string{
+		"--edition=2021", "--cap-lints=allow", "--crate-type=staticlib", "--crate-name", cratePrefix + "call", "--print=native-static-libs",
+		"--remap-path-prefix", s.folder + "=everyfloat", "--extern", userCrate + "=" + u.object, "-o", path, s.path("call.rs"),
+	})
+	if err != nil && rustCannotFind().MatchString(said) {
+		return nil, session.ErrLacks
+	} else if err != nil {
+		return nil, fmt.Errorf("cannot call the function of %s for %s; it must be pub, and have these types: %w", u.file, b.spec.Function, err)
+	}
+	s.Inputs = append(s.Inputs, u.object)
+	// The C compiler adds these two itself, and knows what to put in their place in a static program.
+	return slices.DeleteFunc(strings.Fields(strings.Join(captured(rustLibraries(), said), " ")), func(flag string) bool {
+		return flag == "-lgcc_s" || flag == "-lc"
+	}), nil
+}

@@ -1,0 +1,155 @@
+package compile
+
+import (
+	"debug/dwarf"
+	"debug/elf"
+	"debug/pe"
+	"fmt"
+	"slices"
+	"strings"
+
+	"everyfloat.example/everyfloat/internal/text/words"
+	"everyfloat.example/everyfloat/suites"
+)
+
+// A signature is a function's types as the compiler recorded them, with the result first.
+type signature []valueType
+
+type valueType struct {
+	Name string // as in the source
+	Kind string // "float32", "float64", "integer" of 32 bits, "vector", "predicate", or "" for any other
+	Size int64  // of a vector, in bytes; not above 0 if the CPU chooses
+}
+
+// readSignature returns nil if a program's debugging information does not describe a function.
+func readSignature(program, symbol string) *signature {
+	var data *dwarf.Data
+	if file, err := elf.Open(program); err == nil {
+		defer file.Close()
+		data, _ = file.DWARF()
+	} else if file, err := pe.Open(program); err == nil {
+		defer file.Close()
+		data, _ = file.DWARF()
+	}
+	if data == nil {
+		return nil
+	}
+	for r := data.Reader(); ; {
+		entry, err := r.Next()
+		if entry == nil || err != nil {
+			return nil
+		}
+		if entry.Tag != dwarf.TagSubprogram {
+			continue
+		}
+		// Another file's declaration of a C function may be wrong. In C++ the types are part of the symbol.
+		label, mangled := entry.Val(dwarf.AttrLinkageName).(string)
+		if !mangled && entry.Val(dwarf.AttrDeclaration) == nil {
+			label, _ = entry.Val(dwarf.AttrName).(string)
+		}
+		if label == symbol {
+			return signatureAt(data, r, entry)
+		}
+		r.SkipChildren()
+	}
+}
+
+func signatureAt(data *dwarf.Data, r *dwarf.Reader, function *dwarf.Entry) *signature {
+	entries := []*dwarf.Entry{function}
+	for function.Children {
+		entry, err := r.Next()
+		if entry == nil || err != nil || entry.Tag == 0 {
+			break
+		}
+		if r.SkipChildren(); entry.Tag == dwarf.TagFormalParameter {
+			entries = append(entries, entry)
+		}
+	}
+	var s signature
+	for _, entry := range entries {
+		var t dwarf.Type = &dwarf.VoidType{}
+		if at, ok := entry.Val(dwarf.AttrType).(dwarf.Offset); ok {
+			var err error
+			if t, err = data.Type(at); err != nil {
+				return nil
+			}
+		}
+		s = append(s, describeType(t))
+	}
+	if len(s) == 1 && s[0].Kind == "" { // an assembler, or -g1, names a function and no more
+		return nil
+	}
+	return &s
+}
+
+// Rust's vectors are structs.
+var rustVector = words.Pattern(`^(__m\d+i?|(float|u?int)32x4_t)$`)
+
+func describeType(t dwarf.Type) valueType {
+	v := valueType{Name: strings.TrimPrefix(t.String(), "const ")}
+	for {
+		switch u := t.(type) {
+		case *dwarf.TypedefType:
+			t = u.Type
+			continue
+		case *dwarf.QualType:
+			t = u.Type
+			continue
+		case *dwarf.FloatType:
+			v.Kind = fmt.Sprint("float", 8*u.Size())
+		case *dwarf.IntType, *dwarf.UintType:
+			if t.Size() == 4 {
+				v.Kind = "integer"
+			}
+		case *dwarf.ArrayType: // no other array is passed by value
+			if u.Count <= 0 && u.Type.Size() == 1 {
+				v.Kind = "predicate"
+			} else if describeType(u.Type).Kind != "float64" {
+				v.Kind, v.Size = "vector", u.Count*u.Type.Size()
+			}
+		case *dwarf.StructType:
+			if rustVector().MatchString(u.StructName) {
+				v.Name, v.Kind, v.Size = u.StructName, "vector", u.Size()
+			}
+		}
+		return v
+	}
+}
+
+// check refuses a function whose types are known, and are not those that the worker calls it with.
+func (s *signature) check(n name, spec suites.Spec, lanes int) error {
+	if s == nil {
+		return nil
+	}
+	got, want := *s, append([]suites.Type{spec.Result}, spec.Args...)
+	if last := len(got) - 1; lanes > 1 && last > 0 && got[last].Kind == "predicate" {
+		got = got[:last]
+	}
+	if slices.EqualFunc(got, want, func(v valueType, t suites.Type) bool {
+		if lanes > 1 {
+			return v.Kind == "vector" && (v.Size == int64(4*lanes) && n.lanes != "sve" || v.Size <= 0 && n.lanes != "4")
+		}
+		return v.Kind == string(t) || v.Kind == "integer" && t != suites.Float32 && t != suites.Float64
+	}) {
+		return nil
+	}
+	var gotNames, wantNames []string
+	for _, v := range *s {
+		gotNames = append(gotNames, v.Name)
+	}
+	for _, t := range want {
+		wantNames = append(wantNames, cTypes[t])
+	}
+	err := fmt.Errorf("%s is %s (%s), and %s needs %s (%s)", n.path, gotNames[0], strings.Join(gotNames[1:], ", "), spec.Function, wantNames[0], strings.Join(wantNames[1:], ", "))
+	if lanes > 1 {
+		err = fmt.Errorf("%w in vectors of %d", err, lanes)
+	}
+	if result := got[0]; result.Kind == "vector" && len(got) >= len(want) {
+		if (name{n.path, "sve"}) != n && result.Size <= 0 {
+			err = fmt.Errorf("%w; write %s/sve", err, n.path)
+		} else if result.Size >= 16 && n.lanes != fmt.Sprint(result.Size/4) {
+			err = fmt.Errorf("%w; write %s/%d", err, n.path, result.Size/4)
+		}
+	}
+	return err
+}
