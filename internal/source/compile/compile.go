@@ -106,10 +106,8 @@ func (s compiled) Open(ctx context.Context, request *session.Request) (session.S
 	if done(); err != nil {
 		return nil, err
 	}
-	env := append(s.with.Env(), "RUST_BACKTRACE=0") // which would crowd out a panic's message
-	if s.with.Get("UBSAN_OPTIONS") == "" {
-		env = append(env, "UBSAN_OPTIONS=halt_on_error=1") // or it would print what nobody reads, and the sweep would pass
-	}
+	// Undefined behaviour would otherwise be printed where nobody reads it, and a backtrace would crowd out a panic's message.
+	env := append(s.with.WithDefaults("UBSAN_OPTIONS=halt_on_error=1"), "RUST_BACKTRACE=0")
 	worker, err := client.Open(ctx, s.String(), slices.Concat(runner, []string{p.path, p.name.String()}), request, env...)
 	if runner == nil && (errors.Is(err, syscall.ENOEXEC) || errors.Is(err, fs.ErrNotExist) && files.Exists(p.path)) {
 		return nil, fmt.Errorf("%s was built for %s, which this machine cannot run by itself; put %s before it", s, p.linker.target, runnerFor(p.linker.target))

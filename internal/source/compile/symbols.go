@@ -29,7 +29,7 @@ func (s symbol) isExported() bool { return strings.ContainsAny(s.Kind, "TWi") }
 var (
 	symbolLine = words.Pattern(`^[0-9a-f -]{8,} (\S) (.+)$`)
 	// The result's type and the arguments in angle brackets are there only for a template.
-	cppFunction = words.Pattern(`^(?:.* )?([\w:]+)(?:<.*>)?(\(.*\))$`)
+	cppFunction = words.Pattern(`^(?:[^(]* )?([\w:]+)(<.*>)?(\(.*\))$`)
 )
 
 // listSymbols asks the compiler's own nm, which knows its archives, its objects for link-time optimization, and C++.
@@ -89,7 +89,10 @@ func parseSymbols(labels, names, prefix string) (list []symbol) {
 		s := symbol{Kind: raw[1], Label: raw[2], Name: strings.TrimPrefix(raw[2], prefix), Member: member}
 		if i < len(demangled) {
 			if m := cppFunction().FindStringSubmatch(strings.ReplaceAll(strings.TrimSpace(demangled[i]), "(anonymous namespace)::", "")); m != nil {
-				s.Name, s.Params = m[1], m[2]
+				// Only the compiler can tell which instance of a template a call means.
+				if s.Name, s.Params = m[1], m[3]; m[2] != "" && s.isExported() {
+					s.Kind = "t"
+				}
 			}
 		}
 		// The standard library's inline functions are copied into objects too.
