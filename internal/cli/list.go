@@ -27,14 +27,18 @@ type listedFunction struct {
 
 func newList() *cobra.Command {
 	var format string
+	var devices bool
 	var flags requestFlags
 	cmd := &cobra.Command{
 		Use:               "list [FUNC]",
-		Short:             "List the functions and their shipped references, or one function's ranges",
-		Example:           "  everyfloat list\n  everyfloat list asinf\n  everyfloat list powf --fix y=2.4",
+		Short:             "List the functions and their shipped references, one function's ranges, or the OpenCL devices",
+		Example:           "  everyfloat list\n  everyfloat list asinf\n  everyfloat list powf --fix y=2.4\n  everyfloat list --devices",
 		Args:              needs(0, 1, "at most the name of one function"),
 		ValidArgsFunction: completeFunctions,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if devices {
+				return listDevices(cmd, args, format)
+			}
 			if len(args) == 1 {
 				r, err := flags.Request()
 				if err != nil {
@@ -55,6 +59,7 @@ func newList() *cobra.Command {
 		},
 	}
 	flags.add(cmd, functionOptions...)
+	cmd.Flags().BoolVar(&devices, "devices", false, "list the OpenCL devices, for opencl:DEVICE")
 	addTextOrJSON(cmd, &format)
 	return cmd
 }

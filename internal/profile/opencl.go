@@ -11,7 +11,6 @@ import (
 var openCLLimits = map[string]float64{
 	"add sub mul fma fmod remainder fmin fmax": 0,
 	"ceil floor trunc round rint fabs logb":    0,
-	"i32_to_f32 u32_to_f32":                    0,
 	"cbrt rsqrt log1p":                         2,
 	"div recip":                                2.5,
 	"sqrt exp exp2 exp10 expm1 log log2 log10": 3,
@@ -23,6 +22,10 @@ var openCLLimits = map[string]float64{
 }
 
 func openCL(plan *runner.Plan) error {
+	// A conversion has a form for each mode, so it gets no allowance. The casts are convert_int_sat and convert_uint_sat.
+	if among(plan.Suite, "i32_to_f32 u32_to_f32 f32_to_i32_arm f32_to_i32_wasm f32_to_u32_arm f32_to_u32_wasm") {
+		return nil
+	}
 	ulp, ok := lookup(openCLLimits, plan.Suite)
 	if !ok {
 		return uncovered("OpenCL sets no limit for %s", plan.Suite.Name())

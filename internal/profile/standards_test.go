@@ -100,3 +100,13 @@ func TestTheLargestErrorIsOfJudgedInputs(t *testing.T) {
 		}
 	}
 }
+
+func TestOpenCLsConversionsMustFollowTheMode(t *testing.T) {
+	ignoresMode := source.Func(func(int32) float32 { return 16777220 })
+	for mode, conforms := range map[ranges.Mode]bool{ranges.Nearest: true, ranges.Zero: false} {
+		plan := runner.Plan{Suite: suites.FromInt32, Candidate: ignoresMode, Ranges: ranges.Span(16777219, 16777220), Modes: []ranges.Mode{mode}}
+		if result := sweep(t, "opencl", plan); result.Conforms() != conforms {
+			t.Errorf("%s: %s", mode, result.Verdict())
+		}
+	}
+}
