@@ -73,7 +73,7 @@ var cases = map[string]func(*bench){
 	"nightly": (*bench).nightly, "shards": (*bench).shards, "history": (*bench).history, "explain": (*bench).explain, "fit": (*bench).fit,
 	"pair": (*bench).pair, "nearest": (*bench).nearest, "vectors": (*bench).vectors,
 	"approximate": (*bench).approximate, "flags": (*bench).flags, "samples": (*bench).samples,
-	"neon": (*bench).neon, "runtimes": (*bench).runtimes, "compare": (*bench).compare, "worst": (*bench).worst,
+	"neon": (*bench).neon, "runtimes": (*bench).runtimes, "opencl": (*bench).openCL, "compare": (*bench).compare, "worst": (*bench).worst,
 }
 
 // These cases run one copy of the command at a time, and so can measure the build that users get.
