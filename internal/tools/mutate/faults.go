@@ -1,6 +1,7 @@
 package main
 
-// A fault replaces the one occurrence of right in a file. The packages are tested in turn.
+// A fault replaces the one occurrence of right in a file. The packages are tested in turn. After a colon, one may name
+// an integration test to run in place of its others.
 type fault struct{ name, file, right, wrong, packages string }
 
 const (
@@ -12,6 +13,9 @@ const (
 	library  = "./source/library"
 	scripts  = "./internal/cli"
 	neon     = "./internal/kernel"
+	compile  = "./internal/cli:Compile/"
+	opencl   = "./internal/cli:OpenCL/"
+	runtimes = "./internal/cli:RuntimesConform/"
 )
 
 var faults = []fault{
@@ -160,4 +164,25 @@ var faults = []fault{
 	{"worst: errors that are not finite are left out", "internal/judge/worst.go", "return math.Inf(1)\n", "return -1\n", runner},
 	{"histogram: steps within a limit count as one", "internal/judge/values.go", "s.MaxError >= 1 {", "s.MaxError >= 9 {", runner},
 	{"histogram: an estimate counts far results twice", "internal/judge/estimated.go", "counted[length-1] -= count", "", judge},
+	{"patterns: only the first alternative is tried", "source/library/lookup.go", "lacks = cmp.Or(lacks, err)\n\t\t\tcontinue", "return 0, 0, m.advise(err, l, spec)", scripts},
+	{"patterns: what the CPU cannot call is suggested", "source/library/lookup.go", "return err == nil", "return err == nil || true", library},
+	{"patterns: float64 names are suggested", "internal/session/symbols/suggest.go", "ok && (t.Typed || ", "ok && (true || ", "./internal/session/symbols"},
+	{"patterns: a sweep hides what it skipped", "internal/sweep/survey/survey.go", "words.Skipped(len(s.Missing),", "words.Skipped(0,", scripts},
+	{"patterns: a night hides what it skipped", "internal/nightly/night.go", "words.Skipped(len(n.Missing),", "words.Skipped(0,", scripts},
+	{"patterns: a plan fills them in too early", "internal/nightly/plan.go", `e.settings(function, "impl", "ref")`, "e.settings(function)", scripts},
+	{"mixing ahead: kept answers are not judged", "internal/judge/ahead.go", "if a.bits != j.got[i] {", "if false {", runner},
+	{"shared memory: waiting answers are overwritten", "internal/wire/client/client.go", "last.Payload = last.own", "", "./internal/wire/... ./source/process ./internal/cli"},
+	{"compile: an edited file is not built again", "internal/source/compile/step.go", "built || slices.Equal(state, s.State)", "built || true", compile + "cache"},
+	{"compile: headers are not followed", "internal/source/compile/c.go", "append(s.Own, prerequisites(string(rule))...), bodiesIn(text)", "append(s.Own, prerequisites(string(rule[:0]))...), bodiesIn(text)", compile + "cache"},
+	{"compile: flags are not in the key", "internal/source/compile/tool.go", "slices.Concat(t.command, t.flags, []string{t.identity})", "slices.Clone(t.command)", compile + "(flags|cache)"},
+	{"compile: a function that is only called is the file's", "internal/source/compile/symbols.go", `s.Kind, "TWi")`, `s.Kind, "TWiU")`, compile + "c$"},
+	{"compile: any types will do", "internal/source/compile/signature.go", "if s == nil {", "if s == nil || lanes == 1 {", compile + "c$"},
+	{"compile: vectors are not shuffled", "internal/wire/cworker/c/vectors.h", "(i * SHUFFLE_STRIDE + 1) % padded", "i", compile + "vectors"},
+	{"compile: SVE swaps two arguments", "internal/wire/cworker/c/vectors.h", "target, in[0] + i, in[1] + i,", "target, in[1] + i, in[0] + i,", compile + "arm64"},
+	{"opencl: an unwritten output passes", "internal/source/opencl/session.go", "if !slices.ContainsFunc(columns, hasUnwritten) {", "if true {", opencl + "faults"},
+	{"opencl: every block has the first one's inputs", "internal/source/opencl/kernel.cl.tmpl", "first + start + i", "first + i", opencl + "direct"},
+	{"opencl: flushing is taken on trust", "internal/source/opencl/open.go", "case asked == has:", "case true:", opencl + "refused"},
+	{"runtimes: Python never sets a mode", "internal/source/runtimes/workers/worker.py", "            modes[mode]()\n            try:", "            mode = 'nearest'\n            try:", "./internal/cli:(RuntimesConform|PythonArrays)"},
+	{"runtimes: JavaScript converts any result", "internal/source/runtimes/workers/worker.mjs", `typeof y !== "number"`, "false", runtimes},
+	{"runtimes: Java repeats its first argument", "internal/source/runtimes/workers/EveryfloatWorker.java", "invokeExact(x, x >> 32,", "invokeExact(x, x,", runtimes},
 }

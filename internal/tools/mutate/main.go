@@ -1,5 +1,6 @@
 // Mutate plants faults in the code that decides a verdict, one at a time, and fails unless a test catches each.
-// Run it from the root of a checkout. It changes no file. The faults named neon need qemu-aarch64, except on arm64.
+// Run it from the root of a checkout. It changes no file. The faults named neon need qemu-aarch64, except on arm64,
+// and those of compile, runtimes and opencl need what .ci/run installs.
 //
 //	go run ./internal/tools/mutate [PATTERN]
 package main
@@ -88,7 +89,11 @@ func (f fault) plant() (catcher string, err error) {
 
 // test returns the command that tests a package. Code for arm64 runs under qemu on other CPUs.
 func (f fault) test(overlay, tested string) *exec.Cmd {
+	tested, integration, isIntegration := strings.Cut(tested, ":")
 	cmd := exec.Command("go", "test", "-overlay", overlay, "-vet=off", "-failfast", tested)
+	if isIntegration {
+		cmd.Args = append(cmd.Args, "-tags", "integration", "-run", "^TestIntegration"+integration)
+	}
 	if strings.Contains(f.file, "_arm64.") && runtime.GOARCH != "arm64" {
 		cmd.Args = append(cmd.Args, "-exec", "qemu-aarch64")
 		cmd.Env = append(os.Environ(), "CGO_ENABLED=0", "GOARCH=arm64", "QEMU_LD_PREFIX=/usr/aarch64-linux-gnu")
