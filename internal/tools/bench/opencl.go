@@ -7,19 +7,14 @@ import (
 	"fmt"
 
 	"everyfloat.example/everyfloat/internal/text/words"
-	"everyfloat.example/everyfloat/ranges"
 )
 
 //go:embed opencl.c
 var openCLSource string
 
-// openCL measures sweeps on the first OpenCL device, beside a loop that only launches a kernel and reads back. The target
-// is 3 ns an input more than the loop, or 1.5 times it, whichever is more.
+// openCL measures sweeps on the first OpenCL device, beside a loop that only launches a kernel and reads back.
 func (b *bench) openCL() {
-	// These are the magnitudes from 2^-64 to 1: enough that starting a driver, some tenths of a second, is a small part.
-	magnitudes := ranges.Span(0x1f800000, 0x3f800000).Union(ranges.Span(0x9f800000, 0xbf800000))
 	inputs, program := thinned(magnitudes, *thin), b.compile("opencl", openCLSource, "-l:libOpenCL.so.1")
-	perInput := func(c cost) float64 { return c.cpu * 1e9 / float64(inputs.Count()) }
 	var f figures
 	for _, name := range []string{"asin", "exp", "sqrt"} {
 		kernel := fmt.Sprintf(`__kernel void k(__global uint *out, uint first, float y, float z) {
@@ -35,10 +30,7 @@ func (b *bench) openCL() {
 		b.measure(b.command, "eval", name, "1", "--impl", "opencl:")
 		for range *rounds {
 			costs := b.together(loop, sweep)
-			bare, swept := perInput(costs[0]), perInput(costs[1])
-			f.note(name+": bare loop, ns an input", bare)
-			f.note(name+": sweep, ns an input", swept)
-			f.note(name+": sweep ÷ target", swept/max(bare+3, 1.5*bare))
+			f.noteBeside(name, inputs, costs[0], costs[1])
 		}
 	}
 	b.print(fmt.Sprintf("OpenCL, %s inputs, nearest", words.Count(inputs.Count())), f)

@@ -11,7 +11,19 @@ import (
 
 	"everyfloat.example/everyfloat/internal/session/settings"
 	"everyfloat.example/everyfloat/internal/text/words"
+	"everyfloat.example/everyfloat/ranges"
 )
+
+// magnitudes are those from 2^-64 to 1: enough that starting a runtime or a driver is a small part, as it is in a whole sweep.
+var magnitudes = ranges.Span(0x1f800000, 0x3f800000).Union(ranges.Span(0x9f800000, 0xbf800000))
+
+// noteBeside notes a sweep's cost beside a bare loop's. The target is 3 ns an input more, or 1.5 times, whichever is more.
+func (f *figures) noteBeside(name string, inputs ranges.Set, loop, sweep cost) {
+	bare, swept := loop.cpu*1e9/float64(inputs.Count()), sweep.cpu*1e9/float64(inputs.Count())
+	f.note(name+": bare loop, ns an input", bare)
+	f.note(name+": added, ns an input", swept-bare)
+	f.note(name+": sweep ÷ target", swept/max(bare+3, 1.5*bare))
+}
 
 // Each loop calls FUNCTION on the inputs that its arguments give as pairs of bounds, and only stores the outputs.
 const (
@@ -47,7 +59,7 @@ for (let k = 0; k < bounds.length; k += 2) for (let first = bounds[k]; first < b
 
 // runtimes measures sweeps through the shipped workers, beside a loop in each runtime. PYTHON must have NumPy.
 func (b *bench) runtimes() {
-	inputs := thinned(core, *thin)
+	inputs := thinned(magnitudes, *thin)
 	var bounds []string
 	for _, v := range inputs {
 		bounds = append(bounds, fmt.Sprint(v.Lo), fmt.Sprint(v.Hi))
@@ -78,13 +90,9 @@ func (b *bench) runtimes() {
 				costs := b.together(
 					command(inputs, "sweep", name+"f", "--impl", r.source, "--mode", "nearest", "--jobs", "1"),
 					func(b *bench) cost { return b.measure(slices.Concat(argv, bounds)...) })
-				each := 1e9 / float64(inputs.Count())
-				label := fmt.Sprintf("%s, %sf: ", r.source, name)
-				f.note(label+"bare, ns", costs[1].cpu*each)
-				f.note(label+"added, ns", (costs[0].cpu-costs[1].cpu)*each)
-				f.note(label+"ratio", costs[0].cpu/costs[1].cpu)
+				f.noteBeside(fmt.Sprintf("%s, %sf", r.source, name), inputs, costs[1], costs[0])
 			}
 		}
 	}
-	b.print(fmt.Sprintf("CPU of a sweep and of a bare loop, on %s inputs of core", words.Count(inputs.Count())), f)
+	b.print(fmt.Sprintf("CPU of a sweep and of a bare loop, on %s inputs", words.Count(inputs.Count())), f)
 }
