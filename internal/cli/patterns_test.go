@@ -17,6 +17,7 @@ import (
 
 	"github.com/klauspost/cpuid/v2"
 
+	"everyfloat.example/everyfloat/internal/files/cache"
 	"everyfloat.example/everyfloat/internal/tools/testkit"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/refdata"
@@ -57,9 +58,10 @@ func writeFiles(t *testing.T, folder string, files map[string]string) {
 
 const (
 	// Each asinf here is x + x³/8, which is a few ULP off on nearZero.
-	nearZero  = "0.00390625..0.003907"
-	twoTasks  = "3b800000:3b900100"
-	seriesInC = "float cr_asinf(float x) { return x + x * x * x * 0.125f; } float cr_f64_to_f32(double x) { return x; }"
+	nearZero       = "0.00390625..0.003907"
+	twoTasks       = "3b800000:3b900100"
+	seriesInC      = "float cr_asinf(float x) { return x + x * x * x * 0.125f; } float cr_f64_to_f32(double x) { return x; }"
+	seriesInPython = "cr_asinf = lambda x: x + x * x * x * 0.125\ncr_f64_to_f32 = lambda x: x"
 	// It exports that as cr_asinf, and f32.demote_f64 as cr_f64_to_f32.
 	seriesInWasm = "\x00asm\x01\x00\x00\x00" + "\x01\x0b\x02\x60\x01\x7d\x01\x7d\x60\x01\x7c\x01\x7d" + "\x03\x03\x02\x00\x01" +
 		"\x07\x1c\x02\x08cr_asinf\x00\x00\x0dcr_f64_to_f32\x00\x01" +
@@ -70,12 +72,19 @@ const (
 // A pattern must give what the name that it stands for gives.
 func TestIntegrationEveryCommandTakesAPatternInEverySource(t *testing.T) {
 	shared := t.TempDir()
-	writeFiles(t, shared, map[string]string{"cr.c": seriesInC, "asin.wasm": seriesInWasm, "f64_to_f32.wasm": seriesInWasm, "asinf.toml": seriesModel})
+	writeFiles(t, shared, map[string]string{
+		"cr.c": seriesInC, "asin.wasm": seriesInWasm, "f64_to_f32.wasm": seriesInWasm, "asinf.toml": seriesModel,
+		"cr.cl": seriesInC, "cr.py": seriesInPython,
+	})
+	t.Setenv(cache.Variable, t.TempDir())
+	t.Setenv("POCL_CACHE_DIR", t.TempDir())
 	mustRunIn(t, shared, testkit.Need(t, "gcc"), "-shared", "-fPIC", "-frounding-math", "cr.c", "-o", "libcr.so")
 	mustRunIn(t, shared, "everyfloat", "record", "asinf", "--impl", "model:asinf.toml", "--range", twoTasks, "-o", "asinf.efr")
 	patterns := []string{
 		"lib:DIR/libcr.so#{my,cr}_{function}", "wasm:DIR/{name}.wasm#{my,cr}_{function}", "file:DIR/{function}.efr", "model:DIR/{name}f.toml",
 		"exec:everyfloat worker --impl lib:DIR/libcr.so#cr_{function}", "windows:lib:DIR/libcr.so#cr_{function}",
+		// js: and java: read their names as python: does.
+		"compile:DIR/cr.c#{my,cr}_{function}", "python:DIR/cr.py#{my,cr}_{function}", "opencl:#DIR/cr.cl:cr_{function}",
 	}
 	if cpuid.CPU.Supports(cpuid.FMA3) {
 		patterns = append(patterns, "without:fma:lib:libm.so.6#{function}")

@@ -9,6 +9,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/session/settings"
+	"everyfloat.example/everyfloat/internal/session/symbols"
 	"everyfloat.example/everyfloat/internal/wire/client"
 	"everyfloat.example/everyfloat/source"
 )
@@ -59,8 +60,10 @@ func (f function) Open(ctx context.Context, request *session.Request) (session.S
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", f, err)
 	}
-	names := []string{f.name}
-	if f.name == "" {
+	names, err := symbols.Alternatives(f.name)
+	if err != nil {
+		return nil, err
+	} else if f.name == "" {
 		names = r.names.of(request.Suite.Name(), f.module)
 	}
 	argv := slices.Concat(interpreter, arguments, []string{f.module}, names)
