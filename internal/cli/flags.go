@@ -95,7 +95,8 @@ func nameFlag(cmd *cobra.Command, err error) error {
 func sourcesHelp() string {
 	text := "SRC is one of:"
 	for _, k := range sources.Kinds() {
-		text += fmt.Sprintf("\n  %-20s %s", k.Form, k.About)
+		text += fmt.Sprintf("\n  %-31s  %s", k.Form, k.About)
 	}
-	return text + "\nIn any of them, {function} stands for the function's C name, such as asinf, and {name} for asin."
+	return text + "\nIn any of them, {function} stands for the function's C name, such as asinf, and {name} for asin." +
+		"\nA setting comes from the environment, or stands before one source, as in 'CFLAGS=-O0 compile:mine.c'."
 }

@@ -38,7 +38,7 @@ type parser func(with settings.List, rest string) (source.Source, error)
 func plain(parse func(rest string) (source.Source, error)) parser {
 	return func(with settings.List, rest string) (source.Source, error) {
 		if with != "" {
-			return nil, fmt.Errorf("settings such as %s stand only directly before compile:, java:, js:, opencl: or python:", strings.TrimSpace(string(with)))
+			return nil, fmt.Errorf("a setting such as %s must stand directly before a compile:, java:, js:, opencl: or python: source", strings.TrimSpace(string(with)))
 		}
 		return parse(rest)
 	}
@@ -47,19 +47,19 @@ func plain(parse func(rest string) (source.Source, error)) parser {
 // Kinds returns every kind, in order of form.
 func Kinds() []Kind {
 	return []Kind{
-		{"compile:FILE[,FILE...][#SYMBOL]", "C, C++ or Rust sources, objects and archives; CC, CFLAGS, RUNNER and others may stand before it", compile.Parse},
+		{"compile:FILE[,FILE...][#SYMBOL]", "C, C++ or Rust sources, objects and archives; set CC, CFLAGS or RUNNER", compile.Parse},
 		{"exact", "the correctly rounded result", always(source.Exact())},
 		{"exec:COMMAND", "a worker: another program, runtime, CPU or machine", plain(parseCommand)},
 		{"file:PATH", "a recording, a file of digests, a raw dump, or a folder of recordings", plain(parseFile)},
 		{"go", "Go's math package, as float32(math.Asin(float64(x)))", always(source.Go())},
-		{"java:CLASS[#NAME]", "a static method of a Java class; JAVA and CLASSPATH may stand before it", runtimes.Java.Parse},
-		{"js:MODULE[#NAME]", "a JavaScript function, as in js:Math or js:./mine.mjs; NODE may stand before it", runtimes.JavaScript.Parse},
+		{"java:CLASS[#NAME]", "a static method of a Java class; set JAVA or CLASSPATH", runtimes.Java.Parse},
+		{"js:MODULE[#NAME]", "a JavaScript function, as in js:Math or js:./mine.mjs; set NODE", runtimes.JavaScript.Parse},
 		{"last:OP", "a model that is exact up to its last operation: add, muladd, fma or wide", plain(lastop.Source)},
 		{"lib:PATH[#SYMBOL]", "a function of a shared library, or of another glibc's libm", withSymbol(library.Open)},
 		{"libm", "this system's C math library", always(library.Host())},
 		{"model:PATH", "a model, as fit writes it", plain(parseModel)},
-		{"opencl:[DEVICE][#NAME]", "a built-in of an OpenCL device, or a function of your own", opencl.Parse},
-		{"python:MODULE[#NAME]", "a Python function, as in python:numpy or python:./mine.py; PYTHON may stand before it", runtimes.Python.Parse},
+		{"opencl:[DEVICE][#NAME]", "a built-in of an OpenCL device, or a function of your own; set CLFLAGS", opencl.Parse},
+		{"python:MODULE[#NAME]", "a Python function, as in python:numpy or python:./mine.py; set PYTHON", runtimes.Python.Parse},
 		{"shipped:NAME", "a reference that comes with everyfloat", plain(parseShipped)},
 		{"truncate", "for f64_to_f32: drop the low bits in every mode, as the Wii's N64 emulator does", always(source.Truncation())},
 		{"wasm:PATH[#EXPORT]", "a function of a WebAssembly module; nearest only", withSymbol(wasm.Open)},

@@ -17,7 +17,7 @@ import (
 const loadedDetail = "loaded"
 
 // driverOptions matches the variables through which drivers such as PoCL and AMD's take further options.
-var driverOptions = words.Pattern(`^(POCL|AMD_OCL)_\w*BUILD_(FLAGS|OPTIONS)\w*=`)
+var driverOptions = words.Pattern(`^(POCL|AMD_OCL)_\w*(BUILD_FLAGS|BUILD_OPTIONS|KERNELLIB)\w*=`)
 
 // origin must be taken before a build. Then drivers load code from their caches, or a compiler only if those lack it.
 func (t target) origin(c call, device Device) results.Origin {
