@@ -44,6 +44,7 @@ type function struct {
 	symbol *symbol
 	// object, if set, is the unit compiled again with that code.
 	object string
+	label  string // as the linker knows it; empty if only rustc does
 }
 
 func (s compiled) build(ctx context.Context, spec suites.Spec) (_ *program, err error) {
@@ -69,6 +70,7 @@ func (s compiled) build(ctx context.Context, spec suites.Spec) (_ *program, err 
 	if b.linkFlags, err = s.with.Words("LDFLAGS", ""); err != nil {
 		return nil, err
 	}
+	b.linkFlags = withoutOutputFlags(b.linkFlags)
 	for _, file := range s.files {
 		if err := b.add(file); err != nil {
 			return nil, err
@@ -90,7 +92,7 @@ func (s compiled) build(ctx context.Context, spec suites.Spec) (_ *program, err 
 }
 
 func (b *builder) add(file string) (err error) {
-	u := &unit{language: languageOf(file), file: file}
+	u := &unit{language: b.languageOf(file), file: file}
 	if !filepath.IsAbs(file) && strings.ContainsAny(file[:1], "-@+") { // a tool would take it for an option
 		u.file = "." + string(filepath.Separator) + file
 	}
@@ -114,16 +116,16 @@ func (b *builder) add(file string) (err error) {
 func (b *builder) find(n name) (function, error) {
 	for _, u := range b.units {
 		if symbol := b.exported(u, n); symbol != nil {
-			return function{name: n, unit: u, symbol: symbol}, nil
+			return function{name: n, unit: u, symbol: symbol, label: symbol.Label}, nil
 		}
 	}
 	for _, u := range b.units {
 		if u.language == rust && u.mentions(n) {
 			return function{name: n, unit: u}, nil
 		}
-		if slices.Contains(u.Bodies, n.last()) && (u.language == cpp || u.language == c && n.path == n.last()) {
-			if object, err := b.compileWithPointer(u, n); !errors.Is(err, session.ErrLacks) {
-				return function{name: n, unit: u, object: object}, err
+		if u.mayDefine(n) {
+			if f, err := b.compileWithPointer(u, n); !errors.Is(err, session.ErrLacks) {
+				return f, err
 			}
 		}
 	}

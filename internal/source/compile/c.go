@@ -1,13 +1,11 @@
 package compile
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/suites"
 )
@@ -38,12 +36,15 @@ func (b *builder) compileSource(u *unit) error {
 		if extension == ".s" || extension == ".S" {
 			input = input[2:]
 		}
-		if err := b.compileObject(s, t, input); err != nil {
+		if err := b.translate(s, t, []string{"-c", "-o", s.path(objectFile)}, input); err != nil {
+			return err
+		}
+		if err := b.listSymbols(s, s.path(objectFile)); err != nil {
 			return err
 		}
 		s.Own = append(s.Own, u.file)
 		if extension != ".s" {
-			text, _, err := b.run(t.command, t.flags, []string{"-w", "-E", "-MMD", "-MT", "unit", "-MF", s.path("own.d")}, input)
+			text, _, err := b.run(t.command, t.flags, []string{"-w", "-E", "-dD", "-MMD", "-MT", "unit", "-MF", s.path("own.d")}, input)
 			if err != nil {
 				return err
 			}
@@ -51,7 +52,8 @@ func (b *builder) compileSource(u *unit) error {
 			if err != nil {
 				return err
 			}
-			s.Own, s.Bodies = append(s.Own, prerequisites(string(rule))...), bodiesIn(text)
+			s.Own = append(s.Own, prerequisites(string(rule))...)
+			s.Bodies, s.Words = namesIn(text)
 		}
 		for i := 0; i < len(s.Own); i++ { // the list grows
 			s.Own = append(s.Own, assemblerInputs(s.Own[i], s.Searched, s.Own)...)
@@ -64,16 +66,18 @@ func (b *builder) compileSource(u *unit) error {
 	return err
 }
 
-// compileObject adds flags that do not change the arithmetic: -g gives the functions' types, and with sections of their
+// translate adds flags that do not change the arithmetic: -g gives the functions' types, and with sections of their
 // own the linker can drop the functions that are not called, with all that they need.
-func (b *builder) compileObject(s *step, t *tool, input []string) error {
+func (b *builder) translate(s *step, t *tool, output, input []string) error {
 	added := []string{"-g", "-ffunction-sections", "-MD", "-MT", "unit", "-MF", s.path("all.d")}
 	if filepath.Ext(input[len(input)-1]) == ".s" {
 		added = nil
 	}
-	if _, _, err := b.run(t.command, t.flags, added, []string{"-c", "-o", s.path(objectFile)}, input); err != nil {
+	_, said, err := b.run(t.command, t.flags, added, output, input)
+	if err != nil {
 		return err
 	}
+	s.Warnings = captured(warning(), said)
 	if added != nil {
 		rule, err := os.ReadFile(s.path("all.d"))
 		if err != nil {
@@ -82,10 +86,14 @@ func (b *builder) compileObject(s *step, t *tool, input []string) error {
 		s.Inputs = prerequisites(string(rule))
 	}
 	s.Own, s.Searched = filesIn(t.flags), valuesOf(t.flags, "-I", "-iquote", "-isystem")
-	return b.listSymbols(s, s.path(objectFile))
+	s.Searched = append(s.Searched, b.foldersIn("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH")...)
+	return nil
 }
 
-var assemblerInclude = words.Pattern(`\.(?:include|incbin)\s+\\?"([^"\\]+)`)
+var (
+	warning          = words.Pattern(`(?m)^(.*: warning: .*?)\s*$`)
+	assemblerInclude = words.Pattern(`\.(?:include|incbin)\s+\\?"([^"\\]+)`)
+)
 
 // assemblerInputs returns the further files that the assembler reads for a source, which the compiler does not list.
 func assemblerInputs(file string, folders, known []string) (found []string) {
@@ -98,74 +106,4 @@ func assemblerInputs(file string, folders, known []string) (found []string) {
 		}
 	}
 	return found
-}
-
-var (
-	// The preprocessor marks where each file's text begins, and with a 3 if it is the system's.
-	lineMarker = words.Pattern(`^# \d+ ".*"([ \d]*)`)
-	body       = words.Pattern(`(\w+)\s*\([^;{}()]*\)\s*(?:noexcept\s*)?(?:->[\w:\s]+)?\{`)
-)
-
-// bodiesIn returns the names that seem to be defined in the user's part of preprocessed text. It is only a guide to
-// which are worth asking the compiler for.
-func bodiesIn(text string) []string {
-	var own strings.Builder
-	system := false
-	for line := range strings.Lines(text) {
-		if m := lineMarker().FindStringSubmatch(line); m != nil {
-			system = strings.Contains(m[1], "3")
-		} else if !system {
-			own.WriteString(line)
-		}
-	}
-	return slices.Compact(slices.Sorted(slices.Values(captured(body(), own.String()))))
-}
-
-var undeclared = words.Pattern(`undeclared|not been declared|not a member of|no member named`)
-
-// hasOnlyElsewhere reports whether a unit's functions of a name are all in other namespaces.
-func (u *unit) hasOnlyElsewhere(n name) (found bool) {
-	for _, s := range u.Symbols {
-		if s.isFunction() && s.Name == n.path {
-			return false
-		}
-		found = found || s.isFunction() && (name{path: s.Name}).last() == n.last()
-	}
-	return found
-}
-
-// compileWithPointer reaches a function that is static or inline, or a template, by compiling its source again with the
-// worker's pointer after it.
-func (b *builder) compileWithPointer(u *unit, n name) (object string, err error) {
-	// The declaration makes C emit a function that is only inline.
-	code := fmt.Sprintf("extern __typeof__(%[1]s) %[1]s;\nvoid (*const everyfloat_function)(void) = (void (*)(void))%[1]s;\n", n.path)
-	if u.language == cpp {
-		address := "&::" + n.path
-		if n.lanes == "" {
-			address = fmt.Sprintf("static_cast<%s (*)%s>(%s)", cTypes[b.spec.Result], b.cParams(), address)
-		}
-		code = fmt.Sprintf("extern \"C\" void (*const everyfloat_function)() = (void (*)())%s;\n", address)
-	}
-	t := b.tools[u.language]
-	s, err := b.cached(append(t.key(), "pointer", u.file, code), func(s *step) error {
-		if err := os.WriteFile(s.path("pointer"), []byte("#line 1 \"everyfloat's call\"\n"+code), 0o666); err != nil {
-			return err
-		}
-		// With link-time optimization, nm would not show what is local.
-		err := b.compileObject(s, t, []string{"-w", "-fno-lto", "-include", u.file, "-x", dialect(u.language), s.path("pointer")})
-		if s.Inputs = append(s.Inputs, u.Inputs...); err != nil && (undeclared().MatchString(err.Error()) || u.hasOnlyElsewhere(n)) {
-			return nil // the step has no symbols, so it is not tried again
-		} else if err != nil {
-			return fmt.Errorf("cannot call %s of %s as %s %s%s: %w", n.path, u.file, cTypes[b.spec.Result], b.spec.Function, b.cParams(), err)
-		}
-		return nil
-	})
-	if err != nil {
-		return "", err
-	}
-	// The name may have led to the system's function.
-	if !slices.ContainsFunc(s.Symbols, func(s symbol) bool { return s.isFunction() && s.Name == n.path }) {
-		return "", session.ErrLacks
-	}
-	return s.path(objectFile), nil
 }

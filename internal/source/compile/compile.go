@@ -33,7 +33,7 @@ func Parse(with settings.List, rest string) (source.Source, error) {
 	list, symbol := session.CutSymbol(rest)
 	s := compiled{with, strings.Split(list, ","), symbol}
 	for _, file := range s.files {
-		if languageOf(file) == nil {
+		if s.languageOf(file) == nil {
 			return nil, fmt.Errorf("compile: cannot tell what %q is by its extension; it takes %s. "+
 				"Test a shared library with lib:, or link with one through LDFLAGS", file, words.List(extensions()))
 		}
@@ -57,7 +57,7 @@ func (s compiled) Traits() session.Traits {
 
 func (s compiled) count(l *language) (n int) {
 	for _, file := range s.files {
-		if languageOf(file) == l {
+		if s.languageOf(file) == l {
 			n++
 		}
 	}
@@ -116,7 +116,7 @@ func (s compiled) Open(ctx context.Context, request *session.Request) (session.S
 		return nil, err
 	}
 	info := worker.Info()
-	if err = p.Signature.check(p.name, spec, info.Lanes); err == nil {
+	if err = cmp.Or(p.Signature.check(p.name, spec, info.Lanes), p.checkRegisters(info.Lanes)); err == nil {
 		err = p.describe(&info, runner)
 	}
 	if err != nil {

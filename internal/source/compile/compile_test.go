@@ -12,8 +12,10 @@ func TestBadNamesAreRefusedBeforeAnythingRuns(t *testing.T) {
 	for text, want := range map[string]string{
 		"mine.so": "with lib:", "a.c,": `what "" is`, "a.rs,b.rs": "one Rust file", "a.c#f(x)": "not a function's name",
 		`a.c#f");`: "not a function's name", "a.c#f/3": "not a function's name", "a.c#{f,g h}": "not a function's name",
-		"CFLAGS=-O0 a.rs": "set RUSTFLAGS", "CC=clang a.cpp": "set CXX", "RUSTC=other a.c": "set CC",
-		"CC=clang a.rs": "", "CFLAGS=-O0 CXXFLAGS=-O0 a.cpp": "", "CFLAGS=-m32 a.a": "", "a#b.c#": "", "a.c#ns::{name}_{u10,u35}/sve": "",
+		"CFLAGS=-O0 a.rs": "takes LDFLAGS and RUSTFLAGS", "CC=clang a.cpp": "takes CXX", "RUSTC=other a.c": "takes CC",
+		"CFLAGS=-O0 CXXFLAGS=-O0 a.cpp": "CFLAGS would change nothing", "CFLAGS=-O0 a.o": "takes LDFLAGS", "CFLAG=-O0 a.c": "CFLAG would",
+		"CPPFLAGS=-DX a.rs": "CPPFLAGS would", "CXXFLAGS=-O2 a.h": "", "CC=clang CXX=clang++ a.cpp": "",
+		"CC=clang a.rs": "", "LDFLAGS=-m32 a.a": "", "a#b.c#": "", "a.c#ns::{name}_{u10,u35}/sve": "",
 	} {
 		with, rest := settings.Cut(text)
 		s, err := Parse(with, rest)
@@ -70,8 +72,8 @@ func FuzzToolOutput(f *testing.F) {
 				t.Errorf("%q is no file", path)
 			}
 		}
-		if names := bodiesIn(first); slices.Contains(names, "") {
-			t.Errorf("got %q", names)
+		if bodies, others := namesIn(first); slices.Contains(append(bodies, others...), "") {
+			t.Errorf("got %q and %q", bodies, others)
 		}
 	})
 }

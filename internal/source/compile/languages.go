@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"everyfloat.example/everyfloat/internal/text/words"
 )
 
 // A language is a kind of file, with the settings that say how it is compiled.
@@ -28,7 +30,10 @@ var (
 )
 
 // languageOf returns nil for an unknown extension.
-func languageOf(file string) *language {
+func (s compiled) languageOf(file string) *language {
+	if filepath.Ext(file) == ".h" && s.given(cpp.flags) {
+		return cpp
+	}
 	for _, l := range languages {
 		if slices.Contains(l.extensions, filepath.Ext(file)) {
 			return l
@@ -44,28 +49,40 @@ func extensions() (all []string) {
 	return all
 }
 
-// checkSettings refuses one language's setting where another's was meant. Two sides that differ only in it would be the
-// same code, and would pass.
+// given reports whether a setting stands before this source.
+func (s compiled) given(variable string) bool {
+	return slices.ContainsFunc(s.with.Env(), func(setting string) bool { return strings.HasPrefix(setting, variable+"=") })
+}
+
+var likeFlags = words.Pattern(`(?i)^[a-z]*flags?$`)
+
+// checkSettings refuses a setting that would change nothing. Two sides that differ only in it would be the same code,
+// and would pass.
 func (s compiled) checkSettings() error {
-	given := func(variable string) bool {
-		return slices.ContainsFunc(s.with.Env(), func(setting string) bool { return strings.HasPrefix(setting, variable+"=") })
+	useful := []string{"LDFLAGS"}
+	if s.count(c)+s.count(cpp) > 0 {
+		useful = append(useful, "CPPFLAGS")
 	}
-	compilable := []*language{c, cpp, rust}
-	for _, absent := range compilable {
-		for _, present := range compilable {
-			if s.count(absent) > 0 || s.count(present) == 0 {
-				continue
-			}
-			pairs := [][2]string{{absent.flags, present.flags}}
-			if absent != c || present != rust { // CC links Rust
-				pairs = append(pairs, [2]string{absent.compiler, present.compiler})
-			}
-			for _, pair := range pairs {
-				if given(pair[0]) && !given(pair[1]) {
-					return fmt.Errorf("%s is for %s, and %s has no such file; for %s, set %s", pair[0], absent.name, strings.Join(s.files, ","), present.name, pair[1])
-				}
-			}
+	var compilers []string
+	if s.count(cpp) == 0 {
+		compilers = []string{c.compiler} // it links
+	}
+	for _, l := range []*language{c, cpp, rust} {
+		if s.count(l) > 0 {
+			useful, compilers = append(useful, l.flags), append(compilers, l.compiler)
 		}
+	}
+	for _, setting := range s.with.Env() {
+		variable, _, _ := strings.Cut(setting, "=")
+		instead := useful
+		switch {
+		case likeFlags().MatchString(variable) && !slices.Contains(useful, variable):
+		case slices.Contains([]string{c.compiler, cpp.compiler, rust.compiler}, variable) && !slices.ContainsFunc(compilers, s.given):
+			instead = slices.Compact(compilers)
+		default:
+			continue
+		}
+		return fmt.Errorf("%s would change nothing for %s, which takes %s", variable, strings.Join(s.files, ","), words.List(instead))
 	}
 	return nil
 }

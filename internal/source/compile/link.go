@@ -17,7 +17,7 @@ import (
 type program struct {
 	*builder
 	*step
-	name name
+	function
 	path string
 }
 
@@ -86,7 +86,7 @@ func (b *builder) link(f function) (*program, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &program{builder: b, name: f.name, path: "worker"}
+	p := &program{builder: b, function: f, path: "worker"}
 	if isWindows(b.linker.target) {
 		p.path += ".exe"
 	}
@@ -151,7 +151,8 @@ func (b *builder) linkIn(s *step, f function, worker, output string) error {
 		}
 	}
 	flags = slices.DeleteFunc(flags, flushingFlag().MatchString) // under -flto each function keeps those that it was compiled with
-	s.Searched = b.libraryFolders()
+	folders := b.libraryFolders()
+	s.Searched = append(b.foldersIn("LIBRARY_PATH"), folders...)
 	args := slices.Concat(objects, []string{"-Wl,-e,___wrap_main,-dead_strip,-t"})
 	if !isApple(target) {
 		args = slices.Concat([]string{"-Wl,--wrap=main,--gc-sections,-t,-t,--start-group"}, objects, []string{"-Wl,--end-group"})
@@ -162,8 +163,9 @@ func (b *builder) linkIn(s *step, f function, worker, output string) error {
 	args = append(args, "-u", labelPrefix(target)+"everyfloat_function") // Rust's is in an archive
 	if strings.Contains(target, "linux") {
 		args = append(args, "-no-pie") // which takes any object
-		for _, folder := range s.Searched {
-			args = append(args, "-Xlinker", "-rpath", "-Xlinker", folder) // or it would run with another copy than it was linked with
+		// It must run with the copy that it was linked with. Only the old kind of run path comes before LD_LIBRARY_PATH.
+		for _, folder := range folders {
+			args = append(args, "-Wl,--disable-new-dtags", "-Xlinker", "-rpath", "-Xlinker", folder)
 		}
 		libraries = append(libraries, "-ldl")
 	}
@@ -179,17 +181,16 @@ func (b *builder) linkIn(s *step, f function, worker, output string) error {
 	s.Own = filesIn(flags)
 	for _, path := range tracedFiles(out) {
 		s.Inputs = append(s.Inputs, path)
-		if slices.Contains(s.Searched, filepath.Dir(absolute(path))) {
+		if slices.Contains(folders, filepath.Dir(absolute(path))) {
 			s.Own = append(s.Own, path)
 		}
 	}
 	s.Inputs = append(s.Inputs, objects...)
-	if f.symbol != nil {
-		s.Signature = readSignature(output, strings.TrimPrefix(f.symbol.Label, labelPrefix(target)))
-	} else if f.unit.language == c {
-		s.Signature = readSignature(output, f.name.path)
+	if !f.isTypeChecked() {
+		s.Signature = readSignature(output, strings.TrimPrefix(f.label, labelPrefix(target)))
 	}
-	return nil
+	s.Borrowed, err = b.borrowed(output)
+	return err
 }
 
 // tracedFiles returns the files that a linker lists. A member is written as ARCHIVE(MEMBER) or (ARCHIVE)MEMBER.

@@ -55,9 +55,26 @@ func (p *program) describe(info *session.Info, runner []string) error {
 			origin.Details[key] = value
 		}
 	}
-	if at := slices.IndexFunc(p.userLinkFlags(), flushingFlag().MatchString); at >= 0 {
-		info.Notes = append(info.Notes, fmt.Sprintf("%s was linked without %s, which would switch on flush-to-zero as a program starts; "+
-			"for that state, add --ftz --daz", origin.Library, p.userLinkFlags()[at]))
-	}
+	info.Notes = append(info.Notes, p.notes(origin.Library)...)
 	return session.NoteDependencies(origin, own...)
+}
+
+// notes says in what ways the program may not be the code that the user expects.
+func (p *program) notes(files string) (notes []string) {
+	if at := slices.IndexFunc(p.userLinkFlags(), flushingFlag().MatchString); at >= 0 {
+		notes = append(notes, fmt.Sprintf("%s was linked without %s, which would switch on flush-to-zero as a program starts; "+
+			"for that state, add --ftz --daz", files, p.userLinkFlags()[at]))
+	}
+	if p.Borrowed != nil {
+		notes = append(notes, fmt.Sprintf("%s of %s calls a library's %s", p.name, files, words.List(p.Borrowed)))
+	}
+	if p.Signature == nil && !p.isTypeChecked() {
+		notes = append(notes, fmt.Sprintf("the types of the functions in %s are taken on trust where no debugging information has them", files))
+	}
+	for _, u := range p.units {
+		if u.Warnings != nil {
+			notes = append(notes, "the compiler said: "+u.Warnings[0])
+		}
+	}
+	return notes
 }

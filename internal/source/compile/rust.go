@@ -95,6 +95,9 @@ func (b *builder) rustCaller(u *unit, f function) (code string, err error) {
 	if f.name.lanes != "" {
 		return "", fmt.Errorf("%s takes vectors, so it must be #[no_mangle] and extern \"C\"", f.name)
 	}
+	if regexp.MustCompile(`\bsafe\s+fn\s+`+f.name.last()+`\b`).MatchString(u.rustText()) && f.name.path == f.name.last() {
+		return "", fmt.Errorf("%s declares a C library's %s as safe, so the name may mean that one; give yours with its module, or another name", u.file, f.name)
+	}
 	var params, args []string
 	for i, t := range b.spec.Args {
 		params, args = append(params, fmt.Sprintf("%c: %s", "xyz"[i], rustTypes[t])), append(args, "xyz"[i:i+1])

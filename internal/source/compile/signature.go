@@ -104,7 +104,7 @@ func describeType(t dwarf.Type) valueType {
 		case *dwarf.ArrayType: // no other array is passed by value
 			if u.Count <= 0 && u.Type.Size() == 1 {
 				v.Kind = "predicate"
-			} else if describeType(u.Type).Kind != "float64" {
+			} else if u.Type.Size() == 4 {
 				v.Kind, v.Size = "vector", u.Count*u.Type.Size()
 			}
 		case *dwarf.StructType:
@@ -114,6 +114,21 @@ func describeType(t dwarf.Type) valueType {
 		}
 		return v
 	}
+}
+
+// isTypeChecked reports whether a compiler has checked the function's types, in taking its address.
+func (f function) isTypeChecked() bool { return f.symbol == nil && f.unit.language != c }
+
+var missingRegisters = words.Pattern(`(SSE|AVX|AVX512F) vector .* without `)
+
+// checkRegisters refuses a function that was compiled to take its vectors in memory. The worker passes them in registers.
+func (f function) checkRegisters(lanes int) error {
+	for _, set := range captured(missingRegisters(), strings.Join(f.unit.Warnings, "\n")) {
+		if lanes == map[string]int{"SSE": 4, "AVX": 8, "AVX512F": 16}[set] {
+			return fmt.Errorf("%s passes vectors of %d in memory; add -m%s to %s", f.unit.file, lanes, strings.ToLower(set), f.unit.flags)
+		}
+	}
+	return nil
 }
 
 // check refuses a function whose types are known, and are not those that the worker calls it with.

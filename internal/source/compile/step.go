@@ -27,7 +27,12 @@ type step struct {
 
 	Symbols   []symbol
 	Bodies    []string // the names of the functions in the source, whether or not it exports them
+	Words     []string // other names there that may be of functions
+	Warnings  []string
+	Pointee   string // the label of the function that a pointer was compiled for
+	Failure   string // or why it could not be
 	Signature *signature
+	Borrowed  []string // the math functions that a program takes from a library
 }
 
 // stepFormat changes when a step's meaning does.
@@ -116,16 +121,35 @@ func (b *builder) state(s *step) (state []string) {
 		}
 	}
 	for _, folder := range slices.Concat(slices.Sorted(maps.Keys(folders)), s.Searched) {
-		if _, known := b.listings[folder]; !known {
-			b.listings[folder], _ = os.ReadDir(folder) // one that is missing holds nothing
-		}
-		for _, entry := range b.listings[folder] {
-			if names[entry.Name()] {
-				state = append(state, filepath.Join(folder, entry.Name()))
-			}
-		}
+		state = append(state, b.entries(folder, names)...)
 	}
 	return append(state, b.values(s.Variables)...)
+}
+
+// entries returns the paths below a folder that are made of these names.
+func (b *builder) entries(folder string, names map[string]bool) (paths []string) {
+	if _, known := b.listings[folder]; !known {
+		b.listings[folder], _ = os.ReadDir(folder) // one that is missing holds nothing
+	}
+	for _, entry := range b.listings[folder] {
+		if !names[entry.Name()] {
+			continue
+		}
+		if path := filepath.Join(folder, entry.Name()); entry.IsDir() {
+			paths = append(paths, b.entries(path, names)...)
+		} else {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// foldersIn returns the folders that variables such as CPATH list.
+func (b *builder) foldersIn(variables ...string) (folders []string) {
+	for _, variable := range variables {
+		folders = append(folders, filepath.SplitList(b.with.Get(variable))...)
+	}
+	return folders
 }
 
 func (b *builder) values(variables []string) (values []string) {

@@ -11,6 +11,7 @@ import (
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/session/symbols"
 	"everyfloat.example/everyfloat/internal/text/words"
+	"everyfloat.example/everyfloat/suites"
 )
 
 // A symbol is a line of nm's output.
@@ -65,6 +66,29 @@ func (b *builder) listSymbols(s *step, object string) error {
 		s.Own = slices.Compact(s.Own)
 	}
 	return err
+}
+
+// borrowed returns the math functions in a program that the user's files do not define.
+func (b *builder) borrowed(program string) (names []string, _ error) {
+	var linked step
+	if err := b.listSymbols(&linked, program); err != nil {
+		return nil, err
+	}
+	for _, s := range linked.Symbols {
+		name, _, _ := strings.Cut(s.Name, "@")
+		isOwn := func(u *unit) bool {
+			return slices.Contains(u.Bodies, name) || slices.ContainsFunc(u.Symbols, func(own symbol) bool { return own.isFunction() && own.Name == name })
+		}
+		if isMath(name) && s.Kind != "t" && s.Params == "" && !slices.ContainsFunc(b.units, isOwn) {
+			names = append(names, name)
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names))), nil
+}
+
+// isMath includes sincos, which a compiler calls in place of sin and cos.
+func isMath(name string) bool {
+	return strings.HasPrefix(name, "sincos") || slices.ContainsFunc(suites.All(), func(s *suites.Suite) bool { return s.Name() == name || s.Name() == name+"f" })
 }
 
 // isThin reports whether a file is an archive that holds only the paths of its members.
@@ -171,7 +195,7 @@ func (b *builder) lacks(tried name) error {
 	list := strings.Join(b.files, ",")
 	err := fmt.Errorf("%w: %s does not define %s", session.ErrLacks, list, tried.path)
 	if patterns == nil && slices.ContainsFunc(b.units, func(u *unit) bool { return slices.Contains(u.Bodies, tried.last()) }) {
-		err = fmt.Errorf("%w; if it is in a namespace or a module, write #NAME::%s", err, tried.last())
+		err = fmt.Errorf("%w; if it is in a namespace or a module, write #NAME::%s, and if it takes vectors, add their lanes, as in /4", err, tried.last())
 	}
 	return symbols.Advise(err, string(b.with)+"compile:"+list+"#", patterns)
 }

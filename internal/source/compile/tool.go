@@ -35,9 +35,13 @@ func (b *builder) tool(l *language) (*tool, error) {
 	if err != nil {
 		return nil, err
 	}
-	flags, err := b.with.Words(l.flags, l.usualFlags)
+	flags, err := b.with.Words(l.flags, "")
 	if err != nil {
 		return nil, err
+	}
+	var usual []string // they come first, so that a flag in CC or CPPFLAGS overrides them
+	if flags == nil && !b.given(l.flags) {
+		usual = strings.Fields(l.usualFlags)
 	}
 	question := []string{"-vV"}
 	if l != rust {
@@ -49,7 +53,7 @@ func (b *builder) tool(l *language) (*tool, error) {
 	}
 	// A command may be several words, as in "ccache gcc", and may bring flags.
 	end := 1 + slices.IndexFunc(slices.Concat(command[1:], []string{"-"}), func(word string) bool { return strings.HasPrefix(word, "-") })
-	t := &tool{command: command[:end], flags: slices.Concat(command[end:], flags)}
+	t := &tool{command: command[:end], flags: withoutOutputFlags(slices.Concat(usual, command[end:], flags))}
 	if _, err := exec.LookPath(command[0]); err != nil {
 		return nil, fmt.Errorf("compile: needs a compiler for %s; install one, or name it in %s: %w", l.name, l.compiler, err)
 	}
@@ -64,6 +68,24 @@ func (b *builder) tool(l *language) (*tool, error) {
 	}
 	b.tools[l] = t
 	return t, nil
+}
+
+var (
+	outputFlag     = words.Pattern(`^-(c|s|shared|gsplit-dwarf|MM?D?|MP|M[FTQ].+|Wp,-MM?D,[^,]*)$`)
+	outputFlagPair = words.Pattern(`^-M[FTQ]$`)
+)
+
+// withoutOutputFlags leaves out the flags of a makefile that choose what is written, and not what the code does. They
+// would hide the headers and the types, or make no program.
+func withoutOutputFlags(flags []string) (kept []string) {
+	for i := 0; i < len(flags); i++ {
+		if outputFlagPair().MatchString(flags[i]) {
+			i++
+		} else if !outputFlag().MatchString(flags[i]) {
+			kept = append(kept, flags[i])
+		}
+	}
+	return kept
 }
 
 func dialect(l *language) string {

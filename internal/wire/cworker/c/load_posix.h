@@ -39,9 +39,16 @@ static function past_stub(function address) {
     return address;
 }
 
+/* libm is found by one of its functions. compile: has no use for that, and wants only the user's code to call libm. */
+#ifdef COMPILED
+#define OF_LIBM abort
+#else
+#define OF_LIBM lgammaf
+#endif
+
 /* Returns a function of the shared libm that the worker is linked with, or NULL. */
 static function in_libm(const char *symbol) {
-    const char *libm = file_of(past_stub((function)lgammaf));
+    const char *libm = file_of(past_stub((function)OF_LIBM));
     function found = libm ? (function)dlsym(RTLD_NEXT, symbol) : NULL;
     return found && file_of(found) && strcmp(file_of(found), libm) == 0 ? found : NULL;
 }
@@ -84,7 +91,7 @@ static void say_dependencies(void *handle, const char *library) { (void)handle, 
 #ifdef HAS_LINK_MAPS
 static int same_file(void *a, function b) { return file_of((function)a) && file_of(b) && strcmp(file_of((function)a), file_of(b)) == 0; }
 
-static int in_c_library(void *address) { return same_file(address, past_stub((function)abort)) || same_file(address, past_stub((function)lgammaf)); }
+static int in_c_library(void *address) { return same_file(address, past_stub((function)abort)) || same_file(address, past_stub((function)OF_LIBM)); }
 
 /* The loader looks in the worker's C library first, so a file must not refer to a symbol that both define. */
 static void refuse_taken_symbols(void *handle, const struct link_map *file, long table, long size, size_t step) {
