@@ -161,12 +161,14 @@ func TestIntegrationPythonArrays(t *testing.T) {
 		runtimeCase{nearThreeQuarters + "#wide", 2, `gave float64 of shape \(1,\), not float32`},
 		runtimeCase{nearThreeQuarters + "#short", 2, `gave float32 of shape \(0,\), not float32 of shape \(1,\)`},
 		runtimeCase{nearThreeQuarters + "#besideHuge", 1, `position`},
-		runtimeCase{nearThreeQuarters + "#branches", 0, `one Python number at a time`},
+		runtimeCase{nearThreeQuarters + "#branches", 0, `one Python number at a time.* arrays it raised ValueError`},
 		runtimeCase{nearThreeQuarters + "#roundsUp", 2, `3f400000.*from nearest to up`},
 		runtimeCase{inEveryMode + "#threaded", 0, `zero, up and down not run`},
 		runtimeCase{inEveryMode + "#threadedLater", 2, `started a thread`},
 	)
 	f.run(t, "ARRAYS=numpy python:arrays.py", runtimeCase{nearThreeQuarters + "#branches", 2, `truth value of an array`})
+	f.run(t, "python:late.py", runtimeCase{nearThreeQuarters, 0, `called with NumPy arrays`})
+	f.run(t, "python:./folder", runtimeCase{nearThreeQuarters, 2, `name a package as it is imported`})
 	f.run(t, "ARRAYS=jax python:arrays.py", runtimeCase{nearThreeQuarters, 2, `ARRAYS is numpy, torch`})
 	f.run(t, "ARRAYS=torch:cuda:99 python:torch", runtimeCase{nearThreeQuarters, 2, `CUDA`})
 	f.run(t, "python:torch", runtimeCase{"sweep asinf --quick --mode nearest --max-ulp 1 --impl SRC", 0, `PyTorch tensors on cpu`})
@@ -175,6 +177,27 @@ func TestIntegrationPythonArrays(t *testing.T) {
 		runtimeCase{"sweep floorf --range 2..2.1 --impl SRC", 2, `type int, not float`},
 		runtimeCase{"sweep asinf --range 1..1.1 --impl SRC", 2, `3f800001.*ValueError: math domain error`},
 	)
+}
+
+func TestIntegrationPythonRunsAnEditThatItsBytecodeHides(t *testing.T) {
+	t.Parallel()
+	f := newRuntimeFolder(t, debianPython)
+	f.want(t, 0, "", "touch", "-d", "@1700000000.1", "helper.py")
+	f.want(t, 0, "", "sh", "-c", debianPython+" -m py_compile helper.py && touch -d @1700000000.2 __pycache__/*")
+	f.want(t, 0, "", "sh", "-c", "sed -i s/0.75/0.25/ helper.py && touch -d @1700000000.3 helper.py")
+	f.want(t, 0, `0\.75`, debianPython, "-c", "import helper; print(helper.PLANTED)")
+	f.run(t, "python:scalars#planted", runtimeCase{nearThreeQuarters, 0, `PASS`})
+}
+
+func TestIntegrationJavaTakesNoOtherMethod(t *testing.T) {
+	t.Parallel()
+	f := newRuntimeFolder(t, "javac")
+	f.run(t, "java:Derived",
+		runtimeCase{nearThreeQuarters, 1, `gave 42280000`},
+		runtimeCase{nearThreeQuarters + "#instance", 2, `instance\(float\), which is not a static method`},
+		runtimeCase{"sweep fmaximumf --quick --impl SRC", 2, `no such function`},
+	)
+	f.run(t, "JAVA='java -Xint' java:Mine", runtimeCase{nearThreeQuarters, 0, `JAVA options -Xint`})
 }
 
 func TestIntegrationRuntimesEqualTheirOwnLoops(t *testing.T) {

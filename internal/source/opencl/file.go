@@ -17,7 +17,7 @@ import (
 const maxFileMiB, maxHeaders = 16, 2000
 
 var (
-	includeLine = words.Pattern(`(?m)^[ \t]*#[ \t]*include\b[ \t]*(?:["<]([^">\n]+)[">])?`)
+	includeLine = words.Pattern(`(?m)(?:^|\*/)[ \t]*#(?:[ \t]|/\*.*?\*/)*include\b[ \t]*(?:["<]([^">\n]+)[">])?`)
 	includeFlag = words.Pattern(`(?:^|\s)-I\s*(?:"([^"]*)"|(\S+))`)
 	notPlain    = words.Pattern(`[^\w.-]`)
 )

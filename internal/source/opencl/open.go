@@ -34,7 +34,7 @@ func (t target) openHere(c call, request *session.Request) (session.Session, err
 		return nil, fmt.Errorf("%w: %s has no float64", session.ErrLacks, q.device.Name)
 	}
 	s := &running{queue: q, args: c.spec.Args, width: max(c.width, 1), info: session.Info{Modes: c.modes, Live: true, Lanes: c.lanes(), LongestBlock: wire.MaxBatch}}
-	s.info.Side.Origin = t.origin(c, q.device)
+	s.info.Side = results.Side{Source: t.String(), Origin: t.origin(c, q.device)}
 	program, err := t.build(q, c, &s.info)
 	if err != nil {
 		return nil, err

@@ -25,9 +25,13 @@ var (
 		prefix: "python:", variable: "PYTHON", usual: usualPython(), names: pythonNames, arguments: script("worker.py"),
 		// There is a job for each core already, and a rounding mode holds for one thread.
 		defaults: []string{"OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1", "MKL_NUM_THREADS=1"},
+		options:  []string{"NPY_DISABLE_CPU_FEATURES", "ATEN_CPU_CAPABILITY"},
 	}
-	JavaScript = &Runtime{prefix: "js:", variable: "NODE", usual: "node", names: jsNames, arguments: script("worker.mjs")}
-	Java       = &Runtime{prefix: "java:", variable: "JAVA", usual: "java", names: javaNames, arguments: classes}
+	JavaScript = &Runtime{prefix: "js:", variable: "NODE", usual: "node", names: jsNames, arguments: script("worker.mjs"), options: []string{"NODE_OPTIONS"}}
+	Java       = &Runtime{
+		prefix: "java:", variable: "JAVA", usual: "java", names: javaNames, arguments: classes,
+		options: []string{"JDK_JAVA_OPTIONS", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS"},
+	}
 )
 
 func usualPython() string {

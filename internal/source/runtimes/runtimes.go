@@ -10,6 +10,7 @@ import (
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/session/settings"
 	"everyfloat.example/everyfloat/internal/session/symbols"
+	"everyfloat.example/everyfloat/internal/wire/child"
 	"everyfloat.example/everyfloat/internal/wire/client"
 	"everyfloat.example/everyfloat/source"
 )
@@ -22,6 +23,8 @@ type Runtime struct {
 	names           naming
 	// defaults are variables for the worker, each of which the user may set otherwise.
 	defaults []string
+	// options are variables that choose the code, and so belong in the origin.
+	options []string
 	// arguments returns what makes the interpreter run the worker.
 	arguments func(ctx context.Context, interpreter []string, with settings.List) ([]string, error)
 }
@@ -67,5 +70,10 @@ func (f function) Open(ctx context.Context, request *session.Request) (session.S
 		names = r.names.of(request.Suite.Name(), f.module)
 	}
 	argv := slices.Concat(interpreter, arguments, []string{f.module}, names)
-	return client.OpenInterpreter(ctx, f.String(), argv, request, f.with.WithDefaults(r.defaults...))
+	// Options change the code that runs, and may have come from the environment.
+	details := map[string]string{r.variable + " options": child.Join(interpreter[1:])}
+	for _, variable := range r.options {
+		details[variable] = f.with.Get(variable)
+	}
+	return client.OpenInterpreter(ctx, f.String(), argv, request, f.with.WithDefaults(r.defaults...), details)
 }

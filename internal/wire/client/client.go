@@ -47,13 +47,14 @@ func Open(ctx context.Context, name string, argv []string, request *session.Requ
 	return w, nil
 }
 
-// OpenInterpreter is [Open] for a worker of ours that runs in an interpreter on this machine.
-func OpenInterpreter(ctx context.Context, name string, argv []string, request *session.Request, env []string) (session.Session, error) {
+// OpenInterpreter is [Open] for a worker of ours that runs in an interpreter on this machine. The details that are not
+// empty are added to its origin.
+func OpenInterpreter(ctx context.Context, name string, argv []string, request *session.Request, env []string, details map[string]string) (session.Session, error) {
 	w, err := start(ctx, name, argv, request, Own{Env: env}, false)
 	if err != nil {
 		return nil, err
 	}
-	if err := w.completeInterpreted(env); err != nil {
+	if err := w.completeInterpreted(env, details); err != nil {
 		return nil, errors.Join(err, w.Close())
 	}
 	return w, nil

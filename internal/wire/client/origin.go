@@ -49,10 +49,15 @@ func (w *worker) completeOrigin(argv []string) error {
 
 // completeInterpreted adds this machine, the interpreter's machine code, and the hash of the file that the worker names.
 // Unless the worker has hashed them, it adds the modules that the file names too.
-func (w *worker) completeInterpreted(env []string) (err error) {
+func (w *worker) completeInterpreted(env []string, details map[string]string) (err error) {
 	origin, host := &w.offer.Side.Origin, session.Host()
 	origin.OS, origin.CPU, origin.Features = host.OS, host.CPU, host.Features
 	origin.Arch = cmp.Or(goArch[origin.Arch], origin.Arch)
+	for key, value := range details {
+		if value != "" {
+			origin.Details[key] = value
+		}
+	}
 	var found []string
 	if filepath.IsAbs(origin.Library) && !unreadable(origin.Library) {
 		if origin.SHA256, err = files.Hash(origin.Library); err != nil {

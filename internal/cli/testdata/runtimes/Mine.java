@@ -23,3 +23,14 @@ class Mine {
 class Broken {
   static { if (true) throw new IllegalStateException("it cannot be loaded"); }
 }
+
+class Base {
+  static float sqrtf(float x) { return 42; }
+}
+
+class Derived extends Base {
+  static double sqrt(double x) { return Math.sqrt(x); }
+  static int max(int m, int n) { return m; }
+  float instance(float x) { return 42; }
+  static double instance(double x) { return Math.sqrt(x); }
+}

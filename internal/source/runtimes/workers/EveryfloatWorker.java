@@ -110,30 +110,27 @@ final class EveryfloatWorker {
     return name.equals("float32") ? float32 : name.equals("float64") ? double.class : int.class;
   }
 
-  /** Returns the static method that takes floats, or else the one that takes doubles. */
+  /** Returns the method that takes floats, or else the one that takes doubles. No other may stand in for it if it cannot be called. */
   private static Method find(Class<?> owner, List<String> names, String[] args, String result) throws IOException {
-    List<Method> methods = new ArrayList<>(List.of(owner.getDeclaredMethods()));
-    methods.addAll(List.of(owner.getMethods()));
-    Method misfit = null;
+    List<Method> methods = new ArrayList<>();
+    for (Class<?> at = owner; at != null; at = at.getSuperclass()) {
+      methods.addAll(List.of(at.getDeclaredMethods()));
+    }
     for (String name : names) {
       for (Class<?> float32 : List.of(float.class, double.class)) {
         for (Method method : methods) {
-          if (!method.getName().equals(name)) {
+          if (!method.getName().equals(name) || !List.of(method.getParameterTypes()).equals(Collections.nCopies(args.length, typeOf(args[0], float32)))) {
             continue;
           }
           Class<?> given = method.getReturnType();
-          if (Modifier.isStatic(method.getModifiers()) && (given == typeOf(result, float.class) || given == typeOf(result, double.class))
-              && List.of(method.getParameterTypes()).equals(Collections.nCopies(args.length, typeOf(args[0], float32)))) {
-            return method;
+          if (!Modifier.isStatic(method.getModifiers()) || given != typeOf(result, float.class) && given != typeOf(result, double.class)) {
+            quit("FAIL", "it has " + method + ", which is not a static method from " + String.join(", ", args) + " to " + result);
           }
-          misfit = method;
+          return method;
         }
       }
     }
-    if (misfit != null) {
-      quit("FAIL", "it has " + misfit + ", which is not a static method from " + String.join(", ", args) + " to " + result);
-    }
-    quit("LACK", owner.getName() + " has no method " + String.join(" or ", names));
+    quit("LACK", owner.getName() + " has no method " + String.join(" or ", names) + " that takes " + String.join(", ", args));
     return null;
   }
 
@@ -183,7 +180,8 @@ final class EveryfloatWorker {
         "modes=nearest", "lanes=1", "batch=" + BATCH, "memory=" + (memory == null ? "" : order.get("memory")),
         "library=" + fileOf(method.getDeclaringClass()).replace('\n', ' '), "symbol=" + method.getName(),
         "version=" + System.getProperty("java.vm.name") + " " + Runtime.version(), "arch=" + System.getProperty("os.arch"),
-        "note.0=" + (method.getReturnType() == double.class ? "a double that " + target + " gives is rounded to float32" : ""))));
+        "note.0=" + (method.getReturnType() == double.class ? "a double that " + target + " gives is rounded to float32" : ""),
+        "note.1=the bits of a NaN may change as Java compiles a method, and --nan any passes over them")));
     return memory;
   }
 

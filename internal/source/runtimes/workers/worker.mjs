@@ -103,7 +103,7 @@ const info = {
   function: order.function, args: order.args, result: order.result, modes: "nearest", lanes: 1, batch: BATCH,
   memory: shared ? order.memory : "", library, symbol: found.name, arch: process.arch,
   version: `${path.parse(process.execPath).name} ${process.version}, V8 ${process.versions.v8}`,
-  "note.0": order.result === "float32" ? `${target} gives float64, which is rounded to float32` : "",
+  "note.0": order.result === "float32" ? `${target} computes in float64, which quiets a signalling NaN, and its result is rounded to float32` : "",
 };
 send("INFO", Buffer.from(Object.entries(info).map(([key, value]) => `${key}=${String(value).replaceAll("\n", " ")}\n`).join("")));
 

@@ -6,9 +6,12 @@ import contextlib
 import ctypes
 import hashlib
 import importlib
+import importlib.machinery
+import importlib.util
 import mmap
 import os
 import platform
+import re
 import struct
 import sys
 import traceback
@@ -58,7 +61,7 @@ class Scalars:
     """Calls a function once for each input."""
 
     lanes, batch, on_this_cpu = 1, 1 << 16, True
-    manner = "one Python number at a time, and a float that it gives is rounded to float32"
+    manner = "one Python number at a time, which quiets a signalling NaN, and a float that it gives is rounded to float32"
 
     def __init__(self, function: Callable[..., Any], args: list[str], result: str) -> None:
         self.function, self.args, self.result = function, args, result
@@ -134,16 +137,31 @@ def choose_caller(function: Callable[..., Any], args: list[str], result: str) ->
         names = [named] if named else [name for name in ways if name in sys.modules or name == "none"]
         callers = [ways[name](function, args, result) for name in names]
     # A trial also lets the function import and start what it needs, so that the origin has it.
+    imported, refusal = ways.keys() & sys.modules.keys(), ""
     for caller in callers:
-        for value in (0.5, 1.5) if args[0] in "fd" else (1,):
-            try:
-                caller.call((array(args[0], [value]) * (2 * len(args))).tobytes(), 2)
-            except WrongResultError:
-                return caller
-            except Exception:  # the sweep reports it, if it comes on an input that was asked for
-                continue
+        failure = try_out(caller)
+        if not named and imported != ways.keys() & sys.modules.keys():  # the function itself imports its arrays
+            return choose_caller(function, args, result)
+        if not failure:
+            caller.manner += refusal
             return caller
+        refusal = f"; with {caller.manner} it raised {failure}"
     return callers[0]
+
+
+def try_out(caller: Scalars) -> str:
+    """Returns the exception if every trial raises one. The sweep reports any that comes on an input that was asked for."""
+    kind, failure = caller.args[0], ""
+    for value in (0.5, 1.5) if kind in "fd" else (1,):
+        try:
+            caller.call((array(kind, [value]) * (2 * len(caller.args))).tobytes(), 2)
+        except WrongResultError:
+            return ""
+        except Exception as error:
+            failure = f"{type(error).__name__}: {error}"
+        else:
+            return ""
+    return failure
 
 
 def rounding(one: float = 1.0, trace: float = 0.75 * 2**-52, least: float = sys.float_info.min) -> str:
@@ -171,8 +189,20 @@ def prove_modes(caller: Scalars) -> dict[str, Callable[[], object]]:
     return modes
 
 
+def source_stats(_: object, path: str) -> dict[str, float]:
+    """Keeps an import from taking a .pyc file from before an edit. Python itself compares only whole seconds."""
+    source = os.stat(path)
+    if source.st_mtime_ns >= os.stat(importlib.util.cache_from_source(path)).st_mtime_ns:
+        raise OSError("the bytecode is older")
+    return {"mtime": source.st_mtime, "size": source.st_size}
+
+
 def load(name: str) -> types.ModuleType:
+    importlib.machinery.SourceFileLoader.path_stats = source_stats  # type: ignore[assignment]
+    sys.argv = [name]
     if not name.endswith(".py"):
+        if "/" in name or name.startswith("."):
+            raise ValueError(f"{name} is no .py file; name a package as it is imported, with its folder in PYTHONPATH")
         sys.path.insert(0, os.getcwd())
         return importlib.import_module(name)
     path = Path(name).resolve()
@@ -180,7 +210,6 @@ def load(name: str) -> types.ModuleType:
     module = types.ModuleType(path.stem)
     module.__file__ = str(path)
     sys.modules.setdefault(path.stem, module)
-    # An import could take a .pyc file from before an edit in the same second.
     exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), module.__dict__)
     return module
 
@@ -208,7 +237,6 @@ def describe(module: types.ModuleType) -> dict[str, str]:
         "library": getattr(module, "__file__", None) or module.__name__,
         "version": ", ".join([*versions, f"{platform.python_implementation()} {platform.python_version()}"]),
         "dependency.Python modules": hashlib.sha256(b"".join(sorted(hashes))).hexdigest(),
-        "detail.NPY_DISABLE_CPU_FEATURES": os.environ.get("NPY_DISABLE_CPU_FEATURES", ""),
         "arch": platform.machine(),
     }
 
@@ -261,7 +289,7 @@ def main(stream: Stream, target: str, names: list[str]) -> NoReturn:
     modes = prove_modes(caller)
     info.update(describe(module), symbol=name, modes=",".join(modes), lanes=str(caller.lanes), batch=str(caller.batch))
     info["note.0"] = f"{target} is called with {caller.manner}"
-    info["detail.called with"] = caller.manner.split(",")[0]
+    info["detail.called with"] = re.split("[,;]", caller.manner)[0]
     lines = (f"{key}={' '.join(value.splitlines())}\n" for key, value in info.items())
     stream.send(b"INFO", "".join(lines).encode(errors="replace"))
     serve(stream, caller, modes, "memory" in info)
