@@ -171,7 +171,7 @@ var faults = []fault{
 	{"patterns: a night hides what it skipped", "internal/nightly/night.go", "words.Skipped(len(n.Missing),", "words.Skipped(0,", scripts},
 	{"patterns: a plan fills them in too early", "internal/nightly/plan.go", `e.settings(function, "impl", "ref")`, "e.settings(function)", scripts},
 	{"mixing ahead: kept answers are not judged", "internal/judge/ahead.go", "if a.bits != j.got[i] {", "if false {", runner},
-	{"shared memory: waiting answers are overwritten", "internal/wire/client/client.go", "last.Payload = last.own", "", "./internal/wire/... ./source/process ./internal/cli"},
+	{"shared memory: waiting answers are overwritten", "internal/wire/client/client.go", "last.Payload = last.own", "", "./internal/wire/client"},
 	{"compile: an edited file is not built again", "internal/source/compile/step.go", "built || slices.Equal(state, s.State)", "built || true", compile + "cache"},
 	{"compile: headers are not followed", "internal/source/compile/c.go", "append(s.Own, prerequisites(string(rule))...)", "append(s.Own, prerequisites(string(rule[:0]))...)", compile + "cache"},
 	{"compile: flags are not in the key", "internal/source/compile/tool.go", "slices.Concat(t.command, t.flags, []string{t.identity})", "slices.Clone(t.command)", compile + "(flags|cache)"},

@@ -1,10 +1,13 @@
 package client
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -61,6 +64,8 @@ func TestMain(m *testing.M) {
 		os.Exit(3)
 	case len(os.Args) == 2 && os.Args[1] == "number":
 		os.Exit(numberRequests())
+	case len(os.Args) == 2 && os.Args[1] == "echo":
+		os.Exit(echoInSharedMemory())
 	}
 	os.Exit(m.Run())
 }
@@ -80,6 +85,33 @@ func numberRequests() int {
 		if count := int(payload[4]) | int(payload[5])<<8 | int(payload[6])<<16; tag == wire.Span {
 			fmt.Print(frame(wire.Outputs, string(block.Bytes(slices.Repeat([]uint32{uint32(turn<<20 | count)}, count)))))
 		}
+	}
+}
+
+// echoInSharedMemory answers each input with itself.
+func echoInSharedMemory() int {
+	fmt.Print(greeting)
+	for r, memory := wire.NewReader(os.Stdin), os.NewFile(3, "memory"); ; {
+		tag, length, err := r.Header(wire.Open, wire.Span)
+		if err != nil {
+			return 0
+		}
+		payload, err := r.Bytes(tag, length)
+		if err != nil {
+			return 1
+		}
+		if tag == wire.Open {
+			fmt.Print(frame(wire.Info, terms+"modes=nearest\n"+regexp.MustCompile("memory=.*").FindString(string(payload))))
+			continue
+		}
+		outputs := make([]uint32, binary.LittleEndian.Uint32(payload[4:]))
+		for i := range outputs {
+			outputs[i] = binary.LittleEndian.Uint32(payload[8:]) + uint32(i)
+		}
+		if _, err := memory.WriteAt(block.Bytes(outputs), 0); err != nil {
+			return 1
+		}
+		fmt.Print(frame(wire.Outputs, ""))
 	}
 }
 
@@ -150,5 +182,24 @@ func TestReadingAheadStaysInThePlanAndNeverReplays(t *testing.T) {
 	}
 	if again, err := fill(s, &final); err != nil || uint64(again[0]>>20) != last+1 {
 		t.Errorf("a block that was wanted again was not run again: %v", err)
+	}
+}
+
+// A check of symmetry takes the two signs in turn, while each has answers that were read ahead.
+func TestAnswersInSharedMemoryOutlastAnotherRequest(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux has shared memory")
+	}
+	positive := ranges.Span(0x3f000000, 0x3f040000)
+	s, err := open(t, positive.Union(ranges.Span(0xbf000000, 0xbf040000)), "echo")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for b := range block.Cut(positive) {
+		for _, first := range []uint64{b.First, b.First | 1<<31} {
+			if got, err := fill(s, &block.Block{First: first, N: b.N}); err != nil || got[0] != uint32(first) {
+				t.Fatalf("%08x was answered with %08x, %v", first, got[0], err)
+			}
+		}
 	}
 }
