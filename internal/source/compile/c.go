@@ -25,6 +25,8 @@ func (b *builder) cParams() string {
 	return "(" + strings.Join(params, ", ") + ")"
 }
 
+func isAssembly(file string) bool { return strings.EqualFold(filepath.Ext(file), ".s") }
+
 // compileSource compiles C, C++ or assembly.
 func (b *builder) compileSource(u *unit) error {
 	t, err := b.tool(u.language)
@@ -33,8 +35,13 @@ func (b *builder) compileSource(u *unit) error {
 	}
 	u.step, err = b.cached(append(t.key(), "source", u.file), func(s *step) error {
 		input, extension := []string{"-x", dialect(u.language), u.file}, filepath.Ext(u.file)
-		if extension == ".s" || extension == ".S" {
+		if isAssembly(u.file) {
 			input = input[2:]
+		} else if strings.HasPrefix(extension, ".h") { // as a main file, a header would draw warnings
+			input = []string{"-include", u.file, "-x", dialect(u.language), s.path("empty")}
+			if err := os.WriteFile(s.path("empty"), nil, 0o666); err != nil {
+				return err
+			}
 		}
 		if err := b.translate(s, t, []string{"-c", "-o", s.path(objectFile)}, input); err != nil {
 			return err

@@ -5,6 +5,7 @@ import (
 	"debug/elf"
 	"debug/pe"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -119,16 +120,19 @@ func describeType(t dwarf.Type) valueType {
 // isTypeChecked reports whether a compiler has checked the function's types, in taking its address.
 func (f function) isTypeChecked() bool { return f.symbol == nil && f.unit.language != c }
 
-var missingRegisters = words.Pattern(`(SSE|AVX|AVX512F) vector .* without `)
-
 // checkRegisters refuses a function that was compiled to take its vectors in memory. The worker passes them in registers.
-func (f function) checkRegisters(lanes int) error {
-	for _, set := range captured(missingRegisters(), strings.Join(f.unit.Warnings, "\n")) {
-		if lanes == map[string]int{"SSE": 4, "AVX": 8, "AVX512F": 16}[set] {
-			return fmt.Errorf("%s passes vectors of %d in memory; add -m%s to %s", f.unit.file, lanes, strings.ToLower(set), f.unit.flags)
-		}
+func (p *program) checkRegisters() error {
+	u, set := p.unit, map[string]string{"8": "AVX", "16": "AVX512F"}[p.name.lanes]
+	choosesItself := slices.Contains(u.Words, "target") || slices.Contains(u.Words, "__target__")
+	if set == "" || u.language != c && u.language != cpp || isAssembly(u.file) || choosesItself {
+		return nil
 	}
-	return nil
+	t := p.tools[u.language]
+	macros, _, err := p.run(t.command, t.flags, []string{"-w", "-dM", "-E", "-x", dialect(u.language), os.DevNull})
+	if err == nil && !strings.Contains(macros, " __"+set+"__ ") {
+		err = fmt.Errorf("%s passes vectors of %s in memory; add -m%s to %s", u.file, p.name.lanes, strings.ToLower(set), u.flags)
+	}
+	return err
 }
 
 // check refuses a function whose types are known, and are not those that the worker calls it with.

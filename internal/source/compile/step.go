@@ -78,7 +78,9 @@ func (b *builder) fill(s *step, build func(*step) error) error {
 	if err := build(s); err != nil {
 		return err
 	}
-	s.Inputs = slices.DeleteFunc(append(s.Inputs, s.Own...), func(path string) bool { return filepath.Dir(path) == s.folder })
+	madeHere := func(path string) bool { return filepath.Dir(path) == s.folder }
+	s.Own = slices.DeleteFunc(s.Own, madeHere)
+	s.Inputs = slices.DeleteFunc(append(s.Inputs, s.Own...), madeHere)
 	s.Inputs = slices.Compact(slices.Sorted(slices.Values(s.Inputs)))
 	clear(b.hashes)
 	clear(b.listings)
