@@ -194,6 +194,7 @@ func TestIntegrationJavaTakesNoOtherMethod(t *testing.T) {
 	f := newRuntimeFolder(t, "javac")
 	f.run(t, "java:Derived",
 		runtimeCase{nearThreeQuarters, 1, `gave 42280000`},
+		runtimeCase{nearThreeQuarters + "#sqrt", 0, `PASS`},
 		runtimeCase{nearThreeQuarters + "#instance", 2, `instance\(float\), which is not a static method`},
 		runtimeCase{"sweep fmaximumf --quick --impl SRC", 2, `no such function`},
 	)

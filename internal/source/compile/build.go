@@ -44,7 +44,8 @@ type function struct {
 	symbol *symbol
 	// object, if set, is the unit compiled again with that code.
 	object string
-	label  string // as the linker knows it; empty if only rustc does
+	// defined is its symbol in either object, and nil if only rustc knows it.
+	defined *symbol
 }
 
 func (s compiled) build(ctx context.Context, spec suites.Spec) (_ *program, err error) {
@@ -113,13 +114,12 @@ func (b *builder) add(file string) (err error) {
 	return b.compileSource(u)
 }
 
+// find takes the function from the first file that has it.
 func (b *builder) find(n name) (function, error) {
 	for _, u := range b.units {
 		if symbol := b.exported(u, n); symbol != nil {
-			return function{name: n, unit: u, symbol: symbol, label: symbol.Label}, nil
+			return function{name: n, unit: u, symbol: symbol, defined: symbol}, nil
 		}
-	}
-	for _, u := range b.units {
 		if u.language == rust && u.mentions(n) {
 			return function{name: n, unit: u}, nil
 		}

@@ -10,7 +10,7 @@ import (
 	"everyfloat.example/everyfloat/suites"
 )
 
-const objectFile = "unit.o"
+const objectFile, firstFile = "unit.o", "first.h"
 
 // cTypes are spelt as nm spells them.
 var cTypes = map[suites.Type]string{
@@ -38,12 +38,9 @@ func (b *builder) compileSource(u *unit) error {
 		if isAssembly(u.file) {
 			input = input[2:]
 		} else if strings.HasPrefix(extension, ".h") { // as a main file, a header would draw warnings
-			input = []string{"-include", u.file, "-x", dialect(u.language), s.path("empty")}
-			if err := os.WriteFile(s.path("empty"), nil, 0o666); err != nil {
-				return err
-			}
+			input = []string{"-include", u.file, "-x", dialect(u.language), s.path(firstFile)}
 		}
-		if err := b.translate(s, t, []string{"-c", "-o", s.path(objectFile)}, input); err != nil {
+		if err := b.translate(s, t, input); err != nil {
 			return err
 		}
 		if err := b.listSymbols(s, s.path(objectFile)); err != nil {
@@ -75,12 +72,18 @@ func (b *builder) compileSource(u *unit) error {
 
 // translate adds flags that do not change the arithmetic: -g gives the functions' types, and with sections of their
 // own the linker can drop the functions that are not called, with all that they need.
-func (b *builder) translate(s *step, t *tool, output, input []string) error {
+func (b *builder) translate(s *step, t *tool, input []string) error {
 	added := []string{"-g", "-ffunction-sections", "-MD", "-MT", "unit", "-MF", s.path("all.d")}
-	if filepath.Ext(input[len(input)-1]) == ".s" {
+	if last := input[len(input)-1]; filepath.Ext(last) == ".s" {
 		added = nil
+	} else if !isAssembly(last) {
+		// After a declaration no precompiled header is taken. It could be older than its source.
+		if err := os.WriteFile(s.path(firstFile), []byte("struct everyfloat_first;\n"), 0o666); err != nil {
+			return err
+		}
+		added = append(added, "-include", s.path(firstFile))
 	}
-	_, said, err := b.run(t.command, t.flags, added, output, input)
+	_, said, err := b.run(t.command, t.flags, added, []string{"-c", "-o", s.path(objectFile)}, input)
 	if err != nil {
 		return err
 	}

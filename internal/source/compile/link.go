@@ -156,8 +156,8 @@ func (b *builder) linkIn(s *step, f function, worker, output string) error {
 	args := slices.Concat(objects, []string{"-Wl,-e,___wrap_main,-dead_strip,-t"})
 	if !isApple(target) {
 		args = slices.Concat([]string{"-Wl,--wrap=main,--gc-sections,-t,-t,--start-group"}, objects, []string{"-Wl,--end-group"})
-		if f.symbol != nil {
-			args = append(args, "-Wl,--trace-symbol="+f.symbol.Label)
+		if f.isGlobal() {
+			args = append(args, "-Wl,--trace-symbol="+f.defined.Label)
 		}
 	}
 	args = append(args, "-u", labelPrefix(target)+"everyfloat_function") // Rust's is in an archive
@@ -173,7 +173,7 @@ func (b *builder) linkIn(s *step, f function, worker, output string) error {
 	if err != nil {
 		return fmt.Errorf("cannot link %s for %s: %w", strings.Join(b.files, ","), target, err)
 	}
-	if f.symbol != nil && !isApple(target) {
+	if f.isGlobal() && !isApple(target) {
 		if err := b.checkDefinition(f, objects, out+said); err != nil {
 			return err
 		}
@@ -187,7 +187,7 @@ func (b *builder) linkIn(s *step, f function, worker, output string) error {
 	}
 	s.Inputs = append(s.Inputs, objects...)
 	if !f.isTypeChecked() {
-		s.Signature = readSignature(output, strings.TrimPrefix(f.label, labelPrefix(target)))
+		s.Signature = readSignature(output, strings.TrimPrefix(f.defined.Label, labelPrefix(target)))
 	}
 	s.Borrowed, err = b.borrowed(output)
 	return err
@@ -211,10 +211,13 @@ func tracedFiles(trace string) (paths []string) {
 // Link-time optimization defines a symbol again in a temporary file.
 var optimizedObject = words.Pattern(`\.ltrans\d*\.|lto-llvm-|\blto\.(o|tmp)$`)
 
+// isGlobal reports whether the linker could take another function of the same name.
+func (f function) isGlobal() bool { return f.defined != nil && f.defined.isExported() }
+
 // checkDefinition reads from the linker's trace that it took the user's function. A sanitizer's runtime comes before an
 // archive, and a static library's definition comes before a weak one.
 func (b *builder) checkDefinition(f function, objects []string, trace string) error {
-	place := regexp.QuoteMeta(filepath.Base(cmp.Or(f.symbol.Member, f.unit.object)))
+	place := regexp.QuoteMeta(filepath.Base(cmp.Or(f.defined.Member, f.unit.object)))
 	if f.unit.language == rust {
 		place = `[^/]*` + cratePrefix + `[^/]*\.o`
 	}
@@ -229,7 +232,7 @@ func (b *builder) checkDefinition(f function, objects []string, trace string) er
 			rival = m[1][strings.LastIndex(m[1], ": ")+1:]
 		}
 	}
-	if !taken || rival != "" && f.symbol.Kind == "W" {
+	if !taken || rival != "" && f.defined.Kind == "W" {
 		return fmt.Errorf("the linker did not take %s from %s, but from %s; give the function another name",
 			f.name.path, f.unit.file, cmp.Or(strings.TrimSpace(rival), "elsewhere"))
 	}

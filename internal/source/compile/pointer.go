@@ -96,10 +96,11 @@ func (b *builder) compileWithPointer(u *unit, n name) (function, error) {
 		}
 		if s.Failure == "" {
 			// The name may have led to the system's function, such as std::sin.
-			if !slices.ContainsFunc(s.Symbols, func(found symbol) bool { return found.isFunction() && found.Label == s.Pointee }) {
+			at := slices.IndexFunc(s.Symbols, func(found symbol) bool { return found.isFunction() && found.Label == s.Pointee })
+			if at < 0 {
 				return function{}, session.ErrLacks
 			}
-			return function{name: n, unit: u, object: s.path(objectFile), label: s.Pointee}, nil
+			return function{name: n, unit: u, object: s.path(objectFile), defined: &s.Symbols[at]}, nil
 		}
 		failure = cmp.Or(failure, s.Failure)
 	}
@@ -109,14 +110,13 @@ func (b *builder) compileWithPointer(u *unit, n name) (function, error) {
 	return function{}, fmt.Errorf("cannot call %s of %s as %s %s%s: %s", n, u.file, cTypes[b.spec.Result], b.spec.Function, b.cParams(), failure)
 }
 
-// compilePointer goes by way of assembly, where it can be read which function the compiler chose.
+// compilePointer also asks for assembly, where it can be read which function the compiler chose.
 func (b *builder) compilePointer(s *step, u *unit, code string) error {
 	if err := os.WriteFile(s.path("pointer"), []byte("#line 1 \"everyfloat's call\"\n"+code), 0o666); err != nil {
 		return err
 	}
-	t, assembly := b.tools[u.language], s.path("unit.s")
-	defer os.Remove(assembly)
-	err := b.translate(s, t, []string{"-S", "-o", assembly}, []string{"-w", "-fno-lto", "-include", u.file, "-x", dialect(u.language), s.path("pointer")})
+	t, input := b.tools[u.language], []string{"-w", "-fno-lto", "-include", u.file, "-x", dialect(u.language), s.path("pointer")}
+	err := b.translate(s, t, input)
 	s.Inputs, s.Searched = append(s.Inputs, u.Inputs...), u.Searched
 	if err != nil && strings.Contains(err.Error(), "everyfloat's call") {
 		s.Failure = err.Error() // it is kept, so that it is not tried again
@@ -124,15 +124,12 @@ func (b *builder) compilePointer(s *step, u *unit, code string) error {
 	} else if err != nil {
 		return err
 	}
-	text, err := os.ReadFile(assembly)
+	text, _, err := b.run(t.command, t.flags, []string{"-S", "-o", "-", "-include", s.path(firstFile)}, input)
 	if err != nil {
 		return err
 	}
-	if s.Pointee = strings.Join(captured(pointee(), string(text)), ""); s.Pointee == "" {
+	if s.Pointee = strings.Join(captured(pointee(), text), ""); s.Pointee == "" {
 		return fmt.Errorf("cannot tell which function of %s the compiler chose; export it", u.file)
-	}
-	if _, _, err := b.run(t.command, t.flags, []string{"-w", "-c", "-o", s.path(objectFile), assembly}); err != nil {
-		return err
 	}
 	return b.listSymbols(s, s.path(objectFile))
 }

@@ -39,10 +39,7 @@ func (b *builder) tool(l *language) (*tool, error) {
 	if err != nil {
 		return nil, err
 	}
-	var usual []string // they come first, so that a flag in CC or CPPFLAGS overrides them
-	if flags == nil && !b.given(l.flags) {
-		usual = strings.Fields(l.usualFlags)
-	}
+	chosen := flags != nil || b.given(l.flags)
 	question := []string{"-vV"}
 	if l != rust {
 		first, err := b.with.Words("CPPFLAGS", "")
@@ -50,6 +47,10 @@ func (b *builder) tool(l *language) (*tool, error) {
 			return nil, err
 		}
 		flags, question = append(first, flags...), []string{"-###", "-E", "-x", dialect(l), os.DevNull}
+	}
+	var usual []string // they come first, so that a flag in CC or CPPFLAGS overrides them
+	if !chosen && !slices.ContainsFunc(slices.Concat(command, flags), func(flag string) bool { return strings.HasPrefix(flag, "-O") }) {
+		usual = strings.Fields(l.usualFlags)
 	}
 	// A command may be several words, as in "ccache gcc", and may bring flags.
 	end := 1 + slices.IndexFunc(slices.Concat(command[1:], []string{"-"}), func(word string) bool { return strings.HasPrefix(word, "-") })

@@ -26,6 +26,7 @@ class Broken {
 
 class Base {
   static float sqrtf(float x) { return 42; }
+  private static float sqrt(float x) { return 42; }
 }
 
 class Derived extends Base {

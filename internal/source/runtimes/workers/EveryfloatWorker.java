@@ -114,7 +114,11 @@ final class EveryfloatWorker {
   private static Method find(Class<?> owner, List<String> names, String[] args, String result) throws IOException {
     List<Method> methods = new ArrayList<>();
     for (Class<?> at = owner; at != null; at = at.getSuperclass()) {
-      methods.addAll(List.of(at.getDeclaredMethods()));
+      for (Method method : at.getDeclaredMethods()) {
+        if (at == owner || !Modifier.isPrivate(method.getModifiers())) {
+          methods.add(method);
+        }
+      }
     }
     for (String name : names) {
       for (Class<?> float32 : List.of(float.class, double.class)) {
