@@ -5,7 +5,6 @@ package library
 import (
 	"bytes"
 	"encoding/base64"
-	"go/build"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -24,8 +23,12 @@ func TestAHiddenVersionIsNoExport(t *testing.T) {
 
 // Go's own tests have programs that Apple's tools linked. They call puts and define the variable environ.
 func TestTheExportsOfMachOFiles(t *testing.T) {
+	root, err := exec.Command("go", "env", "GOROOT").Output() // a build with -trimpath does not know it
+	if err != nil {
+		t.Fatal(err)
+	}
 	for _, name := range []string{"gcc-amd64-darwin-exec", "fat-gcc-386-amd64-darwin-exec"} {
-		text, err := os.ReadFile(filepath.Join(build.Default.GOROOT, "src/debug/macho/testdata", name+".base64"))
+		text, err := os.ReadFile(filepath.Join(string(bytes.TrimSpace(root)), "src/debug/macho/testdata", name+".base64"))
 		if err != nil {
 			t.Skip(err)
 		}
