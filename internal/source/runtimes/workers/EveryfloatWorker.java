@@ -122,8 +122,9 @@ final class EveryfloatWorker {
     }
     for (String name : names) {
       for (Class<?> float32 : List.of(float.class, double.class)) {
+        List<Class<?>> parameters = Collections.nCopies(args.length, typeOf(args[0], float32));
         for (Method method : methods) {
-          if (!method.getName().equals(name) || !List.of(method.getParameterTypes()).equals(Collections.nCopies(args.length, typeOf(args[0], float32)))) {
+          if (!method.getName().equals(name) || !List.of(method.getParameterTypes()).equals(parameters)) {
             continue;
           }
           Class<?> given = method.getReturnType();
