@@ -19,6 +19,7 @@ import (
 
 // TestIntegrationCompile runs the scripts for compile:, and for vectors in the C worker.
 func TestIntegrationCompile(t *testing.T) {
+	t.Parallel()
 	params, shared := scriptsIn("testdata/compile"), t.TempDir()
 	params.Cmds = maps.Clone(params.Cmds)
 	params.Cmds["usewine"] = wineFor(t)

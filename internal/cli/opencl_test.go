@@ -15,6 +15,7 @@ import (
 
 // TestIntegrationOpenCL runs scripts on PoCL. $DIRECT is the benchmark's bare loop in C.
 func TestIntegrationOpenCL(t *testing.T) {
+	t.Parallel()
 	const pocl = "/etc/OpenCL/vendors/pocl.icd"
 	if _, err := os.Stat(pocl); err != nil {
 		t.Skip("PoCL is not installed")
