@@ -55,3 +55,12 @@ func dependencyName(path string) string {
 	}
 	return filepath.Base(path)
 }
+
+// NoteDetails enters those details in an origin that are not empty.
+func NoteDetails(origin *results.Origin, details map[string]string) {
+	for key, value := range details {
+		if value != "" {
+			origin.Details[key] = value
+		}
+	}
+}

@@ -71,6 +71,16 @@ type Session interface {
 	Close() error
 }
 
+// WithInfo returns a session whose origin or notes were completed after it opened.
+func WithInfo(s Session, info Info) Session { return withInfo{s, info} }
+
+type withInfo struct {
+	Session
+	info Info
+}
+
+func (s withInfo) Info() Info { return s.info }
+
 // Info is what an open source can do, and what it is.
 type Info struct {
 	Side     results.Side

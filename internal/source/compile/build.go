@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/suites"
 )
@@ -40,13 +41,14 @@ type unit struct {
 type function struct {
 	name name
 	unit *unit
-	// symbol is set if the unit exports it. Otherwise code in the unit's language has to take its address.
-	symbol *symbol
-	// object, if set, is the unit compiled again with that code.
+	// object, if set, is the unit compiled again with code that takes the function's address.
 	object string
 	// defined is its symbol in either object, and nil if only rustc knows it.
 	defined *symbol
 }
+
+// isLinkedByLabel reports whether the unit exports the function. Otherwise code in its language has to take the address.
+func (f function) isLinkedByLabel() bool { return f.defined != nil && f.object == "" }
 
 func (s compiled) build(ctx context.Context, spec suites.Spec) (_ *program, err error) {
 	b := &builder{compiled: s, ctx: ctx, spec: spec, tools: map[*language]*tool{}, hashes: map[string]string{}, listings: map[string][]os.DirEntry{}}
@@ -57,7 +59,7 @@ func (s compiled) build(ctx context.Context, spec suites.Spec) (_ *program, err 
 	for _, file := range s.files {
 		if _, err := os.Stat(file); err != nil {
 			return nil, err
-		} else if !isFile(file) {
+		} else if !files.IsRegular(file) {
 			return nil, fmt.Errorf("%s is not a regular file", file)
 		}
 	}
@@ -118,7 +120,7 @@ func (b *builder) add(file string) (err error) {
 func (b *builder) find(n name) (function, error) {
 	for _, u := range b.units {
 		if symbol := b.exported(u, n); symbol != nil {
-			return function{name: n, unit: u, symbol: symbol, defined: symbol}, nil
+			return function{name: n, unit: u, defined: symbol}, nil
 		}
 		if u.language == rust && u.mentions(n) {
 			return function{name: n, unit: u}, nil

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/suites"
 )
@@ -110,7 +111,7 @@ func assemblerInputs(file string, folders, known []string) (found []string) {
 	text, _ := os.ReadFile(file) // the step fails later if it cannot be read
 	for _, included := range captured(assemblerInclude(), string(text)) {
 		for _, folder := range append([]string{""}, folders...) {
-			if path := filepath.Join(folder, included); isFile(path) && !slices.Contains(known, path) {
+			if path := filepath.Join(folder, included); files.IsRegular(path) && !slices.Contains(known, path) {
 				found = append(found, path)
 			}
 		}

@@ -122,7 +122,7 @@ func (s compiled) Open(ctx context.Context, request *session.Request) (session.S
 	if err != nil {
 		return nil, errors.Join(err, worker.Close())
 	}
-	return described{worker, info}, nil
+	return session.WithInfo(worker, info), nil
 }
 
 // runnerFor suggests how to run a program for a target such as aarch64-linux-gnu.
@@ -137,11 +137,3 @@ func runnerFor(target string) string {
 	}
 	return fmt.Sprintf("RUNNER='qemu-%s -L /usr/%s'", cpu, target)
 }
-
-// described is a worker with the origin of the files that it was built from.
-type described struct {
-	session.Session
-	info session.Info
-}
-
-func (d described) Info() session.Info { return d.info }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/session/settings"
 )
 
@@ -68,7 +69,7 @@ func FuzzToolOutput(f *testing.F) {
 			}
 		}
 		for _, path := range tracedFiles(first) {
-			if !isFile(path) {
+			if !files.IsRegular(path) {
 				t.Errorf("%q is no file", path)
 			}
 		}

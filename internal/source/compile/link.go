@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/internal/wire/cworker"
 )
@@ -125,14 +126,14 @@ func (b *builder) objects(s *step, f function) (objects, libraries []string, err
 			objects = append(objects, object)
 		}
 	}
-	if f.symbol == nil {
+	if !f.isLinkedByLabel() {
 		return objects, libraries, nil
 	}
-	if !plainLabel().MatchString(f.symbol.Label) {
-		return nil, nil, fmt.Errorf("cannot refer to the symbol %q", f.symbol.Label)
+	if !plainLabel().MatchString(f.defined.Label) {
+		return nil, nil, fmt.Errorf("cannot refer to the symbol %q", f.defined.Label)
 	}
 	// The label keeps the compiler from taking it for a builtin.
-	code := fmt.Sprintf("void target(void) __asm__(%q);\nvoid (*const everyfloat_function)(void) = target;\n", f.symbol.Label)
+	code := fmt.Sprintf("void target(void) __asm__(%q);\nvoid (*const everyfloat_function)(void) = target;\n", f.defined.Label)
 	return slices.Insert(objects, 0, s.path("pointer.o")), libraries, b.compileOwn(s, "pointer", code)
 }
 
@@ -201,7 +202,7 @@ func tracedFiles(trace string) (paths []string) {
 		if start, end := strings.Index(line, "("), strings.LastIndex(line, ")"); start >= 0 && end > start {
 			candidates = append(candidates, line[start+1:end])
 		}
-		if at := slices.IndexFunc(candidates, isFile); at >= 0 {
+		if at := slices.IndexFunc(candidates, files.IsRegular); at >= 0 {
 			paths = append(paths, candidates[at])
 		}
 	}

@@ -50,11 +50,7 @@ func (p *program) describe(info *session.Info, runner []string) error {
 	slices.Sort(all)
 	origin.SHA256 = fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q", slices.Compact(all), p.linkFlags)))
 	origin.Library, origin.Version = strings.Join(p.files, ","), strings.Join(slices.Compact(versions), ", ")
-	for key, value := range details {
-		if value != "" {
-			origin.Details[key] = value
-		}
-	}
+	session.NoteDetails(origin, details)
 	info.Notes = append(info.Notes, p.notes(origin.Library)...)
 	return session.NoteDependencies(origin, own...)
 }

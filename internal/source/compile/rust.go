@@ -89,7 +89,7 @@ func (b *builder) rustCaller(u *unit, f function) (code string, err error) {
 	if slices.ContainsFunc(u.Symbols, func(s symbol) bool { return s.isExported() && strings.Contains(s.Label, "rust_begin_unwind") }) {
 		code = "#![no_std]\n" // the crate has a panic handler, and so has std
 	}
-	if code += "extern crate " + userCrate + ";\n"; f.unit != u || f.symbol != nil {
+	if code += "extern crate " + userCrate + ";\n"; f.unit != u || f.isLinkedByLabel() {
 		return code, nil
 	}
 	if f.name.lanes != "" {

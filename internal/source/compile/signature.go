@@ -118,7 +118,7 @@ func describeType(t dwarf.Type) valueType {
 }
 
 // isTypeChecked reports whether a compiler has checked the function's types, in taking its address.
-func (f function) isTypeChecked() bool { return f.symbol == nil && f.unit.language != c }
+func (f function) isTypeChecked() bool { return !f.isLinkedByLabel() && f.unit.language != c }
 
 // checkRegisters refuses a function that was compiled to take its vectors in memory. The worker passes them in registers.
 func (p *program) checkRegisters() error {

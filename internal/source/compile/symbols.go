@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/session/symbols"
 	"everyfloat.example/everyfloat/internal/text/words"
@@ -93,7 +94,7 @@ func isMath(name string) bool {
 
 // isThin reports whether a file is an archive that holds only the paths of its members.
 func isThin(path string) bool {
-	text, _ := os.ReadFile(path) // nm has just read it
+	text, _ := files.Head(path) // nm has just read it
 	return bytes.HasPrefix(text, []byte("!<thin>\n"))
 }
 

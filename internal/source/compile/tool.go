@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/internal/wire/child"
 )
@@ -164,12 +165,7 @@ func valuesOf(flags []string, options ...string) (values []string) {
 func filesIn(flags []string) (found []string) {
 	for _, flag := range flags {
 		parts := strings.FieldsFunc(flag, func(r rune) bool { return strings.ContainsRune("@,=", r) })
-		found = append(found, slices.DeleteFunc(append(parts, flag), func(part string) bool { return !isFile(part) })...)
+		found = append(found, slices.DeleteFunc(append(parts, flag), func(part string) bool { return !files.IsRegular(part) })...)
 	}
 	return found
-}
-
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
 }

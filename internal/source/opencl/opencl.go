@@ -95,13 +95,5 @@ func (t target) Open(ctx context.Context, request *session.Request) (session.Ses
 	if err := hashLoaded(&info.Side.Origin); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
-	return served{s, info}, nil
+	return session.WithInfo(s, info), nil
 }
-
-// served is a worker's session with its whole origin.
-type served struct {
-	session.Session
-	info session.Info
-}
-
-func (s served) Info() session.Info { return s.info }

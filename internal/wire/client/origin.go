@@ -53,11 +53,7 @@ func (w *worker) completeInterpreted(env []string, details map[string]string) (e
 	origin, host := &w.offer.Side.Origin, session.Host()
 	origin.OS, origin.CPU, origin.Features = host.OS, host.CPU, host.Features
 	origin.Arch = cmp.Or(goArch[origin.Arch], origin.Arch)
-	for key, value := range details {
-		if value != "" {
-			origin.Details[key] = value
-		}
-	}
+	session.NoteDetails(origin, details)
 	var found []string
 	if filepath.IsAbs(origin.Library) && !unreadable(origin.Library) {
 		if origin.SHA256, err = files.Hash(origin.Library); err != nil {
@@ -98,7 +94,7 @@ func lastFile(words []string) string {
 
 // unreadable is also true of a path that a worker has only inside its container.
 func unreadable(path string) bool {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+	if !files.IsRegular(path) {
 		return true
 	}
 	file, err := os.Open(path)

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/text/words"
 )
 
@@ -100,10 +101,10 @@ func (s *search) read(path string) {
 }
 
 func (s *search) add(path string) {
-	path, _ = filepath.Abs(path) // Stat is the check
+	path, _ = filepath.Abs(path) // IsRegular is the check
 	// Interpreters look for a module's own modules from where it really is.
 	path, _ = filepath.EvalSymlinks(path)
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || s.found[path] {
+	if !files.IsRegular(path) || s.found[path] {
 		return
 	}
 	s.found[path], s.queue = true, append(s.queue, path)
@@ -174,7 +175,7 @@ func isCode(path string) bool {
 }
 
 func isScript(path string) bool {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+	if !files.IsRegular(path) {
 		return false
 	}
 	file, err := os.Open(path)
