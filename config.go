@@ -48,7 +48,7 @@ func configure(ctx context.Context, suite *suites.Suite, candidate any, shared, 
 	for i, option := range slices.Concat(shared, own) {
 		if c.sharing = i < len(shared); i == len(shared) {
 			table = c.request
-			c.request.Ranges, c.request.MaxULP, c.request.Profile = nil, nil, nil
+			c.request.Ranges, c.request.Limits, c.request.Profile = nil, request.Limits{}, nil
 		}
 		if err := option(c); err != nil {
 			return nil, err
@@ -57,12 +57,14 @@ func configure(ctx context.Context, suite *suites.Suite, candidate any, shared, 
 	if c.request.Ranges == nil {
 		c.request.Ranges = table.Ranges
 	}
-	if c.request.MaxULP == nil && c.request.Profile == nil {
-		c.request.MaxULP, c.request.Profile = table.MaxULP, table.Profile
+	if c.request.Limits == (request.Limits{}) && c.request.Profile == nil {
+		c.request.Limits, c.request.Profile = table.Limits, table.Profile
 	}
 	switch {
 	case c.request.MaxULP != nil && c.request.Profile != nil:
 		return nil, errors.New("the options MaxULP and Profile each set the limits; give one")
+	case c.request.Limits != request.Limits{} && c.request.Profile != nil:
+		return nil, errors.New("the option Profile sets the limits, so it cannot go with MaxAbs or MaxRel")
 	case c.golden && c.request.Reference != nil:
 		return nil, errors.New("the options Golden and Against each name a reference; give one")
 	case c.golden && c.request.Profile != nil:

@@ -43,6 +43,10 @@ var scenarios = map[string]func(t *testing.T){
 	"correct":   func(t *testing.T) { everyfloat.Test(t, suites.Asin, correct) },
 	"wrong":     func(t *testing.T) { everyfloat.Test(t, suites.Asin, wrongAtHalf) },
 	"tolerated": func(t *testing.T) { everyfloat.Test(t, suites.Asin, wrongAtHalf, everyfloat.MaxULP(2)) },
+	"absolute": func(t *testing.T) {
+		everyfloat.Test(t, suites.Asin, wrongAtHalf, everyfloat.MaxAbs(1e-7), everyfloat.MaxRel(1e-9))
+	},
+	"relative":  func(t *testing.T) { everyfloat.Test(t, suites.Asin, wrongAtHalf, everyfloat.MaxRel(1e-7)) },
 	"elsewhere": func(t *testing.T) { everyfloat.Test(t, suites.Asin, wrongAtHalf, everyfloat.Ranges("tiny", "0.75..1")) },
 	"hidden": func(t *testing.T) {
 		everyfloat.Test(t, suites.Asin, except(0x3f123457, func() float32 { return 0 }), everyfloat.Ranges("0.5..0.6"))
@@ -169,6 +173,8 @@ func TestFailureNamesTheInputAndHowToRerun(t *testing.T) {
 
 func TestOptions(t *testing.T) {
 	play(t, "tolerated", true)
+	play(t, "absolute -test.short", true)
+	play(t, "relative -test.short", false, `largest absolute error: 7.4\d+e-08 at 3f000000`, `largest relative error: 1.4\d+e-07 at 3f000000`)
 	play(t, "elsewhere", true)
 	play(t, "modes -test.short", false, `PASS: TestScenario/nearest/tiny`, `FAIL: TestScenario/up/tiny`)
 	play(t, "nanbits -test.short", false, `nan-bits`)

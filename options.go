@@ -92,6 +92,17 @@ func MaxULP(limit float64) Option {
 	return setting(func(c *config) { c.request.MaxULP = &limit })
 }
 
+// MaxAbs lets a result pass if it lies at most limit from the true value, or from any other reference's result. With
+// [MaxULP] or [MaxRel], a result passes if it is within any of them.
+func MaxAbs(limit float64) Option {
+	return setting(func(c *config) { c.request.MaxAbs = &limit })
+}
+
+// MaxRel is like [MaxAbs], with a limit that is a share of the true value. It allows nothing where that rounds to zero.
+func MaxRel(limit float64) Option {
+	return setting(func(c *config) { c.request.MaxRel = &limit })
+}
+
 // AnyNaN lets any NaN stand for any other, which is the default against the correctly rounded result.
 func AnyNaN() Option { return setting(func(c *config) { c.request.NaN = results.AnyNaN }) }
 

@@ -51,6 +51,12 @@ func (o outcome) failure() string {
 	if mode.MaxError > 0 {
 		fmt.Fprintf(&text, "  largest error: %s %s at %s\n", r.LargestError(mode.Counts), r.ErrorUnit, mode.WorstInput)
 	}
+	if mode.WorstInputAbs != "" {
+		fmt.Fprintf(&text, "  largest absolute error: %s at %s\n", mode.LargestAbs(), mode.WorstInputAbs)
+	}
+	if mode.WorstInputRel != "" {
+		fmt.Fprintf(&text, "  largest relative error: %s at %s\n", mode.LargestRel(), mode.WorstInputRel)
+	}
 	return strings.TrimSpace(text.String())
 }
 

@@ -28,7 +28,7 @@ type row struct {
 }
 
 // Row is a value for a [Table] with a suite and options of its own, which follow those of the whole table.
-// Its [Ranges] replace the table's, and so does its [MaxULP] or [Profile].
+// Its [Ranges] replace the table's, and its [MaxULP], [MaxAbs], [MaxRel] or [Profile] replaces all the table's limits.
 func Row(suite *suites.Suite, candidate any, options ...Option) any {
 	return row{suite, candidate, options}
 }

@@ -99,6 +99,7 @@ type Policy struct {
 	Flags     bool         `json:"flags,omitempty"`     // check exception flags and errno against C's Annex F
 	NoErrno   bool         `json:"no_errno,omitempty"`  // with Flags, leave errno out
 	AllLanes  bool         `json:"all_lanes,omitempty"` // run every input of vector code beside unlike values, not only a share
+	AllUnits  bool         `json:"all_units,omitempty"` // measure absolute and relative errors even if no limit has such a bound
 }
 
 // Scope is the inputs and modes to which a rule applies. An empty list means all.
@@ -112,12 +113,14 @@ func (s Scope) Applies(index uint64, mode ranges.Mode) bool {
 	return (len(s.Inputs) == 0 || s.Inputs.Contains(index)) && (len(s.Modes) == 0 || slices.Contains(s.Modes, mode))
 }
 
-// Limit lets a result pass if its error is at most ULP + ULPPerX·|x|, or at most Absolute. x is the first argument.
+// Limit lets a result pass if its error is at most ULP + ULPPerX·|x| in ULP, or at most Absolute, or at most Relative times
+// the true value. x is the first argument. Relative allows nothing where the true value rounds to zero.
 type Limit struct {
 	Scope
 	ULP      float64 `json:"ulp"`
 	ULPPerX  float64 `json:"ulp_per_x,omitempty"`
 	Absolute float64 `json:"absolute,omitempty"`
+	Relative float64 `json:"relative,omitempty"`
 	Faithful bool    `json:"faithful,omitempty"` // instead: either float32 next to the true value passes
 	Unjudged bool    `json:"unjudged,omitempty"` // instead: nothing is required
 	// Standard, if it is "opencl" or "wgsl", adds that standard's ULP, and what it allows for overflow, subnormals and zeros.
@@ -134,15 +137,18 @@ func (l Limit) String() string {
 		return "not judged"
 	case l.Faithful:
 		return "faithfully rounded"
-	case l.Standard != "" && l.ULP == 0 && l.ULPPerX == 0 && l.Absolute == 0:
+	case l.Standard != "" && l.ULP == 0 && l.ULPPerX == 0 && l.Absolute == 0 && l.Relative == 0:
 		return "correctly rounded"
 	case l.ULPPerX != 0:
 		parts = append(parts, fmt.Sprintf("%g + %g|x| ULP", l.ULP, l.ULPPerX))
-	case l.ULP != 0 || l.Absolute == 0:
+	case l.ULP != 0 || l.Absolute == 0 && l.Relative == 0:
 		parts = append(parts, fmt.Sprintf("%g ULP", l.ULP))
 	}
 	if l.Absolute != 0 {
 		parts = append(parts, fmt.Sprintf("%g absolute", l.Absolute))
+	}
+	if l.Relative != 0 {
+		parts = append(parts, fmt.Sprintf("%g relative", l.Relative))
 	}
 	return "within " + strings.Join(parts, " or ")
 }

@@ -41,10 +41,12 @@ type Counts struct {
 	MaxError   float64 `json:"max_error_ulp"`
 	WorstInput string  `json:"worst_input"` // empty if no error was measured
 	WorstIndex Index   `json:"worst_index"`
+	OtherUnits
 }
 
 // Add counts other's inputs too. Of equal errors, the lowest input stands.
 func (c *Counts) Add(other Counts) {
+	c.addOtherUnits(&other)
 	c.Inputs += other.Inputs
 	c.Mismatches += other.Mismatches
 	c.Differences += other.Differences
@@ -60,7 +62,7 @@ func (c *Counts) Add(other Counts) {
 }
 
 func (c *Counts) isWorseThan(other *Counts) bool {
-	return c.WorstInput != "" && (other.WorstInput == "" || cmp.Or(cmp.Compare(c.MaxError, other.MaxError), cmp.Compare(other.WorstIndex, c.WorstIndex)) > 0)
+	return peak{c.MaxError, c.WorstInput, c.WorstIndex}.exceeds(peak{other.MaxError, other.WorstInput, other.WorstIndex})
 }
 
 // Mode is the tally of one rounding mode.

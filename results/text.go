@@ -89,6 +89,12 @@ func (r *Result) table() string {
 		row("largest error, "+words.Unit(r.ErrorUnit), "", func(m Mode) string { return r.LargestError(m.Counts) })
 		row("  at input", "", func(m Mode) string { return m.WorstInput })
 	}
+	if hasOtherUnits(r.Modes) {
+		row("largest error, absolute", "", Mode.LargestAbs)
+		row("  at input", "", func(m Mode) string { return m.WorstInputAbs })
+		row("largest error, relative", "", Mode.LargestRel)
+		row("  at input", "", func(m Mode) string { return m.WorstInputRel })
+	}
 	rows = append(rows, r.histogramRows()...)
 	countRow("non-finite errors", func(m Mode) uint64 { return m.NonFinite })
 	if slices.ContainsFunc(r.Modes, func(m Mode) bool { return m.Symmetry.Checked > 0 }) {
@@ -110,16 +116,21 @@ func (r *Result) LargestError(c Counts) string {
 	return r.ErrorText(ErrorSize(c.MaxError))
 }
 
-// LargestOf formats the largest error in some of the result's modes, with + if there are others that are not finite.
+// LargestOf formats the largest error in some of the result's modes, with + if there are others that are not finite. The
+// largest absolute and relative errors follow, if they were measured.
 func (r *Result) LargestOf(modes ...Mode) string {
 	var all Counts
 	for _, m := range modes {
 		all.Add(m.Counts)
 	}
+	text := r.LargestError(all)
 	if all.NonFinite > 0 {
-		return r.LargestError(all) + "+"
+		text += "+"
 	}
-	return r.LargestError(all)
+	if all.WorstInputAbs != "" {
+		text += fmt.Sprintf(" (abs %s, rel %s)", all.LargestAbs(), all.LargestRel())
+	}
+	return text
 }
 
 // Findings lists the kinds of mismatch in m, which is one of the result's modes, with their places and examples.
@@ -166,9 +177,9 @@ func (r *Result) gatherGross(findings []Finding) (gathered []Finding) {
 // Remarks returns the notes, and what else a reader must know of results that pass, as sentences without their full stop.
 func (r *Result) Remarks() []string {
 	counts := map[Kind]uint64{}
-	var excused uint64
+	var excused, wrongAtZero uint64
 	for _, m := range r.Modes {
-		excused += m.Excused
+		excused, wrongAtZero = excused+m.Excused, wrongAtZero+m.WrongAtZero
 		for _, f := range m.Remarks {
 			counts[f.Kind] += f.Count
 		}
@@ -182,6 +193,7 @@ func (r *Result) Remarks() []string {
 	remark(counts[Moved], "moved with the lane or the neighbours, and stayed within the policy")
 	remark(counts[OutOfBounds], "passed, but lay outside the function's bounds")
 	remark(excused, "passed only by what the profile's standard allows for subnormals, zeros, overflow or the mode")
+	remark(wrongAtZero, "differed where the true value rounds to zero, so the largest relative error is marked with +")
 	if r.Plan.Policy.Flags && slices.ContainsFunc(r.Modes, func(m Mode) bool { return m.Finding(WrongErrno).Count > 0 }) {
 		remarks = append(remarks, "for a library whose math_errhandling lacks MATH_ERRNO, add --no-errno")
 	}

@@ -42,7 +42,7 @@ for nearest, unless --mode names exactly one.
 		RunE: c.run,
 	}
 	c.addTo(cmd)
-	c.add(cmd, "nan", "max-ulp", "flags", "no-errno", "tininess")
+	c.add(cmd, "nan", "max-ulp", "max-abs", "max-rel", "flags", "no-errno", "tininess")
 	addTextOrJSON(cmd, &c.format)
 	cmd.Flags().StringVar(&c.functionName, "function", "", "the `FUNC` that the files are for (default: what each file or its name says)")
 	mustRegister(cmd.RegisterFlagCompletionFunc("function", func(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {

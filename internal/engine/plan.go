@@ -102,9 +102,9 @@ func checkPolicy(p results.Policy) error {
 		return InField("no-errno", errors.New("--no-errno needs --flags"))
 	}
 	for _, l := range p.Limits {
-		for _, bound := range []float64{l.ULP, l.ULPPerX, l.Absolute} {
+		for i, bound := range []float64{l.ULP, l.ULPPerX, l.Absolute, l.Relative} {
 			if !(bound >= 0) || math.IsInf(bound, 0) {
-				return InField("max-ulp", fmt.Errorf("an error limit must be finite and not negative, not %g", bound))
+				return InField([]string{"max-ulp", "max-ulp", "max-abs", "max-rel"}[i], fmt.Errorf("an error limit must be finite and not negative, not %g", bound))
 			}
 		}
 	}

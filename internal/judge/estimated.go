@@ -41,6 +41,25 @@ func (j *Judge) takeEstimate() bool {
 	return true
 }
 
+// overLimit marks the errors beyond a limit that lies between two bounds. It returns nil if one is in doubt.
+func overLimit(errors *estimate.Gauge, least, most float64) *kernel.Mask {
+	_, largest := errors.Largest()
+	varies, surely := most > least && largest >= least, uint64(0)
+	if varies {
+		if most > largest || !errors.Beyond(most) {
+			return nil
+		}
+		surely = errors.Above.Count() + errors.Below.Count()
+	}
+	if !errors.Beyond(least) {
+		return nil
+	}
+	if errors.Above.Add(&errors.Below); varies && errors.Above.Count() != surely {
+		return nil
+	}
+	return &errors.Above
+}
+
 // findMismatches counts the differences by their steps, and files those that break the limit. It reports false if one is
 // in doubt.
 func (j *Judge) findMismatches(steps, errors *estimate.Gauge) bool {
@@ -50,16 +69,14 @@ func (j *Judge) findMismatches(steps, errors *estimate.Gauge) bool {
 		if l.Faithful && errors.InOtherBinade() { // an output there may be under 1 ULP off, and yet no neighbour
 			return false
 		}
-		allowed := float64(j.rule().Limit)
+		allowed, mostAllowed := j.allowedByEstimate()
 		_, largest := errors.Largest()
 		if largest < allowed && furthest < 1.5 {
 			return true
 		}
-		if largest >= allowed && allowsMore(l) || !errors.Beyond(allowed) {
+		if over = overLimit(errors, allowed, mostAllowed); over == nil {
 			return false
 		}
-		over = &errors.Above
-		over.Add(&errors.Below)
 	}
 	file := func(kind results.Kind, mask *kernel.Mask) {
 		if over != nil {

@@ -65,7 +65,8 @@ func somePolicy(r *rand.Rand) results.Policy {
 	ulp := []float64{0.25, 0.5, 0.7, 1, 1.5, 3.3, 100, math.Exp2(24 * r.Float64())}[r.IntN(8)]
 	policy := results.Policy{Limits: [][]results.Limit{
 		nil, nil, {{ULP: ulp}}, {{ULP: ulp}}, {{ULP: ulp}}, {{Faithful: true}}, {{ULP: ulp, Absolute: 1e-6}}, {{ULP: ulp, Standard: OpenCL}},
-	}[r.IntN(8)]}
+		{{Relative: ulp * 0x1p-23}},
+	}[r.IntN(9)]}
 	if r.IntN(8) == 0 {
 		policy.Known = []results.KnownFault{{Kinds: []results.Kind{results.OneLow, results.StepsKind(4)}}}
 	}

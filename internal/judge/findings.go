@@ -21,7 +21,7 @@ type found struct {
 // begin starts on one block in one mode.
 func (j *Judge) begin(b *block.Block, mode ranges.Mode, got []uint32, want *Expected) {
 	j.b, j.mode, j.got, j.want, j.found = b, mode, got, want, j.found[:0]
-	j.atLeast, j.most, j.raised = 0, -1, -1
+	j.atLeast, j.most, j.raised, j.measured = 0, -1, -1, false
 	j.class, j.rules.Mode, j.rules.Limit = j.classOf(b.First), mode, j.limitAt(b.First, mode)
 	j.counts = j.countsOf(j.class, mode)
 	j.bad[mode] = kernel.Mask{}

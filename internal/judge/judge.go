@@ -37,6 +37,7 @@ type Judge struct {
 	previous        [2]lastOutput   // for each sign
 	spare           *block.Outputs
 	args            []block.Args
+	measures        *kernel.Measures // nil unless errors are measured in all units
 
 	// Of the block in hand.
 	b         *block.Block
@@ -53,6 +54,7 @@ type Judge struct {
 	most         float64 // no error is larger
 	atLeast      float64 // by an estimate, one is this large
 	raised       int     // the last output to raise the largest error, or -1
+	measured     bool    // measures is of these outputs
 	found        []found
 	regionBuffer regionBuffer
 	sorting      kernel.Sorting
@@ -70,6 +72,9 @@ func New(suite *suites.Suite, plan results.Plan, candidate, reference session.In
 	}
 	j.rules.AnyNaN, j.rules.FromOracle = plan.Policy.NaN == results.AnyNaN, reference.Exact
 	j.rules.Environment = plan.Environment
+	if InAllUnits(plan.Policy) {
+		j.measures = new(kernel.Measures)
+	}
 	var sets []ranges.Set
 	for _, l := range plan.Policy.Limits {
 		sets = append(sets, l.Inputs)
@@ -139,6 +144,7 @@ func (j *Judge) Add(b *block.Block, got *block.Outputs, want *Expected) error {
 		j.begin(b, m, got.Bits[m], want)
 		j.beginStanding(got.Flags[m])
 		differs = j.values() || differs
+		j.measureOtherUnits()
 		j.rank()
 		if err := j.otherAnswers(got); err != nil {
 			return err
@@ -196,9 +202,7 @@ func (j *Judge) Finish() (tallies []results.Mode, err error) {
 			}
 		}
 		for i := range tally.Ranges {
-			if r := &tally.Ranges[i]; r.WorstInput != "" {
-				r.WorstInput, _ = j.rules.suite.Input(uint64(r.WorstIndex))
-			}
+			j.nameWorst(&tally.Ranges[i].Counts)
 			tally.Counts.Add(tally.Ranges[i].Counts)
 		}
 		if w := j.worstMismatches[m]; w.example != nil && w.example.Index == tally.WorstIndex {

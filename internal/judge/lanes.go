@@ -134,6 +134,9 @@ func (j *Judge) otherAnswer(i int, bits uint32, in Vector) {
 	if v.Error >= j.counts.MaxError {
 		j.measure(v.Error, i)
 	}
+	if v.Error >= 0 && j.measures != nil {
+		j.measureAnswer(i, bits)
+	}
 	j.offer(i, bits, v, true)
 	j.tallies[j.mode].OtherAnswers += digestOf(j.b.Index(i), bits)
 	if l.others == nil {

@@ -79,7 +79,7 @@ func resolveDigests(policy *results.Policy, inputs ranges.Set, info session.Info
 	if policy.NaN = cmp.Or(policy.NaN, hashed); policy.NaN != hashed {
 		return fmt.Errorf("the digests of %s were made with --nan %s, so they cannot judge --nan %s", name, hashed, policy.NaN)
 	}
-	if len(policy.Limits) > 0 || len(policy.Known) > 0 || policy.Monotonic || policy.Flags {
+	if len(policy.Limits) > 0 || policy.AllUnits || len(policy.Known) > 0 || policy.Monotonic || policy.Flags {
 		return fmt.Errorf("%s holds only digests, which tell equal from unequal and cannot judge --max-ulp or any other allowance", name)
 	}
 	for _, b := range info.Digests {

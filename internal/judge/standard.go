@@ -54,7 +54,7 @@ func (r *Rules) requiresNothing(args block.Args, t Truth) bool {
 func (r *Rules) sizeAndAllowance(args block.Args, t Truth) (size, allowed float64) {
 	size = math.Abs(r.result.Value(uint64(t.Nearest)))
 	ulp := r.ulp(t)
-	return size + float64(float64(t.Residual)*ulp), max(float64(r.allowedULP(args)*ulp), r.Limit.Absolute)
+	return size + float64(float64(t.Residual)*ulp), max(float64(r.allowedULP(args)*ulp), r.Limit.Absolute, float64(r.Limit.Relative*size))
 }
 
 // excused reports whether the standard allows an output that its limit alone does not. Any subnormal argument may be read

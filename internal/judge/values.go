@@ -25,9 +25,7 @@ func (j *Judge) values() bool {
 	before := j.counts.Differences
 	j.counts.Inputs += uint64(n)
 	limit, others := j.rules.Limit, &j.sorting.Other
-	// Equal pairs get equal verdicts, unless the rule looks at the arguments.
-	byPairAlone := j.b.Args == nil && (limit == nil || limit.ULPPerX == 0 && limit.Standard == "" && limit.Domain == nil) &&
-		!j.rules.mayKeepSubnormal(j.b.ArgsAt(0))
+	byPairAlone := j.b.Args == nil && j.rules.judgesByPair(j.b.ArgsAt(0))
 	switch {
 	case j.unjudged():
 		kernel.Differ(others, j.got, j.want.Bits(j.mode))
@@ -50,7 +48,9 @@ func (j *Judge) values() bool {
 		}
 		return v.Differs
 	case j.rules.result == number.Float32:
-		j.sort()
+		if !j.sortInOtherUnits() {
+			j.sort()
+		}
 	default:
 		// Equal integers have no error, so the first input stands for them all.
 		kernel.Differ(others, j.got, j.want.Bits(j.mode))
@@ -136,7 +136,7 @@ func (j *Judge) rule() kernel.Rule {
 }
 
 // allowsMore reports whether a limit may pass an output that [Judge.rule] does not.
-func allowsMore(l *results.Limit) bool { return l.ULPPerX != 0 || l.Absolute != 0 || l.Standard != "" }
+func allowsMore(l *results.Limit) bool { return l.ULPPerX != 0 || hasOtherUnits(l) || l.Standard != "" }
 
 // trueValues returns the reference's as the kernels take them.
 func (j *Judge) trueValues() (nearest []uint32, residual []float32) {

@@ -132,6 +132,12 @@ func (r *Rules) mayKeepSubnormal(args block.Args) bool {
 	return flushing && r.FromOracle && r.suite.Name() == suites.Fabs.Name() && r.result.IsTiny(uint32(args[0]))
 }
 
+// judgesByPair reports whether a verdict on calls like this one follows from the output and the truth, whatever the argument.
+func (r *Rules) judgesByPair(args block.Args) bool {
+	l := r.Limit
+	return (l == nil || l.ULPPerX == 0 && l.Standard == "" && l.Domain == nil) && !r.mayKeepSubnormal(args)
+}
+
 // flushesRightly reports whether the output is right where flush-to-zero leaves no error to measure: where the oracle
 // flushed in one mode and not in another, or where the two ways of detecting tininess disagree.
 func (r *Rules) flushesRightly(got uint32, t Truth) bool {
@@ -170,6 +176,5 @@ func (r *Rules) within(args block.Args, got uint32, t Truth, offset, above, ulp 
 	if allowed := r.allowedULP(args); offset-allowed <= above && above <= offset+allowed {
 		return true
 	}
-	absolute := math.Abs(r.result.Value(uint64(got)) - r.result.Value(uint64(t.Nearest)) - float64(above*ulp))
-	return r.Limit.Absolute > 0 && absolute <= r.Limit.Absolute
+	return hasOtherUnits(r.Limit) && r.withinOtherUnits(got, t.Nearest, float64(above*ulp))
 }

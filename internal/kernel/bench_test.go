@@ -31,6 +31,7 @@ func BenchmarkBlock(b *testing.B) {
 	binning := Binning{Origin: -2, Scale: 25, Rows: 100, Lo: -2, Hi: 2}
 	curve := Curve{Base: nearest[n/2], Start: -1, Slope: n / 2, Terms: [5]float32{0.1, 0.01, 0.2, 0.001, 0.00001}}
 	screen, sorting, deviation, mask := new(Screen), new(Sorting), new(Deviation), new(Mask)
+	measures := new(Measures)
 	for _, k := range []struct {
 		name string
 		run  func()
@@ -43,6 +44,7 @@ func BenchmarkBlock(b *testing.B) {
 		{"screen,nearest", func() { screen.Run(&got, modes[:1], nearest, residual) }},
 		{"screen,four_modes", func() { screen.Run(&got, modes, nearest, residual) }},
 		{"compare,all_right", func() { Compare(sorting, &Rule{Limit: -1}, nearest, nearest, nearest, residual) }},
+		{"measure", func() { Measure(measures, &[3]float64{Absolute: 1e-6}, false, got[0], nearest, nearest, residual) }},
 		{"compare,some_off", func() { Compare(sorting, &Rule{Limit: -1}, got[0], nearest, nearest, residual) }},
 		{"deviate,all_near", func() { Deviate(deviation, &curve, nearest, 0.5) }},
 		{"deviate,some_off", func() { Deviate(deviation, &curve, got[0], 0.5) }},

@@ -35,6 +35,7 @@ func TestVectorLoopsAreTaken(t *testing.T) {
 		"narrow":     narrowed,
 		"ramp":       rampVector(words, floats, 0, 0, 0),
 		"compare":    compareVectors(&Sorting{}, &Rule{}, words, words, words, floats),
+		"measure":    measureVectors(&Measures{}, new([3]float64), false, words, words, words, floats),
 		"screen":     screen.vectors,
 		"find":       findVectors(floats, 1),
 		"direct":     directVectors(words, words, floats, 0, 0),

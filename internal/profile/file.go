@@ -69,7 +69,7 @@ func parseFile(path, text string) (*file, error) {
 		return nil, fmt.Errorf("%s has more than the limit of %d rules", path, maxRules)
 	}
 	for _, t := range limits {
-		t.allowOnly("function", "range", "mode", "ulp", "ulp_per_x", "absolute", "faithful", "unjudged")
+		t.allowOnly("function", "range", "mode", "ulp", "ulp_per_x", "absolute", "relative", "faithful", "unjudged")
 		f.limits = append(f.limits, rule[results.Limit]{f.parseSelector(t), parseLimit(t)})
 	}
 	for _, t := range known {
@@ -87,11 +87,12 @@ func parseFile(path, text string) (*file, error) {
 
 func parseLimit(t table) results.Limit {
 	l := results.Limit{
-		ULP: t.bound("ulp"), ULPPerX: t.bound("ulp_per_x"), Absolute: t.bound("absolute"), Faithful: t.flag("faithful"), Unjudged: t.flag("unjudged"),
+		ULP: t.bound("ulp"), ULPPerX: t.bound("ulp_per_x"), Absolute: t.bound("absolute"), Relative: t.bound("relative"),
+		Faithful: t.flag("faithful"), Unjudged: t.flag("unjudged"),
 	}
-	switch bounded := t.has("ulp") || t.has("ulp_per_x") || t.has("absolute"); {
+	switch bounded := t.has("ulp") || t.has("ulp_per_x") || t.has("absolute") || t.has("relative"); {
 	case !bounded && !l.Faithful && !l.Unjudged:
-		t.fail("", "a limit needs ulp, ulp_per_x, absolute, faithful = true or unjudged = true")
+		t.fail("", "a limit needs ulp, ulp_per_x, absolute, relative, faithful = true or unjudged = true")
 	case bounded && (l.Faithful || l.Unjudged) || l.Faithful && l.Unjudged:
 		t.fail("", "faithful and unjudged each stand alone, with no other bound in the same limit")
 	}

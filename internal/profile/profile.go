@@ -73,7 +73,7 @@ func Load(nameOrPath string) (*Profile, error) {
 // should be nil unless the user named one. A NaN policy that the plan already has is kept.
 func (p *Profile) Apply(ctx context.Context, plan *runner.Plan) error {
 	if len(plan.Policy.Limits) > 0 {
-		return errors.New("a profile sets its own limits, so it cannot go with --max-ulp")
+		return errors.New("a profile sets its own limits, so it cannot go with --max-ulp, --max-abs or --max-rel")
 	}
 	adjusted := *plan
 	adjusted.Policy.Profile = p.name

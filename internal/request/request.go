@@ -36,8 +36,8 @@ type Request struct {
 	Modes       []ranges.Mode
 	Environment results.Environment
 
-	NaN              results.NaNPolicy
-	MaxULP           *float64
+	NaN results.NaNPolicy
+	Limits
 	Monotonic, Flags bool
 	NoErrno          bool
 	AllLanes         bool
@@ -134,9 +134,7 @@ func (r Request) plansOf(ctx context.Context, suite *suites.Suite) (plans []engi
 		Policy:   results.Policy{NaN: r.NaN, Monotonic: r.Monotonic, Flags: r.Flags, NoErrno: r.NoErrno, AllLanes: r.AllLanes, Known: r.Known},
 		Symmetry: r.Symmetry, Shard: r.Shard, Jobs: r.Jobs, Patience: r.Patience, Supervisor: r.Supervisor, Worst: r.Worst,
 	}
-	if r.MaxULP != nil {
-		common.Policy.Limits = []results.Limit{{ULP: *r.MaxULP}}
-	}
+	r.Limits.apply(&common.Policy)
 	for _, text := range r.Ranges {
 		set, err := suite.ParseRange(text)
 		if err != nil {

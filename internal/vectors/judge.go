@@ -70,6 +70,9 @@ func (j *batchJudge) judge(tc *testCase, mode ranges.Mode, at int) {
 	if inRange := tally.Range(class.Name); err > inRange.MaxError || err >= 0 && inRange.WorstInput == "" {
 		counts.MaxError, counts.WorstInput = err, tc.input()
 	}
+	if judge.InAllUnits(j.plan.Policy) {
+		counts.OtherUnits = j.otherUnits(tc, call, err >= 0)
+	}
 	tally.Add(results.Mode{Counts: counts, Ranges: []results.Range{{Name: class.Name, Counts: counts}}}, tc.suite.Size())
 	j.Inputs++
 	if call.Want&^number.SignBit < number.Infinity {
@@ -78,6 +81,19 @@ func (j *batchJudge) judge(tc *testCase, mode ranges.Mode, at int) {
 	for _, f := range flaws {
 		j.report(tc, call, f)
 	}
+}
+
+// otherUnits returns the absolute and relative errors of a call, if it has an error.
+func (j *batchJudge) otherUnits(tc *testCase, call call, hasError bool) (u results.OtherUnits) {
+	if u.MaxErrorAbs.Measured, u.MaxErrorRel.Measured = true, true; !hasError {
+		return u
+	}
+	abs, rel := j.rules.OtherErrors(call.Got, call.Truth)
+	u.MaxErrorAbs.Size, u.WorstInputAbs, u.WrongAtZero = abs, tc.input(), oneIf(j.rules.WrongAtZero(call.Got, call.Truth))
+	if rel >= 0 {
+		u.MaxErrorRel.Size, u.WorstInputRel = rel, u.WorstInputAbs
+	}
+	return u
 }
 
 func oneIf(condition bool) uint64 {
@@ -105,7 +121,9 @@ func (j *batchJudge) callOf(tc *testCase, mode ranges.Mode, at int) call {
 func (j *batchJudge) limitOf(tc *testCase) *results.Limit {
 	switch limits := j.plan.Policy.Limits; {
 	case len(limits) > 0:
-		if tc.hasTolerance {
+		if tc.hasTolerance && j.plan.Policy.AllUnits {
+			j.note("the limits given replace the tolerance of each row")
+		} else if tc.hasTolerance {
 			j.note("--max-ulp replaces the tolerance of each row")
 		}
 		return &limits[0]

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"everyfloat.example/everyfloat/internal/render/units"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
@@ -179,7 +180,7 @@ func (f *FileReport) writeText(text *strings.Builder) {
 		for _, m := range f.Modes {
 			rows = append(rows, []string{m.Mode.String(), words.Count(m.Inputs), words.Count(m.Mismatches), fmt.Sprintf("%.7g", m.MaxError), m.WorstInput})
 		}
-		fmt.Fprintf(text, "\n%s", words.Table(rows))
+		fmt.Fprintf(text, "\n%s", words.Table(units.AddColumns(rows, func(i int) results.OtherUnits { return f.Modes[i].OtherUnits })))
 	}
 	for _, kind := range slices.Sorted(maps.Keys(f.Kinds)) {
 		fmt.Fprintf(text, "\n  %s: %s\n", kind, words.Count(f.Kinds[kind]))

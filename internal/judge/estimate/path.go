@@ -85,6 +85,13 @@ func (p *Path) Follow(f *oracle.Unary, first uint32, n int) bool {
 	return p.own.margin <= mostMargin && p.Exponent < topExponent && p.own.least > max(start, 2) && p.own.most < start+binadeLength
 }
 
+// Extent returns the ULP of the true values, and bounds on their magnitudes in that unit.
+func (p *Path) Extent() (ulp, least, most float64) {
+	binade := max(p.Exponent, 1)
+	below := float64((binade - 1) * binadeLength)
+	return number.Float32.ULP(binade*binadeLength, 0), p.own.least - below, p.own.most - below
+}
+
 // recentre moves a span's polynomial to the middle of the run, and makes it that of the magnitudes.
 func (p *Path) recentre(s *span, k int, first uint32, n int) {
 	width := float64(int(1) << k)

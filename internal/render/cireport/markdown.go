@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"everyfloat.example/everyfloat/internal/render/units"
 	"everyfloat.example/everyfloat/internal/sweep/survey"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/results"
@@ -155,7 +156,7 @@ func ResultMarkdown(r *results.Result, w io.Writer) error {
 	for _, t := range r.Modes {
 		rows = append(rows, []string{t.Mode.String(), words.Count(t.Inputs), words.Count(t.Mismatches), r.LargestError(t.Counts), t.WorstInput})
 	}
-	m.Table(rows)
+	m.Table(units.AddColumns(rows, func(i int) results.OtherUnits { return r.Modes[i].OtherUnits }))
 	m.tableSection("Histogram of errors", histogram(r))
 	m.Section("Mismatches", Findings(r))
 	m.worstCases(r.Function, r)

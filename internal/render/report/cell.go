@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"everyfloat.example/everyfloat/internal/render/units"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
@@ -69,7 +70,7 @@ func (c cell) Ranges() table {
 			rows[i] = rows[i][:3]
 		}
 	}
-	return rows
+	return units.AddColumns(rows, func(i int) results.OtherUnits { return c.Tally.Ranges[i].OtherUnits })
 }
 
 // WorstCases words the last column so that it does not read as a second verdict.

@@ -129,7 +129,7 @@ func compare(was, now *results.Result) *Change {
 		}
 		c.Details += fmt.Sprintf("%s: mismatches were %s and are %s; differences were %s and are %s; the largest error was %s and is %s\n", m.Mode,
 			words.Count(old.Mismatches), words.Count(m.Mismatches), words.Count(old.Differences), words.Count(m.Differences),
-			was.LargestError(old.Counts), now.LargestError(m.Counts))
+			was.LargestOf(old), now.LargestOf(m))
 	}
 	if c.Summary = "The tallies differ from those of " + was.Candidate.Source; len(c.Modes) == 0 {
 		c.Summary = "The tallies equal those of " + was.Candidate.Source + ". Only a recording can show that no bit changed"

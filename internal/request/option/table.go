@@ -118,6 +118,14 @@ var table = []Option{
 		kind: decimal(func(r *request.Request, ulp float64) error { r.MaxULP = &ulp; return nil }),
 	},
 	{
+		Name: "max-abs", Usage: "let a result pass if its absolute error is at most `X`, whatever the other limits say",
+		kind: decimal(func(r *request.Request, abs float64) error { r.MaxAbs = &abs; return nil }),
+	},
+	{
+		Name: "max-rel", Usage: "let a result pass if its relative error is at most `X`, whatever the other limits say",
+		kind: decimal(func(r *request.Request, rel float64) error { r.MaxRel = &rel; return nil }),
+	},
+	{
 		Name: "flags", Usage: "also check exception flags and errno against IEEE 754 and C's Annex F",
 		kind: boolean(func(r *request.Request, on bool) error { r.Flags = on; return nil }),
 	},

@@ -103,7 +103,7 @@ var faults = []fault{
 
 	{"tally: mismatches are replaced, not added", "results/tally.go", "c.Mismatches += other.Mismatches", "c.Mismatches = other.Mismatches", "./results ./runner"},
 	{"tally: counts wrap at 32 bits", "results/tally.go", "c.Inputs += other.Inputs", "c.Inputs = uint64(uint32(c.Inputs + other.Inputs))", "./results ./runner"},
-	{"tally: ties take the highest input", "results/tally.go", "cmp.Compare(other.WorstIndex, c.WorstIndex)", "cmp.Compare(c.WorstIndex, other.WorstIndex)", "./results ./runner"},
+	{"tally: ties take the highest input", "results/units.go", "p.index < other.index", "p.index > other.index", "./results ./runner"},
 	{"tally: an unfinished run is complete", "results/result.go", "r.Complete = r.Inputs == r.Planned && r.Fault == nil", "r.Complete = r.Fault == nil", "./results ./runner"},
 	{"tasks: the negatives are left out", "internal/engine/tasks.go", ".Union(block.Negated(negatives.Intersect(bounds)))", "", runner},
 	{"modes: the mode is never set", "source/func.go", "s.run(s.request.State(m), b", "s.run(s.request.State(0), b", runner},

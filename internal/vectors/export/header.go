@@ -64,7 +64,10 @@ func (d *document) flagsFor(t table) (flags string) {
 		}
 		add(t.ErrorUnit == "ulp" && policy.NaN == results.NaNBits, "--nan bits")
 		if t.ErrorUnit == "ulp" && policy.Profile == "" && len(policy.Limits) == 1 {
-			add(true, "--max-ulp %g", policy.Limits[0].ULP)
+			l := policy.Limits[0]
+			add(l.ULP != 0 || l.Absolute == 0 && l.Relative == 0, "--max-ulp %g", l.ULP)
+			add(l.Absolute != 0, "--max-abs %g", l.Absolute)
+			add(l.Relative != 0, "--max-rel %g", l.Relative)
 		}
 	}
 	return flags
