@@ -23,6 +23,23 @@ var Sub = newBinary(operation{
 	terms:   func(x, y, _ float64) (p, q float64) { return x, -y },
 })
 
+// Fdim is x - y where that is positive, and otherwise +0 or NaN.
+var Fdim = newBinary(operation{
+	proxy: func(x, y, _ float64) float64 {
+		if x <= y {
+			return 0
+		}
+		return kernel.SumToOdd(x, -y)
+	},
+	formula: Sub.op.formula,
+	shape: func(first, last operands, _ int) shape {
+		if first[0] > first[1] && last[0] > last[1] {
+			return monotonic | straight
+		}
+		return monotonic
+	},
+})
+
 // Mul is x × y. The product has 48 bits, so float64 holds it.
 var Mul = newBinary(operation{
 	proxy:   func(x, y, _ float64) float64 { return x * y },

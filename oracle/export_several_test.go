@@ -7,6 +7,8 @@ var Several = map[string]*Ternary{
 	"powf": newTernary(Pow.op), "atan2f": newTernary(Atan2.op), "hypotf": newTernary(Hypot.op), "fmodf": newTernary(Fmod.op), "remainderf": newTernary(Remainder.op),
 	"fminf": newTernary(Fmin.op), "fmaxf": newTernary(Fmax.op), "fminimumf": newTernary(Fminimum.op), "fmaximumf": newTernary(Fmaximum.op),
 	"addf": newTernary(Add.op), "subf": newTernary(Sub.op), "mulf": newTernary(Mul.op), "divf": newTernary(Div.op), "fmaf": FMA,
+	"atan2pif": newTernary(Atan2pi.op), "powrf": newTernary(Powr.op), "fdimf": newTernary(Fdim.op),
+	"copysignf": newTernary(Copysign.op), "nextafterf": newTernary(Nextafter.op),
 }
 
 // Proxy returns the float64 from which f's result is rounded.

@@ -41,6 +41,9 @@ var Fabs = &Unary{
 // Logb is the exponent, floor(log2 |x|), of subnormal x too.
 var Logb = &Unary{exact: always(math.Logb), stretches: []stretch{{either, 0, onward, fillSteps}}}
 
+// Ilogb is [Logb] as an integer. It is the least int32 for a zero, and the greatest for an infinity or NaN.
+func Ilogb(x float32) int32 { return int32(math.Ilogb(float64(x))) }
+
 // tiesAway is IEEE 754's fifth direction, which no control register here offers.
 const tiesAway = ranges.Down + 1
 

@@ -19,7 +19,7 @@ import (
 	"everyfloat.example/everyfloat/ranges"
 )
 
-var update = flag.Bool("update", false, "rewrite testdata/fill-hashes.txt")
+var update = flag.Bool("update", false, "rewrite the hashes in testdata")
 
 func fill(f *oracle.Unary, first uint32, n int) (nearest []uint32, residual []float32) {
 	nearest, residual = make([]uint32, n), make([]float32, n)
@@ -113,9 +113,13 @@ func TestSameBitsInEveryBuild(t *testing.T) {
 		}
 		fmt.Fprintf(&got, "%016x %s\n", xxh3.Hash(data), f.Name)
 	}
-	const path = "testdata/fill-hashes.txt"
+	mustMatchFile(t, "testdata/fill-hashes.txt", got.String())
+}
+
+func mustMatchFile(t *testing.T, path, got string) {
+	t.Helper()
 	if *update {
-		if err := os.WriteFile(path, []byte(got.String()), 0o644); err != nil {
+		if err := os.WriteFile(path, []byte(got), 0o644); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -123,8 +127,8 @@ func TestSameBitsInEveryBuild(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got.String() != strings.ReplaceAll(string(want), "\r", "") {
-		t.Errorf("got\n%swant\n%s", &got, want)
+	if got != strings.ReplaceAll(string(want), "\r", "") {
+		t.Errorf("got\n%swant\n%s", got, want)
 	}
 }
 

@@ -37,7 +37,7 @@ func TestRoundOfSeveralAgainstMPFR(t *testing.T) {
 }
 
 func TestProxiesKeepToTheirBoundsAgainstMPFR(t *testing.T) {
-	bounds := map[string]float64{"powf": 5, "atan2f": 10, "hypotf": 2} // in float64 ULPs, as each file derives
+	bounds := map[string]float64{"powf": 5, "powrf": 5, "atan2f": 10, "atan2pif": 12, "hypotf": 2} // in float64 ULPs, as each file derives
 	forSeveralInMPFR(t, func(s *suites.Suite, f *oracle.Ternary, precise mpfr.Several) {
 		if bounds[s.Name()] == 0 {
 			return

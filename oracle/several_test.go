@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"github.com/zeebo/xxh3"
@@ -59,6 +60,13 @@ func TestKnownResultsOfSeveralArguments(t *testing.T) {
 		{"hypotf", [3]uint64{nan, infinity}, [4]uint32{infinity, infinity, infinity, infinity}},
 		{"remainderf", [3]uint64{0xc0000000, one}, [4]uint32{minusZero, minusZero, minusZero, minusZero}},
 		{"fmodf", [3]uint64{0x7f000000, 3}, [4]uint32{1, 1, 1, 1}}, // 2^276 modulo 3
+		{"atan2pif", [3]uint64{0xc0400000, 0xc0400000}, [4]uint32{0xbf400000, 0xbf400000, 0xbf400000, 0xbf400000}},
+		{"atan2pif", [3]uint64{one, 0x80000001}, [4]uint32{0x3f000000, 0x3f000000, 0x3f000001, 0x3f000000}},
+		{"powrf", [3]uint64{one, nan}, [4]uint32{nan, nan, nan, nan}},
+		{"powrf", [3]uint64{minusZero, one | minusZero}, [4]uint32{infinity, infinity, infinity, infinity}},
+		{"fdimf", [3]uint64{infinity, infinity}, [4]uint32{}},
+		{"nextafterf", [3]uint64{0, minusZero}, [4]uint32{minusZero, minusZero, minusZero, minusZero}},
+		{"copysignf", [3]uint64{0, nan | minusZero}, [4]uint32{minusZero, minusZero, minusZero, minusZero}},
 	} {
 		a, b, z := floats(c.args)
 		for _, mode := range ranges.AllModes() {
@@ -129,11 +137,12 @@ func TestProxiesRoundAsOtherValuesDo(t *testing.T) {
 	}
 }
 
-// The hash takes in the residuals' last bits, so any change to a bound may change it.
+// The hashes take in the residuals' last bits, so any change to a bound may call for -update.
 func TestSeveralHaveTheSameBitsInEveryBuild(t *testing.T) {
-	hash := xxh3.New()
+	var got strings.Builder
 	nearest, residual := make([]uint32, 41), make([]float32, 41)
 	forSeveral(func(s *suites.Suite, f *oracle.Ternary) {
+		hash := xxh3.New()
 		everyNth(s, suites.Short, 37, func(args [3]uint64) {
 			a, b, c := floats(args)
 			f.Fill([3]float32{a, b, c}, int(args[0]%2), nearest[:40], residual)
@@ -141,16 +150,16 @@ func TestSeveralHaveTheSameBitsInEveryBuild(t *testing.T) {
 			_, _ = hash.Write(block.Bytes(nearest))
 			_, _ = hash.Write(block.Bytes(residual))
 		})
+		fmt.Fprintf(&got, "%016x %s\n", hash.Sum64(), s.Name())
 	})
-	if got, want := hash.Sum64(), uint64(0xda28e7241d4701a7); got != want {
-		t.Errorf("got %#x, want %#x", got, want)
-	}
+	mustMatchFile(t, "testdata/several-hashes.txt", got.String())
 }
 
 // usualSections visits held values such as people sweep with.
 func usualSections(visit func(name string, args [3]float32, varied int)) {
 	for name, held := range map[string][]float32{
 		"powf": {2.4, 1 / 2.4, 0.5, 2, 3, -1, 10, 1.0001}, "atan2f": {1, -3, 1e-20}, "hypotf": {1, 1e-20},
+		"atan2pif": {1, -3}, "powrf": {2.4},
 	} {
 		for _, value := range held {
 			visit(name, [3]float32{value, value}, 0)

@@ -21,6 +21,12 @@ var Sub = several("subf", &operation{
 	goFunc:  func(x, y float32) float32 { return x - y },
 })
 
+// Fdim is fdimf. Go's Dim gives NaN for equal infinities, where C gives 0.
+var Fdim = several("fdimf", &operation{
+	about: "x - y if that is positive, or else 0", binary: oracle.Fdim, goFunc: narrowedBinary(math.Dim), families: sums(-1),
+	bounds: fromZero,
+})
+
 // Mul is mulf, x × y.
 var Mul = several("mulf", &operation{
 	about: "x × y", aliases: []string{"multiply", "f32_mul"}, binary: oracle.Mul,

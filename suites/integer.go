@@ -33,7 +33,7 @@ var NearbyInt = inCurrentMode("nearbyintf", "rint that never signals inexact", b
 // Fabs is fabsf.
 var Fabs = unrounded("fabsf", oracle.Fabs, &Suite{
 	about:    "magnitude",
-	conduct:  block.ExactFlags,
+	conduct:  block.ExactFlags | block.OnBits,
 	aliases:  []string{"abs"},
 	symmetry: Even,
 	goFunc:   narrowed(math.Abs),

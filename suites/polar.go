@@ -11,8 +11,7 @@ var Atan2 = several("atan2f", &operation{
 	about: "angle of the point (x, y)", names: []string{"y", "x"}, binary: oracle.Atan2, goFunc: narrowedBinary(math.Atan2),
 	bounds: &[2]float32{-math.Pi, math.Pi},
 	families: []family{
-		{"aligned", "magnitudes within 2^30 of each other", func(rng random) (y, x, _ column) { return aligned(rng, 30) }},
-		{"diagonal", "equal magnitudes and their neighbours", func(rng random) (y, x, _ column) { return nearlyEqual(rng) }},
+		alignedPoints, diagonalPoints,
 		{"hard", "small angles, where y/x all but meets a rounding boundary", func(rng random) (y, x, _ column) {
 			y, x = hardQuotient(rng, rng.between(-40, -12))
 			return rng.flip(y), x, nil
@@ -22,6 +21,23 @@ var Atan2 = several("atan2f", &operation{
 		}},
 	},
 })
+
+// Atan2pi is atan2pif, whose arguments are y and then x.
+var Atan2pi = several("atan2pif", &operation{
+	about: "angle of the point (x, y), in half turns", names: []string{"y", "x"}, binary: oracle.Atan2pi, bounds: withinOne,
+	families: []family{
+		alignedPoints, diagonalPoints,
+		{"underflow", "y/πx around boundaries among the subnormals, in every quadrant", func(rng random) (y, x, _ column) {
+			x = rng.magnitude(1, 126)
+			return rng.flip(rng.nudge(rng.edge(true).times(x).times(math.Pi).narrow())), rng.flip(x), nil
+		}},
+	},
+})
+
+var (
+	alignedPoints  = family{"aligned", "magnitudes within 2^30 of each other", func(rng random) (y, x, _ column) { return aligned(rng, 30) }}
+	diagonalPoints = family{"diagonal", "equal magnitudes and their neighbours", func(rng random) (y, x, _ column) { return nearlyEqual(rng) }}
+)
 
 // Hypot is hypotf.
 var Hypot = several("hypotf", &operation{

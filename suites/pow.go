@@ -13,17 +13,7 @@ var Pow = several("powf", &operation{
 	about: "x to the power y", binary: oracle.Pow, goFunc: narrowedBinary(math.Pow),
 	turns: func(args block.Args, varied int) bool { return varied == 1 && args[0] >= number.SignBit },
 	families: []family{
-		{"wide", "any positive x, with a result in range", func(rng random) (x, y, _ column) {
-			x = rng.magnitude(-149, 127)
-			return x, exponentFor(x, rng.between(-150<<16, 128<<16).times(0x1p-16)), nil
-		}},
-		{"one", "x near 1, with a huge y or a short one", func(rng random) (x, y, _ column) {
-			x = rng.sign().timesPlus(rng.magnitude(-24, -8), 1).narrow()
-			short := rng.oneIn(4)
-			few, huge := rng.where(short), rng.where(short.not())
-			y = few.flip(few.between(1, 16).shifted(few.between(0, 3).negated()))
-			return x, short.choose(y, exponentFor(x, huge.number(-4, 6))), nil
-		}},
+		widePowers, powersNearOne,
 		{"exact", "exact powers, ties and their neighbours", exactPower},
 		{"negative", "negative x, with y at or beside an integer", func(rng random) (x, y, _ column) {
 			width := rng.between(1, 26)
@@ -31,10 +21,44 @@ var Pow = several("powf", &operation{
 			y = rng.odd(width).plus(rng.between(0, 1)).narrow()
 			return x.abs().negated(), rng.flip(rng.nudge(y)), nil
 		}},
-		{"overflow", "results around the largest float32", func(rng random) (x, y, _ column) { return powerAtEdge(rng, false) }},
-		{"underflow", "results at boundaries among the subnormals", func(rng random) (x, y, _ column) { return powerAtEdge(rng, true) }},
+		hugePowers, tinyPowers,
 	},
 })
+
+// Powr is powrf.
+var Powr = several("powrf", &operation{
+	about: "exp(y log x)", binary: oracle.Powr, bounds: fromZero, signals: powrSignals,
+	families: []family{
+		widePowers, powersNearOne,
+		{"exact", "exact powers, ties and their neighbours", func(rng random) (x, y, _ column) {
+			x, y, _ = exactPower(rng)
+			return x.abs(), y, nil
+		}},
+		hugePowers, tinyPowers,
+	},
+})
+
+// powrSignals lets a negative x be a domain error beside a NaN too, which IEEE 754 leaves open.
+func powrSignals(args block.Args, _ uint32) (required, optional block.Flags, ok bool) {
+	x, y, _ := floatsOf(&args)
+	return 0, block.Invalid | block.EDOM, x < 0 && math.IsNaN(float64(y))
+}
+
+var (
+	widePowers = family{"wide", "any positive x, with a result in range", func(rng random) (x, y, _ column) {
+		x = rng.magnitude(-149, 127)
+		return x, exponentFor(x, rng.between(-150<<16, 128<<16).times(0x1p-16)), nil
+	}}
+	powersNearOne = family{"one", "x near 1, with a huge y or a short one", func(rng random) (x, y, _ column) {
+		x = rng.sign().timesPlus(rng.magnitude(-24, -8), 1).narrow()
+		short := rng.oneIn(4)
+		few, huge := rng.where(short), rng.where(short.not())
+		y = few.flip(few.between(1, 16).shifted(few.between(0, 3).negated()))
+		return x, short.choose(y, exponentFor(x, huge.number(-4, 6))), nil
+	}}
+	hugePowers = family{"overflow", "results around the largest float32", func(rng random) (x, y, _ column) { return powerAtEdge(rng, false) }}
+	tinyPowers = family{"underflow", "results at boundaries among the subnormals", func(rng random) (x, y, _ column) { return powerAtEdge(rng, true) }}
+)
 
 func narrowedBinary(f func(a, b float64) float64) func(a, b float32) float32 {
 	return func(a, b float32) float32 { return float32(f(float64(a), float64(b))) }

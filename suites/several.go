@@ -26,6 +26,9 @@ type operation struct {
 	families []family // of the stream, besides the common ones; never changed once released
 	conduct  block.Conduct
 	bounds   *[2]float32
+	signals  block.SignalRule
+	// nanOf, if set, gives the bits of a NaN result, for a function that only moves bits and so treats all NaNs alike.
+	nanOf func(args block.Args) uint32
 	// sum says that terms may cancel, to a zero whose sign depends on the mode.
 	sum bool
 	// eitherZero says that C allows either result for -0 and +0.
@@ -49,7 +52,7 @@ func several(name string, op *operation) *Suite {
 		spec:  Spec{Function: name, Args: slices.Repeat([]Type{Float32}, len(op.names)), Result: Float32},
 		about: op.about, goFunc: op.goFunc, value: op.value, allows: op.allows,
 	}
-	*sealed.Of(op.base) = block.Function{Truth: op.truth, Directs: !op.sum, Conduct: op.conduct, Bounds: op.bounds}
+	*sealed.Of(op.base) = block.Function{Truth: op.truth, Directs: !op.sum, Conduct: op.conduct, Bounds: op.bounds, Signals: op.signals}
 	op.hardest, operations[name] = hardArgs(name), op
 	s := op.stream(DefaultSamples, 0)
 	s.aliases, s.conduct, s.bounds = op.aliases, op.conduct, op.bounds
@@ -85,6 +88,13 @@ func (op *operation) value(args block.Args, prec uint) *big.Float {
 
 func (op *operation) truth(b *block.Block, modes []ranges.Mode, out *block.Outputs) {
 	op.nearest(b.Args, out.Bits[ranges.Nearest], out.Residual)
+	if nearest := out.Bits[ranges.Nearest]; op.nanOf != nil {
+		for i, bits := range nearest {
+			if bits == number.QuietNaN {
+				nearest[i] = op.nanOf(b.Args[i])
+			}
+		}
+	}
 	roundEachWay(modes, out)
 	if !op.sum || !slices.Contains(modes, ranges.Down) {
 		return
@@ -136,7 +146,7 @@ func countingArgument(list []block.Args) (varied int, ok bool) {
 // allows lets a signalling NaN give NaN where a quiet one gives a number, since C leaves that open and IEEE 754 has
 // had it both ways. Which NaN stands for a NaN is for the policy to say.
 func (op *operation) allows(args block.Args, got uint32) bool {
-	if number.Float32.IsNaN(got) {
+	if number.Float32.IsNaN(got) && op.nanOf == nil {
 		signalling := func(arg uint64) bool { return number.Float32.IsNaN(uint32(arg)) && arg&(1<<22) == 0 }
 		return slices.ContainsFunc(args[:], signalling) && !math.IsNaN(float64(op.round(args, ranges.Nearest)))
 	}

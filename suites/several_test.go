@@ -2,6 +2,7 @@ package suites_test
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"runtime"
 	"slices"
@@ -76,10 +77,11 @@ func TestSeveralAgainstGlibc(t *testing.T) {
 	}
 }
 
-// Users' recordings hold only indexes, so this hash must never change, on any architecture.
+// Users' recordings hold only indexes, so these hashes must never change, on any architecture.
 func TestStreamsNeverChange(t *testing.T) {
-	hash := xxh3.New()
+	known := pinned(t, "v1-streams.txt")
 	for _, s := range ofSeveral() {
+		hash := xxh3.New()
 		for _, sample := range []*suites.Suite{s, must(s.Sample(1<<40, 7))} {
 			inputs := sample.Inputs(suites.Quick).Union(ranges.Span(sample.Size()-100, sample.Size()))
 			buffer := make([]block.Args, block.Size)
@@ -91,9 +93,9 @@ func TestStreamsNeverChange(t *testing.T) {
 				_, _ = hash.Write(block.Bytes(b.Args))
 			}
 		}
-	}
-	if got, want := hash.Sum64(), uint64(0x66cd36883d96e0f1); got != want {
-		t.Errorf("got %#x, want %#x", got, want)
+		if line := fmt.Sprintf("%s %016x", s.Name(), hash.Sum64()); !strings.Contains(known, line) {
+			t.Errorf("the stream has changed, or the suite is new: %s", line)
+		}
 	}
 }
 

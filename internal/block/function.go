@@ -15,7 +15,13 @@ type Function struct {
 
 	Conduct Conduct
 	Bounds  *[2]float32 // if set, the least and greatest result of any mode
+	Signals SignalRule  // nil if the general rules always hold
 }
+
+// A SignalRule gives the exceptions and errno values that a call with the right result want must signal, and those that it
+// may. Unless ok, the general rules hold. It need not be asked about a normal float other than the least and the largest.
+// A function with an integer result needs one that always answers, or its flags cannot be judged.
+type SignalRule func(args Args, want uint32) (required, optional Flags, ok bool)
 
 // Conduct is how a function signals, where that is unlike most of C's.
 type Conduct uint8
@@ -25,6 +31,7 @@ const (
 	ExactFlags       Conduct = 1 << iota // IEEE 754 says just when it raises inexact and underflow
 	NoErrno                              // C does not ask it to set errno
 	InexactIfChanged                     // it is inexact when its result is not its argument
+	OnBits                               // it may work on bits, and so ignore flush-to-zero and denormals-are-zero
 	trapsSignalling
 
 	// Operator is an operator or a conversion of the language. It also raises invalid for a signalling NaN.

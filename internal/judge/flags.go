@@ -88,13 +88,14 @@ func (j *Judge) flags(signalled []block.Flags) {
 		}
 		return
 	}
+	isFloat := j.rules.result.IsFloat()
 	for i, flags := range signalled {
 		// An ordinary result signals nothing but inexact.
 		var inexact block.Flags
 		if residual[i] != 0 || conduct&block.InexactIfChanged != 0 && uint64(want[i]) != j.rules.asRead(j.b.ArgsAt(i))[0] {
 			inexact = block.Inexact
 		}
-		if ordinary(want[i]) && (flags^inexact)&^optional == 0 {
+		if isFloat && ordinary(want[i]) && (flags^inexact)&^optional == 0 {
 			continue
 		}
 		for _, kind := range j.wrongSignals(i, flags) {

@@ -47,7 +47,7 @@ func Resolve(suite *suites.Suite, plan *results.Plan, inputs ranges.Set, candida
 		return nil, errors.New("tininess can only be judged against exact")
 	case !policy.Flags:
 		return notes, nil
-	case !reference.Exact && !reference.Rules || !number.Of(plan.Suite.Result).IsFloat():
+	case !reference.Exact && !reference.Rules || !HasSignals(suite):
 		return nil, errors.New("exception flags are checked against Annex F, which needs exact as the reference and a float32 result")
 	}
 	unchecked, err := CheckFlags(candidate)

@@ -21,10 +21,20 @@ const (
 // Signals is the exceptions and errno values that a call must give, and those that it may.
 type Signals struct{ Required, Optional block.Flags }
 
-// AnnexF returns what IEEE 754 and C's Annex F say that a call with a floating-point result signals.
+// HasSignals reports whether it is known what a function must signal. For a cast to an integer it is not.
+func HasSignals(suite *suites.Suite) bool {
+	return suite.Spec().Result == suites.Float32 || sealed.Of(suite).Signals != nil
+}
+
+// AnnexF returns what IEEE 754 and C's Annex F say that a call signals. It needs [HasSignals].
 func (r *Rules) AnnexF(args block.Args, mode ranges.Mode, got uint32, t Truth) Signals {
 	required, optional := r.signals(r.asRead(args), mode, got, t)
 	conduct := sealed.Of(r.suite).Conduct
+	if r.mayIgnoreFlushing() && (r.asRead(args) != args || r.result.IsFloat() && r.result.IsTiny(t.Want)) {
+		// It may have seen the subnormals or not.
+		asIs, mayAsIs := r.signals(args, mode, got, r.truthOf(args, mode))
+		required, optional = required&asIs&^mostlyOptional, required|optional|asIs|mayAsIs
+	}
 	if conduct&block.ExactFlags == 0 {
 		// For the other functions Annex F leaves open when inexact is raised, and allows an underflow that is not deserved.
 		required, optional = required&^block.Inexact, optional|mostlyOptional
@@ -37,6 +47,11 @@ func (r *Rules) AnnexF(args block.Args, mode ranges.Mode, got uint32, t Truth) S
 }
 
 func (r *Rules) signals(args block.Args, mode ranges.Mode, got uint32, t Truth) (required, optional block.Flags) {
+	if rule := sealed.Of(r.suite).Signals; rule != nil {
+		if required, optional, ok := rule(args, t.Want); ok {
+			return required, optional
+		}
+	}
 	var anyNaN, anyInfinite, anyZero, signalling bool
 	for k, format := range r.args {
 		x := format.Value(args[k])

@@ -95,6 +95,9 @@ func (r *Rules) excusedAsRead(args block.Args, got uint32, t Truth, argumentFlus
 		return false
 	case openCL && got == t.Nearest, openCL && !t.Measured && got == r.truthOf(args, ranges.Nearest).Want: // it has no other mode
 		return true
+	case openCL && r.suite.Name() == suites.Nextafter.Name() && f.IsZero(uint32(args[0])) && t.Nearest&number.Magnitude == 1:
+		// A device without subnormals steps from zero to the least normal float.
+		return f.IsZero(got) || got == t.Nearest&number.SignBit|number.LeastNormal
 	case f.IsZero(got) && f.IsZero(t.Nearest) && t.Residual == 0:
 		return !openCL || argumentFlushed
 	case f.IsZero(got) && f.IsFinite(t.Nearest):

@@ -31,7 +31,8 @@ func (j *Judge) values() bool {
 		kernel.Differ(others, j.got, j.want.Bits(j.mode))
 		j.counts.Unjudged, j.counts.Differences = j.counts.Unjudged+uint64(n), j.counts.Differences+others.Count()
 		return false
-	case limit != nil && limit.Domain != nil, j.rules.mayKeepSubnormal(j.b.ArgsAt(0)), j.rules.Environment.FlushToZero && fromTruth && j.bordersOnFlushing():
+	case limit != nil && limit.Domain != nil, j.rules.mayIgnoreFlushing() && j.b.Args != nil, j.rules.mayKeepSubnormal(j.b.ArgsAt(0)),
+		j.rules.Environment.FlushToZero && fromTruth && j.bordersOnFlushing():
 		j.takeAll()
 	case j.takeEstimate(), j.takeScreening():
 		return j.counts.Differences > before

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/block/sealed"
 	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
@@ -77,7 +78,7 @@ func (r *Rules) underLimit(args block.Args, got uint32, t Truth) Verdict {
 		return v
 	}
 	f := r.result
-	if v.Differs && r.mayKeepSubnormal(args) && uint64(got) == args[0]&number.Magnitude {
+	if v.Differs && r.mayIgnoreFlushing() && r.isUnflushed(args, got, t) {
 		v.Misrounded = false
 		return v
 	}
@@ -125,11 +126,23 @@ func (r *Rules) underLimit(args block.Args, got uint32, t Truth) Verdict {
 	return v
 }
 
-// mayKeepSubnormal reports whether a call is of fabs on a subnormal that would be flushed. Mostly that only clears a bit, in
-// which no CPU flushes.
-func (r *Rules) mayKeepSubnormal(args block.Args) bool {
+// mayIgnoreFlushing reports whether subnormals would be flushed in a function such as fabs. Mostly that only changes bits,
+// in which no CPU flushes.
+func (r *Rules) mayIgnoreFlushing() bool {
 	flushing := r.Environment.FlushToZero || r.Environment.DenormalsAreZero
-	return flushing && r.FromOracle && r.suite.Name() == suites.Fabs.Name() && r.result.IsTiny(uint32(args[0]))
+	return flushing && r.FromOracle && sealed.Of(r.suite).Conduct&block.OnBits != 0
+}
+
+// mayKeepSubnormal reports whether such a call may meet or give a subnormal, going by its first argument.
+func (r *Rules) mayKeepSubnormal(args block.Args) bool {
+	return r.mayIgnoreFlushing() && args[0]&number.Magnitude <= number.LeastNormal
+}
+
+// isUnflushed reports whether the output is right without flushing. nextafter may also compare in the CPU, find two subnormals
+// equal, and return the second as it is.
+func (r *Rules) isUnflushed(args block.Args, got uint32, t Truth) bool {
+	return got == r.truthOf(args, ranges.Nearest).Want ||
+		r.suite.Name() == suites.Nextafter.Name() && uint64(got) == args[1] && r.asRead(args)[1] == uint64(t.Want)
 }
 
 // judgesByPair reports whether a verdict on calls like this one follows from the output and the truth, whatever the argument.

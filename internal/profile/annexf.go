@@ -65,7 +65,7 @@ func specialInputs(s *suites.Suite) ranges.Set {
 		own, _ := lookup(specialsOf(), s)
 		return ranges.NewSet(slices.Concat(general, classes(s, "domain", "pole"), own.more)...).Minus(own.less)
 	}
-	isPow, arity := among(s, "pow"), len(s.Spec().Args)
+	isPow, isPowr, arity := among(s, "pow"), among(s, "powr"), len(s.Spec().Args)
 	isSpecial := func(index uint64) (special bool) {
 		args := s.Args(index)
 		for _, arg := range args[:arity] {
@@ -75,7 +75,7 @@ func specialInputs(s *suites.Suite) ranges.Set {
 			special = special || general.Contains(arg)
 		}
 		x, y := suites.Float32.Value(args[0]), suites.Float32.Value(args[1])
-		return special || isPow && (x == 1 || x < 0 && y != math.Trunc(y))
+		return special || isPow && (x == 1 || x < 0 && y != math.Trunc(y)) || isPowr && (x == 1 || x < 0)
 	}
 	where := func(inputs ranges.Set) ranges.Set {
 		var found []ranges.Interval
@@ -109,7 +109,7 @@ func asPrescribed(inputs ranges.Set) results.Limit {
 func annexF(plan *runner.Plan) error {
 	s := plan.Suite
 	spec := s.Spec()
-	if spec.Result != suites.Float32 || slices.ContainsFunc(spec.Args, func(t suites.Type) bool { return t != suites.Float32 }) {
+	if spec.Result != suites.Float32 && !among(s, "ilogb") || slices.ContainsFunc(spec.Args, func(t suites.Type) bool { return t != suites.Float32 }) {
 		return uncovered("it covers functions of float32 values, and %s is a conversion", s.Name())
 	}
 	if plan.Symmetry = false; !among(s, "add sub mul div fma") { // which Annex F wants correctly rounded

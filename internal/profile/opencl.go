@@ -11,14 +11,15 @@ import (
 var openCLLimits = map[string]float64{
 	"add sub mul fma fmod remainder fmin fmax": 0,
 	"ceil floor trunc round rint fabs logb":    0,
+	"fdim copysign nextafter ilogb":            0,
 	"cbrt rsqrt log1p":                         2,
 	"div recip":                                2.5,
 	"sqrt exp exp2 exp10 expm1 log log2 log10": 3,
 	"sin cos asin acos sinh cosh asinh acosh":  4,
 	"hypot sinpi cospi":                        4,
 	"tan atan tanh atanh asinpi acospi atanpi": 5,
-	"atan2 tanpi":                              6,
-	"pow erf erfc tgamma":                      16,
+	"atan2 atan2pi tanpi":                      6,
+	"pow powr erf erfc tgamma":                 16,
 }
 
 func openCL(plan *runner.Plan) error {

@@ -13,9 +13,9 @@ import (
 // foreignFunctions are real ones, of C, POSIX, IEEE 754 and common libraries, that have no suite. They are skipped however
 // near they come to a name that has one.
 var foreignFunctions = strings.Fields(`
-	sincos sincospi j0 j1 jn y0 y1 yn i0 i1 gamma lgamma_r lgammaf_r digamma erfinv erfcinv erfcx pow10 logp1 atan2pi
-	sind cosd tand sec csc cot sinc pown powr rootn compound compoundn frexp ldexp modf scalb scalbn scalbln significand
-	ilogb llogb lrint llrint lround llround fromfp ufromfp remquo drem fdim copysign nextafter nexttoward nextup nextdown
+	sincos sincospi j0 j1 jn y0 y1 yn i0 i1 gamma lgamma_r lgammaf_r digamma erfinv erfcinv erfcx pow10 logp1
+	sind cosd tand sec csc cot sinc pown rootn compound compoundn frexp ldexp modf scalb scalbn scalbln significand
+	llogb lrint llrint lround llround fromfp ufromfp remquo drem nexttoward
 	fminmag fmaxmag fminimum_num fmaximum_num fminimum_mag fmaximum_mag fminimum_mag_num fmaximum_mag_num
 	isnan isinf isfinite isnormal signbit fpclassify cabs carg creal cimag conj cproj rred
 	logaddexp logaddexp2 deg2rad rad2deg square spacing silu gelu relu elu mish sign rand norm`)

@@ -157,7 +157,7 @@ func (j *batchJudge) whoIsRight(tc *testCase, call call, at int) string {
 func (j *batchJudge) signals(tc *testCase, call call, at int) (flaws []flaw) {
 	signals := judge.Signals{Required: tc.required &^ tc.optional, Optional: tc.optional}
 	if !tc.hasSignals {
-		if j.truth == nil || !number.Of(tc.suite.Spec().Result).IsFloat() {
+		if j.truth == nil || !judge.HasSignals(tc.suite) {
 			j.note("exception flags were not checked where neither the file nor Annex F gives them")
 			return nil
 		}

@@ -27,6 +27,7 @@ var (
 	javaNames = naming{
 		"fabsf": "fabs abs", "tgammaf": "tgamma gamma", "fmaximumf": "fmaximum max", "fminimumf": "fminimum min", "roundf": "",
 		"roundevenf": "roundeven rint", "remainderf": "IEEEremainder",
+		"copysignf": "copysign copySign", "nextupf": "nextup nextUp", "nextdownf": "nextdown nextDown",
 	}
 )
 
@@ -34,6 +35,9 @@ func (n naming) of(function, module string) []string {
 	others, listed := n[function]
 	if !listed || module == "math" && function == "remainderf" { // Python's math.remainder is C's
 		others = strings.TrimSuffix(function, "f")
+	}
+	if module == "math" && function == "nextafterf" { // that one steps through the float64s
+		others = ""
 	}
 	return slices.Compact(slices.Concat([]string{function}, strings.Fields(others)))
 }

@@ -5,7 +5,8 @@
 package mpfr
 
 /*
-#cgo LDFLAGS: -lmpfr -lgmp
+#cgo LDFLAGS: -lmpfr -lgmp -lm
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <mpfr.h>
@@ -68,10 +69,21 @@ static int mpfr_maximum(mpfr_ptr y, mpfr_srcptr a, mpfr_srcptr b, mpfr_rnd_t mod
 	return mpfr_unordered_p(a, b) ? mpfr_add(y, a, b, mode) : mpfr_max(y, a, b, mode);
 }
 
+// MPFR's own steps have no subnormals, so this asks the C library.
+static int mpfr_nextafter(mpfr_ptr y, mpfr_srcptr a, mpfr_srcptr b, mpfr_rnd_t mode) {
+	return mpfr_set_flt(y, nextafterf(mpfr_get_flt(a, mode), mpfr_get_flt(b, mode)), mode);
+}
+
+// MPFR 4.2.0 gives 1 for 1 and NaN, where IEEE 754 asks for NaN.
+static int mpfr_ieee_powr(mpfr_ptr y, mpfr_srcptr a, mpfr_srcptr b, mpfr_rnd_t mode) {
+	return mpfr_nan_p(b) ? mpfr_set(y, b, mode) : mpfr_powr(y, a, b, mode);
+}
+
 static binary find_binary(const char *name) {
 #define AS(f, g) if (!strcmp(name, #f)) return mpfr_##g;
 #define F(f) AS(f, f)
 	F(pow) F(atan2) F(hypot) F(fmod) F(remainder) F(add) F(sub) F(mul) F(div)
+	F(atan2pi) AS(powr, ieee_powr) F(copysign) F(nextafter) AS(fdim, dim)
 	AS(fmin, min) AS(fmax, max) AS(fminimum, minimum) AS(fmaximum, maximum)
 	return NULL;
 }
@@ -84,6 +96,7 @@ static int apply(mpfr_ptr y, binary f, const float *args, mpfr_rnd_t mode) {
 	mpfr_set_flt(a, args[0], MPFR_RNDN);
 	mpfr_set_flt(b, args[1], MPFR_RNDN);
 	mpfr_set_flt(c, args[2], MPFR_RNDN);
+	mpfr_setsign(b, b, signbit(args[1]), MPFR_RNDN); // of a NaN too, for copysign
 	return f ? f(y, a, b, mode) : mpfr_fma(y, a, b, c, mode);
 }
 

@@ -93,6 +93,9 @@ EXACT(rintf, FOLLOWS_MODE, f, rintf(x.f))
 EXACT(nearbyintf, FOLLOWS_MODE, f, nearbyintf(x.f))
 EXACT(fabsf, IGNORES_MODE, f, fabsf(x.f))
 EXACT(logbf, IGNORES_MODE, f, logbf(x.f))
+EXACT(nextupf, IGNORES_MODE, f, nextupf(x.f))
+EXACT(nextdownf, IGNORES_MODE, f, nextdownf(x.f))
+EXACT(ilogbf, IGNORES_MODE, i, x.f == 0 ? INT32_MIN : isfinite(x.f) ? ilogbf(x.f) : INT32_MAX) // C lets those two vary
 EXACT(recipf, FOLLOWS_MODE, f, 1 / x.f)
 
 // fmin would turn NaN into a bound, so this compares.

@@ -30,6 +30,9 @@ func CheckSeveral(s *suites.Suite, truth Truth, inputs ranges.Set) (agreed uint6
 		sealed.Of(s).Prepare(b, args)
 		out.Reset(b.N)
 		truth(b, ranges.AllModes(), out)
+		for _, bits := range out.Bits {
+			kernel.MakeNaNsAlike(bits)
+		}
 		for i := range b.N {
 			got := [4]uint32{out.Bits[0][i], out.Bits[1][i], out.Bits[2][i], out.Bits[3][i]}
 			if err := compareRounded(got, out.Residual[i], precise.At(b.Args[i])); err != nil {
@@ -50,10 +53,16 @@ type PairSearch struct {
 
 // PairSearches are for the functions whose hardest inputs cannot be constructed.
 var PairSearches = map[string]PairSearch{
-	"powf": {oracle.Pow, func(rng *rand.Rand) [2]float32 {
-		return [2]float32{float32(math.Abs(float64(drawFloat(rng, -8, 8)))), drawFloat(rng, -2, 3)}
-	}},
-	"atan2f": {oracle.Atan2, func(rng *rand.Rand) [2]float32 { return [2]float32{drawFloat(rng, -3, 3), drawFloat(rng, -3, 3)} }},
+	"powf": {oracle.Pow, drawPower}, "powrf": {oracle.Powr, drawPower},
+	"atan2f": {oracle.Atan2, drawPoint}, "atan2pif": {oracle.Atan2pi, drawPoint},
+}
+
+func drawPower(rng *rand.Rand) [2]float32 {
+	return [2]float32{float32(math.Abs(float64(drawFloat(rng, -8, 8)))), drawFloat(rng, -2, 3)}
+}
+
+func drawPoint(rng *rand.Rand) [2]float32 {
+	return [2]float32{drawFloat(rng, -3, 3), drawFloat(rng, -3, 3)}
 }
 
 // drawFloat returns a number of either sign with a magnitude from 2^lo up to 2^hi.

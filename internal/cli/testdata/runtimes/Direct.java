@@ -25,6 +25,7 @@ class Direct {
     print("sinf", x -> sin(x)); print("sinhf", x -> sinh(x)); print("sqrtf", x -> sqrt(x)); print("tanf", x -> tan(x));
     print("tanhf", x -> tanh(x)); print("atan2f", x -> atan2(x, y)); print("hypotf", x -> hypot(x, y)); print("powf", x -> pow(x, y));
     print("fmaximumf", x -> max(x, y)); print("fminimumf", x -> min(x, y)); print("remainderf", x -> IEEEremainder(x, y));
-    print("fmaf", x -> fma((float) x, y, y));
+    print("fmaf", x -> fma((float) x, y, y)); print("copysignf", x -> copySign(x, y));
+    print("nextupf", x -> nextUp((float) x)); print("nextdownf", x -> nextDown((float) x));
   }
 }

@@ -13,6 +13,7 @@ results.update(
     asinf=np.arcsin(x), acosf=np.arccos(x), atanf=np.arctan(x), asinhf=np.arcsinh(x), acoshf=np.arccosh(x), atanhf=np.arctanh(x),
     recipf=1 / x, roundevenf=np.rint(x), addf=x + y, subf=x - y, mulf=x * y, divf=x / y, powf=np.power(x, y), atan2f=np.arctan2(x, y),
     hypotf=np.hypot(x, y), fmodf=np.fmod(x, y), fminf=np.fmin(x, y), fmaxf=np.fmax(x, y),
+    copysignf=np.copysign(x, y), nextafterf=np.nextafter(x, y),
     i32_to_f32=bits.view(np.int32).astype(np.float32), u32_to_f32=bits.astype(np.float32))
 for name, outputs in results.items():
     print(name, *(f"{b:08x}" for b in outputs.view(np.uint32)))

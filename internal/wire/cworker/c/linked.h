@@ -44,7 +44,7 @@ static const struct { const char *name, *symbol, *lanes; function address; } lin
     STANDARD(acospif) STANDARD(asinpif) STANDARD(atan2pif) STANDARD(atanpif) STANDARD(cospif) STANDARD(sinpif) STANDARD(tanpif)
 #endif
 #if __GLIBC__ == 2 && __GLIBC_MINOR__ >= 42
-    STANDARD(rsqrtf)
+    STANDARD(powrf) STANDARD(rsqrtf)
 #endif
 #endif
     {NULL, NULL, NULL, NULL},
