@@ -37,7 +37,7 @@ func TestWhatACallMustSignal(t *testing.T) {
 		{suites.Nextafter, floats(math.MaxFloat32, float32(math.Inf(1))), ranges.Zero, "", overflow | block.ERANGE, 0},
 		{suites.Nextafter, floats(0x1p-126, 0), ranges.Nearest, "", underflow, block.ERANGE},
 		{suites.Nextafter, floats(0x1p-149, 0x1p-149), ranges.Nearest, "", 0, 0},
-		{suites.Nextup, floats(math.MaxFloat32), ranges.Nearest, "", 0, 0},
+		{suites.Nextup, floats(math.MaxFloat32), ranges.Nearest, "", 0, errnoFlags},
 		{suites.Ilogb, floats(0), ranges.Nearest, "", block.Invalid, block.EDOM | block.ERANGE},
 		{suites.Powr, floats(0, 0), ranges.Nearest, "", block.Invalid | block.EDOM, anyway},
 		{suites.Powr, floats(-1, float32(math.NaN())), ranges.Nearest, "", 0, anyway | block.Invalid | block.EDOM},
