@@ -15,6 +15,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -30,8 +31,24 @@ const depthVariable = "EVERYFLOAT"
 
 // Test compares candidate with the correctly rounded result, bit for bit and in nearest, unless options say otherwise.
 // The candidate is a Go function, as [source.Func] describes, or any [source.Source]. There is a subtest for each mode
-// and range, such as TestAsin/nearest/core.
+// and range, such as TestAsin/nearest/core. A function with [suites.Suite.Parts] has those above the modes, as in
+// TestSincos/cos/nearest/core, and a recording for each, with the part's name before the extension.
 func Test(t *testing.T, suite *suites.Suite, candidate any, options ...Option) {
+	t.Helper()
+	parts := partsFor(suite, candidate)
+	if len(parts) < 2 {
+		testPart(t, suite, candidate, options)
+		return
+	}
+	for _, part := range parts {
+		t.Run(partName(part), func(t *testing.T) {
+			t.Helper()
+			testPart(t, part, candidate, append(slices.Clone(options), ownRecording))
+		})
+	}
+}
+
+func testPart(t *testing.T, suite *suites.Suite, candidate any, options []Option) {
 	t.Helper()
 	c, err := configure(t.Context(), suite, candidate, nil, options)
 	if err != nil {

@@ -132,7 +132,7 @@ func Environment(e results.Environment) Option {
 func Against(reference any) Option {
 	return setting(func(c *config) {
 		c.request.Reference = asSource(reference)
-		if t := reflect.TypeOf(reference); t != nil && t.Kind() == reflect.Func && t.NumOut() == 1 && t.Out(0) == reflect.TypeFor[float64]() {
+		if t := reflect.TypeOf(reference); t != nil && t.Kind() == reflect.Func && t.NumOut() > 0 && t.Out(0) == reflect.TypeFor[float64]() {
 			c.request.Reference = source.Float64(reference)
 		}
 	})

@@ -14,13 +14,15 @@ import (
 
 // summary is the table with which [TestAll] ends.
 type summary struct {
-	planned, failed int
-	rows            [][]string
-	whys            []string
-	results         []*results.Result
-	notes           news
-	absent          map[string][]string // for each known fault, the functions that lack it
-	sampled         suites.Depth
+	planned int
+	keys    map[string]string // the table's key for each row, which the parts of a function share
+	failed  map[string]bool   // for each of those that was run
+	rows    [][]string
+	whys    []string
+	results []*results.Result
+	notes   news
+	absent  map[string][]string // for each known fault, the functions that lack it
+	sampled suites.Depth
 }
 
 func (s *summary) add(name string, c *config, o outcome) {
@@ -29,8 +31,9 @@ func (s *summary) add(name string, c *config, o outcome) {
 		row[1], row[2], row[3] = words.List(r.Plan.Modes), words.Count(r.Inputs), r.LargestOf(r.Modes...)
 	}
 	if !o.passed() {
-		row[4], s.failed = "FAIL", s.failed+1
+		row[4] = "FAIL"
 	}
+	s.failed[s.keys[name]] = s.failed[s.keys[name]] || !o.passed()
 	s.rows, s.whys, s.results = append(s.rows, row), append(s.whys, o.why()), append(s.results, o.result)
 	c.add(o)
 	s.notes.note(c.remarks()...)
@@ -60,9 +63,9 @@ func (s *summary) String() string {
 	for _, note := range s.notes.notes {
 		text += "Note: " + note + ".\n"
 	}
-	total := words.Plural(uint64(len(s.rows)), "function")
-	if s.failed > 0 {
-		text += fmt.Sprintf("FAIL: %d of %s failed", s.failed, total)
+	total := words.Plural(uint64(len(s.failed)), "function")
+	if failed := slices.DeleteFunc(slices.Collect(maps.Values(s.failed)), func(failed bool) bool { return !failed }); len(failed) > 0 {
+		text += fmt.Sprintf("FAIL: %d of %s failed", len(failed), total)
 	} else {
 		text += fmt.Sprintf("PASS: %s passed", total)
 	}

@@ -37,6 +37,7 @@ func Row(suite *suites.Suite, candidate any, options ...Option) any {
 // of all functions is logged at the end. The path of [Golden] or [NoWorseThan] is a folder here, with a file for each function.
 func TestAll(t *testing.T, table Table, options ...Option) {
 	t.Helper()
+	table, keys := table.inParts()
 	names := slices.Sorted(maps.Keys(table))
 	configs, err := configureAll(t.Context(), names, table, options)
 	if err != nil {
@@ -44,7 +45,7 @@ func TestAll(t *testing.T, table Table, options ...Option) {
 	}
 	ctx, cancel := beforeDeadline(t)
 	defer cancel()
-	s := summary{planned: len(names)}
+	s := summary{planned: len(names), keys: keys, failed: map[string]bool{}}
 	for i, c := range configs {
 		t.Run(names[i], func(t *testing.T) {
 			t.Helper()

@@ -44,6 +44,32 @@ func ToUint32(x float32, target Target) uint32 {
 	return 0
 }
 
+// ToInt64 returns x without its fraction, as a cast does in every rounding mode.
+func ToInt64(x float32, target Target) int64 {
+	switch {
+	case x >= -0x1p63 && x < 0x1p63:
+		return int64(x)
+	case target == X86 || x < 0:
+		return math.MinInt64
+	case x > 0:
+		return math.MaxInt64
+	}
+	return 0
+}
+
+// ToUint64 returns x without its fraction, as a cast does in every rounding mode. Out of range, X86 is [ToInt64].
+func ToUint64(x float32, target Target) uint64 {
+	switch {
+	case x >= 0 && x < 0x1p64:
+		return uint64(x)
+	case target == X86:
+		return uint64(ToInt64(x, X86))
+	case x > 0:
+		return math.MaxUint64
+	}
+	return 0
+}
+
 // FromInt32 returns n rounded in the given mode.
 func FromInt32(n int32, mode ranges.Mode) float32 { return exactResult(float64(n)).round(mode) }
 

@@ -22,8 +22,8 @@ func remainderOf(choose func(rest, divisor float64, odd bool) float64) *Binary {
 			if undefined(x, y) {
 				return nan
 			}
-			rest, odd := divide(math.Abs(x), math.Abs(y))
-			return choose(rest, math.Abs(y), odd) * math.Copysign(1, x)
+			rest, quotient := divide(math.Abs(x), math.Abs(y))
+			return choose(rest, math.Abs(y), quotient&1 != 0) * math.Copysign(1, x)
 		},
 		shape: func(first, last operands, _ int) shape {
 			// The result is x itself, or NaN.
@@ -35,12 +35,12 @@ func remainderOf(choose func(rest, divisor float64, odd bool) float64) *Binary {
 	})
 }
 
-// divide returns what is left of x after taking whole multiples of y, and whether their number is odd.
-func divide(x, y float64) (rest float64, odd bool) {
+// divide returns what is left of x after taking whole multiples of y, and the low 32 bits of their number.
+func divide(x, y float64) (rest float64, quotient uint32) {
 	if x < y {
-		return x, false
+		return x, 0
 	}
-	// As float64s both are normal, with 24 bits. The parity shows in the remainder modulo 2y.
+	// As float64s both are normal, with 24 bits.
 	split := func(v float64) (significand, exponent uint64) {
 		bits := math.Float64bits(v)
 		return bits>>29&(1<<23-1) | 1<<23, bits >> 52
@@ -49,10 +49,23 @@ func divide(x, y float64) (rest float64, odd bool) {
 	divisor, low := split(y)
 	for gap := high - low; gap > 0; {
 		shift := min(gap, 39)
-		left, gap = left<<shift%(2*divisor), gap-shift
+		left, quotient, gap = left<<shift%divisor, quotient<<shift+uint32(left<<shift/divisor), gap-shift
 	}
-	if odd = left >= divisor; odd {
-		left -= divisor
+	if left >= divisor { // x and y are in one binade
+		left, quotient = left-divisor, 1
 	}
-	return float64(int64(left)) * math.Float64frombits((low-23)<<52), odd
+	return float64(int64(left)) * math.Float64frombits((low-23)<<52), quotient
+}
+
+// Quotient returns the low 32 bits of the magnitude of the n in [Remainder], or 0 where that is NaN.
+func Quotient(x, y float32) uint32 {
+	a, b := math.Abs(float64(x)), math.Abs(float64(y))
+	if !(a < inf && b > 0) {
+		return 0
+	}
+	rest, quotient := divide(a, b)
+	if twice := rest + rest; twice > b || twice == b && quotient&1 != 0 {
+		quotient++
+	}
+	return quotient
 }

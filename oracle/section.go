@@ -32,16 +32,20 @@ type section struct {
 }
 
 func (op *operation) fill(args []float32, varied int, nearest []uint32, residual []float32) {
-	if len(residual) < len(nearest) {
-		panic("oracle: residual is shorter than nearest")
-	}
 	s := &section{op: op, varied: varied}
 	for i, arg := range args {
 		s.args[i] = float64(arg)
 	}
+	s.fillFrom(math.Float32bits(args[varied]), nearest, residual)
+}
+
+func (s *section) fillFrom(first uint32, nearest []uint32, residual []float32) {
+	if len(residual) < len(nearest) {
+		panic("oracle: residual is shorter than nearest")
+	}
 	w := workspaces.Get().(*workspace)
 	defer workspaces.Put(w)
-	for r := (run{math.Float32bits(args[varied]), nearest, residual[:len(nearest)], w}); r.len() > 0; {
+	for r := (run{first, nearest, residual[:len(nearest)], w}); r.len() > 0; {
 		n := min(r.len(), longestRun-int(r.first%longestRun))
 		switch size := r.first &^ number.SignBit; {
 		case size == 0 || size == number.Infinity:

@@ -61,7 +61,11 @@ func TestProxiesKeepToTheirBoundsAgainstMPFR(t *testing.T) {
 
 func TestValueOfSeveralAgainstMPFR(t *testing.T) {
 	const prec = 150
-	forSeveralInMPFR(t, func(s *suites.Suite, _ *oracle.Ternary, precise mpfr.Several) {
+	for _, s := range suites.All() {
+		precise, err := mpfr.FindSeveral(s.Name())
+		if err != nil { // the tests of package verify refuse a function that MPFR cannot check
+			continue
+		}
 		everyNth(s, suites.Short, 41, func(args [3]uint64) {
 			got, want := s.TrueValue(args, prec), precise.Value(args, prec+64)
 			switch {
@@ -73,5 +77,5 @@ func TestValueOfSeveralAgainstMPFR(t *testing.T) {
 				t.Errorf("%s%08x: got %x, want %x", s.Name(), args, got, want)
 			}
 		})
-	})
+	}
 }

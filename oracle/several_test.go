@@ -23,7 +23,7 @@ func floats(args [3]uint64) (a, b, c float32) {
 // forSeveral visits every function of several arguments, in order of name.
 func forSeveral(visit func(s *suites.Suite, f *oracle.Ternary)) {
 	for _, s := range suites.All() {
-		if len(s.Spec().Args) > 1 {
+		if spec := s.Spec(); len(spec.Args) > 1 && spec.Args[1] == suites.Float32 && spec.Results == nil {
 			visit(s, oracle.Several[s.Name()])
 		}
 	}

@@ -111,8 +111,12 @@ func byArguments(line []string, suite *suites.Suite, index uint64) ([]string, ra
 	}
 	input, _ := suite.Input(index)
 	args := strings.Split(input, ",")
+	names := "yz"
+	if suite.Spec().Args[1] != suites.Float32 {
+		names = "n"
+	}
 	for i, bits := range args[1:] {
-		line = append(line, "--fix", "yz"[i:i+1]+"=0x"+bits)
+		line = append(line, "--fix", names[i:i+1]+"=0x"+bits)
 	}
 	first, _ := strconv.ParseUint(args[0], 16, 32) // the suite wrote it
 	return line, ranges.Span(first, first+1)

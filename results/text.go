@@ -257,6 +257,9 @@ func (r *Result) Verdict() string {
 	if len(r.ModesNotRun) > 0 {
 		text += fmt.Sprintf("; %s not run", words.List(r.ModesNotRun))
 	}
+	if r.Plan.Suite.Results != nil {
+		text += "; only this part of " + r.Plan.Suite.CName()
+	}
 	var unjudged uint64
 	for _, m := range r.Modes {
 		unjudged += m.Unjudged

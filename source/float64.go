@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 
 	"everyfloat.example/everyfloat/internal/block"
@@ -17,7 +18,7 @@ import (
 
 // Float64 returns a reference whose true values are those of a Go function of one to three float64s, such as math.Asin.
 // It is always called in nearest, and its result is rounded to float32 in each mode. Errors are measured from that
-// result, in fractions of a ULP.
+// result, in fractions of a ULP. It may also have an integer argument or a second result, as math.Ldexp and math.Frexp do.
 func Float64(f any) Source { return wideFunc{nameOf(f), f} }
 
 type wideFunc struct {
@@ -38,9 +39,18 @@ func (w wideFunc) Open(_ context.Context, request *session.Request) (session.Ses
 	case func(x, y, z float64) float64:
 		s.call, arity = func(a *[3]float64) float64 { return f(a[0], a[1], a[2]) }, 3
 	}
+	if !session.IsPlain(spec) && (len(spec.Args) > 1 || len(spec.Results) > 1) {
+		var wanted reflect.Type
+		if s.byBits, wanted = bindWideSignature(w.f, spec); s.byBits == nil {
+			return nil, fmt.Errorf("%s: a float64 reference for %s is a %s, and this is %T", w.name, spec.CName(), wanted, w.f)
+		}
+		arity, s.integers = len(spec.Args), spec.Result != suites.Float32
+	}
 	switch e := request.Environment; {
-	case spec.Result != suites.Float32:
+	case spec.Result != suites.Float32 && !s.integers:
 		return nil, fmt.Errorf("%s: a float64 reference needs a float32 result, and %s gives %s", w.name, spec.Function, spec.Result)
+	case spec.Args[0] == suites.Int64 || spec.Args[0] == suites.Uint64:
+		return nil, fmt.Errorf("%s: a float64 cannot hold the argument of %s", w.name, spec.Function)
 	case arity != len(spec.Args):
 		wanted := []string{"float64", "x, y float64", "x, y, z float64"}[len(spec.Args)-1]
 		return nil, fmt.Errorf("%s: a float64 reference for %s is a func(%s) float64, and this is %T", w.name, spec.Function, wanted, w.f)
@@ -52,7 +62,7 @@ func (w wideFunc) Open(_ context.Context, request *session.Request) (session.Ses
 	}
 	origin := goOrigin()
 	origin.Symbol = w.name
-	s.info = session.Info{Side: results.Side{Source: w.name, Origin: origin}, Modes: ranges.AllModes(), Measures: true, Directs: true}
+	s.info = session.Info{Side: results.Side{Source: w.name, Origin: origin}, Modes: ranges.AllModes(), Measures: !s.integers, Directs: !s.integers}
 	// The true value of such a function, as of rint, depends on the mode.
 	if request.Suite.HasOracle() && !sealed.Of(request.Suite).Directs {
 		s.info.Modes = slices.Clip(s.info.Modes[:1])
@@ -61,11 +71,13 @@ func (w wideFunc) Open(_ context.Context, request *session.Request) (session.Ses
 }
 
 type wideSession struct {
-	info    session.Info
-	call    func(*[3]float64) float64
-	formats []*number.Format
-	args    [3]float64
-	values  []block.Args
+	info     session.Info
+	call     func(*[3]float64) float64
+	byBits   func(block.Args) float64 // in place of call, for a function that is not plain
+	integers bool                     // byBits gives the bits of an integer
+	formats  []*number.Format
+	args     [3]float64
+	values   []block.Args
 }
 
 func (s *wideSession) Info() session.Info { return s.info }
@@ -74,10 +86,22 @@ func (s *wideSession) Close() error       { return nil }
 func (s *wideSession) Fill(b *block.Block, modes []ranges.Mode, out *block.Outputs) (err error) {
 	defer catchPanic(&err)
 	for i := range b.N {
+		if s.byBits != nil {
+			s.values[i][0] = math.Float64bits(s.byBits(b.ArgsAt(i)))
+			continue
+		}
 		for k, format := range s.formats {
 			s.args[k] = format.Value(b.ArgsAt(i)[k])
 		}
 		s.values[i][0] = math.Float64bits(s.call(&s.args))
+	}
+	if s.integers {
+		for _, m := range modes {
+			for i := range b.N {
+				out.Bits[m][i] = uint32(math.Float64frombits(s.values[i][0]))
+			}
+		}
+		return nil
 	}
 	sealed.Of(suites.FromFloat64).Truth(&block.Block{N: b.N, Args: s.values[:b.N]}, modes, out)
 	return nil

@@ -20,7 +20,8 @@ import (
 
 // Func returns a Go function as a source. Its types are the suite's, such as func(float32) float32; a 16.16 value is an
 // int32. A function of float32 slices, func(dst, x []float32) or func(dst, x, y []float32), is run at varied lengths,
-// offsets and positions.
+// offsets and positions. Several results are returned as the math package returns them, and a signed integer beside a
+// float32 may be an int, an int32 or an int64 that is wide enough.
 //
 // It is called from several goroutines at once, with the rounding mode really set. A goroutine that it starts runs in
 // nearest.
@@ -54,7 +55,7 @@ func catchPanic(err *error) {
 func Go() Source {
 	return goFunc{name: "go", library: "math", traits: session.Traits{Named: true}, pick: func(s *suites.Suite) (any, error) {
 		if s.GoFunc() == nil {
-			return nil, fmt.Errorf("%w: Go's math package lacks %s", session.ErrLacks, s.Name())
+			return nil, fmt.Errorf("%w: Go's math package lacks %s", session.ErrLacks, s.Spec().CName())
 		}
 		if narrows(s) {
 			return loop(narrowOnCPU), nil
@@ -89,6 +90,9 @@ func (g goFunc) Open(_ context.Context, request *session.Request) (session.Sessi
 	origin := goOrigin()
 	if origin.Library = g.library; g.library == "" {
 		origin.Symbol = g.name
+	}
+	if givesNarrowLong(f, request.Suite.Spec()) {
+		session.NoteNarrowLong(&origin)
 	}
 	s.info = session.Info{Side: results.Side{Source: g.name, Origin: origin}, Modes: fenv.Modes(), Live: true}
 	if s.slices != nil {
@@ -154,12 +158,17 @@ type loop func(b *block.Block, out []uint32)
 var goTypes = map[suites.Type]reflect.Type{
 	suites.Float32: reflect.TypeFor[float32](), suites.Float64: reflect.TypeFor[float64](),
 	suites.Int32: reflect.TypeFor[int32](), suites.Uint32: reflect.TypeFor[uint32](), suites.Fixed: reflect.TypeFor[int32](),
+	suites.Int64: reflect.TypeFor[int64](), suites.Uint64: reflect.TypeFor[uint64](), suites.Long: reflect.TypeFor[int64](),
 }
 
 // bind checks f against the suite's types, and returns one of the two ways to run it.
 func bind(f any, spec suites.Spec) (loop, *sliceRunner, error) {
 	if l, ok := f.(loop); ok {
 		return l, nil, nil
+	}
+	if !session.IsPlain(spec) {
+		l, err := bindSignature(f, spec)
+		return l, nil, err
 	}
 	var in []reflect.Type
 	for _, t := range spec.Args {
@@ -205,7 +214,9 @@ func scalarLoop(f any) loop {
 
 type (
 	result   interface{ float32 | int32 | uint32 }
-	argument interface{ result | float64 }
+	argument interface {
+		result | float64 | int64 | uint64
+	}
 )
 
 func loopFrom[A argument](f any) loop {

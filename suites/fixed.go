@@ -31,9 +31,12 @@ func (argumentsError) Is(target error) bool { return target == ErrArguments }
 
 // Fix returns the suite that holds all arguments but one fixed, and runs all 2^32 values of that one, whose bits are the
 // index. Each of held is NAME=VALUE, such as "y=2.4", with a value that [Type.Parse] reads. The arguments are named x, y
-// and z in order, but atan2f takes y and then x.
+// and z in order, but atan2f takes y and then x. An integer is named n, and must be among those held.
 func (s *Suite) Fix(held ...string) (*Suite, error) {
-	values, err := parseHeld(held)
+	if s.parts != nil {
+		return s.eachPart(func(part *Suite) (*Suite, error) { return part.Fix(held...) })
+	}
+	values, err := s.parseHeld(held)
 	if err != nil {
 		return nil, err
 	}
@@ -50,21 +53,25 @@ func (s *Suite) Fix(held ...string) (*Suite, error) {
 			free = append(free, i)
 			continue
 		}
-		shown := Float32.Decimal(bits)
-		if math.IsNaN(Float32.Value(bits)) {
-			shown = Float32.Hex(bits)
+		t := s.spec.Args[i]
+		shown := t.Decimal(bits)
+		if math.IsNaN(t.Value(bits)) {
+			shown = t.Hex(bits)
 		}
-		args[i], stored, said = bits, append(stored, name+"="+Float32.Hex(bits)), append(said, name+" = "+shown)
+		args[i], stored, said = bits, append(stored, name+"="+t.Hex(bits)), append(said, name+" = "+shown)
 	}
 	if len(free) != 1 || len(stored) != len(values) {
-		return nil, argumentsError{fmt.Errorf("%s takes %s: fix all but one of them, and no others", s.Name(), words.List(op.names))}
+		return nil, argumentsError{fmt.Errorf("%s takes %s: fix all but one of them, and no others", s.spec.CName(), words.List(op.names))}
+	}
+	if s.spec.Args[free[0]] != Float32 {
+		return nil, argumentsError{fmt.Errorf("only a float32 can take all its values, so for %s fix n, as in n=3", s.Name())}
 	}
 	fixed := section{op, args, free[0]}.suite()
 	fixed.spec.Values, fixed.spec.About = stored, fmt.Sprintf("every %s, with %s", op.names[free[0]], words.List(said))
 	return fixed, nil
 }
 
-func parseHeld(held []string) (map[string]uint64, error) {
+func (s *Suite) parseHeld(held []string) (map[string]uint64, error) {
 	values := map[string]uint64{}
 	for _, text := range held {
 		name, value, ok := strings.Cut(text, "=")
@@ -75,8 +82,14 @@ func parseHeld(held []string) (map[string]uint64, error) {
 		if _, twice := values[name]; twice {
 			return nil, fmt.Errorf("%s is fixed twice", name)
 		}
+		t := Float32
+		if name == integerName && len(s.spec.Args) > 1 && s.spec.Args[1] == Int32 {
+			t = Int32
+		} else if name == integerName {
+			t = Int64
+		}
 		var err error
-		if values[name], err = Float32.Parse(value); err != nil {
+		if values[name], err = t.Parse(value); err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 	}
@@ -117,7 +130,7 @@ func (c section) suite() *Suite {
 	ordinary := true
 	for i := range c.op.names {
 		size := c.held[i] &^ number.SignBit
-		if i == c.varied {
+		if i == c.varied || s.spec.Args[i] != Float32 {
 			continue
 		}
 		if ordinary = ordinary && size > 0 && size < infinity; size > 0 && size <= infinity {

@@ -27,8 +27,8 @@ func Own(name string, arg, result Type, declared ...ranges.Range) (*Suite, error
 		if number.Of(t) == nil {
 			return nil, words.Unknown("type", string(t), number.Names())
 		}
-		if t == Float64 {
-			return nil, fmt.Errorf("%s: an own function takes and returns 32 bits, so not a float64", name)
+		if t.format().Bits > 32 {
+			return nil, fmt.Errorf("%s: an own function takes and returns 32 bits, so not a %s", name, t)
 		}
 	}
 	if len(declared) > maxOwnRanges {
@@ -68,7 +68,7 @@ func (s *Suite) PrintedAs(arg, result func(bits uint32) string) *Suite {
 }
 
 func show(own func(uint32) string, t Type, bits uint64) string {
-	if own == nil || t == Float64 {
+	if own == nil || t.format().Bits > 32 {
 		return t.Decimal(bits)
 	}
 	return own(uint32(bits))

@@ -13,15 +13,19 @@ import (
 	"everyfloat.example/everyfloat/ranges"
 )
 
-// operation is a function of two or three float32 arguments. It has too many inputs to run, so its suites are plans
+// operation is a function of two or three arguments. It has too many inputs to run, so its suites are plans
 // over them: [Suite.Sample] and [Suite.Fix].
 type operation struct {
 	about   string
 	aliases []string
 	names   []string // of the arguments, as C has them
 	goFunc  any
-	binary  *oracle.Binary // nil if ternary is set
-	ternary *oracle.Ternary
+	// One of these is the oracle.
+	binary      *oracle.Binary
+	ternary     *oracle.Ternary
+	withInteger *oracle.WithInteger
+
+	integer Type // of the second argument, if that is no float32
 
 	families []family // of the stream, besides the common ones; never changed once released
 	conduct  block.Conduct
@@ -45,6 +49,11 @@ var operations = map[string]*operation{}
 
 // several registers a function, with the default sample as its suite.
 func several(name string, op *operation) *Suite {
+	op.define(name)
+	return op.register()
+}
+
+func (op *operation) define(name string) {
 	if op.names == nil {
 		op.names = []string{"x", "y"}
 	}
@@ -52,8 +61,14 @@ func several(name string, op *operation) *Suite {
 		spec:  Spec{Function: name, Args: slices.Repeat([]Type{Float32}, len(op.names)), Result: Float32},
 		about: op.about, goFunc: op.goFunc, value: op.value, allows: op.allows,
 	}
+	if op.integer != "" {
+		op.base.spec.Args[1] = op.integer
+	}
 	*sealed.Of(op.base) = block.Function{Truth: op.truth, Directs: !op.sum, Conduct: op.conduct, Bounds: op.bounds, Signals: op.signals}
 	op.hardest, operations[name] = hardArgs(name), op
+}
+
+func (op *operation) register() *Suite {
 	s := op.stream(DefaultSamples, 0)
 	s.aliases, s.conduct, s.bounds = op.aliases, op.conduct, op.bounds
 	return register(s)
@@ -63,7 +78,7 @@ func (s *Suite) operation() (*operation, error) {
 	if op := operations[s.Name()]; op != nil && !s.spec.Own {
 		return op, nil
 	}
-	return nil, argumentsError{fmt.Errorf("%s takes one argument, so there is none to fix and no need to sample", s.Name())}
+	return nil, argumentsError{fmt.Errorf("%s takes one argument, so there is none to fix and no need to sample", s.spec.CName())}
 }
 
 func floatsOf(args *block.Args) (a, b, c float32) {
@@ -72,16 +87,22 @@ func floatsOf(args *block.Args) (a, b, c float32) {
 
 func (op *operation) round(args block.Args, mode ranges.Mode) float32 {
 	a, b, c := floatsOf(&args)
-	if op.binary != nil {
+	switch {
+	case op.binary != nil:
 		return op.binary.Round(a, b, mode)
+	case op.withInteger != nil:
+		return op.withInteger.Round(a, op.integerIn(args[1]), mode)
 	}
 	return op.ternary.Round(a, b, c, mode)
 }
 
 func (op *operation) value(args block.Args, prec uint) *big.Float {
 	a, b, c := floatsOf(&args)
-	if op.binary != nil {
+	switch {
+	case op.binary != nil:
 		return op.binary.Value(a, b, prec)
+	case op.withInteger != nil:
+		return op.withInteger.Value(a, op.integerIn(args[1]), prec)
 	}
 	return op.ternary.Value(a, b, c, prec)
 }
@@ -110,6 +131,12 @@ func (op *operation) truth(b *block.Block, modes []ranges.Mode, out *block.Outpu
 func (op *operation) nearest(list []block.Args, nearest []uint32, residual []float32) {
 	a, b, c := floatsOf(&list[0])
 	switch varied, isRun := countingArgument(list); {
+	case op.withInteger != nil && isRun && varied == 0:
+		op.withInteger.Fill(a, op.integerIn(list[0][1]), nearest, residual)
+	case op.withInteger != nil:
+		for i := range list {
+			nearest[i], residual[i] = op.withInteger.Nearest(float32At(list[i][0]), op.integerIn(list[i][1]))
+		}
 	case isRun && op.binary != nil:
 		op.binary.Fill([2]float32{a, b}, varied, nearest, residual)
 	case isRun:
@@ -147,8 +174,12 @@ func countingArgument(list []block.Args) (varied int, ok bool) {
 // had it both ways. Which NaN stands for a NaN is for the policy to say.
 func (op *operation) allows(args block.Args, got uint32) bool {
 	if number.Float32.IsNaN(got) && op.nanOf == nil {
+		floats := args[:]
+		if op.integer != "" {
+			floats = args[:1]
+		}
 		signalling := func(arg uint64) bool { return number.Float32.IsNaN(uint32(arg)) && arg&(1<<22) == 0 }
-		return slices.ContainsFunc(args[:], signalling) && !math.IsNaN(float64(op.round(args, ranges.Nearest)))
+		return slices.ContainsFunc(floats, signalling) && !math.IsNaN(float64(op.round(args, ranges.Nearest)))
 	}
 	return op.eitherZero && args[0]^args[1] == number.SignBit && (args[0]|uint64(got))&^number.SignBit == 0
 }

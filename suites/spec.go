@@ -18,6 +18,11 @@ type Spec struct {
 	Args     []Type `json:"args"`
 	Result   Type   `json:"result"`
 
+	// Results is set if a call gives more than 32 bits: what it returns, and then what it writes through pointers that
+	// follow its arguments. Part counts through these in steps of 32 bits, low half first, to the one that is checked.
+	Results []Type `json:"results,omitempty"`
+	Part    int    `json:"part,omitempty"`
+
 	Mapping string `json:"mapping"` // "bits" when the one argument is the index
 	Version int    `json:"mapping_version"`
 	Size    uint64 `json:"size"`
@@ -97,6 +102,9 @@ func baseOf(spec Spec) (*Suite, error) {
 // List returns the suite whose indexes count through the given inputs. Each is its arguments joined by commas, in any
 // form that [Type.Parse] reads.
 func (s *Suite) List(inputs ...string) (*Suite, error) {
+	if s.parts != nil {
+		return s.eachPart(func(part *Suite) (*Suite, error) { return part.List(inputs...) })
+	}
 	if len(inputs) == 0 || len(inputs) > maxList {
 		return nil, fmt.Errorf("a list holds from 1 to %d inputs, not %d", maxList, len(inputs))
 	}
@@ -128,7 +136,7 @@ func (s *Suite) List(inputs ...string) (*Suite, error) {
 func (s *Suite) remapped(mapping string, size uint64, args func(uint64) block.Args) *Suite {
 	other := &Suite{
 		spec: Spec{
-			Function: s.Name(), Args: slices.Clone(s.spec.Args), Result: s.spec.Result,
+			Function: s.Name(), Args: slices.Clone(s.spec.Args), Result: s.spec.Result, Results: s.spec.Results, Part: s.spec.Part,
 			Mapping: mapping, Version: 1, Size: size, Own: s.spec.Own,
 		},
 		about: s.about, goFunc: s.goFunc, value: s.value, allows: s.allows, showArg: s.showArg, showResult: s.showResult,

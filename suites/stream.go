@@ -37,6 +37,9 @@ func init() {
 // hardest inputs known, and then a stream of n inputs, from 1 to 2^40, aimed at the function's hard places. The stream
 // depends only on n and the seed. A longer one holds all the inputs of a shorter one, at other indexes.
 func (s *Suite) Sample(n, seed uint64) (*Suite, error) {
+	if s.parts != nil {
+		return s.eachPart(func(part *Suite) (*Suite, error) { return part.Sample(n, seed) })
+	}
 	if n < 1 || n > maxSamples {
 		return nil, fmt.Errorf("a stream has from 1 to 2^40 samples, not %s", words.Count(n))
 	}
@@ -47,7 +50,8 @@ func (s *Suite) Sample(n, seed uint64) (*Suite, error) {
 	return op.stream(n, seed), nil
 }
 
-// family is one kind of input. It draws a batch of them. An argument that the function lacks is nil.
+// family is one kind of input. It draws a batch of them. An argument that the function lacks is nil. An integer argument is
+// b, plus c if that is not nil.
 type family struct {
 	name, about string
 	draw        func(rng random) (a, b, c column)
@@ -110,6 +114,8 @@ func special(n uint64) uint64 { return uint64(specials[n/2]) | n%2*number.SignBi
 // stream lays out the grid, the hardest inputs, and then each family in turn.
 type stream struct {
 	arity    int
+	integer  Type   // of the second argument, if that is no float32
+	grid     uint64 // its size
 	hardest  []block.Args
 	families []family
 	starts   []uint64 // of each family, and then the end
@@ -118,7 +124,11 @@ type stream struct {
 
 func (op *operation) stream(n, seed uint64) *Suite {
 	t := &stream{arity: len(op.names), hardest: op.hardest, families: slices.Concat(commonFamilies(len(op.names)), op.families), seed: seed}
-	grid := gridSize(t.arity)
+	if t.grid, t.integer = gridSize(t.arity), op.integer; t.integer != "" {
+		t.grid = gridSide(2) * uint64(len(specialIntegers(t.integer)))
+		t.families = slices.Concat(integerFamilies(t.integer), op.families)
+	}
+	grid := t.grid
 	end := grid + uint64(len(t.hardest))
 	s := op.base.remapped(mappingStream, end+n, t.args)
 	s.spec.Sampled, s.spec.Seed = true, seed
@@ -160,10 +170,13 @@ func (t *stream) args(index uint64) block.Args {
 
 // listed returns an input from before the families.
 func (t *stream) listed(index uint64) (args block.Args) {
-	if grid := gridSize(t.arity); index >= grid {
-		return t.hardest[index-grid]
+	if index >= t.grid {
+		return t.hardest[index-t.grid]
 	}
 	side := gridSide(t.arity)
+	if t.integer != "" {
+		return block.Args{special(index % side), t.integer.bitsOf(specialIntegers(t.integer)[index/side])}
+	}
 	for i := t.arity - 1; i >= 0; i, index = i-1, index/side {
 		args[i] = special(index % side)
 	}
@@ -181,7 +194,11 @@ func (t *stream) fill(index uint64, list []block.Args) {
 			n := min(uint64(len(list)), t.starts[number+1]-index, kernel.LaneCount)
 			key := kernel.Scramble(kernel.Scramble(t.seed) + uint64(number) + 1)
 			x, y, z := f.draw(b.start(key+(index-t.starts[number])*kernel.GoldenStep, int(n)))
-			kernel.JoinArgs(list[:n], b.float32Bits(x), b.float32Bits(y), b.float32Bits(z))
+			if t.integer != "" {
+				joinWithInteger(list[:n], b.float32Bits(x), y, z, t.integer)
+			} else {
+				kernel.JoinArgs(list[:n], b.float32Bits(x), b.float32Bits(y), b.float32Bits(z))
+			}
 			index, list = index+n, list[n:]
 		}
 	}

@@ -29,6 +29,7 @@ type Suite struct {
 	onBlocks
 
 	spec     Spec
+	parts    []*Suite        // of a function that has several; the other fields are then the first one's
 	about    string          // the function in a few words
 	aliases  []string        // other names that Lookup takes
 	ranges   []ranges.Range  // these tile the indexes
@@ -56,7 +57,7 @@ type Suite struct {
 
 type onBlocks = sealed.Box[block.Function]
 
-// Name returns the function's C name, such as "asinf".
+// Name returns the function's C name, such as "asinf". One of [Suite.Parts] has its own after a dot, as in "sincosf.cos".
 func (s *Suite) Name() string { return s.spec.Function }
 
 // About describes the function in a few words.

@@ -11,19 +11,30 @@ import (
 // Type is the type of an argument or a result.
 type Type string
 
-// The types. A result has 32 bits, so it cannot be a Float64.
+// The types. A suite checks 32 bits of result, so its Result has no more.
 const (
 	Float32 Type = "float32"
 	Float64 Type = "float64"
 	Int32   Type = "int32"
 	Uint32  Type = "uint32"
 	Fixed   Type = "fixed16.16" // an int32 that counts 65536ths
+	Int64   Type = "int64"
+	Uint64  Type = "uint64"
+
+	// These are only among a [Spec]'s Results.
+	Long Type = "long" // C's: an Int64, or an Int32 that is widened to one
+	Void Type = "void"
 )
 
 // format returns the type's layout. A name that is no type's is read as plain bits.
-func (t Type) format() *number.Format { return cmp.Or(number.Of(t), number.Uint32) }
+func (t Type) format() *number.Format {
+	if t == Long {
+		return number.Int64
+	}
+	return cmp.Or(number.Of(t), number.Uint32)
+}
 
-// Hex returns bits as 8 hex digits, or 16 for a Float64.
+// Hex returns bits as 8 hex digits, or 16 for a type of 64 bits.
 func (t Type) Hex(bits uint64) string { return t.format().Hex(bits) }
 
 // Value returns the number that bits stand for.
@@ -33,7 +44,7 @@ func (t Type) Value(bits uint64) float64 { return t.format().Value(bits) }
 // of a decimal boundary that it is on.
 func (t Type) Decimal(bits uint64) string { return t.format().Decimal(bits) }
 
-// Parse reads a value: its bits as 8 hex digits (16 for a Float64) with or without 0x, or a number as C, Go, Rust, Julia
+// Parse reads a value: its bits as 8 hex digits (16 for a type of 64 bits) with or without 0x, or a number as C, Go, Rust, Julia
 // or NumPy writes it, which is rounded to nearest. Eight decimal digits are bits; write 12345678.0 for the number.
 func (t Type) Parse(text string) (uint64, error) {
 	r, err := t.format().Read(text, number.BareBits)

@@ -81,6 +81,10 @@ func Cut(set ranges.Set) iter.Seq[*Block] {
 	}
 }
 
+// Unwritten is stored where a function will write a result, before each call. As a float32 it is 7296735.5, which is no
+// sine and no integer, and as an integer it is no exponent and no sign.
+const Unwritten = 0x4adeadbf
+
 // Flags is what one call signalled. The five exceptions have Berkeley TestFloat's values.
 type Flags = uint8
 

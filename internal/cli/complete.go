@@ -31,7 +31,9 @@ func completeWith(cmd *cobra.Command, flag string, choices ...string) {
 func completeFunctions(_ *cobra.Command, args []string, _ string) (names []string, _ cobra.ShellCompDirective) {
 	if len(args) == 0 {
 		for _, s := range suites.All() {
-			names = append(names, cobra.CompletionWithDesc(s.Name(), s.About()))
+			if whole, err := suites.Lookup(s.Spec().CName()); err == nil && s.Spec().Part == 0 {
+				names = append(names, cobra.CompletionWithDesc(whole.Name(), whole.About()))
+			}
 		}
 	}
 	return names, cobra.ShellCompDirectiveNoFileComp

@@ -37,7 +37,7 @@ by commas. With --fix it is the one argument left.
 				if err != nil {
 					return err
 				}
-				all = append(all, e)
+				all = append(all, e...)
 			}
 			return printAs(cmd, format, all, func(w io.Writer) error { return eval.WriteText(w, plan, all) })
 		},

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"everyfloat.example/everyfloat/internal/request"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/refdata/shipped"
@@ -23,6 +24,7 @@ type listedFunction struct {
 	Symmetry    suites.Symmetry `json:"symmetry,omitempty"`
 	Ranges      []ranges.Range  `json:"ranges"`
 	Shipped     []string        `json:"shipped"`
+	Parts       []string        `json:"parts,omitempty"`
 }
 
 func newList() *cobra.Command {
@@ -52,7 +54,11 @@ func newList() *cobra.Command {
 				return printAs(cmd, format, f, f.writeText)
 			}
 			var all []listedFunction
-			for _, s := range suites.All() {
+			for _, name := range request.FunctionNames() {
+				s, err := suites.Lookup(name)
+				if err != nil {
+					return err
+				}
 				all = append(all, describeFunction(s))
 			}
 			return printAs(cmd, format, all, func(w io.Writer) error { return writeFunctions(w, all) })
@@ -66,7 +72,13 @@ func newList() *cobra.Command {
 
 func describeFunction(s *suites.Suite) listedFunction {
 	references := slices.DeleteFunc(shipped.Names(), func(name string) bool { return !slices.Contains(shipped.Functions(name), s.Name()) })
-	return listedFunction{s.Spec(), s.About(), s.Symmetry(), s.Ranges(), references}
+	f := listedFunction{s.Spec(), s.About(), s.Symmetry(), s.Ranges(), references, nil}
+	for _, part := range s.Parts() {
+		if part != s {
+			f.Parts = append(f.Parts, part.Name())
+		}
+	}
+	return f
 }
 
 func writeFunctions(w io.Writer, all []listedFunction) error {
@@ -87,6 +99,9 @@ func (f listedFunction) writeText(w io.Writer) error {
 	fmt.Fprintf(table, "%s: %s\n\nrange\tinputs\tindexes\twhat\n", f.Spec, f.Description)
 	for _, r := range f.Ranges {
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", r.Name, words.Count(r.Set.Count()), r.Set, r.About)
+	}
+	if len(f.Parts) > 0 {
+		fmt.Fprintf(table, "\nParts: %s\n", strings.Join(f.Parts, ", "))
 	}
 	if len(f.Shipped) > 0 {
 		fmt.Fprintf(table, "\nShipped references: %s\n", strings.Join(f.Shipped, ", "))

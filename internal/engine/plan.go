@@ -60,6 +60,9 @@ func (p *Plan) stored() (results.Plan, error) {
 	if p.Suite == nil || p.Candidate == nil {
 		return results.Plan{}, errors.New("a plan needs a suite and a candidate")
 	}
+	if parts := p.Suite.Parts(); len(parts) > 1 {
+		return results.Plan{}, fmt.Errorf("this takes one 32-bit result, and %s has more: name one of its parts, %s or %s", p.Suite.Name(), parts[0].Name(), parts[1].Name())
+	}
 	plan := results.Plan{
 		Suite: p.Suite.Spec(), Ranges: ranges.NewSet(p.Ranges...), Depth: cmp.Or(p.Depth, suites.Full),
 		Modes: slices.Compact(slices.Sorted(slices.Values(p.Modes))), Environment: p.Environment, Policy: p.Policy,

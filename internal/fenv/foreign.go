@@ -12,6 +12,9 @@ import (
 // Addresses of assembly routines in the C calling convention.
 var loopEntry, multiplyEntry uintptr
 
+// unwritten is for the assembly.
+const unwritten = block.Unwritten
+
 // job is the one argument of the assembly loop, which knows its fields through go_asm.h.
 type job struct {
 	function uintptr
@@ -22,12 +25,15 @@ type job struct {
 	lanes    uint64      // above 1: call on columns
 	columns  [3]*uint32
 	arity    uint64
-	integer  uint64   // not 0: the result comes back in an integer register
-	each     *signals // if not nil, gets what each call signals
-	once     uint64   // not 0: the signals are read once, after the last call
-	sticky   signals  // with once, what the first call starts with, and then what the last one leaves
-	kept     uint32   // with once, the flags that are left in every status register
-	errno    uintptr  // a function that returns the address of errno, or 0
+	integer  uint64       // not 0: the result comes back in an integer register
+	wanted   *uint32      // if not nil, the call has a [Signature], and this is the word of gave to keep
+	pointers [2]*uint32   // the integer registers after the first argument; the first is nil if the second argument goes there
+	gave     [4][4]uint32 // the float register, the integer register, and what each pointer leads to, with room to spare
+	each     *signals     // if not nil, gets what each call signals
+	once     uint64       // not 0: the signals are read once, after the last call
+	sticky   signals      // with once, what the first call starts with, and then what the last one leaves
+	kept     uint32       // with once, the flags that are left in every status register
+	errno    uintptr      // a function that returns the address of errno, or 0
 	control  uint64
 	after    uint64
 	saved    uint64
@@ -43,10 +49,20 @@ type Foreign struct {
 
 	Function      uintptr
 	IntegerResult bool
-	Errno         uintptr // the library's function that returns the address of errno, or 0
+	Signature     *Signature // nil if the function takes one type and gives 32 bits
+	Errno         uintptr    // the library's function that returns the address of errno, or 0
 
 	job job
 	watch
+}
+
+// Signature is that of a function whose first argument is a float. After its arguments come up to two pointers.
+type Signature struct {
+	IntegerSecond bool // the second argument is an integer
+	Pointers      int
+
+	Wanted int  // 0 for what is returned, and from 1 for what a pointer leads to
+	High   bool // the high half of a returned integer
 }
 
 // Call fills out with the function's results on b in the state s.
@@ -62,6 +78,24 @@ func (f *Foreign) load(b *block.Block, out []uint32) {
 	}
 	if f.IntegerResult {
 		f.job.integer = 1
+	}
+	if f.Signature != nil {
+		f.job.prepare(f.Signature)
+	}
+}
+
+// prepare gives a lone pointer both registers, since Windows takes the second of them if two floats come first.
+func (j *job) prepare(s *Signature) {
+	if j.pointers = [2]*uint32{&j.gave[2][0], &j.gave[1+max(s.Pointers, 1)][0]}; s.IntegerSecond {
+		j.pointers[0] = nil
+	}
+	switch {
+	case s.Wanted > 0:
+		j.wanted = &j.gave[1+s.Wanted][0]
+	case s.High:
+		j.wanted = &j.gave[1][1]
+	default:
+		j.wanted = &j.gave[j.integer][0]
 	}
 }
 

@@ -3,7 +3,7 @@
 
 // These routines follow the C calling convention and run on a system stack. One body serves System V and Windows: it
 // saves the registers that either preserves, and leaves Windows' 32 bytes of shadow space. They differ in the register
-// of the first integer. Both pass floats in X0, X1 and X2.
+// of the first integer, and in those of the integers that follow a float. Both pass floats in X0, X1 and X2.
 
 DATA  ·loopEntry(SB)/8, $loop<>(SB)
 GLOBL ·loopEntry(SB), NOPTR, $8
@@ -20,8 +20,12 @@ TEXT multiply<>(SB), NOSPLIT|NOFRAME, $0
 
 #ifdef GOOS_windows
 #define INTEGER CX
+#define SECOND DX
+#define THIRD R8
 #else
 #define INTEGER DI
+#define SECOND DI
+#define THIRD SI
 #endif
 
 #define JOB R12
@@ -154,6 +158,7 @@ setState:
 	MOVQ    job_args(JOB), BP
 	MOVQ    job_each(JOB), AX
 	ORQ     job_integer(JOB), AX
+	ORQ     job_wanted(JOB), AX
 	JNZ     general
 	TESTQ   $15, job_n(JOB)
 	JNZ     general
@@ -189,6 +194,31 @@ general:
 	MOVL $0, (AX)
 
 load:
+	CMPQ    job_wanted(JOB), $0
+	JEQ     loadPlain
+	MOVQ    BX, X0
+	INCQ    BX
+	MOVQ    job_pointers+0(JOB), SECOND
+	MOVQ    job_pointers+8(JOB), THIRD
+	TESTQ   BP, BP
+	JZ      callWithSignature
+	MOVQ    0(BP), X0
+	MOVQ    8(BP), X1
+	TESTQ   SECOND, SECOND
+	CMOVQEQ 8(BP), SECOND
+	ADDQ    $24, BP
+
+callWithSignature:
+	MOVL  $const_unwritten, job_gave+32(JOB)
+	MOVL  $const_unwritten, job_gave+48(JOB)
+	CALL  FUNCTION
+	MOVSS X0, job_gave+0(JOB)
+	MOVQ  AX, job_gave+16(JOB)
+	MOVQ  job_wanted(JOB), AX
+	MOVL  (AX), AX
+	JMP   store
+
+loadPlain:
 	MOVQ  BX, INTEGER
 	INCQ  BX
 	TESTQ BP, BP

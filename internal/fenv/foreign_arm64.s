@@ -63,6 +63,8 @@ begin:
 
 choose:
 	MOVD job_integer(JOB), R0
+	MOVD job_wanted(JOB), R1
+	ORR  R1, R0
 	ORR  SIGNALS, R0
 	ORR  ARGS, R0
 	AND  $7, LEFT, R1
@@ -83,6 +85,32 @@ scalar:
 	MOVW ZR, (ERRNO)
 
 load:
+	MOVD  job_wanted(JOB), R0
+	CBZ   R0, loadPlain
+	FMOVD INDEX, F0
+	ADD   $1, INDEX
+	MOVD  job_pointers+0(JOB), R0
+	MOVD  job_pointers+8(JOB), R1
+	CBZ   ARGS, callWithSignature
+	FMOVD 0(ARGS), F0
+	FMOVD 8(ARGS), F1
+	MOVD  8(ARGS), R2
+	CMP   $0, R0
+	CSEL  EQ, R2, R0, R0
+	ADD   $24, ARGS
+
+callWithSignature:
+	MOVD  $const_unwritten, R2
+	MOVW  R2, job_gave+32(JOB)
+	MOVW  R2, job_gave+48(JOB)
+	CALL  (FUNCTION)
+	FMOVS F0, job_gave+0(JOB)
+	MOVD  R0, job_gave+16(JOB)
+	MOVD  job_wanted(JOB), R0
+	MOVWU (R0), R0
+	B     store
+
+loadPlain:
 	MOVD  INDEX, R0
 	ADD   $1, INDEX
 	CBZ   ARGS, call

@@ -182,6 +182,8 @@ func (j *Judge) example(f *found, i int) results.Example {
 	}
 	if f.describe != nil {
 		f.describe(i, &e)
+	} else if j.rules.isIntegerPart {
+		e.Note = j.rules.wholeNote(j.b.ArgsAt(i), j.mode)
 	}
 	return e
 }

@@ -71,10 +71,10 @@ func New(suite *suites.Suite, plan results.Plan, candidate, reference session.In
 		spare: block.NewOutputs(), args: make([]block.Args, block.Size),
 	}
 	j.rules.AnyNaN, j.rules.FromOracle = plan.Policy.NaN == results.AnyNaN, reference.Exact
-	j.rules.Environment = plan.Environment
 	if InAllUnits(plan.Policy) {
 		j.measures = new(kernel.Measures)
 	}
+	j.rules.Environment, j.rules.NarrowLong = plan.Environment, candidate.HasNarrowLong()
 	var sets []ranges.Set
 	for _, l := range plan.Policy.Limits {
 		sets = append(sets, l.Inputs)

@@ -37,6 +37,10 @@ func Neighbours(suite *suites.Suite) (list []block.Args) {
 		for k := range spec.Args {
 			all[k], ordinary[k] = bitsOf(x), bitsOf(2.5)
 		}
+		if len(spec.Args) > 1 && spec.Args[1] != suites.Float32 {
+			list = append(list, block.Args{all[0], 3})
+			continue
+		}
 		list = append(list, all)
 		for k := 0; k < len(spec.Args) && len(spec.Args) > 1; k++ {
 			one := ordinary

@@ -19,12 +19,13 @@ import (
 // depend on them. It returns notes on what cannot be judged.
 func Resolve(suite *suites.Suite, plan *results.Plan, inputs ranges.Set, candidate, reference session.Info) (notes []string, err error) {
 	policy := &plan.Policy
+	notes = resolvePart(plan)
 	for _, info := range []session.Info{candidate, reference} {
 		if err := resolveDigests(policy, inputs, info); err != nil {
 			return nil, err
 		}
 	}
-	if policy.NaN != "" && !number.Of(plan.Suite.Result).IsFloat() && reference.Digests == nil && candidate.Digests == nil {
+	if policy.NaN != "" && plan.Suite.Results == nil && !number.Of(plan.Suite.Result).IsFloat() && reference.Digests == nil && candidate.Digests == nil {
 		notes = append(notes, fmt.Sprintf("--nan has no effect on %s, whose results are never NaN", suite.Name()))
 	}
 	if policy.NaN == "" {

@@ -16,6 +16,7 @@ type Rules struct {
 	Limit       *results.Limit // nil when bits must be equal
 	AnyNaN      bool           // any NaN stands for any other
 	FromOracle  bool           // so another result passes too where C or IEEE 754 leaves a choice
+	NarrowLong  bool           // the candidate's long has 32 bits
 	Environment results.Environment
 	Mode        ranges.Mode // only a limit's Standard needs it
 
@@ -23,11 +24,13 @@ type Rules struct {
 	args    []*number.Format
 	result  *number.Format
 	scratch *scratch
+
+	isIntegerPart bool
 }
 
 // NewRules returns the strictest rules for a function.
 func NewRules(suite *suites.Suite) Rules {
-	r := Rules{suite: suite, result: number.Of(suite.Spec().Result)}
+	r := Rules{suite: suite, result: number.Of(suite.Spec().Result), isIntegerPart: IsIntegerPart(suite.Spec())}
 	for _, t := range suite.Spec().Args {
 		r.args = append(r.args, number.Of(t))
 	}
@@ -73,7 +76,7 @@ func (r *Rules) One(args block.Args, got uint32, t Truth) Verdict {
 
 func (r *Rules) underLimit(args block.Args, got uint32, t Truth) Verdict {
 	v := Verdict{Error: -1, Differs: got != t.Want, Misrounded: got != t.Want}
-	if r.FromOracle && (v.Differs && r.suite.Allows(args, got) || r.Environment.FlushToZero && r.flushesRightly(got, t)) {
+	if r.FromOracle && (v.Differs && (r.suite.Allows(args, got) || r.beyondLong(args)) || r.Environment.FlushToZero && r.flushesRightly(got, t)) {
 		v.Misrounded = false
 		return v
 	}
@@ -114,6 +117,8 @@ func (r *Rules) underLimit(args block.Args, got uint32, t Truth) Verdict {
 		v.Kind = results.NumberForInfinity
 	case f.IsInf(got):
 		v.Kind = results.InfinityForNumber
+	case r.isIntegerPart:
+		v.Kind = results.StepsKind(steps)
 	case r.Limit != nil && r.Limit.Faithful && isNeighbour(got, t):
 	case r.Limit != nil && !r.Limit.Faithful && v.Error >= 0 && r.within(args, got, t, offset, above, ulp):
 	case f.IsZero(got) && f.IsTiny(t.Want):

@@ -103,7 +103,7 @@ func within(folder, path string) string {
 // checksOf returns a check for each function of an entry, and the functions that "all" skips. It notes what is wrong with the entry.
 func (f *File) checksOf(ctx context.Context, e Entry) (checks []Check, skipped []string) {
 	all := e.isAll()
-	add := func(function string) error {
+	addPart := func(function string) error {
 		c, err := e.check(ctx, function)
 		if err != nil {
 			return err
@@ -113,6 +113,20 @@ func (f *File) checksOf(ctx context.Context, e Entry) (checks []Check, skipped [
 		}
 		c.Optional = all
 		checks = append(checks, c)
+		return nil
+	}
+	add := func(function string) error {
+		suite, err := suites.Lookup(function)
+		if err != nil || e.has("own") || len(suite.Parts()) == 1 {
+			return addPart(function)
+		}
+		before := len(checks)
+		for _, part := range suite.Parts() {
+			if err := addPart(part.Name()); err != nil {
+				checks = checks[:before]
+				return err
+			}
+		}
 		return nil
 	}
 	for _, function := range e.Functions {
@@ -187,8 +201,9 @@ func (e Entry) check(ctx context.Context, function string) (c Check, err error) 
 
 // settings returns the entry's options, with the function's C name in place of {function} except under some keys.
 func (e Entry) settings(function string, except ...string) (*option.Settings, error) {
+	recorded := function // each part has a recording of its own
 	if suite, err := suites.Lookup(function); err == nil && !e.has("own") {
-		function = suite.Name()
+		function, recorded = suite.Spec().CName(), suite.Name()
 	}
 	settings := new(option.Settings)
 	for _, name := range option.Names() { // for their defaults
@@ -200,7 +215,9 @@ func (e Entry) settings(function string, except ...string) (*option.Settings, er
 		}
 		var texts []string
 		for _, word := range s.Values {
-			if !slices.Contains(except, s.Key) {
+			if !slices.Contains(except, s.Key) && strings.HasPrefix(word.Text, "file:") {
+				word.Text = strings.ReplaceAll(word.Text, "{function}", recorded)
+			} else if !slices.Contains(except, s.Key) {
 				word.Text = strings.ReplaceAll(word.Text, "{function}", function)
 			}
 			texts = append(texts, word.Text)

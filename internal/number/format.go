@@ -32,8 +32,10 @@ var (
 	Int32   = Integer("int32", 32, true, 0)
 	Uint32  = Integer("uint32", 32, false, 0)
 	Fixed   = Integer("fixed16.16", 32, true, 16)
+	Int64   = Integer("int64", 64, true, 0)
+	Uint64  = Integer("uint64", 64, false, 0)
 
-	formats = []*Format{Float32, Float64, Int32, Uint32, Fixed}
+	formats = []*Format{Float32, Float64, Int32, Uint32, Fixed, Int64, Uint64}
 )
 
 // Float returns the floating-point format of a width and a precision.
@@ -76,7 +78,7 @@ func Names() (names []string) {
 // IsFloat reports whether the format has an exponent, infinities and NaNs.
 func (f *Format) IsFloat() bool { return f.Precision > 0 }
 
-// Value returns the number that bits stand for.
+// Value returns the number that bits stand for. That of a 64-bit integer may be rounded.
 func (f *Format) Value(bits uint64) float64 {
 	if f == Float32 {
 		return float64(math.Float32frombits(uint32(bits)))
@@ -85,8 +87,13 @@ func (f *Format) Value(bits uint64) float64 {
 }
 
 func (f *Format) decode(bits uint64) float64 {
-	if f == Float64 {
+	switch f {
+	case Float64:
 		return math.Float64frombits(bits)
+	case Int64:
+		return float64(int64(bits))
+	case Uint64:
+		return float64(bits)
 	}
 	if !f.IsFloat() {
 		return float64(f.Position(uint32(bits))) * powerOfTwo(f.MinExp)

@@ -36,6 +36,10 @@ var meanings = map[string]string{
 	"-2147483648": "int_min int32_min minint32 i32::min typemin(int32)",
 	"4294967295":  "uint_max uint32_max maxuint32 u32::max typemax(uint32)",
 
+	"9223372036854775807":  "llong_max int64_max maxint64 i64::max typemax(int64)",
+	"-9223372036854775808": "llong_min int64_min minint64 i64::min typemin(int64)",
+	"18446744073709551615": "ullong_max uint64_max maxuint64 u64::max typemax(uint64)",
+
 	pi:           "pi π m_pi",
 	"2*" + pi:    ".tau",
 	pi + "/2":    "m_pi_2 frac_pi_2",
@@ -91,10 +95,10 @@ func meaningOf(name string) string {
 const untyped, whole = 0, 1
 
 // casts gives the type that a conversion such as float32(1.5) makes.
-var casts = map[string]int{"float32": 32, "float64": 64, "int32": whole, "uint32": whole}
+var casts = map[string]int{"float32": 32, "float64": 64, "int32": whole, "uint32": whole, "int64": whole, "uint64": whole}
 
 // suffixes gives the type of a literal by its end. Where one ends another, the longer comes first.
 var suffixes = []struct {
 	text string
 	kind int
-}{{"f32", 32}, {"f64", 64}, {"f", 32}, {"i32", whole}, {"u32", whole}, {"u64", whole}, {"ull", whole}, {"ul", whole}, {"u", whole}, {"l", untyped}}
+}{{"f32", 32}, {"f64", 64}, {"f", 32}, {"i32", whole}, {"u32", whole}, {"i64", whole}, {"u64", whole}, {"ull", whole}, {"ll", whole}, {"ul", whole}, {"u", whole}, {"l", untyped}}

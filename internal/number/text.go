@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/big"
 	"strconv"
 	"strings"
 )
@@ -14,8 +15,13 @@ func (f *Format) Hex(bits uint64) string { return fmt.Sprintf("%0*x", f.Bits/4, 
 // Decimal returns the shortest decimal that reads back as bits. A fixed-point value gets a float64's digits, which show
 // the side of a decimal boundary that it is on.
 func (f *Format) Decimal(bits uint64) string {
-	if f.IsFloat() {
+	switch {
+	case f.IsFloat():
 		return strconv.FormatFloat(f.Value(bits), 'g', -1, max(f.Bits, 32))
+	case f == Int64:
+		return strconv.FormatInt(int64(bits), 10)
+	case f == Uint64:
+		return strconv.FormatUint(bits, 10)
 	}
 	return strconv.FormatFloat(f.Value(bits), 'f', -1, 64)
 }
@@ -117,7 +123,12 @@ func (r *Reading) setFloat(v value) error {
 
 func (r *Reading) setInteger(v value) error {
 	f := r.format
-	if v.special == "" {
+	if v.special == "" && f.Bits == 64 {
+		if n, ok := v.integer(); ok && (f == Int64 && n.IsInt64() || f == Uint64 && n.IsUint64()) {
+			r.Bits = new(big.Int).And(n, new(big.Int).SetUint64(math.MaxUint64)).Uint64()
+			return nil
+		}
+	} else if v.special == "" {
 		x, _ := v.round(64)
 		units := math.Ldexp(x, -f.MinExp)
 		if f.MinExp < 0 {

@@ -64,6 +64,18 @@ func (v value) exact() *big.Rat {
 	return ratio
 }
 
+// integer returns a finite value with its sign, if it is whole.
+func (v value) integer() (n *big.Int, ok bool) {
+	exact := v.exact()
+	if exact == nil || !exact.IsInt() {
+		return nil, false
+	}
+	if v.negative {
+		return new(big.Int).Neg(exact.Num()), true
+	}
+	return exact.Num(), true
+}
+
 // fit says how well x, a float of a width, holds the magnitude.
 func (v value) fit(x float64, width int) Fit {
 	if math.IsInf(x, 0) {

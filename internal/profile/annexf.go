@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"sync"
 
 	"everyfloat.example/everyfloat/internal/number"
@@ -44,15 +45,15 @@ type specials struct {
 
 var specialsOf = sync.OnceValue(func() map[string]specials {
 	return map[string]specials{
-		"acos acospi":    {more: point(1), less: zeros},
-		"erfc":           {less: zeros},
-		"log log2 log10": {more: point(1)},
-		"acosh":          {more: point(1)},
-		"lgamma":         {more: multiples(-lastMultiple, 1, 2), thinned: true},
-		"tgamma":         {more: multiples(-lastMultiple, 1, 0), thinned: true},
-		"cospi":          {more: multiples(0.5-lastMultiple, 1, lastMultiple), thinned: true},
-		"sinpi":          {more: multiples(-lastMultiple, 1, lastMultiple).Union(hugeIntegers), thinned: true},
-		"tanpi":          {more: multiples(-lastMultiple, 0.5, lastMultiple).Union(hugeIntegers), thinned: true},
+		"acos acospi":     {more: point(1), less: zeros},
+		"erfc":            {less: zeros},
+		"log log2 log10":  {more: point(1)},
+		"acosh":           {more: point(1)},
+		"lgamma lgamma_r": {more: multiples(-lastMultiple, 1, 2), thinned: true},
+		"tgamma":          {more: multiples(-lastMultiple, 1, 0), thinned: true},
+		"cospi":           {more: multiples(0.5-lastMultiple, 1, lastMultiple), thinned: true},
+		"sinpi":           {more: multiples(-lastMultiple, 1, lastMultiple).Union(hugeIntegers), thinned: true},
+		"tanpi":           {more: multiples(-lastMultiple, 0.5, lastMultiple).Union(hugeIntegers), thinned: true},
 	}
 })
 
@@ -68,7 +69,11 @@ func specialInputs(s *suites.Suite) ranges.Set {
 	isPow, isPowr, arity := among(s, "pow"), among(s, "powr"), len(s.Spec().Args)
 	isSpecial := func(index uint64) (special bool) {
 		args := s.Args(index)
-		for _, arg := range args[:arity] {
+		for k, arg := range args[:arity] {
+			if s.Spec().Args[k] != suites.Float32 {
+				special = special || arg == 0
+				continue
+			}
 			if signallingNaNs.Contains(arg) {
 				return false
 			}
@@ -109,7 +114,7 @@ func asPrescribed(inputs ranges.Set) results.Limit {
 func annexF(plan *runner.Plan) error {
 	s := plan.Suite
 	spec := s.Spec()
-	if spec.Result != suites.Float32 && !among(s, "ilogb") || slices.ContainsFunc(spec.Args, func(t suites.Type) bool { return t != suites.Float32 }) {
+	if strings.Contains(spec.Function, "_to_") || spec.Args[0] != suites.Float32 {
 		return uncovered("it covers functions of float32 values, and %s is a conversion", s.Name())
 	}
 	if plan.Symmetry = false; !among(s, "add sub mul div fma") { // which Annex F wants correctly rounded

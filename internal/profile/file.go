@@ -161,7 +161,7 @@ func parseRange(text string, suite *suites.Suite) (ranges.Set, error) {
 // scope returns where the rule holds for a suite, if it does. A rule for all functions passes over those that lack its
 // ranges.
 func (s selector) scope(suite *suites.Suite) (scope results.Scope, holds bool, err error) {
-	if len(s.functions) > 0 && !slices.Contains(s.functions, suite.Name()) {
+	if len(s.functions) > 0 && !slices.Contains(s.functions, suite.Name()) && !slices.Contains(s.functions, suite.Spec().CName()) {
 		return scope, false, nil
 	}
 	var intervals []ranges.Interval

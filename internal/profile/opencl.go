@@ -12,24 +12,29 @@ var openCLLimits = map[string]float64{
 	"add sub mul fma fmod remainder fmin fmax": 0,
 	"ceil floor trunc round rint fabs logb":    0,
 	"fdim copysign nextafter ilogb":            0,
+	"ldexp frexp modf remquo":                  0,
 	"cbrt rsqrt log1p":                         2,
 	"div recip":                                2.5,
 	"sqrt exp exp2 exp10 expm1 log log2 log10": 3,
 	"sin cos asin acos sinh cosh asinh acosh":  4,
-	"hypot sinpi cospi":                        4,
+	"hypot sinpi cospi sincos":                 4,
 	"tan atan tanh atanh asinpi acospi atanpi": 5,
 	"atan2 atan2pi tanpi":                      6,
-	"pow powr erf erfc tgamma":                 16,
+	"pow pown powr rootn erf erfc tgamma":      16,
 }
 
 func openCL(plan *runner.Plan) error {
 	// A conversion has a form for each mode, so it gets no allowance. The casts are convert_int_sat and convert_uint_sat.
-	if among(plan.Suite, "i32_to_f32 u32_to_f32 f32_to_i32_arm f32_to_i32_wasm f32_to_u32_arm f32_to_u32_wasm") {
+	if among(plan.Suite, "i32_to_f32 u32_to_f32 f32_to_i32_arm f32_to_i32_wasm f32_to_u32_arm f32_to_u32_wasm") ||
+		among(plan.Suite, "i64_to_f32 u64_to_f32 f32_to_i64_arm f32_to_i64_wasm f32_to_u64_arm f32_to_u64_wasm") {
 		return nil
 	}
 	ulp, ok := lookup(openCLLimits, plan.Suite)
 	if !ok {
 		return uncovered("OpenCL sets no limit for %s", plan.Suite.Name())
+	}
+	if among(plan.Suite, "remquo.quotient") {
+		plan.Notes = append(plan.Notes, "OpenCL wants 7 bits of remquof's quotient, and only the 3 that C wants were checked")
 	}
 	if plan.Reference != nil && !session.TraitsOf(plan.Reference).Oracle && ulp == 0 {
 		plan.Notes = append(plan.Notes, "what OpenCL allows for subnormals and in directed modes can only be judged against exact, so a mismatch may conform")

@@ -149,7 +149,7 @@ func faithful(plan *runner.Plan) error {
 func among(s *suites.Suite, names string) bool {
 	return slices.ContainsFunc(strings.Fields(names), func(name string) bool {
 		named, err := suites.Lookup(name)
-		return err == nil && named.Name() == s.Name()
+		return err == nil && (named.Name() == s.Name() || named.Name() == s.Spec().CName())
 	})
 }
 

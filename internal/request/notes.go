@@ -29,8 +29,12 @@ func (r Request) notes(suite *suites.Suite) []string {
 		}
 	}
 	for _, held := range r.held() {
-		_, text, _ := strings.Cut(held, "=")
-		if reading, err := number.Float32.Read(text, number.BareBits); err == nil {
+		name, text, _ := strings.Cut(held, "=")
+		format := number.Float32
+		if strings.EqualFold(strings.TrimSpace(name), "n") {
+			format = number.Of(suite.Spec().Args[1])
+		}
+		if reading, err := format.Read(text, number.BareBits); err == nil {
 			add("--fix", reading)
 		}
 	}

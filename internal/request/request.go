@@ -75,16 +75,22 @@ var errNoCandidate = engine.InField("impl", errors.New("--impl is required: name
 // All reports whether the request is for every function to which it applies.
 func (r Request) All() bool { return slices.Equal(r.Functions, []string{"all"}) && r.Own == "" }
 
-// Plans returns, function by function, a plan for each candidate. It also names the functions that "all" skips.
+// Plans returns, function by function and part by part, a plan for each candidate. It also names the functions that "all" skips.
 func (r Request) Plans(ctx context.Context) (plans []engine.Plan, skipped []string, err error) {
 	add := func(function string) error {
 		suite, err := r.Suite(function)
 		if err != nil {
 			return err
 		}
-		each, err := r.plansOf(ctx, suite)
-		plans = append(plans, each...)
-		return err
+		var all []engine.Plan
+		for _, part := range suite.Parts() {
+			each, err := r.plansOf(ctx, part)
+			if all = append(all, each...); err != nil {
+				return err
+			}
+		}
+		plans = append(plans, all...)
+		return nil
 	}
 	if r.All() {
 		skipped, err = ForAll(add)
@@ -102,17 +108,26 @@ func (r Request) Plans(ctx context.Context) (plans []engine.Plan, skipped []stri
 // applicable, unless that is every one.
 func ForAll(plan func(function string) error) (skipped []string, err error) {
 	var firstRefusal error
-	for _, suite := range suites.All() {
-		if err := plan(suite.Name()); errors.Is(err, ErrNotApplicable) {
-			skipped, firstRefusal = append(skipped, suite.Name()), cmp.Or(firstRefusal, err)
+	names := FunctionNames()
+	for _, name := range names {
+		if err := plan(name); errors.Is(err, ErrNotApplicable) {
+			skipped, firstRefusal = append(skipped, name), cmp.Or(firstRefusal, err)
 		} else if err != nil {
 			return nil, err
 		}
 	}
-	if len(skipped) == len(suites.All()) {
+	if len(skipped) == len(names) {
 		return nil, firstRefusal
 	}
 	return skipped, nil
+}
+
+// FunctionNames returns the C name of each built-in function once.
+func FunctionNames() (names []string) {
+	for _, suite := range suites.All() {
+		names = append(names, suite.Spec().CName())
+	}
+	return slices.Compact(names)
 }
 
 // Plan returns the first candidate's plan for a suite, in place of the request's functions. Without ranges or a profile
@@ -151,7 +166,7 @@ func (r Request) plansOf(ctx context.Context, suite *suites.Suite) (plans []engi
 		}
 	}
 	// Among several functions some have no order, and their values must still be checked. Their results have a note.
-	if r.Monotonic && !r.All() && len(r.Functions) <= 1 && !hasOrder(suite, common.Ranges) {
+	if r.Monotonic && !r.All() && len(r.Functions) <= 1 && suite.Spec().Results == nil && !hasOrder(suite, common.Ranges) {
 		return nil, engine.InField("monotonic", fmt.Errorf("the order of %s is not known on any of these inputs, so --monotonic would check nothing", suite.Spec()))
 	}
 	common.Notes = r.notes(suite)

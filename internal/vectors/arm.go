@@ -32,7 +32,7 @@ var armFormat = lineFormat{
 var (
 	armOperands = []string{"op1", "op2", "op3"}
 	armIgnored  = []string{"errno_in", "wrongresult", "wrongstatus", "wrongerrno"}
-	armKeys     = slices.Concat([]string{"func", "result", "status", "maybestatus", "errno", "error", "maybeerror"}, armOperands, armIgnored)
+	armKeys     = slices.Concat([]string{"func", "result", "res2", "status", "maybestatus", "errno", "error", "maybeerror"}, armOperands, armIgnored)
 
 	armStatus = map[string]block.Flags{"i": block.Invalid, "z": block.DivideByZero, "o": block.Overflow, "u": block.Underflow, "x": 0}
 	armErrors = map[string]block.Flags{
@@ -82,6 +82,14 @@ func (p *parser) readArm(line string) (c draft, err error) {
 		if err := c.setArmResult(result); err != nil {
 			return c, err
 		}
+	}
+	if second, ok := keys["res2"]; ok && len(resultTypes(c.suite)) < 2 {
+		return c, fmt.Errorf("%s has one result, so there is no use for res2", c.suite.Name())
+	} else if ok {
+		if err := c.setSecond(second, armValue); err != nil {
+			return c, err
+		}
+		c.second.anyNaN = true
 	}
 	return c, c.setArmSignals(keys)
 }

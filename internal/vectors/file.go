@@ -170,7 +170,7 @@ func (p *parser) readLines(format lineFormat) error {
 func (p *parser) take(line int, c *draft, err error) error {
 	if err == nil {
 		c.line = int32(line)
-		p.cases = append(p.cases, c.testCase)
+		p.cases = append(p.cases, c.cases()...)
 		p.remarks.add(line, c)
 	} else if reason, ok := errors.AsType[skip](err); ok {
 		p.skipped.add(line, reason)

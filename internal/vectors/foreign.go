@@ -13,9 +13,9 @@ import (
 // foreignFunctions are real ones, of C, POSIX, IEEE 754 and common libraries, that have no suite. They are skipped however
 // near they come to a name that has one.
 var foreignFunctions = strings.Fields(`
-	sincos sincospi j0 j1 jn y0 y1 yn i0 i1 gamma lgamma_r lgammaf_r digamma erfinv erfcinv erfcx pow10 logp1
-	sind cosd tand sec csc cot sinc pown rootn compound compoundn frexp ldexp modf scalb scalbn scalbln significand
-	llogb lrint llrint lround llround fromfp ufromfp remquo drem nexttoward
+	sincospi j0 j1 jn y0 y1 yn i0 i1 gamma lgammal_r digamma erfinv erfcinv erfcx pow10 logp1
+	sind cosd tand sec csc cot sinc scalb scalbln significand
+	llogb fromfp ufromfp drem nexttoward
 	fminmag fmaxmag fminimum_num fmaximum_num fminimum_mag fmaximum_mag fminimum_mag_num fmaximum_mag_num
 	isnan isinf isfinite isnormal signbit fpclassify cabs carg creal cimag conj cproj rred
 	logaddexp logaddexp2 deg2rad rad2deg square spacing silu gelu relu elu mish sign rand norm`)
@@ -39,7 +39,7 @@ func (p *parser) isForeign(name string) bool {
 
 func (p *parser) isForeignInC(name string) bool {
 	bare := typeSuffix().ReplaceAllString(name, "")
-	// Arm tests each result of a function by its own name, as in sincosf_sinf.
+	// Arm tests each result of a function by its own name, as in sincospif_sinf.
 	first, _, _ := strings.Cut(name, "_")
 	for _, stem := range []string{name, bare, first, typeSuffix().ReplaceAllString(first, "")} {
 		if slices.Contains(foreignFunctions, stem) {
@@ -48,7 +48,7 @@ func (p *parser) isForeignInC(name string) bool {
 	}
 	isOurs := func(stem string) bool { suite := p.lookup(stem); return suite != nil && suite.Name() == stem+"f" }
 	isComplex := func(stem string) bool { return strings.HasPrefix(stem, "c") && isOurs(stem[1:]) }
-	return isOurs(bare) || isComplex(name) || isComplex(bare)
+	return isOurs(bare) || first != name && isOurs(first) && len(p.lookup(first).Parts()) > 1 || isComplex(name) || isComplex(bare)
 }
 
 // isSlip reports whether a name is within two letters of a function's, so that its cases were probably meant to be run.
@@ -56,7 +56,9 @@ func (p *parser) isSlip(name string) bool {
 	slip, seen := p.slips[name]
 	if !seen {
 		slip = name == "" || slices.ContainsFunc(suites.All(), func(s *suites.Suite) bool {
-			return min(levenshtein.ComputeDistance(name, s.Name()), levenshtein.ComputeDistance(name+"f", s.Name())) <= 2
+			return slices.ContainsFunc([]string{s.Name(), s.Spec().CName()}, func(ours string) bool {
+				return min(levenshtein.ComputeDistance(name, ours), levenshtein.ComputeDistance(name+"f", ours)) <= 2
+			})
 		})
 		p.slips[name] = slip
 	}

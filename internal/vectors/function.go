@@ -16,6 +16,7 @@ import (
 // otherNames are TestFloat's and NumPy's names for our functions. TestFloat raises inexact for roundToInt only on request.
 var otherNames = map[string]string{
 	"f32_roundtoint": "nearbyintf", "arcsin": "asinf", "arccos": "acosf", "arctan": "atanf", "arctan2": "atan2f",
+	"sincosf_sinf": "sincosf.sin", "sincosf_cosf": "sincosf.cos", // Arm's
 	"arcsinh": "asinhf", "arccosh": "acoshf", "arctanh": "atanhf",
 }
 
@@ -41,7 +42,9 @@ func (p *parser) named(name string) (*suites.Suite, error) {
 		return nil, fmt.Errorf("%w (everyfloat list shows the functions; # before a line leaves it out)", err)
 	case suite == nil:
 		return nil, skipFunction
-	case p.asked != nil && p.asked.Name() != suite.Name():
+	case p.asked == suites.LgammaR && suite == suites.Lgamma: // whose lines often have the sign
+		return p.asked, nil
+	case p.asked != nil && p.asked.Name() != suite.Name() && !slices.Contains(p.asked.Parts(), suite):
 		return nil, skipFunction
 	default:
 		return suite, nil
@@ -109,9 +112,13 @@ func (c *draft) setArgs(texts []string, read reader) error {
 
 // setWant reads a case's expected result.
 func (c *draft) setWant(text string, read reader) error {
-	r, err := read(text, c.suite.Spec().Result)
+	t := resultTypes(c.suite)[0]
+	r, err := read(text, t)
 	if err != nil {
 		return err
+	}
+	if t == suites.Int64 || t == suites.Uint64 {
+		c.second = &testCase{expected: true, want: uint32(r.Bits >> 32)}
 	}
 	c.expected, c.want, c.anyNaN = true, uint32(r.Bits), strings.Contains(text, "nan")
 	c.remarkOn(r, roundedResult, "the result")

@@ -52,9 +52,14 @@ func (p *parser) readGlibc(line string) (c draft, err error) {
 	if !ok || len(outputs) == 0 {
 		return c, errGlibcShape
 	}
-	// A second output is the sign that lgamma leaves in signgam.
 	if err := c.setWant(outputs[0], value); err != nil {
 		return c, err
+	}
+	// For lgamma a second output is the sign that it leaves in signgam.
+	if len(resultTypes(c.suite)) > 1 && len(outputs) > 1 && outputs[1] != "ignore" {
+		if err := c.setSecond(outputs[1], value); err != nil {
+			return c, err
+		}
 	}
 	if err := c.setArgs(inputs, value); err != nil {
 		return c, err

@@ -52,7 +52,9 @@ func (j *batchJudge) judge(tc *testCase, mode ranges.Mode, at int) {
 			flaws = append(flaws, flaw{results.Position, fmt.Sprintf("it gave %08x at another place in the vector", moved)})
 		}
 	}
-	if j.plan.Policy.Flags {
+	if j.plan.Policy.Flags && tc.suite.Spec().Part > 0 {
+		j.note(judge.FlagsOfParts)
+	} else if j.plan.Policy.Flags {
 		flaws = append(flaws, j.signals(tc, call, at)...)
 	} else if tc.hasSignals {
 		j.note("the file's exception flags were not checked (--flags checks them)")
@@ -113,6 +115,9 @@ func (j *batchJudge) callOf(tc *testCase, mode ranges.Mode, at int) call {
 		c.Truth, j.rules.AnyNaN = judge.TruthAt(j.truth, mode, at), nan != results.NaNBits
 	} else if tc.hasAlso && c.Got == tc.also {
 		c.Want = tc.also
+	} else if judge.IsIntegerPart(tc.suite.Spec()) && (tc.want == j.truth.Bits[mode][at] || tc.suite.Allows(tc.args, tc.want)) {
+		// The file has one of the results that C allows, and so would pass the others.
+		c.Want, j.rules.FromOracle = j.truth.Bits[mode][at], true
 	}
 	return c
 }
@@ -181,10 +186,11 @@ func (j *batchJudge) report(tc *testCase, call call, f flaw) {
 		return
 	}
 	t := tc.suite.Spec().Result
+	_, got := tc.suite.Output(call.Got)
 	j.Examples = append(j.Examples, Mismatch{
 		Line: int(tc.line), Function: tc.suite.Name(), Mode: call.Mode, Kind: f.kind, Note: f.note,
 		Input: tc.input(), InputDecimal: tc.join(suites.Type.Decimal, ", "),
-		Got: t.Hex(uint64(call.Got)), GotDecimal: t.Decimal(uint64(call.Got)),
+		Got: t.Hex(uint64(call.Got)), GotDecimal: got,
 		Want: t.Hex(uint64(call.Want)), WantDecimal: t.Decimal(uint64(call.Want)),
 	})
 }

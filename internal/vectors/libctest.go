@@ -47,9 +47,17 @@ func (p *parser) readLibcTest(line string) (c draft, err error) {
 	for i := range fields {
 		fields[i] = strings.TrimSpace(fields[i])
 	}
-	arity := len(c.suite.Spec().Args)
-	if hasSign := c.suite == suites.Lgamma && len(fields) == arity+5; len(fields) != arity+4 && !hasSign {
-		return c, fmt.Errorf("%w; that is %d fields for %s, and the line has %d", errLibcTestShape, arity+4, c.suite.Name(), len(fields))
+	// Each result of a function in parts has a field, and a float32 has another for its error.
+	arity, types := len(c.suite.Spec().Args), resultTypes(c.suite)
+	hasError := func(t suites.Type) bool { return t == suites.Float32 || len(c.suite.Parts()) == 1 }
+	count := arity + 2
+	for _, t := range types {
+		if count++; hasError(t) {
+			count++
+		}
+	}
+	if hasSign := c.suite == suites.Lgamma && len(fields) == count+1; len(fields) != count && !hasSign {
+		return c, fmt.Errorf("%w; that is %d fields for %s, and the line has %d", errLibcTestShape, count, c.suite.Name(), len(fields))
 	}
 	if err := c.setMode(fields[0]); err != nil {
 		return c, err
@@ -60,23 +68,29 @@ func (p *parser) readLibcTest(line string) (c draft, err error) {
 	if err := c.setWant(fields[1+arity], value); err != nil {
 		return c, err
 	}
-	above, err := strconv.ParseFloat(fields[2+arity], 64)
-	if err != nil {
-		return c, fmt.Errorf("the error in ULP, %q, is not a number", fields[2+arity])
+	if hasError(types[0]) {
+		err = c.setResidual(fields[2+arity])
 	}
-	c.setResidual(above)
+	if err == nil && len(types) > 1 {
+		if err = c.setSecond(fields[3+arity], value); err == nil && hasError(types[1]) {
+			err = c.second.setResidual(fields[4+arity])
+		}
+	}
+	if err != nil {
+		return c, err
+	}
 	return c, c.setLibcTestFlags(fields[len(fields)-1])
 }
 
 // skipFloat64Header skips all of a file such as asin.h if any of its values is too wide. A header has one type, and the
 // results and flags of a float64's do not hold for a float32 even where the values fit.
 func (p *parser) skipFloat64Header() {
-	if p.format != libcTestName || len(p.cases) == 0 || slices.Contains(p.wordsOfName(), p.function.Name()) {
+	if p.format != libcTestName || len(p.cases) == 0 || strings.Contains("_"+strings.Join(p.wordsOfName(), "_")+"_", "_"+p.function.Name()+"_") {
 		return
 	}
 	wide := slices.ContainsFunc(p.skipped, func(s Skip) bool { return s.Reason == string(skipType) })
 	if wide || p.remarks[roundedArgument].lines+p.remarks[roundedResult].lines > 0 {
-		for _, c := range p.cases {
+		for _, c := range slices.CompactFunc(p.cases, func(a, b testCase) bool { return a.line == b.line }) {
 			p.skipped.add(int(c.line), skipFormat)
 		}
 		p.cases, p.remarks = nil, remarks{}
@@ -84,7 +98,11 @@ func (p *parser) skipFloat64Header() {
 }
 
 // setResidual takes how far the expected result lies above the true value, in the result's own ULP.
-func (c *testCase) setResidual(above float64) {
+func (c *testCase) setResidual(text string) error {
+	above, err := strconv.ParseFloat(text, 64)
+	if err != nil {
+		return fmt.Errorf("the error in ULP, %q, is not a number", text)
+	}
 	beyond, magnitude := -above, c.want&^number.SignBit
 	if c.want >= number.SignBit {
 		beyond = above
@@ -95,6 +113,7 @@ func (c *testCase) setResidual(above float64) {
 	}
 	c.near, c.residual = c.want, float32(beyond)
 	c.measured = magnitude < number.Infinity && math.Abs(beyond) <= 1 && (magnitude > 0 || beyond >= 0)
+	return nil
 }
 
 // setLibcTestFlags is as lenient as libc-test's own harness, which does not look at errno.

@@ -23,6 +23,7 @@ const (
 type draft struct {
 	testCase
 	remarks [remarkKinds]string
+	second  *testCase // what the line expects of a second part
 }
 
 // remarkOn keeps what there is to say of a number, unless the line has a remark of that kind already.

@@ -63,15 +63,18 @@ func (c *checker) run(ctx context.Context, cases []testCase) error {
 		}
 		bySuite[suite] = append(bySuite[suite], &cases[i])
 	}
+	hasOthers := func(suite *suites.Suite) bool {
+		return slices.ContainsFunc(order, func(other *suites.Suite) bool { return other.Spec().CName() != suite.Spec().CName() })
+	}
 	var suggestions symbols.Suggestions
 	for _, suite := range order {
 		for batch := range slices.Chunk(bySuite[suite], batchSize) {
 			err := c.runAroundFaults(ctx, batch)
-			if errors.Is(err, session.ErrLacks) && len(order) > 1 {
+			if errors.Is(err, session.ErrLacks) && hasOthers(suite) {
 				for _, tc := range batch {
 					c.Skips.add(int(tc.line), skip("the candidate lacks "+suite.Name()))
 				}
-				suggestions.Add(suite.Name(), err.Error())
+				suggestions.Add(suite.Spec().CName(), err.Error())
 			} else if err != nil {
 				return fmt.Errorf("%s: %w", c.Path, err)
 			}
@@ -147,7 +150,7 @@ func (c *checker) runBatch(ctx context.Context, cases []*testCase) error {
 		if j.info, j.got, err = observe(ctx, plan); err != nil {
 			return err
 		}
-		if modes == nil {
+		if j.rules.NarrowLong = j.info.HasNarrowLong(); modes == nil {
 			modes = j.info.Modes
 		}
 		if err := c.describe(suite, j.info); err != nil {

@@ -215,6 +215,14 @@ func (t *table) readRow(cells []string) (c draft, err error) {
 		if err := c.setWant(text, t.noting(&t.results, readWant)); err != nil {
 			return c, err
 		}
+		if parts := c.suite.Parts(); len(resultTypes(c.suite)) > 1 && (t.header != nil || cell(l.expected+1) == "") {
+			return c, fmt.Errorf("%s has two results: give both in a file with no header, or name the one that is meant, as %s or %s",
+				c.suite.Name(), parts[0].Name(), parts[1].Name())
+		} else if len(resultTypes(c.suite)) > 1 {
+			if err := c.setSecond(cell(l.expected+1), t.noting(&t.results, readWant)); err != nil {
+				return c, err
+			}
+		}
 	} else if t.header != nil && l.expected >= 0 {
 		c.remarks[noResult] = "there is no result, so exact gives it"
 	}
@@ -259,7 +267,8 @@ func (t *table) byPosition(suite *suites.Suite, cells []string) (layout, error) 
 	if len(cells) <= margin || strings.Join(cells[:margin], "") != "" {
 		return l, errors.New("its values do not start in the column where those of the first case do")
 	}
-	if first := t.first[margin:]; len(first) == arity+2 && len(first[arity+1]) <= 2 && isTestFloat(suite, first) {
+	results := len(resultTypes(suite))
+	if first := t.first[margin:]; results == 1 && len(first) == arity+2 && len(first[arity+1]) <= 2 && isTestFloat(suite, first) {
 		t.format, l.flags = testFloatFormat, margin+arity+1
 		if len(cells) != len(t.first) || !isTestFloat(suite, cells[margin:]) {
 			return l, fmt.Errorf("a TestFloat line for %s is %d words of hex bits, and then the flags", suite.Name(), arity+1)
@@ -267,7 +276,7 @@ func (t *table) byPosition(suite *suites.Suite, cells []string) (layout, error) 
 	} else if len(first) == arity+2 && len(cells) == len(t.first) && isFloat64Bits(cells[margin]) && isFloat64Bits(cells[margin+arity]) {
 		t.format = testFloatFormat
 		return l, skipFormat
-	} else if n := len(cells) - margin; n < arity || n > arity+1 {
+	} else if n := len(cells) - margin; n < arity || n > arity+results {
 		return l, fmt.Errorf("%s takes %s and perhaps an expected result, and the line has %s; a header row can name other columns",
 			suite.Name(), words.Plural(uint64(arity), "argument"), words.Plural(uint64(n), "value"))
 	}
@@ -276,7 +285,7 @@ func (t *table) byPosition(suite *suites.Suite, cells []string) (layout, error) 
 
 func isTestFloat(suite *suites.Suite, cells []string) bool {
 	spec := suite.Spec()
-	for i, t := range append(slices.Clone(spec.Args), spec.Result) {
+	for i, t := range slices.Concat(spec.Args, resultTypes(suite)) {
 		if _, ok := number.Of(t).ParseBits(cells[i]); !ok {
 			return false
 		}

@@ -67,8 +67,11 @@ type Order struct {
 func (o Order) terms() fields {
 	spec, e := o.Suite.Spec(), o.Environment
 	f := fields{
-		"function": spec.Function, "args": commas(spec.Args), "result": string(spec.Result),
+		"function": spec.CName(), "args": commas(spec.Args), "result": string(spec.Result),
 		"ftz": flag(e.FlushToZero), "daz": flag(e.DenormalsAreZero), "x87": "", "without": commas(o.Without),
+	}
+	if spec.Results != nil {
+		f["result"], f["part"] = commas(spec.Results), strconv.Itoa(spec.Part)
 	}
 	if e.X87Precision != 0 {
 		f["x87"] = strconv.Itoa(e.X87Precision)
@@ -159,6 +162,10 @@ func (offer Offer) frame(order Order) []byte {
 // Accept reads a worker's [Info] frame, and refuses it unless it confirms all of the order.
 func (o Order) Accept(text []byte) (offer Offer, err error) {
 	f, terms := parseFields(text), o.terms()
+	if terms["part"] != "" && f["part"] == "" {
+		return offer, fmt.Errorf("%w: the worker gives one 32-bit result, and %s has more; if everyfloat printed it, print and build it again",
+			session.ErrLacks, terms["function"])
+	}
 	for _, key := range slices.Sorted(maps.Keys(terms)) {
 		if got, want := f[key], terms[key]; got == "" && want != "" {
 			return offer, fmt.Errorf("the worker was asked for %s=%s, and did not confirm it", key, want)

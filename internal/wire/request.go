@@ -47,11 +47,12 @@ func AppendRequest(dst []byte, b *block.Block, modes Modes, types []suites.Type,
 	if b.Args == nil {
 		tag = Span
 	}
+	wide := wideAmong(types)
 	return AppendFrame(dst, tag, func(dst []byte) []byte {
 		dst = le.AppendUint64(le.AppendUint32(le.AppendUint32(dst, uint32(modes)), uint32(b.N)), b.First)
 		for i := range b.Args {
-			for j, t := range types {
-				if t == suites.Float64 {
+			for j := range types {
+				if wide[j] {
 					dst = le.AppendUint64(dst, b.Args[i][j])
 				} else {
 					dst = le.AppendUint32(dst, uint32(b.Args[i][j]))
@@ -101,13 +102,15 @@ func (r *request) parse(tag Tag, payload []byte, spec suites.Spec, indexes bool)
 		return Violation("a list of %d inputs has %d bytes, not %d", r.N, len(payload), each*r.N)
 	}
 	r.args, r.indexes = r.args[:0], r.indexes[:0]
+	wide := wideAmong(spec.Args)
 	for range r.N {
 		var args block.Args
-		for j, t := range spec.Args {
-			if args[j] = uint64(le.Uint32(payload)); t == suites.Float64 {
-				args[j] = le.Uint64(payload)
+		for j := range spec.Args {
+			if wide[j] {
+				args[j], payload = le.Uint64(payload), payload[8:]
+			} else {
+				args[j], payload = uint64(le.Uint32(payload)), payload[4:]
 			}
-			payload = payload[width(t):]
 		}
 		r.args = append(r.args, args)
 	}
@@ -124,6 +127,14 @@ func (r *request) parse(tag Tag, payload []byte, spec suites.Spec, indexes bool)
 }
 
 func width(t suites.Type) int { return number.Of(t).Bits / 8 }
+
+// wideAmong reports which arguments take 8 bytes.
+func wideAmong(types []suites.Type) (wide [3]bool) {
+	for j, t := range types {
+		wide[j] = width(t) == 8
+	}
+	return wide
+}
 
 // part returns the block of up to size inputs that starts at the request's at'th.
 func (r *request) part(at, size int) *block.Block {

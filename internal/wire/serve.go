@@ -120,7 +120,7 @@ func (s *server) work(ctx context.Context, frames <-chan frame, pick func(string
 		return err
 	}
 	order.Disposable, s.shared = true, inheritedShared(order.Memory)
-	from, err := pick(order.Suite.Name())
+	from, err := pick(order.Suite.Spec().CName())
 	if err != nil {
 		return err
 	}

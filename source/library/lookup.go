@@ -18,7 +18,7 @@ import (
 // lookUp finds the first of the symbol's alternatives that the library has. It looks before it reads the name's shape,
 // since a function that the library lacks is no error under "all".
 func (m module) lookUp(l library, spec suites.Spec, origin *results.Origin) (address uintptr, lanes int, err error) {
-	names, err := symbols.Alternatives(cmp.Or(l.symbol, spec.Function))
+	names, err := symbols.Alternatives(cmp.Or(l.symbol, spec.CName()))
 	if err != nil {
 		return 0, 0, err
 	}
@@ -32,7 +32,9 @@ func (m module) lookUp(l library, spec suites.Spec, origin *results.Origin) (add
 		if err != nil {
 			return 0, 0, err
 		}
-		if _, lanes, err = vectorShape(name, spec); err != nil {
+		if _, lanes, err = vectorShape(name, spec); errors.Is(err, session.ErrLacks) {
+			return 0, 0, err
+		} else if err != nil {
 			return 0, 0, m.advise(err, l, spec)
 		}
 		return address, lanes, nil
@@ -45,7 +47,7 @@ func (m module) advise(err error, l library, spec suites.Spec) error {
 	if l.host {
 		return err
 	}
-	tried, lanes, stated := strings.Cut(cmp.Or(l.symbol, spec.Function), "/")
+	tried, lanes, stated := strings.Cut(cmp.Or(l.symbol, spec.CName()), "/")
 	if stated {
 		lanes = "/" + lanes
 	}
@@ -53,7 +55,7 @@ func (m module) advise(err error, l library, spec suites.Spec) error {
 		_, _, err := vectorShape(symbol+lanes, spec)
 		return err == nil
 	}}
-	patterns := table.Suggest(spec.Function, tried)
+	patterns := table.Suggest(spec.CName(), tried)
 	for i := range patterns {
 		patterns[i] += lanes
 	}
@@ -62,11 +64,11 @@ func (m module) advise(err error, l library, spec suites.Spec) error {
 
 // float64Notes warns of a symbol such as cr_asin in a library that also has cr_asinf. Only the user can know its type.
 func (m module) float64Notes(symbol string, spec suites.Spec) []string {
-	before, after, found := strings.Cut(symbol, strings.TrimSuffix(spec.Function, "f"))
-	if !found || strings.Contains(symbol, spec.Function) {
+	before, after, found := strings.Cut(symbol, strings.TrimSuffix(spec.CName(), "f"))
+	if !found || strings.Contains(symbol, spec.CName()) {
 		return nil
 	}
-	if _, err := m.function(before+spec.Function+after, false, new(results.Origin)); err != nil {
+	if _, err := m.function(before+spec.CName()+after, false, new(results.Origin)); err != nil {
 		return nil
 	}
 	return []string{fmt.Sprintf("%s{name}%s may be of float64, since the library also has %[1]s{function}%[2]s", before, after)}

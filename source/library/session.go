@@ -15,10 +15,10 @@ import (
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/fenv"
-	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
+	"everyfloat.example/everyfloat/suites"
 )
 
 type loaded struct {
@@ -27,6 +27,8 @@ type loaded struct {
 	info    session.Info
 	foreign fenv.Foreign
 	vectors *vectors // nil for a scalar function
+	// signOfLong says that the high half of a long is wanted, and it has only a low one.
+	signOfLong bool
 }
 
 // entering returns a way into C that allocates nothing.
@@ -100,7 +102,7 @@ func (s *loaded) bind(l library) error {
 	if err := session.NoteDependencies(&origin, dependencies...); err != nil {
 		return err
 	}
-	s.foreign.IntegerResult = !number.Of(spec.Result).IsFloat()
+	s.setSignature(spec, &origin)
 	s.info = session.Info{Side: results.Side{Source: l.String(), Origin: origin}, Modes: fenv.Modes(), Live: true, Notes: s.notes()}
 	s.info.Notes = append(s.info.Notes, s.float64Notes(origin.Symbol, spec)...)
 	if lanes > 1 {
@@ -112,6 +114,20 @@ func (s *loaded) bind(l library) error {
 		s.info.Flags, s.info.Errno = true, s.foreign.Errno != 0
 	}
 	return nil
+}
+
+func (s *loaded) setSignature(spec suites.Spec, origin *results.Origin) {
+	call := session.CallOf(spec)
+	if call.Returns == suites.Long && runtime.GOOS == "windows" {
+		s.signOfLong, call.High = call.High, false
+		session.NoteNarrowLong(origin)
+	}
+	s.foreign.IntegerResult = call.Returns != suites.Float32
+	if spec.Args[0] == suites.Float32 && !session.IsPlain(spec) {
+		s.foreign.Signature = &fenv.Signature{
+			IntegerSecond: spec.Args[len(spec.Args)-1] != suites.Float32, Pointers: len(call.Written), Wanted: call.Wanted, High: call.High,
+		}
+	}
 }
 
 // setsErrno reports false for the libraries whose math_errhandling is known to lack MATH_ERRNO: musl and macOS's own.
@@ -134,6 +150,9 @@ func (s *loaded) Fill(b *block.Block, modes []ranges.Mode, out *block.Outputs) e
 		}
 		if err != nil {
 			return session.ControlFault(err)
+		}
+		for i := 0; s.signOfLong && i < b.N; i++ {
+			out.Bits[m][i] = uint32(int32(out.Bits[m][i]) >> 31)
 		}
 	}
 	return nil

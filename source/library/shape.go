@@ -12,6 +12,7 @@ import (
 
 	"github.com/klauspost/cpuid/v2"
 
+	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/suites"
 )
 
@@ -34,6 +35,9 @@ var (
 func vectorShape(name string, spec suites.Spec) (symbol string, lanes int, err error) {
 	symbol, count, stated := strings.Cut(name, "/")
 	if err := refuseDouble(symbol, spec); err != nil {
+		return "", 0, err
+	}
+	if err := refuseSignature(name, spec); err != nil {
 		return "", 0, err
 	}
 	var instructions string
@@ -68,6 +72,21 @@ func vectorShape(name string, spec suites.Spec) (symbol string, lanes int, err e
 		}
 	}
 	return symbol, lanes, nil
+}
+
+// refuseSignature refuses the forms of a function that is not plain which are not C's.
+func refuseSignature(name string, spec suites.Spec) error {
+	symbol, count, stated := strings.Cut(name, "/")
+	if m := sleefName.FindStringSubmatch(symbol); m != nil {
+		count, stated = m[1], true
+	}
+	switch {
+	case vectorABIName.MatchString(symbol), stated && count != "1":
+		return session.OnlyPlain("with vectors, lib:", spec)
+	case strings.HasPrefix(symbol, "Sleef_") && len(spec.Results) > 1:
+		return fmt.Errorf("%w: %s returns a struct, where %s has pointers", session.ErrLacks, symbol, spec.CName())
+	}
+	return nil
 }
 
 // refuseDouble refuses a symbol whose name says that it takes float64 values, which would be read as pairs of float32.

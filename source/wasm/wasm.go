@@ -63,6 +63,9 @@ func (m module) Open(ctx context.Context, request *session.Request) (session.Ses
 		return nil, err
 	}
 	spec := request.Suite.Spec()
+	if err := session.OnlyPlain("wasm:", spec); err != nil {
+		return nil, err
+	}
 	s := &instance{ctx: ctx, runtime: wazero.NewRuntime(ctx)}
 	export, err := s.link(code, m, spec)
 	if err != nil {
@@ -165,7 +168,7 @@ func (m module) choose(exports map[string]api.FunctionDefinition, spec suites.Sp
 		return alternatives[at], nil
 	}
 	table := symbols.Table{Names: names, Typed: true, Callable: func(name string, spec suites.Spec) bool {
-		return checkTypes(name, exports[name], spec) == nil
+		return session.IsPlain(spec) && checkTypes(name, exports[name], spec) == nil
 	}}
 	return "", symbols.Advise(err, "wasm:"+m.path+"#", table.Suggest(spec.Function, wanted))
 }

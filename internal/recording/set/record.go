@@ -15,6 +15,7 @@ import (
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/session/symbols"
 	"everyfloat.example/everyfloat/internal/text/words"
+	"everyfloat.example/everyfloat/suites"
 )
 
 // Record calls record for each function of a request, with the path that output gives it, and tells the user what was
@@ -51,10 +52,10 @@ func Record(ctx context.Context, r request.Request, output string, tell io.Write
 		}
 		switch {
 		case err == nil:
-			done = append(done, function)
+			done = slices.Compact(append(done, plan.Suite.Spec().CName()))
 		case errors.Is(err, session.ErrLacks) && r.All():
-			missing = append(missing, function)
-			suggestions.Add(function, err.Error())
+			missing = slices.Compact(append(missing, plan.Suite.Spec().CName()))
+			suggestions.Add(plan.Suite.Spec().CName(), err.Error())
 		default:
 			failures = append(failures, fmt.Errorf("%s: %w", function, err))
 		}
@@ -79,8 +80,8 @@ func summarize(w io.Writer, pattern string, done, missing, skipped []string, sug
 		if len(list.functions) > 0 {
 			fmt.Fprintf(w, "%s: %s.\n", list.label, strings.Join(list.functions, ", "))
 		}
-		for _, function := range list.functions {
-			if has(pattern, function) {
+		for _, suite := range suites.All() {
+			if function := suite.Name(); slices.Contains(list.functions, suite.Spec().CName()) && has(pattern, function) {
 				fmt.Fprintf(w, "warning: %s %s, so %s is left from an earlier recording; it is part of the set until you delete it\n",
 					list.why, function, session.FillIn(pattern, function))
 			}
@@ -103,7 +104,7 @@ func patternOf(output string) (string, error) {
 	case IsFolder(output), err != nil && output != "" && output != "-" && !strings.EqualFold(filepath.Ext(output), extension):
 		return InFolder(output), nil
 	}
-	return "", errors.New("each function gets a file of its own, so -o must name a folder, or a pattern such as golden/{function}.efr")
+	return "", errors.New("each function, or each part of one, gets a file of its own, so -o must name a folder, or a pattern such as golden/{function}.efr")
 }
 
 // prepare returns a function's path, and makes its folder.

@@ -37,7 +37,10 @@ func (p *pattern) String() string { return string(p.with) + p.prefix + p.rest }
 func (p *pattern) Traits() session.Traits { return p.traits }
 
 func (p *pattern) Open(ctx context.Context, request *session.Request) (opened session.Session, err error) {
-	function := request.Suite.Name()
+	function := request.Suite.Spec().CName()
+	if p.traits.Stored { // each part has a recording of its own
+		function = request.Suite.Name()
+	}
 	s, err := p.parse(settings.List(session.FillIn(string(p.with), function)), session.FillIn(p.rest, function))
 	if err == nil {
 		opened, err = s.Open(ctx, request)

@@ -27,7 +27,7 @@ type Table struct {
 var (
 	plainName  = words.Pattern(`^[\w.-]+$`)
 	saysFloat  = words.Pattern(`(?i)(^|_)(f32|fp32|float32|float)(_|$)`)
-	otherTypes = words.Pattern(`(?i)(^|_)(b?f16|fp16|half|f64|fp64|float64|double)(_|$)|\}_r$`) // lgammaf_r takes a pointer
+	otherTypes = words.Pattern(`(?i)(^|_)(b?f16|fp16|half|f64|fp64|float64|double)(_|$)|\}_r$`) // a name such as gammaf_r takes a pointer
 	// The part of a name that varies by function: the arguments in the vector ABI, and SLEEF's accuracy, which may be absent.
 	varying = words.Pattern(`^_ZGV[a-z]N\d+(v+)_|^Sleef_.*\}\d*(?:(_u\d+)$|_(u\d+))`)
 )
@@ -86,7 +86,7 @@ func (f *family) pattern() string {
 func (t Table) families() map[string]*family {
 	specs := map[string]suites.Spec{}
 	for _, s := range suites.All() {
-		specs[s.Name()] = s.Spec()
+		specs[s.Spec().CName()] = s.Spec()
 	}
 	families := map[string]*family{}
 	for _, symbol := range t.Names {
@@ -130,7 +130,7 @@ func (t Table) patternOf(symbol string, specs map[string]suites.Spec) (pattern, 
 		}
 	}
 	for i, start := range edges {
-		for _, end := range edges[i+1:] {
+		for _, end := range slices.Backward(edges[i+1:]) { // lgammaf_r comes before lgammaf
 			head, word := symbol[:start+1], symbol[start+1:end]
 			if strings.HasPrefix(head, "Sleef_") {
 				word = strings.TrimRight(word, "0123456789")

@@ -52,7 +52,7 @@ func (f function) isLinkedByLabel() bool { return f.defined != nil && f.object =
 
 func (s compiled) build(ctx context.Context, spec suites.Spec) (_ *program, err error) {
 	b := &builder{compiled: s, ctx: ctx, spec: spec, tools: map[*language]*tool{}, hashes: map[string]string{}, listings: map[string][]os.DirEntry{}}
-	names, err := s.names(spec.Function)
+	names, err := s.names(spec.CName())
 	if err != nil {
 		return nil, err
 	}

@@ -116,7 +116,7 @@ func (s compiled) Open(ctx context.Context, request *session.Request) (session.S
 		return nil, err
 	}
 	info := worker.Info()
-	if err = cmp.Or(p.Signature.check(p.name, spec, info.Lanes), p.checkRegisters()); err == nil {
+	if err = cmp.Or(p.Signature.check(p.name, spec, info), p.checkRegisters()); err == nil {
 		err = p.describe(&info, runner)
 	}
 	if err != nil {

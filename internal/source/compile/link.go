@@ -91,7 +91,7 @@ func (b *builder) link(f function) (*program, error) {
 	if isWindows(b.linker.target) {
 		p.path += ".exe"
 	}
-	key := slices.Concat(b.linker.key(), b.userLinkFlags(), []string{"link", worker.folder, f.name.String(), f.object, b.cParams(), string(b.spec.Result)})
+	key := slices.Concat(b.linker.key(), b.userLinkFlags(), []string{"link", worker.folder, f.name.String(), f.object, b.cParams(), b.cResult()})
 	for _, u := range b.units {
 		key = append(key, u.folder)
 	}

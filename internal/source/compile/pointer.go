@@ -68,8 +68,11 @@ func (b *builder) pointers(u *unit, n name) (codes []string) {
 	if u.language == c { // the declaration makes C emit a function that is only inline
 		return []string{fmt.Sprintf("extern __typeof__(%[1]s) %[1]s;\nvoid (*const everyfloat_function)(void) = (void (*)(void))%[1]s;\n", n.path)}
 	}
-	scalar := cTypes[b.spec.Result] + " (*)" + b.cParams()
+	scalar := b.cResult() + " (*)" + b.cParams()
 	types, prelude := []string{scalar}, ""
+	if strings.Contains(scalar, "long long") { // which is not always the type of int64_t
+		types = append(types, strings.NewReplacer("unsigned long long", "__UINT64_TYPE__", "long long", "__INT64_TYPE__").Replace(scalar))
+	}
 	if lanes, _ := strconv.Atoi(n.lanes); lanes > 1 {
 		prelude = fmt.Sprintf("typedef float everyfloat_vector __attribute__((vector_size(%d)));\n", 4*lanes)
 		if types[0] = strings.ReplaceAll(scalar, "float", "everyfloat_vector"); lanes == 4 {
@@ -107,7 +110,7 @@ func (b *builder) compileWithPointer(u *unit, n name) (function, error) {
 	if !slices.Contains(u.Bodies, n.last()) || undeclared().MatchString(failure) || u.hasOnlyElsewhere(n) {
 		return function{}, session.ErrLacks
 	}
-	return function{}, fmt.Errorf("cannot call %s of %s as %s %s%s: %s", n, u.file, cTypes[b.spec.Result], b.spec.Function, b.cParams(), failure)
+	return function{}, fmt.Errorf("cannot call %s of %s as %s %s%s: %s", n, u.file, b.cResult(), b.spec.CName(), b.cParams(), failure)
 }
 
 // compilePointer also asks for assembly, where it can be read which function the compiler chose.

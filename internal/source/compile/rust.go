@@ -22,7 +22,10 @@ const (
 )
 
 var (
-	rustTypes = map[suites.Type]string{suites.Float32: "f32", suites.Float64: "f64", suites.Int32: "i32", suites.Uint32: "u32", suites.Fixed: "i32"}
+	rustTypes = map[suites.Type]string{
+		suites.Float32: "f32", suites.Float64: "f64", suites.Int32: "i32", suites.Uint32: "u32", suites.Fixed: "i32",
+		suites.Int64: "i64", suites.Uint64: "u64", suites.Long: "core::ffi::c_long", suites.Void: "()",
+	}
 	// A panic cannot unwind into C. The debugging information gives the functions' types.
 	addedRustFlags = []string{"-C", "panic=abort", "-C", "debuginfo=2"}
 
@@ -106,7 +109,17 @@ func (b *builder) rustCaller(u *unit, f function) (code string, err error) {
 	if regexp.MustCompile(`\bunsafe\s+(extern\s+"C"\s+)?fn\s+` + f.name.last() + `\b[^;{]*\{`).MatchString(u.rustText()) {
 		call = "unsafe { " + call + " }"
 	}
-	signature := fmt.Sprintf("(%s) -> %s", strings.Join(params, ", "), rustTypes[b.spec.Result])
+	// Where C has pointers, Rust returns a tuple.
+	inC := session.CallOf(b.spec)
+	for i, t := range inC.Written {
+		params = append(params, fmt.Sprintf("%c: &mut %s", "pq"[i], rustTypes[t]))
+	}
+	if inC.Returns == suites.Void {
+		call = "(*p, *q) = " + call + ";"
+	} else if len(inC.Written) > 0 {
+		call = "let first; (first, *p) = " + call + "; first"
+	}
+	signature := fmt.Sprintf("(%s) -> %s", strings.Join(params, ", "), rustTypes[inC.Returns])
 	return fmt.Sprintf("%sextern \"C\" fn call%s { %s }\n#[no_mangle]\npub static everyfloat_function: extern \"C\" fn%[2]s = call;\n", code, signature, call), nil
 }
 
@@ -123,7 +136,7 @@ func (b *builder) rustLibrary(s *step, u *unit, code, path string) (libraries []
 	if err != nil && rustCannotFind().MatchString(said) {
 		return nil, session.ErrLacks
 	} else if err != nil {
-		return nil, fmt.Errorf("cannot call the function of %s for %s; it must be pub, and have these types: %w", u.file, b.spec.Function, err)
+		return nil, fmt.Errorf("cannot call the function of %s for %s; it must be pub, and have these types: %w", u.file, b.spec.CName(), err)
 	}
 	s.Inputs = append(s.Inputs, u.object)
 	// The C compiler adds these two itself, and knows what to put in their place in a static program.

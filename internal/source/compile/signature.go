@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/suites"
 )
@@ -18,7 +19,7 @@ type signature []valueType
 
 type valueType struct {
 	Name string // as in the source
-	Kind string // "float32", "float64", "integer" of 32 bits, "vector", "predicate", or "" for any other
+	Kind string // "float32", "float64", "integer" of 32 bits, "wide" of 64, a pointer such as "*float32", "vector", "predicate", or ""
 	Size int64  // of a vector, in bytes; not above 0 if the CPU chooses
 }
 
@@ -101,7 +102,12 @@ func describeType(t dwarf.Type) valueType {
 		case *dwarf.IntType, *dwarf.UintType:
 			if t.Size() == 4 {
 				v.Kind = "integer"
+			} else if t.Size() == 8 {
+				v.Kind = "wide"
 			}
+		case *dwarf.PtrType:
+			to := describeType(u.Type)
+			v.Name, v.Kind = to.Name+"*", "*"+to.Kind
 		case *dwarf.ArrayType: // no other array is passed by value
 			if u.Count <= 0 && u.Type.Size() == 1 {
 				v.Kind = "predicate"
@@ -135,31 +141,48 @@ func (p *program) checkRegisters() error {
 	return err
 }
 
+// kindOf returns the Kind of a type, in a worker that has opened.
+func kindOf(t suites.Type, info session.Info) string {
+	switch {
+	case t == suites.Void:
+		return ""
+	case t == suites.Float32 || t == suites.Float64:
+		return string(t)
+	case t == suites.Int64 || t == suites.Uint64 || t == suites.Long && !info.HasNarrowLong():
+		return "wide"
+	}
+	return "integer"
+}
+
 // check refuses a function whose types are known, and are not those that the worker calls it with.
-func (s *signature) check(n name, spec suites.Spec, lanes int) error {
+func (s *signature) check(n name, spec suites.Spec, info session.Info) error {
 	if s == nil {
 		return nil
 	}
-	got, want := *s, append([]suites.Type{spec.Result}, spec.Args...)
+	call, lanes := session.CallOf(spec), info.Lanes
+	got, want := *s, []string{kindOf(call.Returns, info)}
+	for _, t := range spec.Args {
+		want = append(want, kindOf(t, info))
+	}
+	for _, t := range call.Written {
+		want = append(want, "*"+kindOf(t, info))
+	}
 	if last := len(got) - 1; lanes > 1 && last > 0 && got[last].Kind == "predicate" {
 		got = got[:last]
 	}
-	if slices.EqualFunc(got, want, func(v valueType, t suites.Type) bool {
+	if slices.EqualFunc(got, want, func(v valueType, kind string) bool {
 		if lanes > 1 {
 			return v.Kind == "vector" && (v.Size == int64(4*lanes) && n.lanes != "sve" || v.Size <= 0 && n.lanes != "4")
 		}
-		return v.Kind == string(t) || v.Kind == "integer" && t != suites.Float32 && t != suites.Float64
+		return v.Kind == kind
 	}) {
 		return nil
 	}
-	var gotNames, wantNames []string
+	var gotNames []string
 	for _, v := range *s {
 		gotNames = append(gotNames, v.Name)
 	}
-	for _, t := range want {
-		wantNames = append(wantNames, cTypes[t])
-	}
-	err := fmt.Errorf("%s is %s (%s), and %s needs %s (%s)", n.path, gotNames[0], strings.Join(gotNames[1:], ", "), spec.Function, wantNames[0], strings.Join(wantNames[1:], ", "))
+	err := fmt.Errorf("%s is %s (%s), and %s needs %s %s", n.path, gotNames[0], strings.Join(gotNames[1:], ", "), spec.CName(), cTypes[call.Returns], cParams(spec))
 	if lanes > 1 {
 		err = fmt.Errorf("%w in vectors of %d", err, lanes)
 	}

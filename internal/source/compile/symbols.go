@@ -89,7 +89,8 @@ func (b *builder) borrowed(program string) (names []string, _ error) {
 
 // isMath includes sincos, which a compiler calls in place of sin and cos.
 func isMath(name string) bool {
-	return strings.HasPrefix(name, "sincos") || slices.ContainsFunc(suites.All(), func(s *suites.Suite) bool { return s.Name() == name || s.Name() == name+"f" })
+	return strings.HasPrefix(name, "sincos") ||
+		slices.ContainsFunc(suites.All(), func(s *suites.Suite) bool { return s.Spec().CName() == name || s.Spec().CName() == name+"f" })
 }
 
 // isThin reports whether a file is an archive that holds only the paths of its members.
@@ -141,7 +142,8 @@ func (b *builder) exported(u *unit, n name) *symbol {
 // isOverloadFor reports whether the parameters of a C++ function are those that it will be called with.
 func (b *builder) isOverloadFor(params string, n name) bool {
 	if n.lanes == "" || n.lanes == "1" {
-		return params == b.cParams()
+		// An int64_t is a long on some systems. Where a long is narrower, the check of the signature refuses it.
+		return params == b.cParams() || params == strings.ReplaceAll(b.cParams(), "long long", "long")
 	}
 	spellings := map[string][]string{"4": {"__Float32x4_t"}, "sve": {"__SVFloat32_t"}}[n.lanes]
 	return slices.ContainsFunc(append(spellings, "float __vector("+n.lanes+")"), func(vector string) bool {
@@ -166,7 +168,7 @@ func (b *builder) refuseNamesake(u *unit, n name) error {
 	}
 	if others != nil {
 		return fmt.Errorf("%s has %s, and %s takes %s; a function of vectors needs its lanes, as in %s/4",
-			u.file, words.List(others), b.spec.Function, b.cParams(), n.path)
+			u.file, words.List(others), b.spec.CName(), b.cParams(), n.path)
 	}
 	return nil
 }
@@ -187,8 +189,8 @@ func (b *builder) lacks(tried name) error {
 	}
 	var patterns []string
 	for _, scope := range slices.Sorted(maps.Keys(scopes)) {
-		for _, pattern := range (symbols.Table{Names: scopes[scope], Typed: typed || scope != ""}).Suggest(b.spec.Function, tried.path) {
-			if session.FillIn(scope+pattern, b.spec.Function) != tried.path {
+		for _, pattern := range (symbols.Table{Names: scopes[scope], Typed: typed || scope != ""}).Suggest(b.spec.CName(), tried.path) {
+			if session.FillIn(scope+pattern, b.spec.CName()) != tried.path {
 				patterns = append(patterns, scope+pattern)
 			}
 		}

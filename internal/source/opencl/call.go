@@ -57,6 +57,9 @@ type call struct {
 
 func (t target) callFor(spec suites.Spec) (call, error) {
 	c := call{spec: spec, symbol: cmp.Or(t.function, spec.Function), width: t.width, modes: []ranges.Mode{ranges.Nearest}}
+	if err := session.OnlyPlain("opencl:", spec); err != nil {
+		return c, err
+	}
 	if !identifier().MatchString(c.symbol) {
 		return c, fmt.Errorf("%s: %q is not a function's name", t, c.symbol)
 	}

@@ -52,6 +52,9 @@ func (f function) Traits() session.Traits { return session.Traits{Named: true} }
 
 func (f function) Open(ctx context.Context, request *session.Request) (session.Session, error) {
 	r := f.runtime
+	if err := session.OnlyPlain(r.prefix, request.Suite.Spec()); err != nil {
+		return nil, err
+	}
 	interpreter, err := f.with.Words(r.variable, r.usual)
 	if err != nil {
 		return nil, err

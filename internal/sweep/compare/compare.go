@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/request"
@@ -50,8 +51,9 @@ func (c Comparer) Run(ctx context.Context) (*Report, error) {
 			if c.isLost(ctx, plan) {
 				err = fmt.Errorf("the base has it, but the candidate does not: %w", err)
 			} else if c.Request.All() {
+				name = plan.Suite.Spec().CName()
 				report.Suggestions.Add(name, err.Error())
-				report.Missing, err = append(report.Missing, name), nil
+				report.Missing, err = slices.Compact(append(report.Missing, name)), nil
 			}
 		case len(report.Comparisons) == 0:
 			return nil, err

@@ -109,7 +109,7 @@ func (r *Report) verdict() string {
 		_, covered, _ := strings.Cut(r.Comparisons[0].Candidate.Verdict(), " (")
 		text += " (" + covered
 	} else {
-		text += fmt.Sprintf(" of %d functions%s", len(r.Comparisons), survey.Shortfalls(r.results()))
+		text += fmt.Sprintf(" of %s%s", words.Plural(uint64(len(survey.Functions(r.results()))), "function"), survey.Shortfalls(r.results()))
 	}
 	text += words.Skipped(len(r.Missing), r.Suggestions.Found(), len(r.Skipped))
 	return words.Verdict(r.Complete, r.Worse) + ": " + text

@@ -50,8 +50,11 @@ func Extent(r *results.Result) string {
 func Shortfalls(all []*results.Result) (text string) {
 	for _, s := range shortfalls {
 		if short := slices.DeleteFunc(slices.Clone(all), func(r *results.Result) bool { return r == nil || !s.of(r) }); len(short) > 0 {
-			text += fmt.Sprintf("; %d %s", len(short), s.verdict)
+			text += fmt.Sprintf("; %d %s", len(Functions(short)), s.verdict)
 		}
+	}
+	if lone := loneParts(all); lone != nil {
+		text += fmt.Sprintf("; %d in only one part", len(lone))
 	}
 	return text
 }
@@ -71,6 +74,9 @@ func shortfallNotes(all []*results.Result) (notes []string) {
 		if names != nil {
 			notes = append(notes, fmt.Sprintf("%s: %s.", s.footnote, strings.Join(slices.Compact(names), ", ")))
 		}
+	}
+	if lone := loneParts(all); lone != nil {
+		notes = append(notes, fmt.Sprintf("Only one part of its function: %s.", strings.Join(lone, ", ")))
 	}
 	return notes
 }

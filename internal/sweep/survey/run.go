@@ -61,7 +61,10 @@ func (s Sweeper) survey(ctx context.Context, all []runner.Plan, table *Survey) (
 	for plans := range slices.Chunk(all, len(s.Names)) {
 		found, errs := s.sweepEach(ctx, plans)
 		for i, err := range errs {
-			label := plans[i].Suite.Name()
+			label, inParts := plans[i].Suite.Name(), plans[i].Suite.Spec().Results != nil
+			if errors.Is(err, session.ErrLacks) {
+				label = plans[i].Suite.Spec().CName()
+			}
 			if len(plans) > 1 {
 				label += " of " + s.Names[i]
 			}
@@ -69,6 +72,8 @@ func (s Sweeper) survey(ctx context.Context, all []runner.Plan, table *Survey) (
 			case found[i] != nil: // its tallies count, whatever stopped it
 			case errors.Is(err, session.ErrLacks) && set.Holds(plans[i].Reference, plans[i].Suite.Name()):
 				err = fmt.Errorf("the reference holds it, but the candidate does not: %w", err)
+			case errors.Is(err, session.ErrLacks) && inParts && slices.Contains(table.Missing, label):
+				continue
 			case errors.Is(err, session.ErrLacks):
 				if table.Missing = append(table.Missing, label); s.Request.All() {
 					table.Suggestions.Add(label, err.Error())

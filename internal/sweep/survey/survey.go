@@ -174,8 +174,9 @@ func (s *Survey) Footnotes() (notes []string) {
 // Verdict says in one line how many functions conform.
 func (s *Survey) Verdict() string {
 	var conforming uint64
-	for _, r := range s.Results {
-		if r.Conforms() {
+	functions := Functions(s.Results)
+	for _, parts := range functions {
+		if !slices.ContainsFunc(parts, func(r *results.Result) bool { return !r.Conforms() }) {
 			conforming++
 		}
 	}
@@ -183,7 +184,7 @@ func (s *Survey) Verdict() string {
 	if len(s.candidates()) > 1 {
 		unit = "sweep"
 	}
-	text := fmt.Sprintf("%d of %s conform, on %s", conforming, words.Plural(uint64(len(s.Results)), unit), words.Plural(s.Inputs, "input"))
+	text := fmt.Sprintf("%d of %s conform, on %s", conforming, words.Plural(uint64(len(functions)), unit), words.Plural(s.Inputs, "input"))
 	text += Shortfalls(s.Results) + words.Skipped(len(s.Missing), s.Suggestions.Found(), len(s.Skipped))
 	return words.Verdict(s.Complete, s.Mismatches) + ": " + text
 }

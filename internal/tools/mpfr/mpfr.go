@@ -88,20 +88,24 @@ static binary find_binary(const char *name) {
 	return NULL;
 }
 
+typedef struct { float floats[3]; int has_integer; long integer; } arguments; // the integer stands for the second float
+
 // apply takes NULL for fma.
-static int apply(mpfr_ptr y, binary f, const float *args, mpfr_rnd_t mode) {
+static int apply(mpfr_ptr y, binary f, const arguments *all, mpfr_rnd_t mode) {
+	const float *args = all->floats;
 	MPFR_DECL_INIT(a, 24);
-	MPFR_DECL_INIT(b, 24);
+	MPFR_DECL_INIT(b, 64);
 	MPFR_DECL_INIT(c, 24);
 	mpfr_set_flt(a, args[0], MPFR_RNDN);
 	mpfr_set_flt(b, args[1], MPFR_RNDN);
 	mpfr_set_flt(c, args[2], MPFR_RNDN);
 	mpfr_setsign(b, b, signbit(args[1]), MPFR_RNDN); // of a NaN too, for copysign
+	if (all->has_integer) mpfr_set_si(b, all->integer, MPFR_RNDN);
 	return f ? f(y, a, b, mode) : mpfr_fma(y, a, b, c, mode);
 }
 
-static result evaluate_several(binary f, float a, float b, float c) {
-	const float args[] = {a, b, c};
+static result evaluate_several(binary f, arguments all) {
+	const arguments *args = &all;
 	mpfr_t y;
 	mpfr_init2(y, 80);
 	to_odd(y, apply(y, f, args, MPFR_RNDZ));
@@ -115,7 +119,7 @@ static result evaluate_several(binary f, float a, float b, float c) {
 	return r;
 }
 
-static void print_several(char *text, size_t size, binary f, const float *args, long prec) {
+static void print_several(char *text, size_t size, binary f, const arguments *args, long prec) {
 	mpfr_t y;
 	mpfr_init2(y, prec);
 	apply(y, f, args, MPFR_RNDN);
@@ -176,35 +180,43 @@ func parse(text []C.char, prec uint) *big.Float {
 }
 
 // Several is one of MPFR's functions of two arguments, or fma.
-type Several struct{ f C.binary }
+type Several struct {
+	f           C.binary
+	integerBits int // of the second argument, if that is an integer
+}
 
 // FindSeveral returns the function whose suite has the given name.
 func FindSeveral(name string) (Several, error) {
-	text := C.CString(strings.TrimSuffix(name, "f"))
+	if f, ok := withInteger[name]; ok {
+		return f, nil
+	}
+	text := C.CString(strings.TrimSuffix(strings.TrimPrefix(name, "remquof."), "f"))
 	defer C.free(unsafe.Pointer(text))
 	f := C.find_binary(text)
 	if f == nil && name != "fmaf" {
 		return Several{}, fmt.Errorf("MPFR has no function %q of several arguments", name)
 	}
-	return Several{f}, nil
+	return Several{f: f}, nil
 }
 
-func floats(args [3]uint64) (x [3]C.float) {
+func (s Several) arguments(args [3]uint64) (x C.arguments) {
 	for i, bits := range args {
-		x[i] = C.float(math.Float32frombits(uint32(bits)))
+		x.floats[i] = C.float(math.Float32frombits(uint32(bits)))
+	}
+	if unused := 64 - s.integerBits; s.integerBits > 0 {
+		x.has_integer, x.integer = 1, C.long(int64(args[1]<<unused)>>unused)
 	}
 	return x
 }
 
-// At evaluates the function at the float32s with the given bits.
+// At evaluates the function at the arguments with the given bits.
 func (s Several) At(args [3]uint64) Result {
-	x := floats(args)
-	return convert(C.evaluate_several(s.f, x[0], x[1], x[2]))
+	return convert(C.evaluate_several(s.f, s.arguments(args)))
 }
 
 // Value evaluates the function to prec bits, and returns nil for NaN.
 func (s Several) Value(args [3]uint64, prec uint) *big.Float {
-	x, text := floats(args), make([]C.char, prec/4+64)
-	C.print_several(&text[0], C.size_t(len(text)), s.f, &x[0], C.long(prec))
+	x, text := s.arguments(args), make([]C.char, prec/4+64)
+	C.print_several(&text[0], C.size_t(len(text)), s.f, &x, C.long(prec))
 	return parse(text, prec)
 }

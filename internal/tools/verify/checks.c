@@ -21,10 +21,10 @@ check *find_check(const char *suite) {
 int is_monotonic(const check *c, double x) { return c->monotonic(x); }
 
 // The loop is called through a pointer, so the compiler cannot move its arithmetic past the change of mode.
-void run_exact(const check *c, int mode, uint32_t first, int n, uint32_t *out) {
+void run_exact(const check *c, int mode, uint32_t first, const uint64_t *args, int n, uint32_t *out) {
 	static const int modes[] = {FE_TONEAREST, FE_TOWARDZERO, FE_UPWARD, FE_DOWNWARD};
 	fesetround(modes[mode]);
-	c->exact(first, n, out);
+	args ? c->listed(args, n, out) : c->exact(first, n, out);
 	fesetround(FE_TONEAREST);
 }
 

@@ -10,6 +10,7 @@ typedef struct check {
 	double (*wide)(double);
 	int (*monotonic)(double);
 	void (*exact)(uint32_t first, int n, uint32_t *out);
+	void (*listed)(const uint64_t *args, int n, uint32_t *out);
 	int follows_mode;
 	struct check *next;
 } check;
@@ -34,14 +35,27 @@ enum { EVERYWHERE = 1 };
 //	mode       FOLLOWS_MODE, or IGNORES_MODE if the results in nearest stand for all four
 //	member     that of a word which holds the result
 //	result     the result for the word x
-#define EXACT(name, mode, member, result) \
+#define EXACT(name, mode, member, result) EXACT_AS(name, #name, mode, member, result)
+
+// PART is EXACT for a part of a function, and HALVES for both parts of one whose result is a 64-bit integer.
+#define PART(function, part, mode, member, result) EXACT_AS(function##_##part, #function "." #part, mode, member, result)
+#define HALVES(function, mode, result) PART(function, low, mode, u, result) PART(function, high, mode, u, (uint64_t)(result) >> 32)
+
+// FROM_64_BITS is the entry of the conversion of an integer type to float.
+#define FROM_64_BITS(name, type) \
+	static void listed_##name(const uint64_t *args, int n, uint32_t *out) { \
+		for (int k = 0; k < n; k++) out[k] = (word){.f = (type)args[3 * k]}.u; \
+	} \
+	ADD(name, .suite = #name, .listed = listed_##name, .follows_mode = FOLLOWS_MODE)
+
+#define EXACT_AS(name, text, mode, member, result) \
 	static void exact_##name(uint32_t first, int n, uint32_t *out) { \
 		for (int k = 0; k < n; k++) { \
 			word x = {first + k}, y = {.member = result}; \
 			out[k] = y.u; \
 		} \
 	} \
-	ADD(name, .suite = #name, .exact = exact_##name, .follows_mode = mode)
+	ADD(name, .suite = text, .exact = exact_##name, .follows_mode = mode)
 
 enum { IGNORES_MODE, FOLLOWS_MODE };
 typedef union { uint32_t u; int32_t i; float f; } word;
@@ -57,8 +71,8 @@ check *find_check(const char *suite);
 
 int is_monotonic(const check *c, double x);
 
-// run_exact gives the results for n inputs from first, in a ranges.Mode.
-void run_exact(const check *c, int mode, uint32_t first, int n, uint32_t *out);
+// run_exact gives the results for n inputs from first, or for those of a block's args, in a ranges.Mode.
+void run_exact(const check *c, int mode, uint32_t first, const uint64_t *args, int n, uint32_t *out);
 
 // screen lists in doubts the indices at which the float64 function does not confirm the results, and returns their count.
 int screen(const check *c, uint32_t first, int n, const uint32_t *nearest, const float *residual, uint32_t *doubts);

@@ -9,6 +9,7 @@ import (
 	"fmt"
 
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/block/sealed"
 	"everyfloat.example/everyfloat/internal/kernel"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/suites"
@@ -20,21 +21,25 @@ type Truth func(b *block.Block, modes []ranges.Mode, out *block.Outputs)
 // IsExact reports whether [CheckExact] can check s on this CPU.
 func IsExact(s *suites.Suite) bool {
 	entry := findCheck(s.Name())
-	return entry != nil && entry.exact != nil
+	return entry != nil && (entry.exact != nil || entry.listed != nil)
 }
 
 // CheckExact compares an exact function or a conversion with the CPU or the C library, in all four modes, and returns
 // how many inputs agreed. Each interval of inputs must be long enough to be a run.
 func CheckExact(s *suites.Suite, truth Truth, inputs ranges.Set) (agreed uint64, err error) {
 	entry, modes := findCheck(s.Name()), ranges.AllModes()
-	out, buffer := block.NewOutputs(), make([]uint32, block.Size)
+	out, buffer, args := block.NewOutputs(), make([]uint32, block.Size), make([]block.Args, block.Size)
 	for b := range block.Cut(inputs) {
+		var listed *C.uint64_t
+		if sealed.Of(s).Prepare(b, args); entry.listed != nil {
+			listed = (*C.uint64_t)(&b.Args[0][0])
+		}
 		out.Reset(b.N)
 		truth(b, modes, out)
 		for _, m := range modes {
 			got, want := out.Bits[m], buffer[:b.N]
 			if m == ranges.Nearest || entry.follows_mode != 0 {
-				C.run_exact(entry, C.int(m), C.uint32_t(b.First), C.int(b.N), (*C.uint32_t)(&want[0]))
+				C.run_exact(entry, C.int(m), C.uint32_t(b.First), listed, C.int(b.N), (*C.uint32_t)(&want[0]))
 				if s.Spec().Result == suites.Float32 {
 					kernel.MakeNaNsAlike(want)
 				}

@@ -1,6 +1,6 @@
 //go:build mpfr
 
-// The independent check of each function of one argument. checks.h describes the two kinds of entry.
+// The independent check of each function of one argument. checks.h describes the kinds of entry.
 
 #define _GNU_SOURCE
 #include <math.h>
@@ -108,8 +108,38 @@ EXACT(f32_to_u32_arm, IGNORES_MODE, u, (int64_t)clamp(x.f, 0, UINT32_MAX))
 EXACT(f32_to_i32_wasm, IGNORES_MODE, i, clamp(x.f, INT32_MIN, INT32_MAX))
 EXACT(f32_to_u32_wasm, IGNORES_MODE, u, (int64_t)clamp(x.f, 0, UINT32_MAX))
 
+// The parts of sincosf, and the value of lgammaf_r, have the oracles of sinf, cosf and lgammaf.
+static int exponent(float x) { int e = 0; return isfinite(x) && frexpf(x, &e) ? e : 0; }
+static int gamma_sign(float x) { int sign = 0; return isnan(x) || (x < 0 && x == floorf(x)) ? 0 : (lgammaf_r(x, &sign), sign); }
+static float integer_part(float x) { return modff(x, &x), x; }
+
+PART(frexpf, fraction, IGNORES_MODE, f, frexpf(x.f, &(int){0}))
+PART(frexpf, exponent, IGNORES_MODE, i, exponent(x.f))
+PART(modff, fraction, IGNORES_MODE, f, modff(x.f, &(float){0}))
+PART(modff, integer, IGNORES_MODE, f, integer_part(x.f))
+PART(lgammaf_r, sign, IGNORES_MODE, i, gamma_sign(x.f))
+
+// Out of range, where C leaves the result open, the oracle has that of x86.
+#define IF_IN_RANGE(call) (fabsf(x.f) < 0x1p63f ? call : INT64_MIN)
+static int64_t saturated(float x) { return x != x ? 0 : x >= 0x1p63f ? INT64_MAX : x < -0x1p63f ? INT64_MIN : (int64_t)x; }
+static uint64_t saturated_unsigned(float x) { return x >= 0x1p64f ? UINT64_MAX : x > 0 ? (uint64_t)x : 0; }
+
+HALVES(lrintf, FOLLOWS_MODE, IF_IN_RANGE(lrintf(x.f)))
+HALVES(llrintf, FOLLOWS_MODE, IF_IN_RANGE(llrintf(x.f)))
+HALVES(lroundf, IGNORES_MODE, IF_IN_RANGE(lroundf(x.f)))
+HALVES(llroundf, IGNORES_MODE, IF_IN_RANGE(llroundf(x.f)))
+HALVES(f32_to_i64_arm, IGNORES_MODE, saturated(x.f))
+HALVES(f32_to_u64_arm, IGNORES_MODE, saturated_unsigned(x.f))
+HALVES(f32_to_i64_wasm, IGNORES_MODE, saturated(x.f))
+HALVES(f32_to_u64_wasm, IGNORES_MODE, saturated_unsigned(x.f))
+FROM_64_BITS(i64_to_f32, int64_t)
+FROM_64_BITS(u64_to_f32, uint64_t)
+
 #ifdef __x86_64__
 #include <xmmintrin.h>
+static int64_t truncated(float x) { return _mm_cvttss_si64(_mm_set_ss(x)); }
+HALVES(f32_to_i64_x86, IGNORES_MODE, truncated(x.f))
+HALVES(f32_to_u64_x86, IGNORES_MODE, x.f >= 0x1p63f ? truncated(x.f - 0x1p63f) | INT64_MIN : truncated(x.f))
 EXACT(f32_to_i32_x86, IGNORES_MODE, i, _mm_cvttss_si32(_mm_set_ss(x.f)))
 EXACT(f32_to_u32_x86, IGNORES_MODE, u, _mm_cvttss_si64(_mm_set_ss(x.f)))
 #endif

@@ -34,7 +34,7 @@ type Function struct {
 //go:embed functions.c
 var entryText string
 
-var entryStart = regexp.MustCompile(`(?m)^(ROUNDED|EXACT)\((\w+), (\w+),`)
+var entryStart = regexp.MustCompile(`(?m)^(ROUNDED|EXACT|PART|HALVES|FROM_64_BITS)\((\w+), (\w+)`)
 
 type entry struct {
 	exact    bool
@@ -45,20 +45,26 @@ type entry struct {
 func entries() map[string]entry {
 	found := map[string]entry{}
 	for _, m := range entryStart.FindAllStringSubmatch(entryText, -1) {
-		if m[1] == "EXACT" {
+		switch m[1] {
+		case "EXACT", "FROM_64_BITS":
 			found[m[2]] = entry{exact: true}
-		} else {
+		case "PART":
+			found[m[2]+"."+m[3]] = entry{exact: true}
+		case "HALVES":
+			found[m[2]+".low"], found[m[2]+".high"] = entry{exact: true}, entry{exact: true}
+		default:
 			found[m[2]+"f"] = entry{symmetry: map[string]Symmetry{"Odd": Odd, "Even": Even}[m[3]]}
 		}
 	}
 	return found
 }
 
-// Functions returns the oracle of every suite from float32 to float32, but for those that C computes exactly.
+// Functions returns the oracle of every suite from float32 to float32, but for those that C computes exactly. A part
+// of a function that has such an oracle shares it with one of these.
 func Functions() (functions []Function) {
 	checks := entries()
 	for _, s := range suites.All() {
-		if e := checks[s.Name()]; s.Unary() != nil && !e.exact {
+		if e := checks[s.Name()]; s.Unary() != nil && !e.exact && s.Spec().Results == nil {
 			functions = append(functions, Function{strings.TrimSuffix(s.Name(), "f"), s.Unary(), e.symmetry})
 		}
 	}

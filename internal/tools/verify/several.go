@@ -21,7 +21,7 @@ import (
 // CheckSeveral compares a function of several arguments with MPFR, in all four modes and in its residuals, and returns
 // how many inputs agreed.
 func CheckSeveral(s *suites.Suite, truth Truth, inputs ranges.Set) (agreed uint64, err error) {
-	precise, err := mpfr.FindSeveral(s.Name())
+	compare, err := comparison(s)
 	if err != nil {
 		return 0, err
 	}
@@ -30,12 +30,12 @@ func CheckSeveral(s *suites.Suite, truth Truth, inputs ranges.Set) (agreed uint6
 		sealed.Of(s).Prepare(b, args)
 		out.Reset(b.N)
 		truth(b, ranges.AllModes(), out)
-		for _, bits := range out.Bits {
-			kernel.MakeNaNsAlike(bits)
+		for m := 0; s.Spec().Result == suites.Float32 && m < len(out.Bits); m++ {
+			kernel.MakeNaNsAlike(out.Bits[m])
 		}
 		for i := range b.N {
 			got := [4]uint32{out.Bits[0][i], out.Bits[1][i], out.Bits[2][i], out.Bits[3][i]}
-			if err := compareRounded(got, out.Residual[i], precise.At(b.Args[i])); err != nil {
+			if err := compare(b.Args[i], got, out.Residual[i]); err != nil {
 				input, _ := s.Input(b.Index(i))
 				return agreed, fmt.Errorf("%s(%s): %w", s.Name(), input, err)
 			}
@@ -43,6 +43,28 @@ func CheckSeveral(s *suites.Suite, truth Truth, inputs ranges.Set) (agreed uint6
 		}
 	}
 	return agreed, nil
+}
+
+// HasSeveral reports whether [CheckSeveral] can check s.
+func HasSeveral(s *suites.Suite) bool {
+	_, err := comparison(s)
+	return err == nil
+}
+
+func comparison(s *suites.Suite) (func(args block.Args, got [4]uint32, residual float32) error, error) {
+	if s.Name() == suites.Remquo.Parts()[1].Name() {
+		return func(args block.Args, got [4]uint32, _ float32) error {
+			quotient := mpfr.Quotient(uint32(args[0]), uint32(args[1]))
+			if want := uint32(quotient % 8); got != [4]uint32{want, want, want, want} || !s.Allows(args, uint32(quotient%(1<<31))) {
+				return fmt.Errorf("got %08x, but MPFR has the quotient %d", got, quotient)
+			}
+			return nil
+		}, nil
+	}
+	precise, err := mpfr.FindSeveral(s.Name())
+	return func(args block.Args, got [4]uint32, residual float32) error {
+		return compareRounded(got, residual, precise.At(args))
+	}, err
 }
 
 // PairSearch says where to look for the hardest inputs of a function of two arguments.

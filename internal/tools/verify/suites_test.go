@@ -35,7 +35,9 @@ func TestSeveralAgainstMPFR(t *testing.T) {
 		}
 		mustAgree(t, CheckSeveral, s, s.Inputs(suites.Quick))
 		sections := []string{"y=2.4", "y=-3", "x=-2", "x=1.1"}
-		if s == suites.FMA {
+		if s.Spec().Args[1] != suites.Float32 {
+			sections = []string{"n=1", "n=3", "n=-2", "n=-140", "n=100000"}
+		} else if s == suites.FMA {
 			sections = []string{"y=2.4,z=-1", "x=1e-30,z=1e-40", "x=3,y=-0.5"}
 		}
 		for _, held := range sections {
@@ -52,7 +54,11 @@ func TestExactFunctionsOnSomeRuns(t *testing.T) {
 	checked := 0
 	for _, s := range suites.All() {
 		if IsExact(s) {
-			mustAgree(t, CheckExact, s, acrossBinades(4096, 1))
+			inputs := acrossBinades(4096, 1)
+			if s.Spec().Sampled {
+				inputs = s.Inputs(suites.Quick).Union(acrossBinades(4096, 13).Intersect(ranges.Span(0, s.Size())))
+			}
+			mustAgree(t, CheckExact, s, inputs)
 			checked++
 		}
 	}

@@ -2,6 +2,7 @@
 package eval
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -23,6 +24,7 @@ const trueValueBits, trueValueDigits = 128, 25
 
 // Evaluation is what a source gives for one input.
 type Evaluation struct {
+	Part         string       `json:"part,omitempty"` // of a function with several results
 	Input        string       `json:"input"`
 	InputDecimal string       `json:"input_decimal"`
 	TrueValue    string       `json:"true_value,omitempty"`
@@ -37,13 +39,13 @@ type ModeResult struct {
 	GotDecimal  string      `json:"got_decimal"`
 	Want        string      `json:"want,omitempty"`
 	WantDecimal string      `json:"want_decimal,omitempty"`
+	Allowed     bool        `json:"allowed,omitempty"` // an integer is not the one wanted, and C leaves that choice
 	// WantBefore is the right result under flush-to-zero where tininess is detected before rounding, if that is another.
 	WantBefore string   `json:"want_tininess_before,omitempty"`
 	ErrorULP   *float64 `json:"error_ulp,omitempty"`
 }
 
-// Input runs the plan's candidate on one input. If the suite has fixed arguments, the input is the one that is left.
-func Input(ctx context.Context, plan runner.Plan, input string, fixed bool) (e Evaluation, err error) {
+func onePart(ctx context.Context, plan runner.Plan, input string, fixed bool) (e Evaluation, err error) {
 	e.Notes = notes(plan, input)
 	var index uint64
 	if fixed {
@@ -86,9 +88,11 @@ func Input(ctx context.Context, plan runner.Plan, input string, fixed bool) (e E
 	}
 	for i, m := range modes {
 		bits := uint64(got[i][0])
-		r := ModeResult{Mode: m, Got: t.Hex(bits), GotDecimal: t.Decimal(bits)}
+		r := ModeResult{Mode: m}
+		r.Got, r.GotDecimal = listed.Output(got[i][0])
 		if want != nil {
 			r.Want, r.WantDecimal = t.Hex(uint64(want[i][0])), t.Decimal(uint64(want[i][0]))
+			r.Allowed = t != suites.Float32 && r.Got != r.Want && listed.Allows(listed.Args(0), got[i][0])
 		}
 		if wantBefore != nil && wantBefore[i][0] != want[i][0] {
 			r.WantBefore = t.Hex(uint64(wantBefore[i][0]))
@@ -129,7 +133,7 @@ func WriteText(w io.Writer, plan runner.Plan, all []Evaluation) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	said := map[string]bool{}
 	for _, e := range all {
-		fmt.Fprintf(table, "%s(%s), bits %s, by %s\n", plan.Suite.Name(), e.InputDecimal, e.Input, plan.Candidate)
+		fmt.Fprintf(table, "%s(%s), bits %s, by %s\n", cmp.Or(e.Part, plan.Suite.Name()), e.InputDecimal, e.Input, plan.Candidate)
 		if e.TrueValue != "" {
 			fmt.Fprintf(table, "  true value %s\n", e.TrueValue)
 		}
@@ -140,6 +144,8 @@ func WriteText(w io.Writer, plan runner.Plan, all []Evaluation) error {
 			}
 			if r.WantBefore != "" {
 				fmt.Fprintf(table, "\tcorrect is %s if tininess is detected after rounding, and %s if before", r.Want, r.WantBefore)
+			} else if r.Allowed {
+				fmt.Fprintf(table, "\tC allows this, and exact gives %s (%s)", r.Want, r.WantDecimal)
 			} else if r.Want != "" && r.WantDecimal != r.GotDecimal {
 				fmt.Fprintf(table, "\tcorrect is %s (%s)", r.Want, r.WantDecimal)
 			}

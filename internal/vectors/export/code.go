@@ -30,8 +30,12 @@ func (d *document) nameWords() []string {
 
 // argumentType is how C and Go both begin the type of a table's arguments.
 func (t table) argumentType() string {
-	return fmt.Sprintf("uint%d", number.Of(t.suite.Spec().Args[0]).Bits)
+	types := t.suite.Spec().Args
+	return fmt.Sprintf("uint%d", number.Of(types[len(types)-1]).Bits)
 }
+
+// identifier returns the function's name, with no dot before that of a part.
+func (t table) identifier() string { return strings.ReplaceAll(t.suite.Name(), ".", "_") }
 
 func writeC(d *document) ([]byte, error) {
 	text := fmt.Appendf(nil, "%s\n%s\n#include <fenv.h>\n#include <stdint.h>\n", generated, d.header("//"))
@@ -40,7 +44,7 @@ func writeC(d *document) ([]byte, error) {
 		linkage = "static "
 	}
 	for _, t := range d.tables {
-		name := strings.Join(append([]string{t.suite.Name()}, d.nameWords()...), "_")
+		name := strings.Join(append([]string{t.identifier()}, d.nameWords()...), "_")
 		text = fmt.Appendf(text, `
 #ifndef %[1]s_COUNT
 #define %[1]s_COUNT %[3]d
@@ -71,7 +75,7 @@ struct %[2]s_case {
 func writeGo(d *document) ([]byte, error) {
 	text := fmt.Appendf(nil, "%s\n\n%s\npackage %s\n", generated, d.header("//"), packageOf(filepath.Dir(d.path)))
 	for _, t := range d.tables {
-		name := t.suite.Name()
+		name := t.identifier()
 		for _, w := range d.nameWords() {
 			name += strings.ToUpper(w[:1]) + w[1:]
 		}

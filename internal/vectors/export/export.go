@@ -113,6 +113,8 @@ func storedInfo(ctx context.Context, plan engine.Plan, s source.Source) session.
 
 func (f *File) holds(suite, first *suites.Suite) error {
 	switch {
+	case f.inputsOnly && suite.Name() != first.Name() && suite.Spec().CName() == first.Spec().CName():
+		return fmt.Errorf("a .wc file is for one result; sweep %s alone, or export as .csv or .tst", first.Name())
 	case f.inputsOnly && suite.Name() != first.Name():
 		return errors.New("a .wc file is for one function; export several as .csv or .tst")
 	case f.inputsOnly && !suite.HasOracle():

@@ -159,12 +159,15 @@ func (w *worker) ask(frame []byte, wanted ...wire.Tag) (int64, wire.Tag, error) 
 		return 0, "", w.explain(err)
 	}
 	text := strings.TrimSpace(strings.ToValidUTF8(string(said[:min(len(said), 2000)]), "?"))
-	switch tag {
-	case wire.Lacks:
+	switch {
+	case tag == wire.Lacks:
 		err = fmt.Errorf("%w: %s", session.ErrLacks, text)
-	case wire.Control:
+	case tag == wire.Failed && wanted[0] == wire.Info && strings.HasPrefix(text, "unknown function "):
+		// A worker in Go looks for the suite before the function.
+		err = fmt.Errorf("%w: %s was built with a release of everyfloat that does not know it", session.ErrLacks, w.name)
+	case tag == wire.Control:
 		err = &results.Fault{Kind: results.ControlRegister, Detail: text}
-	case wire.Aborted:
+	case tag == wire.Aborted:
 		err = &results.Fault{Kind: results.Panic, Detail: text}
 	default:
 		err = fmt.Errorf("%s: %s", w.name, text)

@@ -19,7 +19,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"everyfloat.example/everyfloat/internal/files"
-	"everyfloat.example/everyfloat/internal/tools/mpfr"
 	"everyfloat.example/everyfloat/internal/tools/verify"
 	"everyfloat.example/everyfloat/suites"
 )
@@ -62,18 +61,22 @@ func choose(names []string, every uint64, hardDir string) (checks []func() error
 		}
 	}
 	rounded := verify.Functions()
+	var parts []*suites.Suite
 	for _, name := range names {
 		s, err := suites.Lookup(name)
 		if err != nil {
 			return nil, err
 		}
-		_, notInMPFR := mpfr.FindSeveral(s.Name())
+		parts = append(parts, s.Parts()...)
+	}
+	for _, s := range parts {
 		switch i := slices.IndexFunc(rounded, func(f verify.Function) bool { return f.Oracle == s.Unary() }); {
+		case i >= 0 && all && s.Spec().Results != nil: // another function has the same oracle
 		case i >= 0:
 			checks = append(checks, func() error { return check(rounded[i], every, hardDir) })
 		case verify.IsExact(s):
 			checks = append(checks, func() error { return checkExact(s, every) })
-		case notInMPFR == nil:
+		case verify.HasSeveral(s):
 			checks = append(checks, func() error { return checkSeveral(s, every, hardDir) })
 		case all:
 			log.Printf("%s is not checked here", s.Name())

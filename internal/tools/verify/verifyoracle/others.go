@@ -24,7 +24,7 @@ const (
 func checkExact(s *suites.Suite, every uint64) error {
 	var blocks []ranges.Interval
 	for first := uint64(0); first < s.Size(); first += every * verify.BlockSize {
-		blocks = append(blocks, ranges.Interval{Lo: first, Hi: first + verify.BlockSize})
+		blocks = append(blocks, ranges.Interval{Lo: first, Hi: min(first+verify.BlockSize, s.Size())})
 	}
 	agreed, err := verify.CheckExact(s, sealed.Of(s).Truth, ranges.NewSet(blocks...))
 	if err == nil {

@@ -14,7 +14,7 @@ OWN
 #undef SERVE
 #define SERVE(name, symbol, ...) {#name, #symbol, #__VA_ARGS__, own_##name},
 #endif
-/* A static worker has only what it names. This is all that C libraries have from float to float, not everyfloat's list. */
+/* A static worker has only what it names. This is all that C libraries have for float, not everyfloat's list. */
 #define STANDARD(name) {#name, #name, "", (function)name},
 
 static const struct { const char *name, *symbol, *lanes; function address; } linked[] = {
@@ -28,8 +28,11 @@ static const struct { const char *name, *symbol, *lanes; function address; } lin
     STANDARD(log1pf) STANDARD(log2f) STANDARD(logbf) STANDARD(logf) STANDARD(nearbyintf) STANDARD(nextafterf) STANDARD(powf)
     STANDARD(remainderf) STANDARD(rintf) STANDARD(roundf) STANDARD(sinf) STANDARD(sinhf) STANDARD(sqrtf) STANDARD(tanf)
     STANDARD(tanhf) STANDARD(tgammaf) STANDARD(truncf)
+    STANDARD(frexpf) STANDARD(ldexpf) STANDARD(llrintf) STANDARD(llroundf) STANDARD(lrintf) STANDARD(lroundf) STANDARD(modff)
+    STANDARD(remquof) STANDARD(scalbnf)
 #if defined __linux__ && !defined __ANDROID__
     STANDARD(exp10f) STANDARD(j0f) STANDARD(j1f) STANDARD(significandf) STANDARD(y0f) STANDARD(y1f)
+    STANDARD(lgammaf_r) STANDARD(sincosf)
 #endif
 #if __GLIBC__ == 2 && __GLIBC_MINOR__ >= 25
     STANDARD(nextdownf) STANDARD(nextupf) STANDARD(roundevenf)
@@ -44,7 +47,7 @@ static const struct { const char *name, *symbol, *lanes; function address; } lin
     STANDARD(acospif) STANDARD(asinpif) STANDARD(atan2pif) STANDARD(atanpif) STANDARD(cospif) STANDARD(sinpif) STANDARD(tanpif)
 #endif
 #if __GLIBC__ == 2 && __GLIBC_MINOR__ >= 42
-    STANDARD(powrf) STANDARD(rsqrtf)
+    STANDARD(compoundnf) STANDARD(pownf) STANDARD(powrf) STANDARD(rootnf) STANDARD(rsqrtf)
 #endif
 #endif
     {NULL, NULL, NULL, NULL},

@@ -138,9 +138,14 @@ static void loop_twice(const unsigned char *listed, uint32_t first, uint32_t cou
 
 /* Takes the place of the scalar loop if the symbol's name, or the suffix that was stated after it, says that it takes vectors. */
 static void prepare_vectors(const char *symbol, const char *stated) {
-    struct shape shape = shape_of(symbol, stated, input_size / 4);
+    if (!is_plain && strncmp(symbol, "Sleef_", 6) == 0 && strchr(term("result"), ','))
+        quit("LACK", "%s returns a struct, where %s has pointers", symbol, term("function"));
+    int by_vector_abi = !is_plain && strncmp(symbol, "_ZGV", 4) == 0;
+    struct shape shape = by_vector_abi ? (struct shape){"?", ""} : shape_of(symbol, stated, input_size / 4);
     if (!*shape.count)
         return;
+    if (!is_plain)
+        quit("LACK", "%s takes vectors, with which the worker cannot call a function such as %s", symbol, term("function"));
     if (!is_one_of(shape.count, " 4 8 16 x "))
         quit("FAIL", "%s takes %s lanes; only vectors of 4, 8 and 16, and those of SVE, can be called", symbol, shape.count);
     if (strcmp(term("result"), "float32") != 0 || strncmp(term("args"), "float32", 7) != 0)

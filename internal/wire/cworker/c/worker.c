@@ -66,7 +66,7 @@ static const char *name_here(const char *name) {
 
 static void open_function(const char *library, char *symbol) {
     const char *name = term("function");
-    loop = loop_for(term("args"), term("result"));
+    loop = loop_for(term("args"), term("result"), term("part"));
     flush = *term("ftz") != 0, denormals_zero = *term("daz") != 0, x87_bits = atoi(term("x87"));
     with_flags = *term("flags") != 0;
 
@@ -105,7 +105,7 @@ static void open_function(const char *library, char *symbol) {
         switch_off(feature);
     describe_switches();
 
-    static const char *const confirmed[] = {"function", "args", "result", "ftz", "daz", "x87", "without"};
+    static const char *const confirmed[] = {"function", "args", "result", "part", "ftz", "daz", "x87", "without"};
     for (size_t i = 0; i < sizeof confirmed / sizeof *confirmed; i++)
         say(confirmed[i], term(confirmed[i]));
     say("modes", modes);
