@@ -23,7 +23,7 @@ func TestTheManualListsEveryFunctionWithItsRanges(t *testing.T) {
 		}
 		cell := "| " + strings.Join(names, " ") + " |"
 		if !slices.ContainsFunc(strings.Split(string(text), "\n"), func(row string) bool {
-			return strings.Contains(row, "`"+s.Name()+"`") && strings.Contains(row, cell)
+			return strings.Contains(row, "`"+s.Spec().CName()+"`") && strings.Contains(row, cell)
 		}) {
 			t.Errorf("no row has %s with %s", s.Name(), cell)
 		}

@@ -21,7 +21,8 @@ func register(s *Suite) *Suite {
 }
 
 // All returns the built-in suites in order of name. A function that has [Suite.Parts] is there as those, in their order.
-func All() (all []*Suite) {
+func All() []*Suite {
+	var all []*Suite
 	for _, s := range functions() {
 		all = append(all, s.Parts()...)
 	}

@@ -34,8 +34,11 @@ func must(s *suites.Suite, err error) *suites.Suite {
 	return s
 }
 
-// plansOf returns a function's sample, and a plan for each of its arguments that holds the others at value.
+// plansOf returns a function's sample, and a plan for each of its float32 arguments that holds the others at value.
 func plansOf(s *suites.Suite, value string) []*suites.Suite {
+	if s.Spec().Args[1] != suites.Float32 {
+		return []*suites.Suite{s, must(s.Fix("n=-3"))}
+	}
 	names, plans := []string{"x", "y", "z"}[:len(s.Spec().Args)], []*suites.Suite{s}
 	for _, varied := range names {
 		var held []string

@@ -149,7 +149,10 @@ func (p *Plan) mergeEntry(ctx context.Context, n *Night, checks []Check, states 
 	hasAny := slices.ContainsFunc(checks, func(c Check) bool { return !p.leftOutOfAll(c, states) })
 	var lacking []string
 	for _, c := range checks {
-		if hasAny && p.leftOutOfAll(c, states) {
+		hasPart := slices.ContainsFunc(checks, func(part Check) bool {
+			return part.Plan.Suite.Spec().CName() == c.Plan.Suite.Spec().CName() && !p.leftOutOfAll(part, states)
+		})
+		if hasAny && !hasPart {
 			lacking, n.Missing = append(lacking, c.Plan.Suite.Name()), append(n.Missing, c.id())
 			n.Suggestions.Add(c.id(), states[0].Failures[c.id()].Message)
 			continue

@@ -207,8 +207,8 @@ func TestEveryCaseIsRunOrAccountedFor(t *testing.T) {
 		skipped    skip
 		lines      uint64
 	}{
-		{"a.csv", "function,x\nsin,1\nsincosf,1\nj0,1\nsinl,1\ncexpf,1\nexpf128,1\nf64_add,1\nf32_lt,1", 1, skipUnknown, 7},
-		{"exp.tst", "func=exp op1=3ff00000.00000000\nfunc=sincosf_sinf op1=3f800000", 0, skipUnknown, 2},
+		{"a.csv", "function,x\nsin,1\nsincospif,1\nj0,1\nsinl,1\ncexpf,1\nexpf128,1\nf64_add,1\nf32_lt,1", 1, skipUnknown, 7},
+		{"exp.tst", "func=exp op1=3ff00000.00000000\nfunc=sincospif_sinf op1=3f800000", 0, skipUnknown, 2},
 		{"a.tst", "random=1\nfunc=sinf op1=3f800000", 1, skipRandom, 1},
 		{"j0f.h", "T(RN, 0x0p0, 0x1p0, 0x0p0, 0)", 0, skipUnknown, 1},
 		{"sqrt.csv", "x,expected,note\n9,3,a /* b\n4,3,c\n16,4,d */", 1, skipComment, 2},

@@ -28,7 +28,7 @@ func TestAlternativesExpandInOrder(t *testing.T) {
 
 func TestSuggestions(t *testing.T) {
 	const sleef = "Sleef_sind4_u10avx2 Sleef_sinf8_u35avx2 Sleef_sinf8_u10avx2 Sleef_sqrtf8_avx2 Sleef_sqrtf8_u05avx2 Sleef_floorf8_avx2 " +
-		"Sleef_floorf Sleef_sinf_u10 Sleef_sqrtf_u05 Sleef_sin_u10 Sleef_sinf16_u10avx512f Sleef_sincosf8_u10avx2"
+		"Sleef_floorf Sleef_sinf_u10 Sleef_sqrtf_u05 Sleef_sin_u10 Sleef_sinf16_u10avx512f Sleef_sincospif8_u05avx2"
 	for _, c := range []struct{ names, tried, want string }{
 		{"cr_sinf cr_expf cr_sin cr_exp cr_log my_sinf expf", "sinf", "cr_{function} my_{function}"},
 		{"sinf", "my_sinf", "{function}"},

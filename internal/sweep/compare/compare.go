@@ -67,6 +67,9 @@ func (c Comparer) Run(ctx context.Context) (*Report, error) {
 			break
 		}
 	}
+	if err := survey.OnlyInPart(report.results()); err != nil && c.Request.All() && len(failures) == 0 {
+		failures, report.Errors = append(failures, err), append(report.Errors, err.Error())
+	}
 	if len(report.Comparisons) == 0 && len(failures) == 0 {
 		failures = append(failures, report.Suggestions.Explain(errors.New("the sources have no function in common")))
 	}

@@ -1,8 +1,10 @@
 package survey
 
 import (
+	"fmt"
 	"slices"
 
+	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/results"
 )
 
@@ -24,6 +26,14 @@ func Functions(all []*results.Result) (functions [][]*results.Result) {
 		functions[at] = append(functions[at], r)
 	}
 	return functions
+}
+
+// OnlyInPart returns an error if a function has results for just one of its parts. To skip the other as missing would pass it.
+func OnlyInPart(all []*results.Result) error {
+	if lone := loneParts(all); lone != nil {
+		return fmt.Errorf("a source has %s, but lacks the function's other part", words.List(lone))
+	}
+	return nil
 }
 
 // loneParts returns the names of the parts whose function's other part has no result.

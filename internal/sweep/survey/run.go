@@ -96,6 +96,10 @@ func (s Sweeper) survey(ctx context.Context, all []runner.Plan, table *Survey) (
 			break
 		}
 	}
+	if err := OnlyInPart(table.Results); err != nil && s.Request.All() && len(table.Errors) == 0 {
+		failures = append(failures, err)
+		table.Add(nil, err)
+	}
 	// A candidate with none of the functions would otherwise pass untested, among others that pass.
 	if at := slices.Index(ran, false); at >= 0 && len(table.Errors) == 0 {
 		failures = append(failures, fmt.Errorf("%s has none of the functions", s.Names[at]))
