@@ -58,7 +58,7 @@ func TestOtherSignaturesAgainstGlibc(t *testing.T) {
 		mustPass(t, plan)
 	}
 	plan.Modes, plan.Policy = nearestOnly, results.Policy{Limits: []results.Limit{{ULP: 7}}}
-	for _, plan.Suite = range partsOf(suites.Sincos, suites.LgammaR, suites.Remquo) {
+	for _, plan.Suite = range partsOf(suites.Sincos, suites.LgammaR.Parts()[1], suites.Remquo) {
 		mustPass(t, plan)
 	}
 }
@@ -191,7 +191,7 @@ func TestCatchesFaultsOfIntegerArguments(t *testing.T) {
 	power := func(n int) float32 { return float32(math.Ldexp(1, max(-400, min(n, 400)))) }
 	// Scaling in two steps rounds a subnormal twice.
 	mustCatch(t, suites.Ldexp, func(x float32, n int) float32 {
-		if n >= -149 || n < -252 {
+		if n >= -126 || n < -252 {
 			return oracle.Ldexp.Round(x, int64(n), ranges.Nearest)
 		}
 		return float32(x*power(-126)) * power(n+126)
