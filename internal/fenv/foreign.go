@@ -12,8 +12,7 @@ import (
 // Addresses of assembly routines in the C calling convention.
 var loopEntry, multiplyEntry uintptr
 
-// unwritten is for the assembly.
-const unwritten = block.Unwritten
+const unwritten = block.Unwritten //nolint:unused // the assembly has it through go_asm.h
 
 // job is the one argument of the assembly loop, which knows its fields through go_asm.h.
 type job struct {
