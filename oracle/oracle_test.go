@@ -67,6 +67,9 @@ func TestKnownHardResults(t *testing.T) {
 		{oracle.Exp2m1, 0x41c80000, 0x4c000000, ranges.Nearest}, // and so is 2^25 - 1
 		{oracle.Asin, 0x80000001, 0x80000002, ranges.Down},
 		{oracle.Rsqrt, 0x80000000, 0xff800000, ranges.Nearest},
+		{oracle.J0, 0x4019e8a9, 0x33726247, ranges.Nearest}, // beside its first zero
+		{oracle.J1, 0x00000003, 0x00000001, ranges.Nearest}, // just under a midpoint
+		{oracle.Y1, 0x80000000, 0xff800000, ranges.Up},
 		{oracle.Acosh, 0xc20f3574, 0x7fc00000, ranges.Up},
 	} {
 		if got := math.Float32bits(c.f.Round(math.Float32frombits(c.input), c.mode)); got != c.want {

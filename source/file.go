@@ -68,6 +68,9 @@ func replay(source Source, r *refdata.Recording, request *session.Request) (sess
 	h := r.Header()
 	if wanted := request.Suite.Spec(); !h.Suite.SameInputs(wanted) {
 		r.Close()
+		if h.Suite.Own && !wanted.Own && h.Suite.Function == wanted.Function {
+			return nil, fmt.Errorf("%s is a recording of %s as a function of your own; give --own to use it, or record it again", source, h.Suite)
+		}
 		return nil, fmt.Errorf("%s is a recording of %s, not of %s", source, h.Suite, wanted)
 	}
 	// Tininess is not set but only judged, so a recording serves for either.

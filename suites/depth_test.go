@@ -61,7 +61,7 @@ func TestQuickHasEverydayValuesAndEveryFunctionsThresholds(t *testing.T) {
 	for _, s := range suites.All() {
 		for _, r := range s.Ranges() {
 			for _, v := range r.Set {
-				if s.Unary() != nil && !quick.Contains(v.Lo) {
+				if s.Unary() != nil && !quick.Contains(v.Lo) && s != suites.Y1 { // version 2 is older than y1f
 					t.Errorf("%08x, where %s of %s begins, is missing", v.Lo, r.Name, s.Name())
 				}
 			}

@@ -29,6 +29,8 @@ var formulas = []formula{
 	{"erfc", Real.Erfc, 0.3, 11, false},
 	{"lgamma", Real.LogGamma, 1e-3, 1e3, true},
 	{"large lgamma", Real.LogGamma, 1e3, 1e36, false},
+	{"y1", Y1.At, 0.01, 40, false},
+	{"large j0", J0.At, 170, 500, false},
 }
 
 func (f formula) argument(rng *rand.Rand) float64 {
@@ -122,12 +124,25 @@ func TestPolynomialsHoldTheTruth(t *testing.T) {
 func TestTableBoundsCoverTheCoefficients(t *testing.T) {
 	for name, table := range map[string]*table{
 		"expm1": expm1Table, "log1p": log1pTable, "sinpi": sinPiTable, "atan": atanTable, "erf": erfTable, "erfcx": erfcxTable,
+		"j0": &J0.table, "y1": &Y1.table,
 	} {
 		for index := table.from * table.density; index <= table.to*table.density; index += float64(240 / trials()) {
 			for n, c := range table.node(index)[1:] {
 				if least, _ := c.Magnitude(); least > table.bound(n+1) {
 					t.Errorf("%s: coefficient %d at %g is %g, over its bound", name, n+1, index/table.density, c.hi)
 				}
+			}
+		}
+	}
+}
+
+// The Wronskian ties the four functions together, by whichever series each precision takes.
+func TestBesselWronskianIsTwoOverPiX(t *testing.T) {
+	for _, at := range []float64{0x1p-140, 0.9, 2, 17.3, 32, 70, 300, 1e9} {
+		for bound, x := range map[float64]Real{0x1p-62: Exact(at), 0x1p-85: Precise(at, 128), 0x1p-270: Precise(at, 320)} {
+			off := J1.At(x).Mul(Y0.At(x)).Sub(J0.At(x).Mul(Y1.At(x))).Mul(Pi.Like(x)).Mul(x).Plus(-2)
+			if hi, _, rad := off.Pair(); !(math.Abs(hi) <= rad && rad < bound) {
+				t.Errorf("at %g with %d bits it is off by %x ± %x", at, x.precision(), hi, rad)
 			}
 		}
 	}
@@ -141,7 +156,7 @@ func TestWhatCannotBeBoundedIsUnknown(t *testing.T) {
 		for name, y := range map[string]Real{
 			"1/x": Exact(1).Div(aroundZero), "|x|": aroundZero.Abs(), "log x": aroundZero.Log(), "lgamma x": aroundZero.LogGamma(),
 			"lgamma(x-20)": aroundZero.Plus(-20).LogGamma(), "exp(x+1e6)": aroundZero.Plus(1e6).Exp(),
-			"0 sin(1/x)": Exact(1).Div(aroundZero).SinPi().Times(0),
+			"0 sin(1/x)": Exact(1).Div(aroundZero).SinPi().Times(0), "y0 x": Y0.At(aroundZero),
 		} {
 			if _, _, rad := y.Pair(); rad < math.Inf(1) {
 				t.Errorf("%s of a %s around zero has radius %g", name, kind, rad)

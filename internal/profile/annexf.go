@@ -117,6 +117,9 @@ func annexF(plan *runner.Plan) error {
 	if strings.Contains(spec.Function, "_to_") || spec.Args[0] != suites.Float32 {
 		return uncovered("it covers functions of float32 values, and %s is a conversion", s.Name())
 	}
+	if among(s, "j0 j1 y0 y1") {
+		return uncovered("%s is of POSIX, and not of C", s.Name())
+	}
 	if plan.Symmetry = false; !among(s, "add sub mul div fma") { // which Annex F wants correctly rounded
 		plan.Policy.Limits = []results.Limit{asPrescribed(nil)}
 	}

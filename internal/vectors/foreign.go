@@ -13,7 +13,7 @@ import (
 // foreignFunctions are real ones, of C, POSIX, IEEE 754 and common libraries, that have no suite. They are skipped however
 // near they come to a name that has one.
 var foreignFunctions = strings.Fields(`
-	sincospi j0 j1 jn y0 y1 yn i0 i1 gamma lgammal_r digamma erfinv erfcinv erfcx pow10 logp1
+	sincospi jn yn i0 i1 gamma lgammal_r digamma erfinv erfcinv erfcx pow10 logp1
 	sind cosd tand sec csc cot sinc scalb scalbln significand
 	llogb fromfp ufromfp drem nexttoward
 	fminmag fmaxmag fminimum_num fmaximum_num fminimum_mag fmaximum_mag fminimum_mag_num fmaximum_mag_num

@@ -73,7 +73,7 @@ func TestEveryWayToWriteAListReadsTheSame(t *testing.T) {
 		";x;expected\n;0.25;0.5\n;2.25;1.5",
 		",0.25,0.5\n,2.25,1.5",
 		"| x | expected |\n|---|---|\n| 0.25 | 0.5 |\n| 2.25 | 1.5 |",
-		"function,x,y,expected\nSQRT,0.25,,0.5\nj0,1,,1\nsqrtf,2.25,,1.5",
+		"function,x,y,expected\nSQRT,0.25,,0.5\ni0,1,,1\nsqrtf,2.25,,1.5",
 		"np.float32(0.25),0.5f0\n2.25_f32,float32(1.5)",
 		"0x3e80_0000U 2^-1\n9/4 0x3fc00000u",
 		"x,note,expected\n0.25,issue #12,0.5\n2.25, #1 // a /* b,1.5 # c, d",
@@ -207,10 +207,10 @@ func TestEveryCaseIsRunOrAccountedFor(t *testing.T) {
 		skipped    skip
 		lines      uint64
 	}{
-		{"a.csv", "function,x\nsin,1\nsincospif,1\nj0,1\nsinl,1\ncexpf,1\nexpf128,1\nf64_add,1\nf32_lt,1", 1, skipUnknown, 7},
+		{"a.csv", "function,x\nsin,1\nsincospif,1\ni0,1\nsinl,1\ncexpf,1\nexpf128,1\nf64_add,1\nf32_lt,1", 1, skipUnknown, 7},
 		{"exp.tst", "func=exp op1=3ff00000.00000000\nfunc=sincospif_sinf op1=3f800000", 0, skipUnknown, 2},
 		{"a.tst", "random=1\nfunc=sinf op1=3f800000", 1, skipRandom, 1},
-		{"j0f.h", "T(RN, 0x0p0, 0x1p0, 0x0p0, 0)", 0, skipUnknown, 1},
+		{"i0f.h", "T(RN, 0x0p0, 0x1p0, 0x0p0, 0)", 0, skipUnknown, 1},
 		{"sqrt.csv", "x,expected,note\n9,3,a /* b\n4,3,c\n16,4,d */", 1, skipComment, 2},
 		{"round.csv", "x,expected,type\n2.5,3,half\n1.2,1,float64", 1, skipFormat, 1},
 		{"sqrt.csv", "id,x\n1,4\n# 2,9\n//3,16\n> limit,25\n!,36", 1, skipComment, 4},
@@ -241,7 +241,7 @@ func TestNotesOnAFile(t *testing.T) {
 		"0.123456789012,0x1p-300\n1.0,1.0": "", // a line that is skipped has no remark
 		"1.5f32":                           "not as Julia's 1.5e32",
 		"x,note,expected\n1,\"open,0.5":    "on line 2, there is no result",
-		"function,x\nsin,1\nj0,1\ny0,1":    "everyfloat lacks j0 and y0",
+		"function,x\nsin,1\ni0,1\ni1,1":    "everyfloat lacks i0 and i1",
 	} {
 		f, err := Parse("sin.csv", text, nil)
 		if err != nil {

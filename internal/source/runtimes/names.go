@@ -17,6 +17,7 @@ var (
 		"asinhf": "asinh arcsinh", "acoshf": "acosh arccosh", "atanhf": "atanh arctanh",
 		"addf": "add", "subf": "sub subtract", "mulf": "mul multiply", "divf": "div divide", "recipf": "recip reciprocal",
 		"powf": "pow power", "fabsf": "fabs abs", "tgammaf": "tgamma gamma", "lgammaf": "lgamma gammaln",
+		"j0f": "j0 bessel_j0", "j1f": "j1 bessel_j1", "y0f": "y0 bessel_y0", "y1f": "y1 bessel_y1",
 		"roundf": "", "roundevenf": "roundeven round", "remainderf": "",
 		"f64_to_f32": "float32", "i32_to_f32": "float32", "u32_to_f32": "float32",
 	}

@@ -125,6 +125,7 @@ var faults = []fault{
 	{"oracle: a polynomial's error is ignored", "oracle/run.go", "rule.Margin = margin(err / least)", "rule.Margin = 0", oracle},
 	{"oracle: a poor polynomial is trusted", "oracle/run.go", "coefficients, err := y.Polynomial()", "coefficients, err := y.Polynomial(); err /= 4096", oracle},
 	{"oracle: a wave's error is ignored", "oracle/wave.go", "sineMargin    = 10", "sineMargin    = 0", oracle},
+	{"oracle: a Bessel wave drops its cosine", "oracle/bessel.go", "if cosineMatters {", "if false {", oracle},
 	{"oracle: a value near a boundary is trusted", "oracle/result.go", "if rad > 0 && (rad > 0x1p-25 ||", "if rad > 1 && (rad > 0x1p-25 ||", oracle},
 	{"oracle: ties round away from zero", "oracle/result.go", "steps += steps % 2", "steps++", oracle},
 

@@ -117,9 +117,9 @@ func (c *Checker) checkBlock(first uint32, b filled) error {
 	return nil
 }
 
-// confirmedByEnds applies where MPFR finds the same float32, or the input itself, with the truth on the same side of it
-// and hardly moving, at both ends of a block. A monotonic function then does so all the way between. So does one near x,
-// since f(x) - x is monotonic for every function here as far as f(x) rounds to x.
+// confirmedByEnds applies where MPFR finds the same float32, the input itself or its half, with the truth on the same side
+// of it and hardly moving, at both ends of a block. A monotonic function then does so all the way between. So does one
+// near x, since f(x) - x is monotonic for every function here as far as f(x) rounds to x, and likewise for x/2.
 func (c *Checker) confirmedByEnds(first uint32, b filled) bool {
 	x := float64(math.Float32frombits(first))
 	if !math.IsNaN(x) && C.is_monotonic(c.entry, C.double(x)) == 0 {
@@ -128,7 +128,9 @@ func (c *Checker) confirmedByEnds(first uint32, b filled) bool {
 	last := first + BlockSize - 2
 	head, tail := c.precise.At(first), c.precise.At(last)
 	var step C.uint32_t
-	if head.Rounded[ranges.Nearest] == first && tail.Rounded[ranges.Nearest] == last && math.Abs(x) < 0x1p-10 {
+	below := first - head.Rounded[ranges.Nearest]
+	halved := below == 1<<23 && math.Abs(x) >= 0x1p-125
+	if (below == 0 || halved) && tail.Rounded[ranges.Nearest] == last-below && math.Abs(x) < 0x1p-10 {
 		step = 1
 	} else if head.Rounded != tail.Rounded {
 		return false

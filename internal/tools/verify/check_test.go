@@ -52,6 +52,8 @@ func TestPlantedFaultsAreNamed(t *testing.T) {
 		{"asin", 0x3f000000}, {"asin", 0x3f000001}, {"asin", 0x3f00ffff}, // a block's edges
 		{"asin", 0xbf001234},                      // by symmetry
 		{"asin", 0x10001234}, {"exp", 0x10001234}, // by the ends: identity and constant
+		{"j1", 0x10001234}, {"j1", 0x00801235}, // half of the input, and a midpoint
+		{"j0", 0x4019e8a9}, {"y1", 0x60001234}, // beside a zero, and in a wave
 		{"exp", 0x50001234}, {"exp", 0xd0001234}, {"log", 0xbf001234}, {"sin", 0xffffffff}, // overflow, underflow, NaN
 		{"log", 0x3c413d3a},                           // too near a boundary for libm
 		{"exp", 0xc2af6a0d},                           // a subnormal result

@@ -84,6 +84,25 @@ static int clear_of_poles(double x) { return x <= -0x1p23 || fabs(x) < 0.25 || x
 ROUNDED(lgamma, None, log_abs_gamma, lgamma_r(x, &(int){0}), clear_of_poles(x))
 ROUNDED(tgamma, None, mpfr_gamma, wide_tgamma(x), clear_of_poles(x))
 
+// Near a zero, the C library's Bessel functions err in proportion to the terms that cancel there, which is under this.
+static double cancelling(double x) { return x < 0.5 ? 0 : 1 / (sqrt(x) * (4 + x / 4)); }
+
+// Where float64 may have lost too much, long double is asked. Nearer still, a result of 0 leaves the input to MPFR.
+static double wide_bessel(double (*wide)(double), long double (*wider)(long double), double x) {
+	double y = wide(x), limit = cancelling(fabs(x));
+	return !(fabs(y) < limit) ? y : fabs(y) < limit / 1024 ? 0 : wider(x);
+}
+
+// MPFR gives +0 at -Inf, where the oracle keeps the function odd.
+static int odd_j1(mpfr_ptr y, mpfr_srcptr x, mpfr_rnd_t mode) {
+	return mpfr_inf_p(x) ? mpfr_ui_div(y, 1, x, mode) : mpfr_j1(y, x, mode);
+}
+
+ROUNDED(j0, Even, mpfr_j0, wide_bessel(j0, j0l, x), fabs(x) < 1)
+ROUNDED(j1, Odd, odd_j1, wide_bessel(j1, j1l, x), fabs(x) < 1)
+ROUNDED(y0, None, mpfr_y0, wide_bessel(y0, y0l, x), x < 1)
+ROUNDED(y1, None, mpfr_y1, wide_bessel(y1, y1l, x), x < 1)
+
 EXACT(ceilf, IGNORES_MODE, f, ceilf(x.f))
 EXACT(floorf, IGNORES_MODE, f, floorf(x.f))
 EXACT(truncf, IGNORES_MODE, f, truncf(x.f))
