@@ -2,6 +2,7 @@ package suites
 
 import (
 	"math"
+	"sort"
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/block/sealed"
@@ -70,7 +71,31 @@ func infiniteBelowZero(args block.Args, got uint32) bool {
 
 func bessel(name string, f *oracle.Unary, s *Suite) *Suite {
 	sealed.Of(s).Signals = besselSignals
+	s.hard = func() []uint64 {
+		inputs := hardInputs(name, s.symmetry)
+		for _, input := range besideZeros(s.goFunc.(func(float32) float32)) {
+			if inputs = append(inputs, input); s.symmetry != Asymmetric {
+				inputs = append(inputs, input|number.SignBit)
+			}
+		}
+		return inputs
+	}
 	return unary(name, f, s)
+}
+
+// besideZeros returns the inputs on each side of the zeros from 1/2 to 128, where implementations err most. The zeros are
+// more than 1 apart, and no result is so small that the last bits of f could change its sign.
+func besideZeros(f func(float32) float32) (inputs []uint64) {
+	isNegative := func(input uint64) bool { return f(float32At(input)) < 0 }
+	for x := float32(0.5); x < 127; x++ {
+		first, count := at(x), int(at(x+1)-at(x))
+		changed := func(i int) bool { return isNegative(first+uint64(i)) != isNegative(first) }
+		if changed(count) {
+			past := first + uint64(sort.Search(count, changed))
+			inputs = append(inputs, past-1, past)
+		}
+	}
+	return inputs
 }
 
 // besselSignals follows POSIX, in which each error of these functions may be reported, and none must be.

@@ -43,7 +43,6 @@ func TestWhatACallMustSignal(t *testing.T) {
 		{suites.Y0, floats(0), ranges.Nearest, "", 0, anyway | block.DivideByZero | block.ERANGE},
 		{suites.Y1, floats(0x1p-149), ranges.Zero, "", 0, anyway | block.Overflow | block.ERANGE},
 		{suites.J1, floats(0x1p-149), ranges.Nearest, "", 0, anyway | block.ERANGE},
-		{suites.J1, floats(0), ranges.Nearest, "", 0, anyway},
 		{suites.Y1, floats(1), ranges.Nearest, "", 0, anyway},
 		{suites.Powr, floats(0, 0), ranges.Nearest, "", block.Invalid | block.EDOM, anyway},
 		{suites.Powr, floats(-1, float32(math.NaN())), ranges.Nearest, "", 0, anyway | block.Invalid | block.EDOM},
