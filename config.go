@@ -44,6 +44,9 @@ func configure(ctx context.Context, suite *suites.Suite, candidate any, shared, 
 	if c.request.Depth, err = chosenDepth(); err != nil {
 		return nil, err
 	}
+	if engine.IsSearch(suite) { // its size is its depth
+		c.request.Depth = suites.Full
+	}
 	var table request.Request // a row's ranges and limits replace its table's
 	for i, option := range slices.Concat(shared, own) {
 		if c.sharing = i < len(shared); i == len(shared) {

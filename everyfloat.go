@@ -70,7 +70,11 @@ func testPart(t *testing.T, suite *suites.Suite, candidate any, options []Option
 	for _, mode := range c.plan.Modes {
 		t.Run(mode.String(), func(t *testing.T) {
 			t.Helper()
-			for _, class := range suite.Ranges() {
+			classes := suite.Ranges()
+			if engine.IsSearch(suite) {
+				classes = []ranges.Range{{Name: "search", Set: c.plan.Ranges}}
+			}
+			for _, class := range classes {
 				plan, ok := c.part(mode, class, blocks)
 				if !ok {
 					continue
@@ -127,6 +131,9 @@ func beforeDeadline(t *testing.T) (context.Context, context.CancelFunc) {
 
 func (c *config) coverage() string {
 	spec := c.plan.Suite.Spec()
+	if engine.IsSearch(c.plan.Suite) {
+		return fmt.Sprintf("everyfloat: %s: ran %s inputs in %s", spec, words.Count(c.covered), words.List(c.plan.Modes))
+	}
 	all := spec.Size * uint64(len(c.plan.Modes))
 	text := fmt.Sprintf("everyfloat: %s: ran %s of %s inputs (%.3g%%) in %s",
 		spec, words.Count(c.covered), words.Count(all), 100*float64(c.covered)/float64(all), words.List(c.plan.Modes))

@@ -68,7 +68,7 @@ func (c *config) remarks() []string {
 // absentFaults starts a sentence on each known fault that did not occur, if the whole plan was run and could have met it.
 func (c *config) absentFaults() (absent []string) {
 	inputs := engine.Inputs(c.plan)
-	if c.covered != inputs.Count()*uint64(len(c.plan.Modes)) {
+	if engine.IsSearch(c.plan.Suite) || c.covered != inputs.Count()*uint64(len(c.plan.Modes)) {
 		return nil
 	}
 	for i, count := range c.byKnown {

@@ -67,6 +67,14 @@ func init() {
 				"Asin":    everyfloat.Row(suites.Asin, offAtHalf, everyfloat.Against(math.Asin), everyfloat.MaxULP(1.2)),
 			})
 		},
+		"search": func(t *testing.T) {
+			suite, err := suites.Mul.Search(1<<20, 0)
+			if err != nil {
+				t.Fatal(err)
+			}
+			everyfloat.Test(t, suite, func(x, y float32) float32 { return x * y })
+			everyfloat.TestAll(t, everyfloat.Table{"Rough": everyfloat.Row(suite, func(x, y float32) float32 { return x * y / 3 * 3 })})
+		},
 		"slices": func(t *testing.T) {
 			everyfloat.Test(t, suites.Sqrt, func(dst, x []float32) {
 				for i, v := range x {
@@ -146,6 +154,11 @@ func TestARowsRangesAndLimitsReplaceItsTables(t *testing.T) {
 func TestAFloat64ReferenceMeasuresFractionsOfAULP(t *testing.T) {
 	play(t, "float64 -test.short", true, `Sigmoid +nearest +[\d,]+ +0\.[45]\d+ +PASS`)
 	play(t, "float64 -test.short OFF=x", false, `Asin +nearest +[\d,]+ +1\.244\d+ +FAIL`)
+}
+
+func TestASearchRunsWholeAtAnyDepth(t *testing.T) {
+	play(t, "search -test.short", false, `PASS: TestScenario/nearest/search`, `only a lower bound`, `ran 1,048,576 inputs in nearest`,
+		`Rough +nearest +1,048,576 .* FAIL`, `1 by a search`)
 }
 
 func TestAWrongSignatureIsReportedOnce(t *testing.T) {

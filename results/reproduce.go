@@ -69,17 +69,19 @@ func (r *Result) Rerun(inputs ranges.Set, modes ...ranges.Mode) string {
 	if len(r.Command) == 0 {
 		return ""
 	}
-	var names []string
-	for _, m := range modes {
-		names = append(names, m.String())
-	}
-	line := append(slices.Clone(r.Command), "--mode", strings.Join(names, ","))
+	line := r.commandIn(modes)
 	suite, err := suites.FromSpec(r.Plan.Suite)
 	if err == nil && r.Plan.Policy.Monotonic && !hasOrder(suite, inputs) { // it would be refused
 		line = slices.DeleteFunc(line, func(word string) bool { return word == "--monotonic" })
 	}
-	if err == nil && r.mayNameArguments(inputs) {
-		line, inputs = byArguments(line, suite, inputs[0].Lo)
+	switch named := err == nil && r.mayNameArguments(inputs); {
+	case named && !r.isSearch():
+		input, _ := suite.Input(inputs[0].Lo)
+		line, inputs = byArguments(line, suite, input)
+	case named && r.inputAt(inputs[0].Lo) != "":
+		line, inputs = byArguments(line, suite, r.inputAt(inputs[0].Lo))
+	case r.isSearch(): // only all of it, in all its modes, gets to the same inputs
+		line, inputs = r.commandIn(r.Plan.Modes), nil
 	}
 	for _, v := range inputs {
 		if v.Count() != r.Plan.Suite.Size {
@@ -87,6 +89,14 @@ func (r *Result) Rerun(inputs ranges.Set, modes ...ranges.Mode) string {
 		}
 	}
 	return terminal.Command(line...)
+}
+
+func (r *Result) commandIn(modes []ranges.Mode) []string {
+	var names []string
+	for _, m := range modes {
+		names = append(names, m.String())
+	}
+	return append(slices.Clone(r.Command), "--mode", strings.Join(names, ","))
 }
 
 func hasOrder(suite *suites.Suite, inputs ranges.Set) bool {
@@ -97,19 +107,18 @@ func hasOrder(suite *suites.Suite, inputs ranges.Set) bool {
 // mayNameArguments reports whether the inputs are one call of a stream, which would get the same verdict outside it. A
 // recording, a profile's ranges and the neighbours in a vector may each hold only for the stream.
 func (r *Result) mayNameArguments(inputs ranges.Set) bool {
-	return r.Plan.Suite.Mapping == "stream" && len(r.Plan.Suite.Args) > 1 && inputs.Count() == 1 && r.Plan.Policy.Profile == "" &&
+	return (r.Plan.Suite.Mapping == "stream" || r.isSearch()) && len(r.Plan.Suite.Args) > 1 && inputs.Count() == 1 && r.Plan.Policy.Profile == "" &&
 		r.Candidate.Recording+r.Reference.Recording == "" && !strings.Contains(strings.Join(r.Command, " "), "file:") &&
 		!slices.ContainsFunc(r.Modes, func(m Mode) bool { return m.Finding(Position).Count > 0 })
 }
 
-// byArguments turns the sweep of one index of a stream into that of its first argument, with the others held.
-func byArguments(line []string, suite *suites.Suite, index uint64) ([]string, ranges.Set) {
-	for _, flag := range []string{"--samples", "--seed"} {
+// byArguments turns the sweep of one input of a stream into that of its first argument, with the others held.
+func byArguments(line []string, suite *suites.Suite, input string) ([]string, ranges.Set) {
+	for _, flag := range []string{"--samples", "--search", "--seed"} {
 		if at := slices.Index(line, flag); at >= 0 {
 			line = slices.Delete(line, at, at+2)
 		}
 	}
-	input, _ := suite.Input(index)
 	args := strings.Split(input, ",")
 	names := "yz"
 	if suite.Spec().Args[1] != suites.Float32 {

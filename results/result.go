@@ -49,6 +49,8 @@ type Result struct {
 	Shard     Shard `json:"shard,omitzero"`
 	// TasksDone is how far an unfinished run got, so that it can go on.
 	TasksDone int `json:"tasks_done,omitempty"`
+	// SearchState is what an unfinished search needs besides.
+	SearchState []byte `json:"search_state,omitempty"`
 
 	// Command is the sweep's command line without its modes and ranges. Reproduce adds those of the worst mismatch.
 	Command   []string `json:"command,omitempty"`
@@ -103,6 +105,9 @@ func (r *Result) Add(tallies []Mode) {
 			at, r.Modes = len(r.Modes), append(r.Modes, Mode{Mode: t.Mode, Ranges: []Range{}})
 		}
 		r.Modes[at].Add(t, r.Plan.Suite.Size)
+		if r.isSearch() && len(t.Worst) > 0 {
+			r.Modes[at].Worst = withoutRepeats(r.Modes[at].Worst)
+		}
 		r.Modes[at].trim(r.Plan.Worst)
 	}
 	r.Version, r.Function = formatVersion, r.Plan.Suite.Function
@@ -116,7 +121,7 @@ func (r *Result) Add(tallies []Mode) {
 	r.Exhaustive = r.Complete && !r.Plan.Suite.Sampled && len(r.Plan.Suite.Args) == 1 && r.Plan.Depth == suites.Full &&
 		r.Inputs == r.Plan.Suite.Size*uint64(len(r.Modes)) && !slices.ContainsFunc(r.Modes, func(m Mode) bool { return m.Unjudged > 0 })
 	if r.Complete {
-		r.TasksDone = 0
+		r.TasksDone, r.SearchState = 0, nil
 	}
 	r.Reproduce = r.reproduce()
 }

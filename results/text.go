@@ -280,6 +280,8 @@ func (r *Result) coverage() string {
 	}
 	if r.Plan.Depth != suites.Full && r.Planned != r.Plan.Ranges.Count()*uint64(len(r.Modes)) {
 		parts = append(parts, fmt.Sprintf("the %s sample", r.Plan.Depth))
+	} else if r.isSearch() {
+		parts = append(parts, "a search")
 	} else if r.Plan.Suite.Sampled {
 		parts = append(parts, "a sample")
 	}

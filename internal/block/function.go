@@ -12,6 +12,8 @@ type Function struct {
 	Truth func(b *Block, modes []ranges.Mode, out *Outputs)
 	// Directs is set if Truth gives residuals, and rounds them in the directed modes with no exception.
 	Directs bool
+	// Rounds is set for a search. It has the first index of each round, whose inputs depend on the results before it.
+	Rounds []uint64
 
 	Conduct Conduct
 	Bounds  *[2]float32 // if set, the least and greatest result of any mode
@@ -22,6 +24,9 @@ type Function struct {
 // may. Unless ok, the general rules hold. It need not be asked about a normal float other than the least and the largest.
 // A function with an integer result needs one that always answers, or its flags cannot be judged.
 type SignalRule func(args Args, want uint32) (required, optional Flags, ok bool)
+
+// Search is the mapping of a suite that has rounds, and the name of their range.
+const Search = "search"
 
 // Conduct is how a function signals, where that is unlike most of C's.
 type Conduct uint8

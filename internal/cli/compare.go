@@ -38,6 +38,7 @@ Exit status: 0 if nothing got worse, 1 if something did, 2 if it could not tell.
 		RunE:              c.run,
 	}
 	c.add(cmd, slices.DeleteFunc(option.Names(), func(name string) bool { return name == "worst" })...)
+	cmd.Flags().Lookup("search").Hidden = true // it is taken only to be refused with the reason
 	cmd.Flags().StringArrayVar(&c.bases, "base", nil, "the earlier implementation or its recording, a `SRC`")
 	mustRegister(cmd.RegisterFlagCompletionFunc("base", optionCompletions["impl"]))
 	addTextOrJSON(cmd, &c.format)

@@ -7,6 +7,7 @@ import (
 	"reflect"
 
 	"everyfloat.example/everyfloat/results"
+	"everyfloat.example/everyfloat/suites"
 )
 
 // A Job is what is done with a plan's sources. It turns each task into a part, which its caller folds into a whole.
@@ -69,6 +70,11 @@ func (l *local) do(a *assignment, tasks []Task) (_ any, err error) {
 		}
 		if l.job, err = decode(gob.NewDecoder(bytes.NewReader(a.Settings))); err != nil {
 			return nil, err
+		}
+		if IsSearch(l.sides.Suite) { // each round has its own
+			if l.sides.Suite, err = suites.FromSpec(a.Plan.Suite); err != nil {
+				return nil, err
+			}
 		}
 		l.assigned, l.sides.Plan = a, a.Plan
 	}

@@ -94,7 +94,7 @@ func (p *Plan) stored() (results.Plan, error) {
 	case way != "" && !p.Environment.FlushToZero && !p.Policy.Flags:
 		return plan, InField("tininess", errors.New("tininess shows only in flushing and in the underflow flag, so it needs --ftz or --flags"))
 	}
-	return plan, checkPolicy(p.Policy)
+	return plan, cmp.Or(checkPolicy(p.Policy), p.checkSearch(plan))
 }
 
 func checkPolicy(p results.Policy) error {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/text/words"
@@ -17,6 +18,7 @@ type Options struct {
 	Others              []source.Source // further sources, beside a reference
 	Digests             bool            // a side may have only digests, whose blocks are then the tasks
 	ReferenceInAllModes bool            // the job fills the reference in all four, whichever the candidate runs in
+	Searches            bool            // the suite may be a search, which the caller runs a [Pool.Round] at a time
 	// Backlog is how many parts may wait to be folded, for each worker. The default, 64, is for small parts: it is wide
 	// enough that a costly task seldom stalls the others.
 	Backlog int
@@ -38,6 +40,7 @@ type Pool struct {
 	opening opening
 	infos   []session.Info
 	first   *worker
+	kept    []*worker // the others, if they stay open between jobs
 }
 
 func open(ctx context.Context, plan Plan, options Options) (_ *Pool, err error) {
@@ -48,7 +51,7 @@ func open(ctx context.Context, plan Plan, options Options) (_ *Pool, err error) 
 	if plan.Reference != nil {
 		p.sources = slices.Concat(p.sources, []source.Source{plan.Reference}, options.Others)
 	}
-	p.opening, p.first = opening{Plan: p.Plan, ReferenceInAllModes: options.ReferenceInAllModes}, &worker{pool: p}
+	p.opening, p.first = opening{Plan: p.Plan, ReferenceInAllModes: options.ReferenceInAllModes}, &worker{pool: p, life: ctx}
 	for _, s := range p.sources {
 		p.opening.Sources = append(p.opening.Sources, s.String())
 	}
@@ -81,9 +84,15 @@ func Inspect(ctx context.Context, plan Plan) (session.Info, error) {
 
 // Start opens the plan's sources, and checks that they have its inputs and modes. The caller closes the pool.
 func Start(ctx context.Context, plan Plan, options Options) (*Pool, error) {
+	if IsSearch(plan.Suite) && !options.Searches {
+		return nil, ErrOnlySwept
+	}
 	p, err := open(ctx, plan, options)
 	if err != nil {
 		return nil, err
+	}
+	for IsSearch(plan.Suite) && len(p.kept) < p.plan.Jobs-1 {
+		p.kept = append(p.kept, &worker{pool: p, life: ctx})
 	}
 	if err := p.resolve(); err != nil {
 		p.Close()
@@ -102,8 +111,15 @@ func (p *Pool) Only(inputs ranges.Set) *Pool {
 	return &only
 }
 
-// Close closes the first worker.
-func (p *Pool) Close() { p.first.close() }
+// Close closes the workers that are open.
+func (p *Pool) Close() {
+	var closing sync.WaitGroup
+	for _, w := range p.kept {
+		closing.Go(w.close)
+	}
+	p.first.close()
+	closing.Wait()
+}
 
 // resolve fills in what was left to the sources.
 func (p *Pool) resolve() error {

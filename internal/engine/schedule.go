@@ -101,11 +101,13 @@ func (p *Pool) schedule(ctx context.Context, a *assignment, skip int, fold func(
 	})
 	for n := range p.plan.Jobs {
 		w := p.first
-		if n > 0 {
+		if n > len(p.kept) {
 			w = &worker{pool: p}
+		} else if n > 0 {
+			w = p.kept[n-1]
 		}
 		group.Go(func() error {
-			if w != p.first { // which stays open for the pool's next job
+			if n > len(p.kept) { // the others stay open for the pool's next job
 				defer w.close()
 			}
 			w.serve(working, a, waiting)

@@ -2,8 +2,11 @@ package engine
 
 import (
 	"iter"
+	"math/bits"
+	"slices"
 
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/block/sealed"
 	"everyfloat.example/everyfloat/internal/recording/chunk"
 	"everyfloat.example/everyfloat/ranges"
 )
@@ -25,6 +28,9 @@ func (p *Pool) Tasks(yield func(Task) bool) {
 	number, shard := 0, p.plan.Shard
 	for set := range p.taskInputs {
 		mine := shard.Count == 0 || number%shard.Count == shard.Index-1
+		if IsSearch(p.plan.Suite) { // each round needs all before it, so the first shard has them all
+			mine = shard.Index <= 1
+		}
 		if number++; mine && !yield(Task{Inputs: set, Modes: p.Plan.Modes}) {
 			return
 		}
@@ -48,6 +54,10 @@ func (p *Pool) taskInputs(yield func(ranges.Set) bool) {
 				return
 			}
 		}
+	case IsSearch(p.plan.Suite):
+		// Only the tasks of one round can run at once, so a short search has smaller ones.
+		size := min(max(uint64(1)<<bits.Len64(p.Plan.Suite.Size)>>11, 16*block.Size), chunk.MaxInputs)
+		block.Split(p.Inputs, slices.Sorted(slices.Values(append(edges, sealed.Of(p.plan.Suite).Rounds...))), size)(yield)
 	default:
 		gather(p.Inputs, edges)(yield)
 	}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,7 +32,8 @@ type executor interface {
 // A worker keeps an executor open, watches it for hangs, and replaces it after a fault.
 type worker struct {
 	pool      *Pool
-	executor  executor // nil until needed, and after a fault
+	life      context.Context // if set, what it opens outlasts the job that opened it
+	executor  executor        // nil until needed, and after a fault
 	abort     context.CancelFunc
 	heartbeat *atomic.Uint64
 	calls     chan func() // for a goroutine that lasts as long as the executor, and so grows its stack only once
@@ -45,7 +47,7 @@ func needsChild(sources []source.Source) bool {
 }
 
 func (w *worker) open(ctx context.Context) ([]session.Info, error) {
-	life, end := context.WithCancel(ctx)
+	life, end := context.WithCancel(cmp.Or(w.life, ctx))
 	p, heartbeat := w.pool, new(atomic.Uint64)
 	calls := make(chan func(), 1)
 	w.heartbeat, w.calls = heartbeat, calls

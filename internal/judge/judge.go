@@ -38,6 +38,8 @@ type Judge struct {
 	spare           *block.Outputs
 	args            []block.Args
 	measures        *kernel.Measures // nil unless errors are measured in all units
+	leadMeasures    *kernel.Measures // nil except in a search
+	leads           []Lead
 
 	// Of the block in hand.
 	b         *block.Block
@@ -75,6 +77,9 @@ func New(suite *suites.Suite, plan results.Plan, candidate, reference session.In
 		j.measures = new(kernel.Measures)
 	}
 	j.rules.Environment, j.rules.NarrowLong = plan.Environment, candidate.HasNarrowLong()
+	if plan.Suite.Mapping == block.Search {
+		j.leadMeasures = new(kernel.Measures)
+	}
 	var sets []ranges.Set
 	for _, l := range plan.Policy.Limits {
 		sets = append(sets, l.Inputs)
@@ -146,6 +151,7 @@ func (j *Judge) Add(b *block.Block, got *block.Outputs, want *Expected) error {
 		differs = j.values() || differs
 		j.measureOtherUnits()
 		j.rank()
+		j.lead()
 		if err := j.otherAnswers(got); err != nil {
 			return err
 		}

@@ -25,12 +25,14 @@ type ranking struct {
 	list    []ranked
 	last    ranked // of the list once that has been full, and until then the floor
 	waiting []heldBlock
-	others  int // counts the answers at other places that were offered
+	repeats bool // a search may run one call at several indexes
+	others  int  // counts the answers at other places that were offered
 }
 
 type ranked struct {
 	err       float64
 	index     uint64
+	call      block.Args // what tells it from other inputs
 	got, want uint32
 	kind      results.Kind
 	place     int  // 0 for the answer in order; those at other places in a vector are numbered
@@ -49,11 +51,11 @@ func (r *ranking) cut(n int) {
 		}
 		return cmp.Or(cmp.Compare(a.index, b.index), a.place-b.place)
 	})
-	if r.others > 0 {
-		seen := map[uint64]bool{}
+	if r.others > 0 || r.repeats {
+		seen := map[block.Args]bool{}
 		r.list = slices.DeleteFunc(r.list, func(c ranked) bool {
-			again := seen[c.index]
-			seen[c.index] = true
+			again := seen[c.call]
+			seen[c.call] = true
 			return again
 		})
 	}
@@ -84,6 +86,9 @@ func (j *Judge) offer(i int, got uint32, v Verdict, elsewhere bool) {
 		return
 	}
 	c := ranked{err: v.size(), index: j.b.Index(i), got: got, want: j.want.at(j.mode, i).Want}
+	if c.call[0], r.repeats = c.index, j.leadMeasures != nil; r.repeats {
+		c.call = j.b.Args[i]
+	}
 	if elsewhere {
 		r.others++
 		c.place = r.others

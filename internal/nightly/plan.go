@@ -234,8 +234,12 @@ func (e Entry) has(key string) bool {
 }
 
 func (e Entry) keep(plan engine.Plan) (checkpoint.Keep, error) {
-	if e.Baseline.Text == "none" {
+	search := engine.IsSearch(plan.Suite)
+	switch {
+	case e.Baseline.Text == "none", search && e.Baseline.Text == "" && e.Gate != GateBits && e.Gate != GateNoWorse:
 		return checkpoint.KeepNothing, nil
+	case search:
+		return "", errors.New("the inputs of a search depend on the candidate's errors, so it can have no baseline, nor a gate that needs one")
 	}
 	inputs := engine.Inputs(plan)
 	if err := efr.Fits(inputs.Count()); err != nil {

@@ -5,7 +5,7 @@ import "everyfloat.example/everyfloat/results"
 // Limits is the errors that a user allows. A result passes if it is within any that is set.
 type Limits struct{ MaxULP, MaxAbs, MaxRel *float64 }
 
-func (l Limits) apply(policy *results.Policy) {
+func (l Limits) setLimitsOf(policy *results.Policy) {
 	value := func(bound *float64) float64 {
 		if bound == nil {
 			return 0

@@ -26,6 +26,7 @@ type Request struct {
 	DefinedRanges []string // its ranges, as NAME=R
 	Fixed         []string // arguments that do not vary, as NAME=VALUE
 	Samples, Seed *uint64  // of the stream, for several arguments
+	Search        *uint64  // how many inputs to spend looking for the largest error instead
 
 	Candidates []source.Source
 	Reference  source.Source
@@ -149,7 +150,7 @@ func (r Request) plansOf(ctx context.Context, suite *suites.Suite) (plans []engi
 		Policy:   results.Policy{NaN: r.NaN, Monotonic: r.Monotonic, Flags: r.Flags, NoErrno: r.NoErrno, AllLanes: r.AllLanes, Known: r.Known},
 		Symmetry: r.Symmetry, Shard: r.Shard, Jobs: r.Jobs, Patience: r.Patience, Supervisor: r.Supervisor, Worst: r.Worst,
 	}
-	r.Limits.apply(&common.Policy)
+	r.setLimitsOf(&common.Policy)
 	for _, text := range r.Ranges {
 		set, err := suite.ParseRange(text)
 		if err != nil {

@@ -1,6 +1,7 @@
 package request
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -19,6 +20,11 @@ func (r Request) Suite(name string) (*suites.Suite, error) {
 	}
 	var field string
 	switch sampled := r.Samples != nil || r.Seed != nil; {
+	case r.Search != nil && (len(r.Fixed) > 0 || r.Samples != nil):
+		return nil, engine.InField("search", errors.New("--search chooses its own inputs, so it cannot go with --fix or --samples"))
+	case r.Search != nil:
+		field = "search"
+		suite, err = suite.Search(*r.Search, *cmp.Or(r.Seed, new(uint64)))
 	case sampled && len(r.Fixed) > 0:
 		return nil, engine.InField("fix", errors.New("--fix runs every value of one argument, so it cannot go with --samples or --seed"))
 	case len(r.Fixed) > 0:

@@ -21,13 +21,13 @@ func Each(ctx context.Context, plan engine.Plan, candidates ...source.Source) ([
 	for i, candidate := range candidates {
 		plan.Candidate = candidate
 		var r *run
-		if r, errs[i] = start(ctx, plan, engine.Options{}); errs[i] != nil {
+		if r, errs[i] = start(ctx, plan, engine.Options{Searches: true}); errs[i] != nil {
 			continue
 		}
 		r.Close()
 		infos[i] = r.Candidate
-		if all[i] = r.emptyResult(); r.Candidate.Coverage != nil || r.Reference.Digests != nil {
-			continue // what a file covers shapes its tasks
+		if all[i] = r.emptyResult(); r.Candidate.Coverage != nil || r.Reference.Digests != nil || engine.IsSearch(plan.Suite) {
+			continue // what a file covers shapes its tasks, and each search goes its own way
 		}
 		at := slices.IndexFunc(groups, func(t group) bool { return len(t.results[0].Plan.Changes(r.Plan)) == 0 })
 		if at < 0 {

@@ -36,6 +36,7 @@ type part struct {
 	Tallies [][]results.Mode // for each candidate
 	Chunk   chunk.Chunk
 	Moved   []moved.Tally
+	Leads   []judge.Lead // of a search
 }
 
 type candidate struct {
@@ -52,6 +53,7 @@ func (j *job) Do(t engine.Task, sides *engine.Sides) (p part, err error) {
 		p.Tallies, err = compareDigests(t, sides, j.Keep)
 	} else {
 		p.Tallies, err = j.compareOutputs(t, sides)
+		p.Leads = j.candidates[0].judge.TakeLeads()
 	}
 	if err == nil && j.Keep != nil {
 		p.Chunk, err = j.Keep.Chunk(sides)

@@ -22,7 +22,7 @@ const (
 // floors returns, for each candidate and mode, an error that the last of the worst cases will reach. It finds them in a few
 // blocks from all over the shard. Without them, errors that grow with the input would fill the list again in every task.
 func (r *run) floors(ctx context.Context) (floors [][4]float64) {
-	if r.Plan.Worst == 0 || r.Digests() != nil {
+	if r.Plan.Worst == 0 || r.Digests() != nil || engine.IsSearch(r.plan.Suite) {
 		return nil
 	}
 	var blocks []ranges.Interval

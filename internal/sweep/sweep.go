@@ -42,14 +42,18 @@ func start(ctx context.Context, plan engine.Plan, options engine.Options) (*run,
 		pool.Close()
 		return nil, err
 	}
-	return &run{pool, plan, slices.Concat(plan.Notes, pool.Notes, pool.Candidate.Notes, pool.Reference.Notes, unjudged)}, nil
+	notes := slices.Concat(plan.Notes, pool.Notes, pool.Candidate.Notes, pool.Reference.Notes, unjudged)
+	if engine.IsSearch(plan.Suite) {
+		notes = append(notes, lowerBound)
+	}
+	return &run{pool, plan, notes}, nil
 }
 
 // Run is runner.SweepFrom. If keep is set, save also gets the chunk that it makes of each task's outputs, or of the
 // digests of their exact bits, so that one pass gives a result and a recording. Symmetry, which would take the inputs out
 // of order, is then not checked.
 func Run(ctx context.Context, plan engine.Plan, keep *recording.Builder, earlier *results.Result, save func(*results.Result, chunk.Chunk) error) (*results.Result, error) {
-	var options engine.Options
+	options := engine.Options{Searches: keep == nil}
 	if plan.Symmetry = plan.Symmetry && keep == nil; keep != nil && !keep.DigestsOnly {
 		options.Backlog = keptBacklog
 	}
@@ -76,14 +80,19 @@ func Run(ctx context.Context, plan engine.Plan, keep *recording.Builder, earlier
 		result.Notes = append(result.Notes, "the part that the first release ran was not run beside unlike values")
 	}
 	floors := r.floors(ctx)
-	err = engine.Each(ctx, r.Pool, &job{Keep: keep, Mixing: mixing, Floors: floors}, result.TasksDone, func(t engine.Task, p part) error {
+	fold := func(t engine.Task, p part) error {
 		if err := addTask(result, t, p.Tallies[0]); err != nil {
 			return err
 		}
 		noteShortList(result, floors, 0)
 		result.Seconds = before + secondsSince(began)
 		return save(result, p.Chunk)
-	})
+	}
+	if j := (job{Keep: keep, Mixing: mixing, Floors: floors}); engine.IsSearch(plan.Suite) {
+		err = r.search(ctx, j, result, fold)
+	} else {
+		err = engine.Each(ctx, r.Pool, &j, result.TasksDone, fold)
+	}
 	result.Fault, _ = errors.AsType[*results.Fault](err)
 	if result.Fault != nil && result.Fault.Input == "" && len(mixing.Neighbours) > 0 {
 		result.Fault.Detail += "; it may need the unlike values that inputs are run beside"
@@ -164,7 +173,7 @@ func (r *run) adopt(result, earlier *results.Result) error {
 	if done != earlier.Inputs || earlier.Planned != result.Planned {
 		return errors.New("its count of inputs does not match its tasks")
 	}
-	result.TasksDone, result.Seconds = earlier.TasksDone, earlier.Seconds
+	result.TasksDone, result.SearchState, result.Seconds = earlier.TasksDone, earlier.SearchState, earlier.Seconds
 	result.Add(earlier.Modes)
 	return nil
 }

@@ -47,7 +47,11 @@ var table = []Option{
 		kind: count(func(r *request.Request, n uint64) error { r.Samples = &n; return nil }),
 	},
 	{
-		Name: "seed", Usage: "for several arguments: the stream's seed (default 0)",
+		Name: "search", Usage: "for several arguments: spend this many inputs, from 2^20 to 2^40, looking for the largest error",
+		kind: count(func(r *request.Request, n uint64) error { r.Search = &n; return nil }),
+	},
+	{
+		Name: "seed", Usage: "for several arguments: the seed of the stream or the search (default 0)",
 		kind: count(func(r *request.Request, n uint64) error { r.Seed = &n; return nil }),
 	},
 	{

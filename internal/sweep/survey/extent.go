@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/suites"
 )
@@ -16,8 +17,9 @@ var shortfalls = []struct {
 }{
 	{"sample", "Only a sample", "on a sample", func(r *results.Result) bool {
 		ranWhole := r.Plan.Depth == suites.Full || r.Planned == r.Plan.Ranges.Count()*uint64(len(r.Modes))
-		return r.Plan.Suite.Sampled || !ranWhole
+		return r.Plan.Suite.Sampled && r.Plan.Suite.Mapping != block.Search || !ranWhole
 	}},
+	{"search", "Only a search", "by a search", func(r *results.Result) bool { return r.Plan.Suite.Mapping == block.Search }},
 	{"part", "Only part of the range", "on part of the range", func(r *results.Result) bool {
 		return r.Plan.Ranges.Count() != r.Plan.Suite.Size || r.Shard.Count > 1
 	}},
