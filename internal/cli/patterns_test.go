@@ -18,6 +18,7 @@ import (
 	"github.com/klauspost/cpuid/v2"
 
 	"everyfloat.example/everyfloat/internal/files/cache"
+	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/tools/testkit"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/refdata"
@@ -192,7 +193,8 @@ func TestIntegrationOnePatternRunsAllAVX2FunctionsOfALibrary(t *testing.T) {
 			// In nm's order the most accurate of a function's symbols is first, unless it states no accuracy.
 			want := map[string]string{}
 			for _, m := range regexp.MustCompile(c.inTable).FindAllStringSubmatch(mustRunIn(t, folder, "nm", "-D", "--defined-only", path), -1) {
-				if s, err := suites.Lookup(m[1]); err == nil && s.Name() == m[1] && !strings.Contains(want[m[1]], "_u") {
+				if s, err := suites.Lookup(m[1]); err == nil && s.Name() == m[1] && session.IsPlain(s.Spec()) && s != suites.Ilogb &&
+					!strings.Contains(want[m[1]], "_u") {
 					want[m[1]] = m[0]
 				}
 			}

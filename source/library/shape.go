@@ -58,7 +58,7 @@ func vectorShape(name string, spec suites.Spec) (symbol string, lanes int, err e
 	case lanes != 4 && lanes != 8 && lanes != 16:
 		return "", 0, fmt.Errorf("%s takes %q lanes; only vectors of 4, 8 and 16 can be called", symbol, count)
 	case spec.Result != suites.Float32 || spec.Args[0] != suites.Float32:
-		return "", 0, fmt.Errorf("%s takes vectors, and %s is not a function of float32 alone", symbol, spec.Function)
+		return "", 0, fmt.Errorf("%w: %s takes vectors, and %s is not a function of float32 alone", session.ErrLacks, symbol, spec.Function)
 	case runtime.GOOS == "windows" && runtime.GOARCH == "amd64":
 		return "", 0, fmt.Errorf("%s takes vectors, which Windows passes in a way that is not supported", symbol)
 	case lanes == 8:

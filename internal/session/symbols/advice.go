@@ -84,10 +84,11 @@ func (all Suggestions) For(function string) string {
 	return ""
 }
 
-// Notes returns sentences without their full stop. They leave out a source that finds only part of what another does.
+// Notes returns sentences without their full stop. After the first, which is the best, they leave out a source that
+// finds only part of what another does.
 func (all Suggestions) Notes() (notes []string) {
-	for _, s := range all {
-		if !slices.ContainsFunc(all, func(other Suggestion) bool { return len(other.Finds) > len(s.Finds) && other.covers(s) }) {
+	for i, s := range all {
+		if i == 0 || !slices.ContainsFunc(all, func(other Suggestion) bool { return len(other.Finds) > len(s.Finds) && other.covers(s) }) {
 			notes = append(notes, fmt.Sprintf("Try %s, which would find %d of the missing functions", anyOf([]string{s.Source}), len(s.Finds)))
 		}
 	}

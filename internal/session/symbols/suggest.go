@@ -8,6 +8,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/suites"
 )
@@ -33,7 +34,7 @@ var (
 )
 
 // Suggest returns the few best patterns that find a function, given the symbol that was tried for it. The best finds
-// the most functions, and among equals it is the nearest to that symbol.
+// the most functions of float32 alone, which are all that vectors serve. Among equals it is the nearest to that symbol.
 func (t Table) Suggest(function, tried string) []string {
 	// This saves most of the time under "all", where a library has no name at all for most that it lacks.
 	if !slices.ContainsFunc(t.Names, func(symbol string) bool { return strings.Contains(symbol, strings.TrimSuffix(function, "f")) }) {
@@ -48,7 +49,7 @@ func (t Table) Suggest(function, tried string) []string {
 	for _, f := range t.families() {
 		if _, ok := f.parts[function]; ok {
 			pattern := f.pattern()
-			all = append(all, scored{pattern, len(f.parts), levenshtein.ComputeDistance(tried, pattern)})
+			all = append(all, scored{pattern, f.ofFloats, levenshtein.ComputeDistance(tried, pattern)})
 		}
 	}
 	slices.SortFunc(all, func(a, b scored) int {
@@ -65,6 +66,7 @@ func (t Table) Suggest(function, tried string) []string {
 type family struct {
 	head, tail string
 	parts      map[string]string // the preferred part for each function
+	ofFloats   int               // how many of those take and give only a float32
 }
 
 // preferred puts the most accurate first, and last the one that states no accuracy.
@@ -103,8 +105,12 @@ func (t Table) families() map[string]*family {
 		if f.head == "" || part != "" {
 			f.head, f.tail = head, tail
 		}
-		if other, ok := f.parts[function]; !ok || preferred(part, other) < 0 {
+		other, known := f.parts[function]
+		if !known || preferred(part, other) < 0 {
 			f.parts[function] = part
+		}
+		if spec := specs[function]; !known && session.IsPlain(spec) && spec.Args[0] == suites.Float32 && spec.Result == suites.Float32 {
+			f.ofFloats++
 		}
 	}
 	return families

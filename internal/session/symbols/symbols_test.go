@@ -38,7 +38,8 @@ func TestSuggestions(t *testing.T) {
 		{"_ZGVdN8v_sinf _ZGVdN8vv_powf _ZGVbN4v_sinf", "sinf", "_ZGVdN8{v,vv}_{function} _ZGVbN4v_{function}"},
 		{sleef, "sinf", "Sleef_{function}{_u05,_u10,} Sleef_{function}8_{u05,u10,}avx2"},
 		{sleef, "Sleef_sinf8_{u05,u10}avx", "Sleef_{function}8_{u05,u10,}avx2 Sleef_{function}{_u05,_u10,}"},
-		{"a_sinf b_sinf c_sinf d_sinf e_sinf e_f32_to_i32_arm", "sinf", "e_{function} a_{function} b_{function} c_{function}"},
+		{sleef + " Sleef_ilogbf Sleef_ldexpf", "Sleef_sinf8_u10avx", "Sleef_{function}8_{u05,u10,}avx2 Sleef_{function}{_u05,_u10,}"},
+		{"a_sinf b_sinf c_sinf d_sinf e_sinf e_powf", "sinf", "e_{function} a_{function} b_{function} c_{function}"},
 	} {
 		table := Table{Names: strings.Fields(c.names), Callable: func(symbol string, _ suites.Spec) bool { return !strings.Contains(symbol, "avx512") }}
 		if got := strings.Join(table.Suggest("sinf", c.tried), " "); got != c.want {

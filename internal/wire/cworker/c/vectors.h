@@ -149,7 +149,7 @@ static void prepare_vectors(const char *symbol, const char *stated) {
     if (!is_one_of(shape.count, " 4 8 16 x "))
         quit("FAIL", "%s takes %s lanes; only vectors of 4, 8 and 16, and those of SVE, can be called", symbol, shape.count);
     if (strcmp(term("result"), "float32") != 0 || strncmp(term("args"), "float32", 7) != 0)
-        quit("FAIL", "%s takes vectors, and %s is not a function of float32 alone", symbol, term("function"));
+        quit("LACK", "%s takes vectors, and %s is not a function of float32 alone", symbol, term("function"));
     choose_vectors(symbol, shape);
     loop = loop_twice, with_flags = 0;
 }
