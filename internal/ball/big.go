@@ -29,6 +29,26 @@ func Precise(v float64, prec uint) Real {
 	return x
 }
 
+// Rational returns m and twos such that r is m × 2^twos, with m from 1/2 to 1 in magnitude unless r is zero. m has prec
+// bits, or is a double-double if prec is 0.
+func Rational(r *big.Rat, prec uint) (m Real, twos int) {
+	mid := new(big.Float).SetPrec(max(prec, tableBits)).SetRat(r)
+	b := rounded(mid, above())
+	twos = mid.MantExp(nil)
+	if m = b.scale(-twos).real(); prec == 0 {
+		m = m.toPair()
+	}
+	return m, twos
+}
+
+// Centre returns the centre of a ball computed from [Precise], and nil for any other.
+func (x Real) Centre() *big.Float {
+	if !x.isBig() {
+		return nil
+	}
+	return x.ext.big.mid
+}
+
 // Float returns the centre of a ball computed from [Precise], if the radius is at most 2^-bits of it.
 func (x Real) Float(bits uint) (centre *big.Float, ok bool) {
 	if !x.isBig() {

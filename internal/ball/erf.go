@@ -34,10 +34,18 @@ var erfcxTable = &table{
 // Erf returns the error function of x. Outside math/big it is unknown beyond ±6.
 func (x Real) Erf() Real { return erfTable.at(x) }
 
-// Erfc returns 1 - erf(x), with a small relative error. Outside math/big it is unknown below -6 and above 12.
+// Erfc returns 1 - erf(x), with a small relative error. Outside math/big it is unknown below -6.
 func (x Real) Erfc() Real {
 	if x.hi < 1 {
 		return x.Erf().Neg().Plus(1)
 	}
-	return x.Mul(x).Neg().Exp().Mul(erfcxTable.at(x))
+	return x.Mul(x).Neg().Exp().Mul(x.Erfcx())
+}
+
+// Erfcx returns exp(x²) erfc(x), for x from 0.75 to 2^250.
+func (x Real) Erfcx() Real {
+	if x.hi < 11.5 {
+		return erfcxTable.at(x)
+	}
+	return erfcxSeries(x)
 }

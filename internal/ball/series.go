@@ -70,7 +70,7 @@ func scaledErfSeries(x Real) Real {
 
 // asymptotic reports whether the terms of erfc's asymptotic series fall below the precision of x while each is still
 // under half of the one before, by when they are down to about 2^(-1.2x²).
-func asymptotic(x Real) bool { return mul(x.hi, x.hi) > float64(x.precision()+16) }
+func asymptotic(x Real) bool { return mul(x.hi, x.hi) > float64(max(x.precision(), 106)+16) }
 
 func erfSeries(x Real) Real {
 	gauss := x.Mul(x).Neg().Exp()

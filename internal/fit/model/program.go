@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"go/ast"
-	"go/parser"
 	"go/token"
 	"maps"
 	"math"
@@ -13,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"everyfloat.example/everyfloat/internal/text/expression"
 	"everyfloat.example/everyfloat/internal/text/words"
 )
 
@@ -60,14 +59,11 @@ func (p *Program) Computes() bool {
 	return op != Input && op != Quiet && op != Bits
 }
 
-const (
-	maxNodes     = 512
-	maxStepBytes = 4096
-)
+const maxNodes = 512
 
 var (
 	stepName  = words.Pattern(`^[A-Za-z][A-Za-z0-9_]{0,30}$`)
-	operators = map[token.Token]Op{token.ADD: Add, token.SUB: Sub, token.MUL: Mul, token.QUO: Div}
+	operators = map[string]Op{"+": Add, "-": Sub, "*": Mul, "/": Div}
 	functions = map[string]struct {
 		op   Op
 		args int
@@ -126,8 +122,6 @@ func (c *compiler) step(line string) (name string, err error) {
 	name, text, ok := strings.Cut(line, "=")
 	name = strings.TrimSpace(name)
 	switch _, taken := c.steps[name]; {
-	case len(line) > maxStepBytes:
-		return "", fmt.Errorf("it is longer than %d bytes", maxStepBytes)
 	case !ok || !stepName().MatchString(name):
 		return "", errors.New(`it is not of the form "name = expression"`)
 	case token.IsKeyword(name):
@@ -135,7 +129,7 @@ func (c *compiler) step(line string) (name string, err error) {
 	case taken:
 		return "", fmt.Errorf("%s already has a value", name)
 	}
-	expr, err := parser.ParseExpr(text)
+	expr, err := expression.Parse(text)
 	if err != nil {
 		return "", fmt.Errorf("bad expression: %w", err)
 	}
@@ -155,45 +149,37 @@ func (c *compiler) step(line string) (name string, err error) {
 	return name, nil
 }
 
-func (c *compiler) expression(expr ast.Expr) (operand, error) {
-	switch e := expr.(type) {
-	case *ast.ParenExpr:
-		return c.expression(e.X)
-	case *ast.BasicLit:
-		if e.Kind == token.INT || e.Kind == token.FLOAT {
-			return operand{number: e.Value}, nil
-		}
-	case *ast.Ident:
-		v, ok := c.steps[e.Name]
+func (c *compiler) expression(e *expression.Node) (operand, error) {
+	switch e.Kind {
+	case expression.Number:
+		return operand{number: e.Text}, nil
+	case expression.Name:
+		v, ok := c.steps[e.Text]
 		if !ok {
-			return v, words.Unknown("name", e.Name, slices.Sorted(maps.Keys(c.steps)))
+			return v, words.Unknown("name", e.Text, slices.Sorted(maps.Keys(c.steps)))
 		}
-		delete(c.unused, e.Name)
+		delete(c.unused, e.Text)
 		return v, nil
-	case *ast.UnaryExpr:
-		if e.Op == token.SUB {
-			return c.apply(Neg, e.X)
+	case expression.Call:
+		f, ok := functions[e.Text]
+		if !ok {
+			return operand{}, words.Unknown("operation", e.Text, slices.Sorted(maps.Keys(functions)))
 		}
-	case *ast.BinaryExpr:
-		if op, ok := operators[e.Op]; ok {
-			return c.apply(op, e.X, e.Y)
+		if len(e.Args) != f.args {
+			return operand{}, fmt.Errorf("%s takes %d arguments, not %d", e.Text, f.args, len(e.Args))
 		}
-	case *ast.CallExpr:
-		if id, ok := e.Fun.(*ast.Ident); ok && !e.Ellipsis.IsValid() {
-			f, ok := functions[id.Name]
-			if !ok {
-				return operand{}, words.Unknown("operation", id.Name, slices.Sorted(maps.Keys(functions)))
-			}
-			if len(e.Args) != f.args {
-				return operand{}, fmt.Errorf("%s takes %d arguments, not %d", id.Name, f.args, len(e.Args))
-			}
-			return c.apply(f.op, e.Args...)
-		}
+		return c.apply(f.op, e.Args...)
+	}
+	switch op, ok := operators[e.Text]; {
+	case ok && len(e.Args) == 2:
+		return c.apply(op, e.Args...)
+	case e.Text == "-":
+		return c.apply(Neg, e.Args...)
 	}
 	return operand{}, errors.New("an expression holds only numbers, names, + - * / and calls")
 }
 
-func (c *compiler) apply(op Op, exprs ...ast.Expr) (operand, error) {
+func (c *compiler) apply(op Op, exprs ...*expression.Node) (operand, error) {
 	args := make([]operand, len(exprs))
 	for i, e := range exprs {
 		var err error
