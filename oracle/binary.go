@@ -74,7 +74,7 @@ type operation struct {
 	// proxies, if set, is proxy for many inputs, and quicker.
 	proxies func(*columns)
 	// formula is the function of finite arguments that are not zero. It is nil if proxy is always the true value.
-	formula formula
+	formula ofOperands
 	// shape says what holds while one argument runs through a binade from first to last.
 	shape func(first, last operands, varied int) shape
 	// terms is set for a sum, and returns what is added.
@@ -84,8 +84,8 @@ type operation struct {
 }
 
 type (
-	operands = [3]float64
-	formula  = func(a, b, c ball.Real) ball.Real
+	operands   = [3]float64
+	ofOperands = func(a, b, c ball.Real) ball.Real
 )
 
 func (op *operation) round(a, b, c float64, mode ranges.Mode) float32 {
@@ -105,7 +105,7 @@ func roundProxy(y float64) (r result) {
 }
 
 // separate returns a proxy for f(a, b), which is near boundary but is known not to equal it.
-func separate(f formula, a, b, boundary float64) float64 {
+func separate(f ofOperands, a, b, boundary float64) float64 {
 	offset, _, rad := f(ball.Exact(a), ball.Exact(b), ball.Real{}).Plus(-boundary).Pair()
 	for prec := uint(128); !(math.Abs(offset) > rad+rad); prec *= 2 {
 		giveUpBeyond(prec, 0)

@@ -27,6 +27,7 @@ type workspace struct {
 	values, divisors [batch]float64
 	nearest          [1]uint32
 	residual         [1]float32
+	effort
 }
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
@@ -62,7 +63,9 @@ func (r run) setAll(y result) { kernel.Ramp(r.nearest, r.residual, y.nearest, 0,
 func (f *Unary) fill(r run) {
 	for r.len() > 0 {
 		method, count := f.methodAt(r.first)
-		if method == nil {
+		if method == nil && f.written != nil {
+			method = fillWritten
+		} else if method == nil {
 			method = fillSmooth
 		}
 		n := min(r.len(), int(count), longestRun-int(r.first%longestRun))
@@ -74,8 +77,17 @@ func (f *Unary) fill(r run) {
 // fillPoints takes the inputs one by one.
 func fillPoints(f *Unary, r run) {
 	for i := range r.len() {
-		r.set(i, f.point(r.input(i)))
+		f.setPoint(r, i, nil)
 	}
+}
+
+// setPoint takes one input alone. If there is a rule, it has left the workspace's i'th value undecided.
+func (f *Unary) setPoint(r run, i int, rule *kernel.Narrowing) {
+	if f.written != nil {
+		r.work.setWritten(r, i, rule)
+		return
+	}
+	r.set(i, f.point(r.input(i)))
 }
 
 // fillSmooth follows the formula with a polynomial, halving the run until one is good enough.
@@ -141,7 +153,7 @@ func (f *Unary) narrow(r run, rule *kernel.Narrowing) {
 	}
 	for i, rest := range r.residual {
 		if math.Float32bits(rest) == kernel.Undecided {
-			r.set(i, f.point(r.input(i)))
+			f.setPoint(r, i, rule)
 		}
 	}
 }

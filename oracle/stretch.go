@@ -45,6 +45,8 @@ func (f *Unary) methodAt(input uint32) (m method, count uint32) {
 		return fillPoints, 1
 	case size > number.Infinity:
 		return undefined, number.SignBit - size
+	case f.written != nil:
+		return f.pieceAt(input).method, 1<<pieceBits - input%(1<<pieceBits)
 	}
 	end := uint32(number.Infinity)
 	for _, s := range f.stretches {

@@ -13,11 +13,16 @@ import (
 	"math/big"
 
 	"everyfloat.example/everyfloat/internal/ball"
+	"everyfloat.example/everyfloat/internal/block/sealed"
+	"everyfloat.example/everyfloat/internal/formula"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 )
 
 // Unary is a correctly rounded function of one float32.
 type Unary struct {
+	ofFormula
+
 	// formula is the function wherever exact does not answer.
 	formula func(x ball.Real) ball.Real
 	// exact gives the result where it is NaN, infinite, a float32 or a midpoint between two. No precision separates
@@ -25,14 +30,40 @@ type Unary struct {
 	exact func(x float64) (y float64, ok bool)
 	// stretches are the inputs that have a quicker way than a polynomial. They do not overlap.
 	stretches []stretch
+
+	written *written // set in place of the others for a formula given as text
+}
+
+// ofFormula is empty unless the function is written.
+type ofFormula = sealed.Box[formula.Oracle]
+
+// begin returns the memory for one call, which end takes back.
+func (f *Unary) begin() *workspace {
+	w := workspaces.Get().(*workspace)
+	if f.written != nil {
+		w.evaluator = f.written.evaluators.Get().(*formula.Evaluator)
+	}
+	return w
+}
+
+func (f *Unary) end(w *workspace) {
+	if f.written != nil {
+		f.written.evaluators.Put(w.evaluator)
+		w.effort = effort{undecided: w.undecided[:0]}
+	}
+	workspaces.Put(w)
 }
 
 // Round returns f(x) rounded in the given mode. Every NaN result has the bits 7fc00000.
 func (f *Unary) Round(x float32, mode ranges.Mode) float32 {
-	w := workspaces.Get().(*workspace)
-	defer workspaces.Put(w)
+	w := f.begin()
+	defer f.end(w)
 	f.fill(run{math.Float32bits(x), w.nearest[:], w.residual[:], w})
-	return result{w.nearest[0], w.residual[0]}.round(mode)
+	y := result{w.nearest[0], w.residual[0]}.round(mode)
+	if len(w.undecided) > 0 && math.Float32bits(w.undecided[0].high.round(mode)) != math.Float32bits(y) {
+		return math.Float32frombits(number.QuietNaN)
+	}
+	return y
 }
 
 // Fill evaluates f at len(nearest) consecutive bit patterns from first, wrapping after ffffffff. It panics if residual
@@ -47,9 +78,15 @@ func (f *Unary) Fill(first uint32, nearest []uint32, residual []float32) {
 	if len(residual) < len(nearest) {
 		panic("oracle: residual is shorter than nearest")
 	}
-	w := workspaces.Get().(*workspace)
+	w := f.begin()
 	f.fill(run{first, nearest, residual[:len(nearest)], w})
-	workspaces.Put(w)
+	for _, u := range w.undecided {
+		i := u.input - first
+		if residual[i] = float32(nan); nearest[i] != u.high.nearest {
+			nearest[i] = number.QuietNaN
+		}
+	}
+	f.end(w)
 }
 
 // Polynomial follows f over the 2^k bit patterns that share all but their last k bits with input, for k from 1 to 23. The
@@ -60,13 +97,12 @@ func (f *Unary) Polynomial(input uint32, k int) (coefficients []float64, bound f
 		panic("oracle: a polynomial covers from 2^1 to 2^23 inputs")
 	}
 	first := input >> k << k
-	if method, count := f.methodAt(first); method != nil || count < 1<<k {
+	if method, count := f.methodAt(first); method != nil || f.written == nil && count < 1<<k {
 		return nil, inf
 	}
-	w := workspaces.Get().(*workspace)
-	defer workspaces.Put(w)
-	x, _ := run{first: first, work: w}.line(1 << k)
-	c, bound := f.formula(x).Polynomial()
+	w := f.begin()
+	defer f.end(w)
+	c, bound := f.polynomial(first, 1<<k, w).Polynomial()
 	if !(bound < inf) {
 		return nil, inf
 	}
@@ -80,7 +116,9 @@ func (f *Unary) Value(x float64, prec uint) *big.Float {
 	if prec > mostBits {
 		panic("oracle: the precision is over 16384 bits")
 	}
-	prec = max(prec, 1)
+	if prec = max(prec, 1); f.written != nil {
+		return f.writtenValue(x, prec)
+	}
 	if y, ok := f.special(x); ok {
 		if math.IsNaN(y) {
 			return nil

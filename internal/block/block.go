@@ -116,7 +116,12 @@ type Outputs struct {
 
 	Flags [4][]Flags // filled when the request asks for flags
 
+	// Upper is nil unless the oracle left an input undecided. Then each true value lies from the one here to the one in
+	// Upper, which is the same for the other inputs. Where only the one here is NaN, nothing is known.
+	Upper *Outputs
+
 	ownMoved [4][]uint32
+	ownUpper *Outputs
 }
 
 // NewOutputs returns buffers for the largest block.
@@ -136,10 +141,26 @@ func NewOutputsFor(n int) *Outputs {
 
 // Reset readies the buffers for a block of n inputs.
 func (o *Outputs) Reset(n int) {
-	o.Residual, o.HasResidual, o.HasMoved = o.Residual[:n], false, false
+	o.Residual, o.HasResidual, o.HasMoved, o.Upper = o.Residual[:n], false, false, nil
 	for m := range o.Bits {
 		o.Bits[m], o.Moved[m], o.Flags[m] = o.Bits[m][:n], o.ownMoved[m][:n], o.Flags[m][:n]
 	}
+}
+
+// BeginUpper makes Upper a copy of the nearest results and their residuals.
+func (o *Outputs) BeginUpper() {
+	if o.ownUpper == nil {
+		o.ownUpper = NewOutputsFor(cap(o.Residual))
+	}
+	o.Upper = o.ownUpper
+	o.Upper.Reset(len(o.Residual))
+	copy(o.Upper.Bits[ranges.Nearest], o.Bits[ranges.Nearest])
+	copy(o.Upper.Residual, o.Residual)
+}
+
+// Undecided reports whether the oracle left the i'th result undecided in a mode that was asked for.
+func (o *Outputs) Undecided(m ranges.Mode, i int) bool {
+	return o.Upper != nil && o.Upper.Bits[m][i] != o.Bits[m][i]
 }
 
 // NoneMoved makes Moved the same as Bits in a mode, without a copy, until the next reset.
