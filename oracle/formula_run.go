@@ -13,8 +13,14 @@ import (
 // A formula's stretches are found as they are needed, in pieces of 2^pieceBits inputs.
 const pieceBits = 19
 
+// pieceMargin is the largest error, in float64 ULPs, of a polynomial that serves a whole piece. With more, too many results
+// beside a float32 would be left undecided.
+const pieceMargin = 6
+
 type piece struct {
 	method method // nil where a polynomial is tried
+	// smooth, if set, fills any run of the piece from one polynomial.
+	smooth method
 	// hopeless says that math/big decided none of a few inputs, as where the formula is a float32 by an identity.
 	hopeless func() bool
 }
@@ -31,9 +37,18 @@ func (f *Unary) pieceAt(input uint32) *piece {
 	w := f.begin()
 	defer f.end(w)
 	r := run{first: first, work: w}
-	x, _ := r.line(n)
-	slot.Store(&piece{quickly(w.evaluator.Along(x, r.step()), r, n), sync.OnceValue(func() bool { return f.isHopeless(first, n) })})
-	return slot.Load()
+	x, t := r.line(n)
+	y := w.evaluator.Along(x, r.step())
+	p := &piece{method: quickly(y, r, n), hopeless: sync.OnceValue(func() bool { return f.isHopeless(first, n) })}
+	if c, ok := curveOf(y.Ball()); ok && p.method == nil && c.rule.Margin <= pieceMargin {
+		main, hasMain := y.Main()
+		p.smooth = func(f *Unary, r run) {
+			r.work.main, r.work.hasMain = main, hasMain
+			f.fillCurve(&c, abscissa{math.FMA(float64(r.first-first), t.step, t.start), t.step}, r)
+		}
+	}
+	slot.Store(p)
+	return p
 }
 
 func (f *Unary) isHopeless(first uint32, n int) bool {
@@ -109,22 +124,19 @@ const probe = 16
 
 // fillWritten follows a formula with polynomials where it can.
 func fillWritten(f *Unary, r run) {
-	if r.len() < shortestRun {
-		fillPoints(f, r)
-		return
-	}
-	w := r.work
-	w.hopeless = f.pieceAt(r.first).hopeless()
-	defer func() { w.hopeless, w.hasMain = false, false }()
-	if f.follow(r) {
-		return
-	}
-	if rest := r.len() - probe; rest > 0 && f.follow(r.slice(rest, r.len())) {
+	w, p, rest := r.work, f.pieceAt(r.first), r.len()-probe
+	w.hopeless = r.len() >= shortestRun && p.hopeless()
+	switch {
+	case p.smooth != nil:
+		p.smooth(f, r)
+	case r.len() >= shortestRun && f.follow(r):
+	case rest > 0 && f.follow(r.slice(rest, r.len())):
 		f.halve(r.slice(0, rest))
-		return
+	default:
+		w.hasMain = false
+		fillPoints(f, r)
 	}
-	w.hasMain = false
-	fillPoints(f, r)
+	w.hopeless, w.hasMain = false, false
 }
 
 func (f *Unary) halve(r run) {

@@ -120,6 +120,20 @@ func (f *Unary) fillFrom(y ball.Real, t abscissa, r run) bool {
 		r.setAll(same)
 		return true
 	}
+	c, ok := curveOf(y)
+	if ok {
+		f.fillCurve(&c, t, r)
+	}
+	return ok
+}
+
+// curve is a polynomial, and the rule by which its values settle results.
+type curve struct {
+	coefficients [ball.Degree + 1]float64
+	rule         kernel.Narrowing
+}
+
+func curveOf(y ball.Real) (c curve, ok bool) {
 	least, most := y.Magnitude()
 	rule := kernel.Narrowing{Least: number.LeastNormal, Most: number.Infinity - 1}
 	switch {
@@ -128,19 +142,22 @@ func (f *Unary) fillFrom(y ball.Real, t abscissa, r run) bool {
 		y = y.Plus(math.Copysign(0x1p-126, y.Mid()))
 		least, rule.Offset = 0x1p-126, number.LeastNormal
 	case !(least >= 0x1p-126 && most < 0x1p128):
-		return false
+		return c, false
 	}
 	coefficients, err := y.Polynomial()
 	if !(err <= least*runError) {
-		return false
+		return c, false
 	}
 	rule.Margin = margin(err / least)
+	return curve{coefficients, rule}, true
+}
+
+func (f *Unary) fillCurve(c *curve, t abscissa, r run) {
 	for from := 0; from < r.len(); from += batch {
 		part := r.slice(from, min(from+batch, r.len()))
-		kernel.Polynomial(r.work.values[:part.len()], &coefficients, math.FMA(float64(from), t.step, t.start), t.step)
-		f.narrow(part, &rule)
+		kernel.Polynomial(r.work.values[:part.len()], &c.coefficients, math.FMA(float64(from), t.step, t.start), t.step)
+		f.narrow(part, &c.rule)
 	}
-	return true
 }
 
 // margin turns a relative error into float64 ULPs, each of which is more than 2^-53 of the value.

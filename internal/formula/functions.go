@@ -20,7 +20,8 @@ var definitions = map[string]string{
 	"asin":  "atan(x/sqrt(1 - x*x))", "acos": "pi/2 - asin(x)",
 	"asinpi": "asin(x)/pi", "acospi": "acos(x)/pi", "atanpi": "atan(x)/pi",
 
-	"sinh": "(exp(x) - 1/exp(x))/2", "cosh": "(exp(x) + 1/exp(x))/2", "tanh": "(exp(x)^2 - 1)/(exp(x)^2 + 1)",
+	"sinh": "(exp(x) - 1/exp(x))/2", "cosh": "(exp(x) + 1/exp(x))/2",
+	"tanh": "where(x < 0, 2/(1 + 1/exp(x)^2) - 1, 1 - 2/(1 + exp(x)^2))",
 	"asinh": "log(x + sqrt(x*x + 1))", "acosh": "log(x + sqrt(x*x - 1))", "atanh": "log((1 + x)/(1 - x))/2",
 
 	"erfc":   "1 - erf(x)",
