@@ -77,8 +77,17 @@ func (w *workspace) setWritten(r run, i int, rule *kernel.Narrowing) {
 
 // decide evaluates one input at rising precision, within the effort that is left.
 func (w *workspace) decide(x float64) enclosure {
-	e := round(w.evaluator.At(x))
-	if e.decided() || w.hopeless {
+	v := w.evaluator.At(x)
+	e := round(v)
+	if e.decided() {
+		return e
+	}
+	if main, ok := v.Main(); ok {
+		if y, ok := roundMain(main, x); ok {
+			return enclosure{y, y}
+		}
+	}
+	if w.hopeless {
 		return e
 	}
 	for k, prec := range precisions {

@@ -31,24 +31,39 @@ void run_exact(const check *c, int mode, uint32_t first, const uint64_t *args, i
 typedef union { float value; uint32_t bits; } single;
 typedef union { double value; uint64_t bits; } wide;
 
+static inline double per_ulp(double y) {
+	int64_t exponent = (int64_t)((wide){.value = fabs(y)}.bits >> 52) - 1023;
+	return (wide){.bits = (uint64_t)(1023 + 23 - (exponent < -126 ? -126 : exponent)) << 52}.value;
+}
+
 // agrees reports whether y is clear of every rounding boundary, and rounds as nearest and residual say.
 static inline int agrees(double y, uint32_t nearest, float residual) {
 	if (isnan(y)) return nearest == 0x7fc00000 && residual == 0;
 	if ((single){.value = y}.bits != nearest || y == 0 || isinf(y)) return 0;
 	if (fabs(y) >= 0x1p128) return residual < 0;
 
-	int64_t exponent = (int64_t)((wide){.value = fabs(y)}.bits >> 52) - 1023;
-	double ulps = fabs(y) * (wide){.bits = (uint64_t)(1023 + 23 - (exponent < -126 ? -126 : exponent)) << 52}.value;
+	double ulps = fabs(y) * per_ulp(y);
 	double rest = ulps - rint(ulps);
 	const double margin = 0x1p-23;
 	return (fabs(rest) > margin || ulps < 0.25) & (fabs(rest) < 0.5 - margin) & (fabs(residual) < 0.5f) &
 	       (rest * copysign(1, residual) > 0) & (residual != 0) & (fabs(rest - residual) <= 0x1p-23);
 }
 
+// agrees_split reports whether the function is a rounding boundary plus a trace at x, and rounds as nearest and residual say.
+static int agrees_split(const check *c, double x, uint32_t nearest, float residual) {
+	double lead, trace = c->split(x, &lead), beside = lead + copysign(lead * 0x1p-40, trace), scale = per_ulp(beside);
+	double halves = 2 * lead * scale, outward = trace * copysign(scale, lead);
+	if (!(fabs(outward) <= 0x1p-20) || halves != rint(halves) || (single){.value = beside}.bits != nearest) return 0;
+	double rest = (fabs(lead) - fabs((float)beside)) * scale + outward;
+	return rest * copysign(1, residual) > 0 && residual != 0 && fabs(residual) < 0.5f && fabs(rest - residual) <= 0x1p-23;
+}
+
 int screen(const check *c, uint32_t first, int n, const uint32_t *nearest, const float *residual, uint32_t *doubts) {
 	int count = 0;
 	for (int i = 0; i < n; i++) {
-		if (!agrees(c->wide((single){.bits = first + i}.value), nearest[i], residual[i])) doubts[count++] = i;
+		double x = (single){.bits = first + i}.value;
+		if (c->split && agrees_split(c, x, nearest[i], residual[i])) continue;
+		if (!agrees(c->wide(x), nearest[i], residual[i])) doubts[count++] = i;
 	}
 	return count;
 }

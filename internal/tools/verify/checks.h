@@ -9,6 +9,7 @@ typedef struct check {
 	int (*precise)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t);
 	double (*wide)(double);
 	int (*monotonic)(double);
+	double (*split)(double x, double *lead);
 	void (*exact)(uint32_t first, int n, uint32_t *out);
 	void (*listed)(const uint64_t *args, int n, uint32_t *out);
 	int follows_mode;
@@ -28,6 +29,13 @@ typedef struct check {
 	ADD(name, .suite = #name "f", .precise = mpfr, .wide = float64_##name, .monotonic = monotonic_##name)
 
 enum { EVERYWHERE = 1 };
+
+// SPLIT follows the ROUNDED entry of a function whose results are often a float32 or a midpoint, plus a trace. It sets *lead
+// to a double, and returns f(x) less that, never as a zero; or else it returns NaN.
+#define SPLIT(name) \
+	static double split_##name(double x, double *lead); \
+	__attribute__((constructor)) static void add_split_##name(void) { check_##name.split = split_##name; } \
+	static double split_##name(double x, double *lead)
 
 // EXACT is the entry of a function that the CPU or the C library gives exactly.
 //

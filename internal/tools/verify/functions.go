@@ -34,6 +34,9 @@ type Function struct {
 //go:embed functions.c
 var entryText string
 
+//go:embed activations.c
+var activationText string
+
 var entryStart = regexp.MustCompile(`(?m)^(ROUNDED|EXACT|PART|HALVES|FROM_64_BITS)\((\w+), (\w+)`)
 
 type entry struct {
@@ -44,7 +47,7 @@ type entry struct {
 // entries returns those of functions.c by the names of their suites.
 func entries() map[string]entry {
 	found := map[string]entry{}
-	for _, m := range entryStart.FindAllStringSubmatch(entryText, -1) {
+	for _, m := range entryStart.FindAllStringSubmatch(entryText+activationText, -1) {
 		switch m[1] {
 		case "EXACT", "FROM_64_BITS":
 			found[m[2]] = entry{exact: true}
