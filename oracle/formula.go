@@ -10,6 +10,7 @@ import (
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/block/sealed"
 	"everyfloat.example/everyfloat/internal/formula"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 )
 
@@ -119,13 +120,17 @@ func (f *Unary) span(first uint32, n int) (low, high float32, exact, ok bool) {
 	w := f.begin()
 	defer f.end(w)
 	r := run{first: first, work: w}
-	var e enclosure
+	e := anything
 	if n == 1 {
-		w.failures = 1 // so as to spare the highest precision
-		e = w.decide(r.input(0))
-	} else {
+		e = round(w.evaluator.At(r.input(0)), r.input(0))
+	} else if first&number.Magnitude != 0 {
 		x, _ := r.line(n)
-		e = round(w.evaluator.Along(x, r.step()))
+		y := w.evaluator.Along(x, r.step())
+		if v, ok := y.Special(); ok {
+			e = enclosure{exactResult(v), exactResult(v)}
+		} else {
+			e = around(y.Ball().Pair())
+		}
 	}
 	return e.low.round(ranges.Nearest), e.high.round(ranges.Nearest), e.decided() && e.low.residual == 0, e != anything
 }

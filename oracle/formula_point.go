@@ -43,9 +43,9 @@ type upperEnd struct {
 	high  result
 }
 
-// around encloses the values within rad of y.
-func around(y, rad float64) enclosure {
-	if rad = float64(rad*(1+0x1p-50)) + float64(math.Abs(y)*0x1p-51); !(math.Abs(y)+rad <= math.MaxFloat64) {
+// around encloses the values within rad of y+lo.
+func around(y, lo, rad float64) enclosure {
+	if rad = float64((math.Abs(lo)+rad)*(1+0x1p-50)) + float64(math.Abs(y)*0x1p-51); !(math.Abs(y)+rad <= math.MaxFloat64) {
 		return anything
 	}
 	return enclosure{exactResult(y - rad), exactResult(y + rad)}
@@ -66,7 +66,7 @@ func (w *workspace) setWritten(r run, i int, rule *kernel.Narrowing) {
 		if rule.Offset != 0 {
 			approximation -= math.Copysign(0x1p-126, approximation)
 		}
-		e = around(approximation, rad)
+		e = around(approximation, 0, rad)
 	} else {
 		e = w.decide(r.input(i))
 	}
@@ -77,24 +77,15 @@ func (w *workspace) setWritten(r run, i int, rule *kernel.Narrowing) {
 
 // decide evaluates one input at rising precision, within the effort that is left.
 func (w *workspace) decide(x float64) enclosure {
-	v := w.evaluator.At(x)
-	e := round(v)
-	if e.decided() {
-		return e
-	}
-	if main, ok := v.Main(); ok {
-		if y, ok := roundMain(main, x); ok {
-			return enclosure{y, y}
-		}
-	}
-	if w.hopeless {
+	e := round(w.evaluator.At(x), x)
+	if e.decided() || w.hopeless {
 		return e
 	}
 	for k, prec := range precisions {
 		if w.failures >= mostFailures[k] || w.work >= mostWork {
 			break
 		}
-		finer := round(w.evaluator.Precisely(x, prec))
+		finer := round(w.evaluator.Precisely(x, prec), 0)
 		if w.work += w.evaluator.Work(); finer.decided() {
 			return finer
 		} else if finer != anything {
@@ -105,8 +96,8 @@ func (w *workspace) decide(x float64) enclosure {
 	return e
 }
 
-// round rounds a value, or else encloses it.
-func round(v formula.Result) enclosure {
+// round rounds a value, or else encloses it. x is the input if the value's exact part is in terms of one, and otherwise 0.
+func round(v formula.Result, x float64) enclosure {
 	if y, ok := v.Special(); ok {
 		return enclosure{exactResult(y), exactResult(y)}
 	}
@@ -114,6 +105,11 @@ func round(v formula.Result) enclosure {
 	r, ok := roundPair(hi, lo, rad)
 	if ok {
 		return enclosure{r, r}
+	}
+	if main, ok := v.Main(); ok && x != 0 {
+		if r, ok := roundMain(main, x); ok {
+			return enclosure{r, r}
+		}
 	}
 	// A ball that is narrow enough failed for holding a boundary, and the exact part may tell the side.
 	halfULP := math.Ldexp(1, max(math.Ilogb(max(math.Abs(hi), 0x1p-126))-24, -150))
@@ -124,5 +120,5 @@ func round(v formula.Result) enclosure {
 			return enclosure{exactResult(boundary), exactResult(boundary)}
 		}
 	}
-	return around(hi, math.Abs(lo)+rad)
+	return around(hi, lo, rad)
 }

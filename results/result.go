@@ -119,7 +119,7 @@ func (r *Result) Add(tallies []Mode) {
 	}
 	r.Complete = r.Inputs == r.Planned && r.Fault == nil
 	r.Exhaustive = r.Complete && !r.Plan.Suite.Sampled && len(r.Plan.Suite.Args) == 1 && r.Plan.Depth == suites.Full &&
-		r.Inputs == r.Plan.Suite.Size*uint64(len(r.Modes)) && !slices.ContainsFunc(r.Modes, func(m Mode) bool { return m.Unjudged > 0 })
+		r.Inputs == r.Plan.Suite.Size*uint64(len(r.Modes)) && !slices.ContainsFunc(r.Modes, func(m Mode) bool { return m.Unjudged+m.Undecided > 0 })
 	if r.Complete {
 		r.TasksDone, r.SearchState = 0, nil
 	}

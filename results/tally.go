@@ -34,8 +34,9 @@ type Counts struct {
 	NonFinite   uint64 `json:"non_finite"`  // wrong results whose error is infinite or NaN
 	Accepted    uint64 `json:"accepted,omitempty"`
 	Unjudged    uint64 `json:"unjudged,omitempty"`
-	Excused     uint64 `json:"excused,omitempty"` // results beyond the limit that a profile's standard allows
-	Mixed       uint64 `json:"mixed,omitempty"`   // inputs that were also run beside unlike values, in every lane
+	Undecided   uint64 `json:"undecided,omitempty"` // inputs whose right result a formula's oracle could not tell from another
+	Excused     uint64 `json:"excused,omitempty"`   // results beyond the limit that a profile's standard allows
+	Mixed       uint64 `json:"mixed,omitempty"`     // inputs that were also run beside unlike values, in every lane
 
 	// MaxError is the largest finite error: in ULP from the true value against the oracle, and otherwise in steps.
 	MaxError   float64 `json:"max_error_ulp"`
@@ -54,6 +55,7 @@ func (c *Counts) Add(other Counts) {
 	c.NonFinite += other.NonFinite
 	c.Accepted += other.Accepted
 	c.Unjudged += other.Unjudged
+	c.Undecided += other.Undecided
 	c.Excused += other.Excused
 	c.Mixed += other.Mixed
 	if other.isWorseThan(c) {

@@ -84,6 +84,7 @@ func (r *Result) table() string {
 	countRow("accepted as known", func(m Mode) uint64 { return m.Accepted })
 	countRow("allowed by the profile", func(m Mode) uint64 { return m.Excused })
 	countRow("run beside unlike values", func(m Mode) uint64 { return m.Mixed })
+	countRow("undecided by the oracle", func(m Mode) uint64 { return m.Undecided })
 	countRow("not judged", func(m Mode) uint64 { return m.Unjudged })
 	if r.ErrorUnit == "ulp" || r.ErrorUnit == "steps" && r.Differences > 0 {
 		row("largest error, "+words.Unit(r.ErrorUnit), "", func(m Mode) string { return r.LargestError(m.Counts) })
@@ -260,9 +261,12 @@ func (r *Result) Verdict() string {
 	if r.Plan.Suite.Results != nil {
 		text += "; only this part of " + r.Plan.Suite.CName()
 	}
-	var unjudged uint64
+	var unjudged, undecided uint64
 	for _, m := range r.Modes {
-		unjudged += m.Unjudged
+		unjudged, undecided = unjudged+m.Unjudged, undecided+m.Undecided
+	}
+	if undecided > 0 {
+		text += fmt.Sprintf("; %s undecided", words.Count(undecided))
 	}
 	if unjudged > 0 {
 		text += fmt.Sprintf("; %s not judged", words.Count(unjudged))

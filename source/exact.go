@@ -54,7 +54,9 @@ func (s *exactSession) Fill(b *block.Block, modes []ranges.Mode, out *block.Outp
 	}
 	sealed.Of(s.suite).Truth(b, modes, out)
 	if s.environment.FlushToZero && s.suite.Spec().Result == suites.Float32 {
-		s.flush(b, modes, out)
+		if s.flush(b, modes, out); out.Upper != nil {
+			s.flush(b, modes, out.Upper)
+		}
 	}
 	return nil
 }

@@ -35,7 +35,9 @@ type Spec struct {
 	About string `json:"about,omitempty"`
 
 	Own    bool           `json:"own,omitempty"`    // a user's own function
-	Ranges []ranges.Range `json:"ranges,omitempty"` // the ranges that its user declared
+	Ranges []ranges.Range `json:"ranges,omitempty"` // the ranges that its user declared, or that were found from its formula
+	// Formula gives the true value of a user's own function, if it is not empty.
+	Formula string `json:"formula,omitempty"`
 }
 
 const (
@@ -57,10 +59,14 @@ func (s Spec) IndexIsArgument() bool { return s.Mapping == mappingBits }
 // SameInputs reports whether an index means the same call under both specs.
 func (s Spec) SameInputs(t Spec) bool {
 	s.Ranges, t.Ranges, s.About, t.About = nil, nil, "", ""
+	s.Formula, t.Formula = strings.ReplaceAll(s.Formula, " ", ""), strings.ReplaceAll(t.Formula, " ", "")
 	return reflect.DeepEqual(s, t)
 }
 
 func (s Spec) String() string {
+	if s.Formula != "" {
+		s.Function += "(x) = " + s.Formula
+	}
 	if s.About == "" {
 		return s.Function
 	}
@@ -93,6 +99,9 @@ func FromSpec(spec Spec) (*Suite, error) {
 }
 
 func baseOf(spec Spec) (*Suite, error) {
+	if spec.Formula != "" {
+		return Formula(spec.Function, spec.Formula, spec.Ranges...)
+	}
 	if spec.Own && len(spec.Args) == 1 {
 		return Own(spec.Function, spec.Args[0], spec.Result, spec.Ranges...)
 	}
@@ -137,7 +146,7 @@ func (s *Suite) remapped(mapping string, size uint64, args func(uint64) block.Ar
 	other := &Suite{
 		spec: Spec{
 			Function: s.Name(), Args: slices.Clone(s.spec.Args), Result: s.spec.Result, Results: s.spec.Results, Part: s.spec.Part,
-			Mapping: mapping, Version: 1, Size: size, Own: s.spec.Own,
+			Mapping: mapping, Version: 1, Size: size, Own: s.spec.Own, Formula: s.spec.Formula,
 		},
 		about: s.about, goFunc: s.goFunc, value: s.value, allows: s.allows, showArg: s.showArg, showResult: s.showResult,
 	}

@@ -13,10 +13,16 @@ import (
 
 // unary completes and registers the suite of a function from float32 to float32.
 func unary(name string, f *oracle.Unary, s *Suite) *Suite {
-	s.spec, s.oracle = bitsSpec(name, Float32, Float32), f
+	s.spec = bitsSpec(name, Float32, Float32)
 	if s.hard == nil {
 		s.hard = func() []uint64 { return hardInputs(name, s.symmetry) }
 	}
+	s.setOracle(f)
+	return register(s)
+}
+
+func (s *Suite) setOracle(f *oracle.Unary) {
+	s.oracle = f
 	s.value = func(args block.Args, prec uint) *big.Float { return f.Value(Float32.Value(args[0]), prec) }
 	sealed.Of(s).Truth = func(b *block.Block, modes []ranges.Mode, out *block.Outputs) {
 		nearest := out.Bits[ranges.Nearest]
@@ -28,8 +34,15 @@ func unary(name string, f *oracle.Unary, s *Suite) *Suite {
 		}
 		roundEachWay(modes, out)
 	}
+	if enclose := sealed.Of(f).Enclose; enclose != nil {
+		sealed.Of(s).Truth = func(b *block.Block, modes []ranges.Mode, out *block.Outputs) {
+			enclose(b, out)
+			if roundEachWay(modes, out); out.Upper != nil {
+				roundEachWay(modes, out.Upper)
+			}
+		}
+	}
 	sealed.Of(s).Directs = true
-	return register(s)
 }
 
 // roundEachWay derives the directed results from the nearest ones and their residuals.

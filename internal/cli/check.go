@@ -99,7 +99,7 @@ func (c *checkCommand) chosenFunction(cmd *cobra.Command, r request.Request) (*s
 	if cmd.Flags().Changed("function") {
 		return r.Suite(c.functionName)
 	}
-	if r.Own != "" || len(r.DefinedRanges) > 0 {
+	if r.IsOwn() || len(r.DefinedRanges) > 0 {
 		return nil, errors.New("your own function needs a name: give it with --function")
 	}
 	return nil, nil

@@ -17,7 +17,7 @@ import (
 
 // The options that commands take together.
 var (
-	functionOptions  = []string{"own", "define-range", "fix", "samples", "seed"}
+	functionOptions  = []string{"own", "formula", "define-range", "fix", "samples", "seed"}
 	candidateOptions = []string{"impl", "impl-without", "mode", "ftz", "daz", "x87-precision", "timeout"}
 	rangeOptions     = []string{"range", "jobs"}
 	referenceOptions = []string{"ref", "ref-without"}

@@ -21,7 +21,7 @@ var definitions = map[string]string{
 	"asinpi": "asin(x)/pi", "acospi": "acos(x)/pi", "atanpi": "atan(x)/pi",
 
 	"sinh": "(exp(x) - 1/exp(x))/2", "cosh": "(exp(x) + 1/exp(x))/2",
-	"tanh": "where(x < 0, 2/(1 + 1/exp(x)^2) - 1, 1 - 2/(1 + exp(x)^2))",
+	"tanh":  "where(x < 0, 2/(1 + 1/exp(x)^2) - 1, 1 - 2/(1 + exp(x)^2))",
 	"asinh": "log(x + sqrt(x*x + 1))", "acosh": "log(x + sqrt(x*x - 1))", "atanh": "log((1 + x)/(1 - x))/2",
 
 	"erfc":   "1 - erf(x)",

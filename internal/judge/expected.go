@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/block/sealed"
 	"everyfloat.example/everyfloat/internal/judge/estimate"
 	"everyfloat.example/everyfloat/internal/kernel"
 	"everyfloat.example/everyfloat/internal/session"
@@ -20,11 +21,13 @@ type Fill func(b *block.Block, modes []ranges.Mode, out *block.Outputs) error
 // are worked out only if a check needs them: most blocks are settled without.
 type Expected struct {
 	out         *block.Outputs
+	suite       *suites.Suite
 	oracle      *oracle.Unary // set if the reference is that alone
 	path        estimate.Path
 	estimated   bool // path holds for the block
 	deferred    bool // out lacks even the true values
 	first       uint32
+	run         block.Block
 	directs     bool
 	ignoresMode bool
 	pending     [4]bool // the modes that out lacks
@@ -34,7 +37,7 @@ type Expected struct {
 
 // NewExpected returns a holder that fills out from a plan's reference.
 func NewExpected(suite *suites.Suite, out *block.Outputs, plan results.Plan, reference session.Info) *Expected {
-	e := &Expected{out: out, directs: reference.Directs, ignoresMode: ignoresMode(plan)}
+	e := &Expected{out: out, suite: suite, directs: reference.Directs, ignoresMode: ignoresMode(plan)}
 	if e.directs && reference.Exact && !plan.Environment.DenormalsAreZero && kernel.DeviateIsQuick {
 		e.oracle = suite.Unary()
 	}
@@ -57,9 +60,11 @@ func (e *Expected) Load(fill Fill, b *block.Block, modes []ranges.Mode) error {
 		return err
 	}
 	for m := 0; e.ignoresMode && m < len(e.out.Bits); m++ {
-		copy(e.out.Bits[m], e.out.Bits[ranges.Nearest])
+		if copy(e.out.Bits[m], e.out.Bits[ranges.Nearest]); e.out.Upper != nil {
+			copy(e.out.Upper.Bits[m], e.out.Upper.Bits[ranges.Nearest])
+		}
 	}
-	e.uniform = !e.out.HasResidual || kernel.Uniform(e.out.Residual) && kernel.Uniform(e.out.Bits[ranges.Nearest])
+	e.uniform = !e.out.HasResidual || e.out.Upper == nil && kernel.Uniform(e.out.Residual) && kernel.Uniform(e.out.Bits[ranges.Nearest])
 	return nil
 }
 
@@ -73,7 +78,8 @@ func (e *Expected) putOff(first uint32, n int) {
 // outputs returns the reference's buffers, with all but the pending modes filled.
 func (e *Expected) outputs() *block.Outputs {
 	if e.deferred {
-		e.oracle.Fill(e.first, e.out.Bits[ranges.Nearest], e.out.Residual)
+		e.run = block.Block{First: uint64(e.first), N: len(e.out.Residual)}
+		sealed.Of(e.suite).Truth(&e.run, onlyNearest, e.out)
 		e.deferred = false
 	}
 	return e.out
@@ -84,6 +90,9 @@ func (e *Expected) Bits(m ranges.Mode) []uint32 {
 	out := e.outputs()
 	if e.pending[m] {
 		kernel.Direct(out.Bits[m], out.Bits[ranges.Nearest], out.Residual, m)
+		if u := out.Upper; u != nil {
+			kernel.Direct(u.Bits[m], u.Bits[ranges.Nearest], u.Residual, m)
+		}
 		e.pending[m] = false
 	}
 	return out.Bits[m]
@@ -92,7 +101,9 @@ func (e *Expected) Bits(m ranges.Mode) []uint32 {
 // at returns what the reference says of the i'th input, without working out the others.
 func (e *Expected) at(m ranges.Mode, i int) Truth {
 	out := e.outputs()
-	if e.pending[m] {
+	if out.Upper != nil {
+		e.Bits(m)
+	} else if e.pending[m] {
 		kernel.Direct(out.Bits[m][i:i+1], out.Bits[ranges.Nearest][i:], out.Residual[i:], m)
 	}
 	return TruthAt(out, m, i)
@@ -100,7 +111,7 @@ func (e *Expected) at(m ranges.Mode, i int) Truth {
 
 // resultAt returns the reference's result for the i'th input. Unlike a true value, that is worth asking for alone.
 func (e *Expected) resultAt(m ranges.Mode, i int) uint32 {
-	if e.deferred {
+	if e.deferred && !e.suite.Spec().Own { // a formula may leave it undecided
 		return math.Float32bits(e.oracle.Round(math.Float32frombits(e.first+uint32(i)), m))
 	}
 	return e.at(m, i).Want
@@ -111,7 +122,13 @@ func TruthAt(reference *block.Outputs, m ranges.Mode, i int) Truth {
 	if !reference.HasResidual {
 		return Truth{Want: reference.Bits[m][i]}
 	}
-	return Truth{reference.Bits[m][i], true, reference.Bits[ranges.Nearest][i], reference.Residual[i]}
+	t := Truth{reference.Bits[m][i], true, reference.Bits[ranges.Nearest][i], reference.Residual[i], nil}
+	if reference.Upper != nil {
+		if upper := TruthAt(reference.Upper, m, i); upper != t {
+			t.Upper = &upper
+		}
+	}
+	return t
 }
 
 // isUniform reports whether the reference says the same of every input.

@@ -125,7 +125,10 @@ func (j *Judge) signalsAt(i int) Signals {
 // wrongSignals returns the ways in which what the i'th call signalled is wrong. They are valid until the next call.
 func (j *Judge) wrongSignals(i int, signalled block.Flags) []results.Kind {
 	kinds := j.signalsAt(i).Mismatches(j.kinds[:], signalled)
-	if len(kinds) > 0 && j.rules.requiresNothing(j.b.ArgsAt(i), j.want.at(j.mode, i)) {
+	if len(kinds) == 0 {
+		return nil
+	}
+	if t := j.want.at(j.mode, i); t.Upper != nil || j.rules.requiresNothing(j.b.ArgsAt(i), t) {
 		return nil
 	}
 	return kinds

@@ -140,7 +140,7 @@ func (j *Judge) Add(b *block.Block, got *block.Outputs, want *Expected) error {
 		return err
 	}
 	j.screen.Clear()
-	if want.directs && !want.uniform && !want.estimated {
+	if want.directs && !want.uniform && !want.estimated && want.out.Upper == nil {
 		j.screen.Run(&got.Bits, j.plan.Modes, want.out.Bits[ranges.Nearest], want.out.Residual)
 	}
 	j.lanes.choose(b.First, b.N, j.plan.Suite.Size)

@@ -24,7 +24,7 @@ func (h *heldBlock) hold(j *Judge, atLeast, atMost float64) {
 
 // resume makes a held block the one in hand.
 func (j *Judge) resume(h *heldBlock, mode ranges.Mode) {
-	want := &Expected{out: j.spare, oracle: j.rules.suite.Unary()}
+	want := &Expected{out: j.spare, suite: j.rules.suite, oracle: j.rules.suite.Unary()}
 	want.putOff(uint32(h.first), len(h.got))
 	j.begin(&block.Block{First: h.first, N: len(h.got)}, mode, h.got, want)
 }

@@ -67,6 +67,9 @@ func (r *Rules) overflowExcess(args block.Args, t Truth) float64 {
 
 func (r *Rules) excessTo(args block.Args, bits uint) float64 {
 	value := r.suite.TrueValue(args, bits)
+	if value == nil { // a formula that cannot be told from 2^128
+		return 0
+	}
 	value.Abs(value).Sub(value, big.NewFloat(0x1p128))
 	excess, _ := value.SetMantExp(value, -104).Float64()
 	return excess

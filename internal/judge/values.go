@@ -36,6 +36,8 @@ func (j *Judge) values() bool {
 		j.takeAll()
 	case j.takeEstimate(), j.takeScreening():
 		return j.counts.Differences > before
+	case j.want.outputs().Upper != nil:
+		j.takeAll()
 	case !fromTruth && kernel.Equal(j.got, j.want.Bits(j.mode)):
 		j.most = 0
 		j.measure(0, 0)
@@ -218,6 +220,9 @@ func (j *Judge) measure(err float64, i int) {
 func (j *Judge) count(v Verdict, i int, n uint64) {
 	if v.Differs {
 		j.counts.Differences += n
+	}
+	if v.Undecided {
+		j.counts.Undecided += n
 	}
 	switch {
 	case v.Misrounded:

@@ -44,6 +44,8 @@ type Truth struct {
 	Measured bool
 	Nearest  uint32
 	Residual float32
+	// Upper is set if the true value is only known to lie from this one to that.
+	Upper *Truth
 }
 
 // Verdict is how one output compares.
@@ -54,6 +56,7 @@ type Verdict struct {
 	Differs    bool
 	Misrounded bool
 	Unjudged   bool // nothing is required of it
+	Undecided  bool // the oracle cannot say which result is right
 	Excused    bool // it passes only by what a standard allows besides its limit
 }
 
@@ -64,6 +67,9 @@ func (r *Rules) Alike(a, b uint32) bool {
 
 // One is the whole rule for one output. The kernels only get to the same verdicts faster.
 func (r *Rules) One(args block.Args, got uint32, t Truth) Verdict {
+	if t.Upper != nil {
+		return r.between(args, got, t)
+	}
 	if r.requiresNothing(args, t) {
 		return Verdict{Error: -1, Differs: got != t.Want, Unjudged: true}
 	}

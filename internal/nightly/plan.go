@@ -117,7 +117,7 @@ func (f *File) checksOf(ctx context.Context, e Entry) (checks []Check, skipped [
 	}
 	add := func(function string) error {
 		suite, err := suites.Lookup(function)
-		if err != nil || e.has("own") || len(suite.Parts()) == 1 {
+		if err != nil || e.isOwn() || len(suite.Parts()) == 1 {
 			return addPart(function)
 		}
 		before := len(checks)
@@ -199,10 +199,12 @@ func (e Entry) check(ctx context.Context, function string) (c Check, err error) 
 	return c, engine.InField("baseline", err)
 }
 
+func (e Entry) isOwn() bool { return e.has("own") || e.has("formula") }
+
 // settings returns the entry's options, with the function's C name in place of {function} except under some keys.
 func (e Entry) settings(function string, except ...string) (*option.Settings, error) {
 	recorded := function // each part has a recording of its own
-	if suite, err := suites.Lookup(function); err == nil && !e.has("own") {
+	if suite, err := suites.Lookup(function); err == nil && !e.isOwn() {
 		function, recorded = suite.Spec().CName(), suite.Name()
 	}
 	settings := new(option.Settings)

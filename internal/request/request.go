@@ -23,6 +23,7 @@ type Request struct {
 	Functions []string // names, or only "all"
 
 	Own           string   // the types of a user's own function, as ARG:RESULT
+	Formula       string   // its true value, in place of those
 	DefinedRanges []string // its ranges, as NAME=R
 	Fixed         []string // arguments that do not vary, as NAME=VALUE
 	Samples, Seed *uint64  // of the stream, for several arguments
@@ -74,7 +75,10 @@ func NotApplicable(err error) error { return notApplicable{err} }
 var errNoCandidate = engine.InField("impl", errors.New("--impl is required: name the implementation, as in --impl libm"))
 
 // All reports whether the request is for every function to which it applies.
-func (r Request) All() bool { return slices.Equal(r.Functions, []string{"all"}) && r.Own == "" }
+func (r Request) All() bool { return slices.Equal(r.Functions, []string{"all"}) && !r.IsOwn() }
+
+// IsOwn reports whether the function is the user's own.
+func (r Request) IsOwn() bool { return r.Own != "" || r.Formula != "" }
 
 // Plans returns, function by function and part by part, a plan for each candidate. It also names the functions that "all" skips.
 func (r Request) Plans(ctx context.Context) (plans []engine.Plan, skipped []string, err error) {

@@ -52,23 +52,26 @@ func (r Request) Suite(name string) (*suites.Suite, error) {
 func (r Request) held() []string { return strings.Split(strings.Join(r.Fixed, ","), ",") }
 
 func (r Request) function(name string) (*suites.Suite, error) {
-	if r.Own != "" {
+	if r.IsOwn() {
 		return r.ownFunction(name)
 	}
 	if len(r.DefinedRanges) > 0 {
-		return nil, engine.InField("define-range", errors.New("--define-range needs --own"))
+		return nil, engine.InField("define-range", errors.New("--define-range needs --own or --formula"))
 	}
 	suite, err := suites.Lookup(name)
 	if err != nil {
-		return nil, fmt.Errorf("%w (everyfloat list shows the functions; --own is for one of yours)", err)
+		return nil, fmt.Errorf("%w (everyfloat list shows the functions; --formula or --own is for one of yours)", err)
 	}
 	return suite, nil
 }
 
 func (r Request) ownFunction(name string) (*suites.Suite, error) {
-	arg, result, ok := strings.Cut(r.Own, ":")
+	arg, result, ok := strings.Cut(cmp.Or(r.Own, string(suites.Float32)), ":")
 	if !ok {
 		result = arg
+	}
+	if r.Formula != "" && (arg != string(suites.Float32) || result != arg) {
+		return nil, engine.InField("own", errors.New("a formula takes and returns a float32, so --own cannot give it other types"))
 	}
 	plain, err := suites.Own(name, suites.Type(arg), suites.Type(result))
 	if err != nil {
@@ -79,7 +82,11 @@ func (r Request) ownFunction(name string) (*suites.Suite, error) {
 		return nil, engine.InField("define-range", err)
 	}
 	suite, err := suites.Own(name, suites.Type(arg), suites.Type(result), defined...)
-	return suite, engine.InField("define-range", err)
+	if err != nil || r.Formula == "" {
+		return suite, engine.InField("define-range", err)
+	}
+	suite, err = suites.Formula(name, r.Formula, defined...)
+	return suite, engine.InField("formula", err)
 }
 
 func defineRanges(suite *suites.Suite, definitions []string) (defined []ranges.Range, err error) {

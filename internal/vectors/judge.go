@@ -54,15 +54,15 @@ func (j *batchJudge) judge(tc *testCase, mode ranges.Mode, at int) {
 	}
 	if j.plan.Policy.Flags && tc.suite.Spec().Part > 0 {
 		j.note(judge.FlagsOfParts)
-	} else if j.plan.Policy.Flags {
+	} else if j.plan.Policy.Flags && call.Upper == nil {
 		flaws = append(flaws, j.signals(tc, call, at)...)
-	} else if tc.hasSignals {
+	} else if tc.hasSignals && !j.plan.Policy.Flags {
 		j.note("the file's exception flags were not checked (--flags checks them)")
 	}
 
 	counts := results.Counts{
 		Inputs: 1, Mismatches: oneIf(len(flaws) > 0), Differences: oneIf(call.Got != call.Want),
-		Misrounded: oneIf(misrounded), NonFinite: oneIf(misrounded && err < 0),
+		Undecided: oneIf(v.Undecided), Unjudged: oneIf(v.Unjudged), Misrounded: oneIf(misrounded), NonFinite: oneIf(misrounded && err < 0),
 	}
 	class := j.classes[0]
 	if len(j.classes) > 1 {

@@ -36,5 +36,5 @@ func Of(suite *suites.Suite, args block.Args, mode ranges.Mode, nearest uint32, 
 		return true, residual < -0.25
 	}
 	value := suite.TrueValue(args, enoughBits)
-	return true, value.Abs(value).Cmp(big.NewFloat(0x1p-126-0x1p-151)) < 0
+	return true, value != nil && value.Abs(value).Cmp(big.NewFloat(0x1p-126-0x1p-151)) < 0
 }

@@ -60,8 +60,10 @@ type oracle struct {
 	args  []block.Args
 }
 
-// usable is true of the oracles that are verified on every input.
-func usable(s *suites.Suite) bool { return s != nil && s.HasOracle() && s.Spec().IndexIsArgument() }
+// usable is true of the oracles that are verified on every input. A later release may decide more of a user's formula.
+func usable(s *suites.Suite) bool {
+	return s != nil && s.HasOracle() && s.Spec().IndexIsArgument() && !s.Spec().Own
+}
 
 func (o *oracle) fill(dst []uint32, inputs ranges.Set, mode ranges.Mode) {
 	if o.out == nil {

@@ -35,6 +35,10 @@ var table = []Option{
 		kind: text(func(r *request.Request, types string) error { r.Own = types; return nil }).orAlone("float32:float32"),
 	},
 	{
+		Name: "formula", Usage: "FUNC is your own function, and its true value is this `EXPRESSION` in x, such as 'x/(1+exp(-x))'",
+		kind: text(setFormula),
+	},
+	{
 		Name: "define-range", Usage: "name a range of your own function, as `NAME=R`; repeatable",
 		kind: list(func(r *request.Request, defined []string) error { r.DefinedRanges = defined; return nil }),
 	},
@@ -228,4 +232,11 @@ func setReferenceWithout(r *request.Request, off []string) (err error) {
 	}
 	r.Reference, err = sources.Without(r.Reference, off)
 	return err
+}
+
+func setFormula(r *request.Request, formula string) error {
+	if r.Formula = formula; strings.TrimSpace(formula) == "" {
+		return errors.New("the formula is empty")
+	}
+	return nil
 }

@@ -37,12 +37,15 @@ type Node struct {
 // MaxBytes is the length of the longest expression.
 const MaxBytes = 4096
 
+// signPairs parts what Go would read as one operator. It takes two passes for three signs in a row.
+var signPairs = strings.NewReplacer("<-", "< -", "--", "- -", "++", "+ +")
+
 // Parse reads an expression. A power is written with ^ or **. It groups from the right, and binds more tightly than a sign.
 func Parse(source string) (*Node, error) {
 	if len(source) > MaxBytes {
 		return nil, fmt.Errorf("it is longer than %d bytes", MaxBytes)
 	}
-	r := reader{source: strings.Join(strings.Fields(source), " ")}
+	r := reader{source: signPairs.Replace(signPairs.Replace(strings.Join(strings.Fields(source), " ")))}
 	for _, text := range []string{"//", "/*"} {
 		if at := strings.Index(r.source, text); at >= 0 { // Go would drop it as a comment
 			return nil, r.errorAt(at, text+" is no operator")

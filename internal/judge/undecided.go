@@ -1,0 +1,43 @@
+package judge
+
+import (
+	"math"
+
+	"everyfloat.example/everyfloat/internal/block"
+)
+
+// between is [Rules.One] for a true value that lies from t to t.Upper. An output fails only if it is wrong for all of those.
+func (r *Rules) between(args block.Args, got uint32, t Truth) Verdict {
+	f, low, high := r.result, t, *t.Upper
+	if low.Upper = nil; f.IsNaN(low.Nearest) {
+		return Verdict{Error: -1, Unjudged: true, Undecided: true}
+	}
+	v := r.One(args, got, low)
+	if other := r.One(args, got, high); isBetter(other, v) {
+		v = other
+	}
+	if low.Want == high.Want {
+		return v
+	}
+	// Ends that lie either side of one rounding boundary leave a choice of two results, and tell the error well enough.
+	width := float64(f.Position(high.Nearest)-f.Position(low.Nearest)) + f.Above(high.Nearest, high.Residual) - f.Above(low.Nearest, low.Residual)
+	inside := !f.IsNaN(got) && f.Position(low.Want) <= f.Position(got) && f.Position(got) <= f.Position(high.Want)
+	switch {
+	case math.Abs(width) > 0x1p-16 && (inside || v.Kind == ""):
+		v = Verdict{Error: -1, Unjudged: true}
+	case inside && (v.Misrounded || f.IsZero(got)): // the value may be on the boundary itself
+		v = Verdict{Error: -1}
+	}
+	v.Undecided = true
+	return v
+}
+
+func isBetter(a, b Verdict) bool {
+	if (a.Kind == "") != (b.Kind == "") {
+		return a.Kind == ""
+	}
+	if a.Misrounded != b.Misrounded {
+		return b.Misrounded
+	}
+	return a.size() < b.size()
+}
