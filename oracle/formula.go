@@ -128,8 +128,12 @@ func (f *Unary) span(first uint32, n int) (low, high float32, exact, ok bool) {
 		y := w.evaluator.Along(x, r.step())
 		if v, ok := y.Special(); ok {
 			e = enclosure{exactResult(v), exactResult(v)}
-		} else {
-			e = around(y.Ball().Pair())
+		} else if e = around(y.Ball().Pair()); e != anything && (e.low.nearest^e.high.nearest)&number.SignBit != 0 {
+			if y.Sign() > 0 { // which a wide ball may have lost
+				e.low = beside(0, 1)
+			} else if y.Sign() < 0 {
+				e.high = beside(0, -1)
+			}
 		}
 	}
 	return e.low.round(ranges.Nearest), e.high.round(ranges.Nearest), e.decided() && e.low.residual == 0, e != anything

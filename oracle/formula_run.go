@@ -40,8 +40,8 @@ func (f *Unary) pieceAt(input uint32) *piece {
 	x, t := r.line(n)
 	y := w.evaluator.Along(x, r.step())
 	p := &piece{method: quickly(y, r, n), hopeless: sync.OnceValue(func() bool { return f.isHopeless(first, n) })}
-	if c, ok := curveOf(y.Ball()); ok && p.method == nil && c.rule.Margin <= pieceMargin {
-		main, hasMain := y.Main()
+	main, hasMain := y.Main()
+	if c, ok := curveOf(y.Ball()); ok && p.method == nil && c.rule.Margin <= pieceMargin && (hasMain || !main.LacksOnlyTrace()) {
 		p.smooth = func(f *Unary, r run) {
 			r.work.main, r.work.hasMain = main, hasMain
 			f.fillCurve(&c, abscissa{math.FMA(float64(r.first-first), t.step, t.start), t.step}, r)

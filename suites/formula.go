@@ -37,7 +37,6 @@ func Formula(name, expression string, declared ...ranges.Range) (*Suite, error) 
 		}
 	}
 	s.spec.Formula = strings.Join(strings.Fields(expression), " ")
-	s.about = s.spec.Formula
 	s.setOracle(f)
 	sealed.Of(s).Conduct = block.NoErrno
 	// The sign of an exact zero depends on the steps taken and on the rounding mode, and a formula gives neither.

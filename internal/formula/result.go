@@ -34,6 +34,9 @@ func (r Result) Ball() ball.Real {
 	return r.e.flat(whole)
 }
 
+// Sign returns 1 or -1 for a value that is not special, or 0 if that is not known.
+func (r Result) Sign() int { return r.e.sum(r.v).sign() }
+
 // Compare returns a number with the sign of the value less y. It fails if that is not known.
 func (r Result) Compare(y float64) (float64, bool) { return r.e.compare(r.v, r.e.float(y)) }
 
@@ -84,6 +87,9 @@ func (r Result) Main() (m Main, ok bool) {
 	m.Trace = math.Ldexp(float64(rest.sign()), int(math.Ceil(max(-2*flatReach, min(hi, flatReach)))))
 	return m, terms.whole != nil && m.Trace != 0 && hi <= flatReach
 }
+
+// LacksOnlyTrace reports, of a form that was not found, whether a shorter run may have it.
+func (m Main) LacksOnlyTrace() bool { return m.terms != nil && m.terms.whole != nil }
 
 // At returns the polynomial at x, if that is plainly a float64.
 func (m Main) At(x float64) (y float64, ok bool) { return m.terms.float(math.Abs(x)) }
