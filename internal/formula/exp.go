@@ -103,12 +103,13 @@ const mostRepeats = 1024
 func (e *Evaluator) pow(base, exponent value) value {
 	exponent = e.settle(exponent)
 	n, isFloat := e.exactly(exponent)
+	b, baseIsFloat := e.exactly(base)
 	switch {
 	case base.isNaN() || exponent.isNaN():
 		return undefined
 	case base.kind == unknown:
 		return base
-	case isFloat && n == 0:
+	case isFloat && n == 0, baseIsFloat && b == 1 && exponent.kind != unknown:
 		return e.one()
 	case isFloat && n == math.Floor(n) && math.Abs(n) <= mostRepeats:
 		if power := repeat(base, int(math.Abs(n)), e.mul); n > 0 {

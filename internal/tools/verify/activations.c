@@ -109,7 +109,7 @@ static int precise_logit(mpfr_ptr y, mpfr_srcptr x, mpfr_rnd_t mode) {
 
 // Beyond ±FAR every rest is under 2^-280, and TRACE stands for it.
 #define FAR 200
-#define TRACE 0x1p-1000
+#define TRACE 0x1p-600
 
 // These take a long double for x under -1, where they magnify the rounding of their arguments.
 static double logistic(long double x) { return x < -FAR ? TRACE : x < -1 ? 1 / (1 + expl(-x)) : 1 / (1 + exp(-x)); }
