@@ -2,6 +2,17 @@ package oracle
 
 import "everyfloat.example/everyfloat/internal/ball"
 
+// IsWritten reports whether f is a formula given as text, on which watching, skewing and blurring have no effect.
+func (f *Unary) IsWritten() bool { return f.written != nil }
+
+// TakenAlone counts the inputs of a run for which a written function is evaluated one by one.
+func (f *Unary) TakenAlone(first uint32, n int) int {
+	w := f.begin()
+	defer f.end(w)
+	f.fill(run{first, make([]uint32, n), make([]float32, n), w})
+	return w.alone
+}
+
 // Watched returns f, telling point of each input that it takes alone and precise of each use of math/big.
 func (f *Unary) Watched(point func(x float64), precise func()) *Unary {
 	g := *f

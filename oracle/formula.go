@@ -56,7 +56,7 @@ func fromFormula(compiled func() *formula.Formula) *Unary {
 			return new([1 << (32 - pieceBits)]atomic.Pointer[piece])
 		}),
 	}}
-	*sealed.Of(f) = formula.Oracle{Enclose: f.enclose, Span: f.span}
+	*sealed.Of(f) = formula.Oracle{Enclose: f.enclose, WithSpans: f.withSpans}
 	return f
 }
 
@@ -116,9 +116,13 @@ func (f *Unary) enclose(b *block.Block, out *block.Outputs) {
 	}
 }
 
-func (f *Unary) span(first uint32, n int) (low, high float32, exact, ok bool) {
+func (f *Unary) withSpans(use func(formula.Span)) {
 	w := f.begin()
 	defer f.end(w)
+	use(w.span)
+}
+
+func (w *workspace) span(first uint32, n int) (low, high float32, exact, ok bool) {
 	r := run{first: first, work: w}
 	e := anything
 	if n == 1 {

@@ -141,6 +141,10 @@ func (s *shaken) value(t *tree) *big.Float {
 	if y := exactly(t.op, args[0]); y != nil {
 		return y
 	}
+	if x, _ := args[0].Float64(); strings.HasPrefix(t.op, "erf") && math.Abs(x*x-3) < 1e-9 { // MPFR 4.2.0 aborts there
+		s.beyond = true
+		return nil
+	}
 	return s.take(findInMPFR(s.t, t.op).Of(args[0]))
 }
 
@@ -186,18 +190,6 @@ func bracket(t *testing.T, f *tree, x float32) (low, high *big.Float, ok bool) {
 	spread := precisely(0).Sub(low, high)
 	spread.SetMantExp(spread.Abs(spread), 100)
 	return precisely(0).Sub(low, spread), high.Add(low, spread), spread.MantExp(nil) < low.MantExp(nil)-100
-}
-
-// position orders the float32s, the midpoints, and the gaps between those: they are 4n, 4n+2 and the odd numbers.
-func position(nearest uint32, residual float32) int64 {
-	at := 4 * int64(nearest&number.Magnitude)
-	if size := math.Abs(float64(residual)); size > 0 {
-		at += int64(math.Copysign(1+math.Floor(2*size), float64(residual)))
-	}
-	if nearest&number.SignBit != 0 {
-		return -at
-	}
-	return at
 }
 
 // rounded returns y as the oracle would, with a residual in more bits.
@@ -286,11 +278,7 @@ func TestRandomFormulasAgainstMPFR(t *testing.T) {
 	for seed := *firstFormula; seed < *firstFormula+*formulaCount; seed++ {
 		rng := rand.New(rand.NewPCG(seed, 18))
 		truth := randomTree(rng, 2+int(seed%3))
-		f, err := oracle.Formula(truth.String())
-		if err != nil {
-			t.Fatal(err)
-		}
-		if problem := tally.compareAll(t, f, truth, rng); problem != "" {
+		if problem := tally.compareAll(t, formulaOracle(t, truth.String()), truth, rng); problem != "" {
 			t.Errorf("seed %d: %s", seed, problem)
 		}
 	}
@@ -307,11 +295,7 @@ func TestMPFRSeesAFormulaThatIsATraceOff(t *testing.T) {
 		"sin(x)*(1 + 1e-13)": {"sin", []*tree{x}},
 		"sqrt(abs(x))":       {"sqrt", []*tree{x}},
 	} {
-		f, err := oracle.Formula(text)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if new(formulaTally).compareAll(t, f, truth, rand.New(rand.NewPCG(1, 2))) == "" {
+		if new(formulaTally).compareAll(t, formulaOracle(t, text), truth, rand.New(rand.NewPCG(1, 2))) == "" {
 			t.Errorf("%s passed for %s", text, truth)
 		}
 	}

@@ -2,27 +2,31 @@ package oracle
 
 import (
 	"math"
+	"time"
 
 	"everyfloat.example/everyfloat/internal/formula"
 	"everyfloat.example/everyfloat/internal/kernel"
 	"everyfloat.example/everyfloat/internal/number"
 )
 
-// The effort on the inputs of one call that double-double leaves undecided. docs/formulas.md states it.
+// The effort on the inputs of one call. docs/formulas.md states it.
 var (
 	precisions = [...]uint{128, 320, 1024}
 	// mostFailures is, for each precision, after how many undecided inputs it is no longer tried.
 	mostFailures = [len(precisions)]int{32, 4, 1}
 )
 
-// mostWork is about a second of math/big, in the units of [formula.Evaluator.Work].
-const mostWork = 1 << 20
+const (
+	callEffort  = 2 * time.Second
+	pieceEffort = 2 * time.Millisecond // a call on scattered inputs may meet thousands of new pieces
+)
 
 // effort is the part of a workspace that serves a formula.
 type effort struct {
-	evaluator      *formula.Evaluator
-	work, failures int
-	undecided      []upperEnd
+	evaluator *formula.Evaluator
+	failures  int
+	alone     int // inputs that were evaluated one by one
+	undecided []upperEnd
 
 	// Of the run in hand.
 	main     formula.Main
@@ -77,16 +81,17 @@ func (w *workspace) setWritten(r run, i int, rule *kernel.Narrowing) {
 
 // decide evaluates one input at rising precision, within the effort that is left.
 func (w *workspace) decide(x float64) enclosure {
+	w.alone++
 	e := round(w.evaluator.At(x), x)
 	if e.decided() || w.hopeless {
 		return e
 	}
 	for k, prec := range precisions {
-		if w.failures >= mostFailures[k] || w.work >= mostWork {
+		if w.failures >= mostFailures[k] {
 			break
 		}
 		finer := round(w.evaluator.Precisely(x, prec), 0)
-		if w.work += w.evaluator.Work(); finer.decided() {
+		if finer.decided() {
 			return finer
 		} else if finer != anything {
 			e = finer

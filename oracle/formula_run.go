@@ -38,6 +38,7 @@ func (f *Unary) pieceAt(input uint32) *piece {
 	defer f.end(w)
 	r := run{first: first, work: w}
 	x, t := r.line(n)
+	w.evaluator.Allow(pieceEffort)
 	y := w.evaluator.Along(x, r.step())
 	p := &piece{method: quickly(y, r, n), hopeless: sync.OnceValue(func() bool { return f.isHopeless(first, n) })}
 	main, hasMain := y.Main()

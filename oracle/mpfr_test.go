@@ -3,6 +3,7 @@
 package oracle_test
 
 import (
+	"fmt"
 	"math"
 	"math/big"
 	"math/rand/v2"
@@ -95,10 +96,16 @@ func TestAsinAgainstMPFRWhereverTheFastTierIsUndecided(t *testing.T) {
 // An error of 2^-48 is too small to show in a residual, so only an input near a boundary can reveal it.
 func TestHardCasesCatchAnErrorOutsideTheBounds(t *testing.T) {
 	for _, f := range verify.Functions() {
+		skewed := func(by float64) *oracle.Unary {
+			if !f.Oracle.IsWritten() {
+				return f.Oracle.Skewed(by)
+			}
+			return formulaOracle(t, fmt.Sprintf("%s(x) * where(1e-6 < abs(x) && abs(x) < 4, 1 + %x, 1)", f.Name, by))
+		}
 		// Inputs near a power of two can be near a boundary too, but are not the hard cases.
 		inputs := slices.DeleteFunc(suiteInputs(t, f.Name), func(input uint32) bool { return (input+2)%(1<<23) <= 4 })
-		above := disagreements(t, f.Name, f.Oracle.Skewed(0x1p-48), inputs)
-		below := disagreements(t, f.Name, f.Oracle.Skewed(-0x1p-48), inputs)
+		above := disagreements(t, f.Name, skewed(0x1p-48), inputs)
+		below := disagreements(t, f.Name, skewed(-0x1p-48), inputs)
 		if len(above)+len(below) == 0 {
 			t.Errorf("%s: the planted fault went unseen", f.Name)
 		}

@@ -150,6 +150,9 @@ func TestNoBinadeFallsOffACliff(t *testing.T) {
 			f.Oracle.Fill(first, nearest[:2], residual) // builds tables
 			points, precise = 0, 0
 			watched.Fill(first, nearest, residual)
+			if f.Oracle.IsWritten() {
+				points = f.Oracle.TakenAlone(first, 4096)
+			}
 			poles := f.Name == "lgamma" && first > 0xc4000000 // exact, and so quick
 			if points > 40 && !poles || precise > 0 {
 				t.Errorf("%s from %08x: %d inputs were taken alone, %d in math/big", f.Name, first, points, precise)

@@ -2,13 +2,12 @@ package suites
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/block/sealed"
-	"everyfloat.example/everyfloat/internal/number"
+	"everyfloat.example/everyfloat/internal/formula"
 	"everyfloat.example/everyfloat/oracle"
 	"everyfloat.example/everyfloat/ranges"
 )
@@ -27,11 +26,13 @@ func Formula(name, expression string, declared ...ranges.Range) (*Suite, error) 
 	// A stored spec declares every input, so it keeps its ranges whatever a later release would find.
 	if len(s.ranges) > len(declared) {
 		left, all := s.ranges[len(declared)].Set, slices.Clone(declared)
-		for _, r := range findRanges(f) {
-			if r.Set = r.Set.Intersect(left); len(r.Set) > 0 {
-				all = append(all, r)
+		sealed.Of(f).WithSpans(func(span formula.Span) {
+			for _, r := range findRanges(span) {
+				if r.Set = r.Set.Intersect(left); len(r.Set) > 0 {
+					all = append(all, r)
+				}
 			}
-		}
+		})
 		if s, err = Own(name, Float32, Float32, all...); err != nil {
 			return nil, err
 		}
@@ -39,15 +40,5 @@ func Formula(name, expression string, declared ...ranges.Range) (*Suite, error) 
 	s.spec.Formula = strings.Join(strings.Fields(expression), " ")
 	s.setOracle(f)
 	sealed.Of(s).Conduct = block.NoErrno
-	// The sign of an exact zero depends on the steps taken and on the rounding mode, and a formula gives neither.
-	s.allows = func(args block.Args, got uint32) bool {
-		if got&number.Magnitude != 0 {
-			return false
-		}
-		var nearest [1]uint32
-		var residual [1]float32
-		f.Fill(uint32(args[0]), nearest[:], residual[:])
-		return nearest[0]&number.Magnitude == 0 && math.Float32bits(residual[0]) == 0
-	}
 	return s, nil
 }

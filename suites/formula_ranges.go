@@ -3,20 +3,18 @@ package suites
 import (
 	"math"
 
-	"everyfloat.example/everyfloat/internal/block/sealed"
 	"everyfloat.example/everyfloat/internal/formula"
 	"everyfloat.example/everyfloat/internal/number"
-	"everyfloat.example/everyfloat/oracle"
 	"everyfloat.example/everyfloat/ranges"
 )
 
 // findRanges classes the inputs of a formula by their nearest results. An input is outside core only where bounds prove it.
-func findRanges(f *oracle.Unary) []ranges.Range {
-	s := search{oracle: sealed.Of(f)}
+func findRanges(span formula.Span) []ranges.Range {
+	s := search{span: span}
 	for _, sign := range []uint32{0, number.SignBit} {
 		const largest = number.Infinity - 1
-		last, _, _, okLast := s.oracle.Span(sign|largest, 1)
-		half, _, _, okHalf := s.oracle.Span(sign|(largest-number.LeastNormal), 1)
+		last, _, _, okLast := s.span(sign|largest, 1)
+		half, _, _, okHalf := s.span(sign|(largest-number.LeastNormal), 1)
 		s.limit, s.hasLimit = last, okLast && okHalf && last == half
 		before := len(s.found[isSaturated])
 		for first := uint32(0); first < number.Infinity; first += number.LeastNormal {
@@ -60,7 +58,7 @@ const (
 const spansInBinade = 400
 
 type search struct {
-	oracle   *formula.Oracle
+	span     formula.Span
 	limit    float32 // the result at the largest inputs of the sign in hand
 	hasLimit bool
 	left     int
@@ -86,7 +84,7 @@ func (s *search) divide(first uint32, n int) {
 
 func (s *search) classOf(first uint32, n int) resultClass {
 	s.left--
-	low, high, exact, ok := s.oracle.Span(first, n)
+	low, high, exact, ok := s.span(first, n)
 	least, most := math.Abs(float64(low)), math.Abs(float64(high))
 	least, most = min(least, most), max(least, most)
 	oneSign := math.Signbit(float64(low)) == math.Signbit(float64(high))

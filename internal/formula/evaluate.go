@@ -2,6 +2,7 @@ package formula
 
 import (
 	"math"
+	"time"
 
 	"everyfloat.example/everyfloat/internal/ball"
 )
@@ -24,7 +25,8 @@ type Evaluator struct {
 		of    *exact
 		value value // exp(of)
 	}
-	work int
+	cost int // of one operation on balls
+	left int // of the effort that is allowed
 }
 
 type state uint8
@@ -35,7 +37,7 @@ const (
 	lasting // a constant in double-double
 )
 
-// NewEvaluator returns an evaluator of f.
+// NewEvaluator returns an evaluator of f, which needs [Evaluator.Allow] before its use.
 func (f *Formula) NewEvaluator() *Evaluator {
 	return &Evaluator{formula: f, answers: map[question][2]*exact{}, values: make([]value, len(f.nodes)), states: make([]state, len(f.nodes))}
 }
@@ -61,8 +63,12 @@ func (e *Evaluator) Precisely(x float64, prec uint) Result {
 	return e.run(e.float(x))
 }
 
-// Work measures the cost of the last evaluation in math/big, in units of roughly a microsecond.
-func (e *Evaluator) Work() int { return e.work * int(16+e.prec*e.prec/2048) }
+// Allow limits the evaluations that follow to about so long together, after which every value is unknown. Operations are
+// counted, and no clock is read, so that every machine gets the same results.
+func (e *Evaluator) Allow(effort time.Duration) { e.left = int(effort / tick) }
+
+// tick is the unit of effort, and about what one operation in double-double takes.
+const tick = 100 * time.Nanosecond
 
 func (e *Evaluator) begin(prec uint, single bool, x, step float64) {
 	for i, s := range e.states {
@@ -71,7 +77,12 @@ func (e *Evaluator) begin(prec uint, single bool, x, step float64) {
 		}
 	}
 	e.prec, e.single, e.x, e.step, e.halfExponent = prec, single, x, math.Abs(step), float64(exponent(x))/2
-	e.like, e.expanded.of, e.work = e.lift(0), nil, 1
+	e.like, e.expanded.of, e.cost = e.lift(0), nil, 1
+	if prec > 0 {
+		e.cost = 30 + int(prec/32)
+	} else if !single {
+		e.cost = 2
+	}
 }
 
 func (e *Evaluator) from(size ball.Real) Result {
@@ -88,6 +99,9 @@ func (e *Evaluator) value(i int) value {
 	if e.states[i] == stale {
 		n := &e.formula.nodes[i]
 		if n.varies || e.prec > 0 {
+			if e.left -= e.cost; e.left < 0 {
+				return value{}
+			}
 			e.values[i], e.states[i] = e.compute(n), fresh
 		} else {
 			e.values[i], e.states[i] = e.constant(n), lasting
@@ -98,10 +112,10 @@ func (e *Evaluator) value(i int) value {
 
 // constant computes a node that does not depend on x, in the same way whichever evaluation first needs it.
 func (e *Evaluator) constant(n *node) value {
-	single, x, step, halfExponent := e.single, e.x, e.step, e.halfExponent
+	single, x, step, halfExponent, left := e.single, e.x, e.step, e.halfExponent, e.left
 	e.single, e.x, e.step, e.halfExponent, e.expanded.of = true, 1, 1, 0, nil
 	v := e.compute(n)
-	e.single, e.x, e.step, e.halfExponent = single, x, step, halfExponent
+	e.single, e.x, e.step, e.halfExponent, e.left = single, x, step, halfExponent, left
 	return v
 }
 
@@ -145,6 +159,7 @@ func (e *Evaluator) compute(n *node) value {
 		if a = e.settle(a); a.kind != finite {
 			return value{}
 		}
+		e.left -= (4 + int(e.prec/64)) * e.functionCost() // these are the dearest
 		return e.numerically(n.function.Ball, a)
 	}
 	if f := arithmetic[n.op]; f != nil {

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/ranges"
 )
 
 // between is [Rules.One] for a true value that lies from t to t.Upper. An output fails only if it is wrong for all of those.
@@ -40,4 +41,18 @@ func isBetter(a, b Verdict) bool {
 		return b.Misrounded
 	}
 	return a.size() < b.size()
+}
+
+// isOtherZero reports whether a formula's value is exactly zero, and the output a zero. The sign of such a zero depends on
+// the steps taken and on the rounding mode, and a formula gives neither.
+func (r *Rules) isOtherZero(args block.Args, got uint32, t Truth) bool {
+	if !r.hasFormula || !r.result.IsZero(got) || !r.result.IsZero(t.Nearest) || t.Residual != 0 {
+		return false
+	}
+	if !r.Environment.FlushToZero {
+		return true
+	}
+	// A value that was flushed has lost its residual. Any but zero rounds to a subnormal in one direction.
+	x, f := math.Float32frombits(uint32(r.asRead(args)[0])), r.suite.Unary()
+	return f.Round(x, ranges.Up) == 0 && f.Round(x, ranges.Down) == 0
 }

@@ -25,12 +25,13 @@ type Rules struct {
 	result  *number.Format
 	scratch *scratch
 
-	isIntegerPart bool
+	isIntegerPart, hasFormula bool
 }
 
 // NewRules returns the strictest rules for a function.
 func NewRules(suite *suites.Suite) Rules {
 	r := Rules{suite: suite, result: number.Of(suite.Spec().Result), isIntegerPart: IsIntegerPart(suite.Spec())}
+	r.hasFormula = suite.Spec().Formula != ""
 	for _, t := range suite.Spec().Args {
 		r.args = append(r.args, number.Of(t))
 	}
@@ -82,7 +83,8 @@ func (r *Rules) One(args block.Args, got uint32, t Truth) Verdict {
 
 func (r *Rules) underLimit(args block.Args, got uint32, t Truth) Verdict {
 	v := Verdict{Error: -1, Differs: got != t.Want, Misrounded: got != t.Want}
-	if r.FromOracle && (v.Differs && (r.suite.Allows(args, got) || r.beyondLong(args)) || r.Environment.FlushToZero && r.flushesRightly(got, t)) {
+	if r.FromOracle && (v.Differs && (r.suite.Allows(args, got) || r.beyondLong(args) || r.isOtherZero(args, got, t)) ||
+		r.Environment.FlushToZero && r.flushesRightly(got, t)) {
 		v.Misrounded = false
 		return v
 	}

@@ -1,6 +1,7 @@
 package recording
 
 import (
+	"fmt"
 	"slices"
 
 	"everyfloat.example/everyfloat/internal/block"
@@ -8,6 +9,7 @@ import (
 	"everyfloat.example/everyfloat/internal/judge"
 	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/recording/chunk"
+	"everyfloat.example/everyfloat/ranges"
 )
 
 // Backlog is the engine's backlog for jobs whose parts hold every output.
@@ -20,7 +22,22 @@ func init() {
 
 // Steady returns a side's fill for outputs that are to be stored or relied on.
 func Steady(sides *engine.Sides, side *engine.Side) judge.Fill {
-	return judge.Steady(sides.Suite, side.Side.Source, judge.NaNsAlike(sides.Plan.Policy, sides.Candidate.Info), side.Fill)
+	fill := judge.Steady(sides.Suite, side.Side.Source, judge.NaNsAlike(sides.Plan.Policy, sides.Candidate.Info), side.Fill)
+	return func(b *block.Block, modes []ranges.Mode, out *block.Outputs) error {
+		if err := fill(b, modes, out); err != nil || out.Upper == nil {
+			return err
+		}
+		for _, m := range modes {
+			for i := range b.N {
+				if out.Undecided(m, i) {
+					input, _ := sides.Suite.Input(b.Index(i))
+					return fmt.Errorf("the oracle leaves %s undecided at input %s in mode %s, so it has no result to keep; "+
+						"leave that mode or input out, or sweep against the formula itself", sides.Plan.Suite, input, m)
+				}
+			}
+		}
+		return nil
+	}
 }
 
 // Build fills a side on a task, and returns the chunk that b makes of it. If also is set, it sees each block first.

@@ -3,6 +3,7 @@ package words
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -35,6 +36,9 @@ func nearest(name string, known []string) (best string, found bool) {
 		d := levenshtein.ComputeDistance(name, strings.ToLower(k))
 		if len(name) >= 3 && strings.HasPrefix(k, name) {
 			d = min(d, 2)
+		}
+		if d == 2 && slices.Equal(slices.Sorted(slices.Values([]byte(name))), slices.Sorted(slices.Values([]byte(k)))) {
+			d = 1 // two letters changed places
 		}
 		if d < least {
 			best, least, found = k, d, true

@@ -58,6 +58,7 @@ func TestPlantedFaultsAreNamed(t *testing.T) {
 		{"log", 0x3c413d3a},                           // too near a boundary for libm
 		{"exp", 0xc2af6a0d},                           // a subnormal result
 		{"sinpi", 0x4a001234}, {"lgamma", 0xca001234}, // a repeated result
+		{"silu", 0x00001235}, {"gelu", 0x90001234}, {"softplus", 0x50001234}, {"mish", 0x10001234}, // beside a boundary
 	} {
 		for name, fault := range faults {
 			c := checker(t, place.function)

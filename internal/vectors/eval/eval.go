@@ -12,7 +12,11 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/block/sealed"
 	"everyfloat.example/everyfloat/internal/number"
+	"everyfloat.example/everyfloat/internal/session"
+	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/runner"
@@ -65,12 +69,21 @@ func onePart(ctx context.Context, plan runner.Plan, input string, fixed bool) (e
 		plan.Suite = listed
 	}
 	plan.Ranges, plan.Jobs = ranges.Span(index, index+1), 1
+	decided, undecided := decidedModes(plan, index)
+	if len(undecided) > 0 {
+		e.Notes = append(e.Notes, fmt.Sprintf("at %s the oracle leaves the correct result undecided in %s", input, words.List(undecided)))
+		if len(decided) > 0 && session.TraitsOf(plan.Candidate).Oracle {
+			plan.Modes = decided
+		}
+	}
 	modes, got, err := runner.Outputs(ctx, plan)
 	if err != nil {
 		return e, err
 	}
 	var want, wantBefore [][]uint32
-	if plan.Candidate, plan.Modes = source.Exact(), modes; plan.Suite.HasOracle() {
+	plan.Candidate = source.Exact()
+	plan.Modes = slices.DeleteFunc(slices.Clone(modes), func(m ranges.Mode) bool { return slices.Contains(undecided, m) })
+	if plan.Suite.HasOracle() && len(plan.Modes) > 0 {
 		if _, want, err = runner.Outputs(ctx, plan); err != nil {
 			return e, err
 		}
@@ -90,12 +103,12 @@ func onePart(ctx context.Context, plan runner.Plan, input string, fixed bool) (e
 		bits := uint64(got[i][0])
 		r := ModeResult{Mode: m}
 		r.Got, r.GotDecimal = listed.Output(got[i][0])
-		if want != nil {
-			r.Want, r.WantDecimal = t.Hex(uint64(want[i][0])), t.Decimal(uint64(want[i][0]))
+		if k := slices.Index(plan.Modes, m); want != nil && k >= 0 {
+			r.Want, r.WantDecimal = t.Hex(uint64(want[k][0])), t.Decimal(uint64(want[k][0]))
 			r.Allowed = t != suites.Float32 && r.Got != r.Want && listed.Allows(listed.Args(0), got[i][0])
-		}
-		if wantBefore != nil && wantBefore[i][0] != want[i][0] {
-			r.WantBefore = t.Hex(uint64(wantBefore[i][0]))
+			if wantBefore != nil && wantBefore[k][0] != want[k][0] {
+				r.WantBefore = t.Hex(uint64(wantBefore[k][0]))
+			}
 		}
 		if y := t.Value(bits); e.TrueValue != "" && t == suites.Float32 && !math.IsNaN(y) && !math.IsInf(y, 0) {
 			r.ErrorULP = new(errorULP(y, truth))
@@ -103,6 +116,26 @@ func onePart(ctx context.Context, plan runner.Plan, input string, fixed bool) (e
 		e.Modes = append(e.Modes, r)
 	}
 	return e, nil
+}
+
+// decidedModes parts the plan's modes by whether a formula's oracle has one result for an input.
+func decidedModes(plan runner.Plan, index uint64) (decided, undecided []ranges.Mode) {
+	if plan.Suite.Spec().Formula == "" {
+		return nil, nil
+	}
+	modes, out := plan.Modes, block.NewOutputsFor(1)
+	if len(modes) == 0 {
+		modes = ranges.AllModes()
+	}
+	sealed.Of(plan.Suite).Truth(&block.Block{N: 1, Args: []block.Args{plan.Suite.Args(index)}}, modes, out)
+	for _, m := range modes {
+		if out.Undecided(m, 0) {
+			undecided = append(undecided, m)
+		} else {
+			decided = append(decided, m)
+		}
+	}
+	return decided, undecided
 }
 
 // notes returns the plan's, and those on an input's numbers that have two readings or were rounded.
