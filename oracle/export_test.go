@@ -1,6 +1,10 @@
 package oracle
 
-import "everyfloat.example/everyfloat/internal/ball"
+import (
+	"time"
+
+	"everyfloat.example/everyfloat/internal/ball"
+)
 
 // IsWritten reports whether f is a formula given as text, on which watching, skewing and blurring have no effect.
 func (f *Unary) IsWritten() bool { return f.written != nil }
@@ -11,6 +15,15 @@ func (f *Unary) TakenAlone(first uint32, n int) int {
 	defer f.end(w)
 	f.fill(run{first, make([]uint32, n), make([]float32, n), w})
 	return w.alone
+}
+
+// UndecidedWithin counts the inputs of a run that a written function leaves undecided after so much effort.
+func (f *Unary) UndecidedWithin(effort time.Duration, first uint32, n int) int {
+	w := f.begin()
+	defer f.end(w)
+	w.evaluator.Allow(effort)
+	f.fill(run{first, make([]uint32, n), make([]float32, n), w})
+	return len(w.undecided)
 }
 
 // Watched returns f, telling point of each input that it takes alone and precise of each use of math/big.

@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 	"testing"
+	"time"
 
 	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/oracle"
@@ -148,15 +149,10 @@ func TestUndecidedResultsAreNaN(t *testing.T) {
 	}
 }
 
-// Each input of this needs math/big and has many dear steps, so the effort of a call runs out.
 func TestEffortIsBounded(t *testing.T) {
-	if testing.Short() {
-		return
-	}
-	f := formulaOracle(t, "sin(x*x*1e30)"+strings.Repeat("+lgamma(2+sin(x*x*1e31))", 2))
-	_, residual := fill(f, 0x3fc00000, 4096)
-	if first, last := float64(residual[0]), float64(residual[4095]); math.IsNaN(first) || !math.IsNaN(last) {
-		t.Errorf("the first residual is %g and the last %g", first, last)
+	f := formulaOracle(t, "sin(x*x*1e30)") // which needs math/big for each input
+	if much, little := f.UndecidedWithin(time.Second, 0x3fc00000, 64), f.UndecidedWithin(time.Millisecond, 0x3fc00000, 64); much > 0 || little < 32 {
+		t.Errorf("%d inputs are undecided after much effort, and %d after little", much, little)
 	}
 }
 

@@ -169,7 +169,7 @@ func TestValueAtTheExtremes(t *testing.T) {
 		}
 		for _, size := range inputs {
 			for _, x := range []float32{size, -size} {
-				got, want := f.Oracle.Value(float64(x), 100), f.Oracle.Round(x, ranges.Nearest)
+				got, want := f.Oracle.Value(float64(x), 200), f.Oracle.Round(x, ranges.Nearest)
 				if !roundsTo(got, want) {
 					t.Errorf("%s(%g) has the value %x but rounds to %g", f.Name, x, got, want)
 				}
@@ -183,7 +183,7 @@ func roundsTo(value *big.Float, want float32) bool {
 		return math.IsNaN(float64(want))
 	}
 	got, _ := value.Float32()
-	return math.Float32bits(got) == math.Float32bits(want) && value.Prec() == 100
+	return math.Float32bits(got) == math.Float32bits(want) && value.Prec() == 200
 }
 
 func TestFillRefusesAShortResidual(t *testing.T) {

@@ -8,6 +8,7 @@
 //	go run ./internal/tools/bench vectors   the same four of libmvec, with 8 and 16 lanes
 //	go run ./internal/tools/bench approximate  fast approximations, which are nearly always wrong
 //	go run ./internal/tools/bench flags     asinf with --flags, beside the same without
+//	go run ./internal/tools/bench formulas  the oracle of four activations, or of the formulas named after it, beside a bare asinf
 //	go run ./internal/tools/bench samples   functions of several arguments, beside the build that -against names
 //	go run ./internal/tools/bench library   every one-argument function that the C library has, or those named after it
 //	go run ./internal/tools/bench fixed     functions of two arguments, with one fixed
@@ -73,7 +74,7 @@ var cases = map[string]func(*bench){
 	"nightly": (*bench).nightly, "shards": (*bench).shards, "history": (*bench).history, "explain": (*bench).explain, "fit": (*bench).fit,
 	"pair": (*bench).pair, "nearest": (*bench).nearest, "vectors": (*bench).vectors,
 	"approximate": (*bench).approximate, "flags": (*bench).flags, "samples": (*bench).samples,
-	"neon": (*bench).neon, "runtimes": (*bench).runtimes, "opencl": (*bench).openCL, "compare": (*bench).compare, "worst": (*bench).worst,
+	"formulas": (*bench).formulas, "neon": (*bench).neon, "runtimes": (*bench).runtimes, "opencl": (*bench).openCL, "compare": (*bench).compare, "worst": (*bench).worst,
 }
 
 // These cases run one copy of the command at a time, and so can measure the build that users get.
