@@ -97,7 +97,7 @@ var Pown = &WithInteger{operation{
 }}
 
 // signedPower is the formula of a power of x, given how its logarithm follows from that of |x|.
-func signedPower(scale func(log, n ball.Real) ball.Real) formula {
+func signedPower(scale func(log, n ball.Real) ball.Real) ofOperands {
 	return func(x, high, low ball.Real) ball.Real {
 		return scale(x.Abs().Log(), high.Add(low)).Exp().Times(signOfPower(x.Mid(), high.Mid(), low.Mid()))
 	}
@@ -152,7 +152,7 @@ func root(x, n, low float64) float64 {
 }
 
 // withLow gives a formula its third operand, which [separate] does not.
-func withLow(f formula, low float64) formula {
+func withLow(f ofOperands, low float64) ofOperands {
 	return func(x, high, _ ball.Real) ball.Real { return f(x, high, ball.Exact(low)) }
 }
 

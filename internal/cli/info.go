@@ -117,6 +117,7 @@ func (i fileInfo) writeText(w io.Writer) error {
 		}
 	}
 	line("function", i.Function)
+	line("formula", i.Suite.Formula)
 	line("arguments", i.Suite.About)
 	line("holds", i.Holds)
 	line("modes", words.List(i.Modes))

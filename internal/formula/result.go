@@ -16,19 +16,19 @@ type Result struct {
 // Special returns the value if it is exactly a zero or an infinity, and NaN if it is undefined.
 func (r Result) Special() (y float64, ok bool) { return r.v.special, r.v.kind == special }
 
-// outside is a binary exponent beyond which, either way, only a value's sign matters to float32.
-const outside = 200
+// Above 2^overflows and below 2^vanishes only a value's sign matters to float32.
+const overflows, vanishes, outside = 129, -175, 200
 
-// Ball encloses a value that is not special. One that is known to lie beyond 2^±200 comes as exactly that, with its sign.
+// Ball encloses a value that is not special. One that is known to lie beyond those comes as exactly 2^±200, with its sign.
 func (r Result) Ball() ball.Real {
 	if r.v.kind != finite {
 		return unbounded.m
 	}
 	whole := r.e.sum(r.v)
 	switch lo, hi := whole.bounds(); {
-	case lo > outside:
+	case lo > overflows:
 		return ball.Exact(math.Ldexp(float64(whole.sign()), outside))
-	case hi < -outside && whole.sign() != 0:
+	case hi < vanishes && whole.sign() != 0:
 		return ball.Exact(math.Ldexp(float64(whole.sign()), -outside))
 	}
 	return r.e.flat(whole)

@@ -2,6 +2,7 @@ package judge_test
 
 import (
 	"math"
+	"strings"
 	"testing"
 
 	"everyfloat.example/everyfloat/ranges"
@@ -63,8 +64,10 @@ func TestUndecidedInputsPassOnlyWhatMayBeRight(t *testing.T) {
 			plan.Policy.Limits = []results.Limit{{ULP: c.maxULP}}
 		}
 		r, err := runner.Sweep(t.Context(), plan)
-		if c.unjudged == inputs && err != nil {
-			t.Log(err)
+		if c.unjudged == inputs {
+			if err == nil || !strings.Contains(err.Error(), "could not bound the formula") {
+				t.Errorf("%+v: got %v", c, err)
+			}
 			continue
 		} else if err != nil {
 			t.Fatal(err)

@@ -22,7 +22,12 @@ func init() {
 
 // Steady returns a side's fill for outputs that are to be stored or relied on.
 func Steady(sides *engine.Sides, side *engine.Side) judge.Fill {
-	fill := judge.Steady(sides.Suite, side.Side.Source, judge.NaNsAlike(sides.Plan.Policy, sides.Candidate.Info), side.Fill)
+	return judge.Steady(sides.Suite, side.Side.Source, judge.NaNsAlike(sides.Plan.Policy, sides.Candidate.Info), side.Fill)
+}
+
+// keepable is [Steady] for outputs that are stored, which also cannot be undecided.
+func keepable(sides *engine.Sides, side *engine.Side) judge.Fill {
+	fill := Steady(sides, side)
 	return func(b *block.Block, modes []ranges.Mode, out *block.Outputs) error {
 		if err := fill(b, modes, out); err != nil || out.Upper == nil {
 			return err
@@ -44,7 +49,7 @@ func Steady(sides *engine.Sides, side *engine.Side) judge.Fill {
 func Build(b *Builder, t engine.Task, sides *engine.Sides, side *engine.Side, also *Builder) (chunk.Chunk, error) {
 	b.NaNsAlike = judge.NaNsAlike(sides.Plan.Policy, sides.Candidate.Info) && number.Of(sides.Plan.Suite.Result) == number.Float32
 	b.Begin(t)
-	fill := Steady(sides, side)
+	fill := keepable(sides, side)
 	for inputs := range sides.Blocks(t.Inputs) {
 		if err := fill(inputs, t.Modes, side.Out); err != nil {
 			return chunk.Chunk{}, err
@@ -78,7 +83,7 @@ func (j *Raw) Do(t engine.Task, sides *engine.Sides) ([]byte, error) {
 	if j.Reuse {
 		j.last = raw[:0]
 	}
-	fill, at, perMode := Steady(sides, sides.Candidate), 0, len(raw)/len(t.Modes)
+	fill, at, perMode := keepable(sides, sides.Candidate), 0, len(raw)/len(t.Modes)
 	for b := range sides.Blocks(t.Inputs) {
 		if err := fill(b, t.Modes, out); err != nil {
 			return nil, err
