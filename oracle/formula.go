@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"everyfloat.example/everyfloat/internal/ball"
 	"everyfloat.example/everyfloat/internal/block"
@@ -78,6 +79,7 @@ func (f *Unary) polynomial(first uint32, n int, w *workspace) ball.Real {
 func (f *Unary) writtenValue(x float64, prec uint) *big.Float {
 	w := f.begin()
 	defer f.end(w)
+	w.evaluator.Allow(callEffort * time.Duration(1+prec/256))
 	for _, extra := range precisions {
 		v := w.evaluator.Precisely(x, prec+extra)
 		if y, ok := v.Special(); math.IsNaN(x) || ok && math.IsNaN(y) {

@@ -131,6 +131,9 @@ func (s *shaken) value(t *tree) *big.Float {
 	case len(args) == 0:
 		y, _ := precisely(0).SetString(t.op)
 		return s.take(mpfr.Precise{Value: y, Inexact: y.Acc() != big.Exact})
+	case t.op == "/" && isNoise(args[1]), t.op == "atanh" && isNoise(precisely(0).Sub(precisely(1), precisely(0).Abs(args[0]))):
+		s.beyond = true // shaking cannot show that it is on the pole, as with cos(pi)
+		return nil
 	case len(args) == 2:
 		f, err := mpfr.FindSeveral(operators[t.op])
 		if err != nil {
@@ -147,6 +150,8 @@ func (s *shaken) value(t *tree) *big.Float {
 	}
 	return s.take(findInMPFR(s.t, t.op).Of(args[0]))
 }
+
+func isNoise(x *big.Float) bool { return x.MantExp(nil) < 100-mpfrBits }
 
 // exactly computes the functions that do not round, and returns nil for the others.
 func exactly(op string, x *big.Float) *big.Float {

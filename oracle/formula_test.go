@@ -91,7 +91,7 @@ func TestBadFormulasAreExplained(t *testing.T) {
 		"where(x, 1, 2)": "a condition is needed",
 		"min(x)":         "min takes 2 arguments, not 1",
 		"x % 2":          "% is no operator",
-		"x // 2":         "// is no operator",
+		"x // 2":         "found '/', at character 5",
 		"2(x)":           "a product needs *",
 		"1e999999999":    "exponent may be at most 1000",
 		"x[0]":           "only numbers, names, operators and calls",

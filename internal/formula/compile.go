@@ -74,7 +74,8 @@ func Compile(text string, library map[string]*Function) (*Formula, error) {
 	if strings.TrimSpace(text) == "" {
 		return nil, errors.New("it is empty")
 	}
-	tree, err := expression.Parse(text)
+	// Go would end the expression at a new line, and drop what looks like a comment.
+	tree, err := expression.Parse(strings.Join(strings.Fields(slashes().ReplaceAllStringFunc(text, spaced)), " "))
 	if err != nil {
 		if strings.Contains(text, "?") || strings.Contains(text, "if") {
 			err = fmt.Errorf("%w\nwrite a conditional as where(x < 0, a, b)", err)
@@ -90,6 +91,10 @@ func Compile(text string, library map[string]*Function) (*Formula, error) {
 	c.root, err = c.number(tree, scope{x: c.add(node{op: "x", varies: true})})
 	return &c.Formula, err
 }
+
+var slashes = words.Pattern(`/[/*]+`)
+
+func spaced(text string) string { return strings.Join(strings.Split(text, ""), " ") }
 
 func measure(n *expression.Node) (operations, depth int) {
 	for _, arg := range n.Args {

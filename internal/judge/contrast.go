@@ -130,7 +130,7 @@ func (c *Contrast) compareFlags() {
 // compareErrors marks those of 64 inputs whose error grew or shrank.
 func (c *Contrast) compareErrors(word int, inputs, moved uint64) {
 	want, first := c.j.want.Bits(c.mode), 64*word
-	if c.j.rules.result == number.Float32 && moved == 0 {
+	if c.j.rules.result == number.Float32 && moved == 0 && c.j.want.out.Upper == nil {
 		n := min(64, len(want)-first)
 		further, nearer := kernel.Further(c.was.got[first:first+n], c.now.got[first:], want[first:])
 		c.Worse[word] |= further & inputs
@@ -203,6 +203,12 @@ func (c *Contrast) Describe(i int) (was, now Answer, want uint32) {
 // errors, then infinite ones by their steps, and last a NaN that is out of place or missing.
 func (r *Rules) compareErrors(a, b uint32, t Truth) int {
 	f := r.result
+	if upper := t.Upper; upper != nil { // the order must hold wherever the true value is
+		if t.Upper = nil; !f.IsNaN(t.Nearest) && r.compareErrors(a, b, t) == r.compareErrors(a, b, *upper) {
+			return r.compareErrors(a, b, t)
+		}
+		return 0
+	}
 	if !t.Measured || !f.IsFloat() {
 		t.Measured, t.Nearest, t.Residual = false, t.Want, 0
 	}

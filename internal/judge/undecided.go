@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 )
 
@@ -26,7 +27,7 @@ func (r *Rules) between(args block.Args, got uint32, t Truth) Verdict {
 	switch {
 	case math.Abs(width) > 0x1p-16 && (inside || v.Kind == ""):
 		v = Verdict{Error: -1, Unjudged: true}
-	case inside && (v.Misrounded || f.IsZero(got)): // the value may be on the boundary itself
+	case f.IsZero(got) && (low.Nearest^high.Nearest)&number.SignBit != 0: // the value may be zero itself
 		v = Verdict{Error: -1}
 	}
 	v.Undecided = true

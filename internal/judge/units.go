@@ -132,7 +132,7 @@ func (j *Judge) measureOtherUnits() {
 	case j.measures == nil || j.unjudged() || j.want.estimated && !j.mayRaiseOtherUnits():
 	case j.b.Args == nil && j.rules.judgesByPair(j.b.ArgsAt(0)) && j.want.isUniform(j.mode) && kernel.Uniform(j.got):
 		j.measureOne(0, uint64(j.b.N))
-	case j.rules.result != number.Float32 || !j.takePeaks():
+	case j.rules.result != number.Float32 || j.want.outputs().Upper != nil || !j.takePeaks():
 		for i := range j.got {
 			j.measureOne(i, 1)
 		}

@@ -45,12 +45,7 @@ func Parse(source string) (*Node, error) {
 	if len(source) > MaxBytes {
 		return nil, fmt.Errorf("it is longer than %d bytes", MaxBytes)
 	}
-	r := reader{source: signPairs.Replace(signPairs.Replace(strings.Join(strings.Fields(source), " ")))}
-	for _, text := range []string{"//", "/*"} {
-		if at := strings.Index(r.source, text); at >= 0 { // Go would drop it as a comment
-			return nil, r.errorAt(at, text+" is no operator")
-		}
-	}
+	r := reader{source: signPairs.Replace(signPairs.Replace(source))}
 	// Go reads a**b as a product with a dereference, which has the right operands. Its ^ binds as loosely as +.
 	expr, err := parser.ParseExpr(strings.ReplaceAll(r.source, "^", "**"))
 	if list := (scanner.ErrorList{}); errors.As(err, &list) {
