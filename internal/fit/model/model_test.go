@@ -22,6 +22,7 @@ func TestStepsRoundAsWritten(t *testing.T) {
 		"y = 0.1 + x*x":                  func(x float32) float32 { return 0.1 + float32(x*x) },
 		"t = x - 3 # note\n\ny = -t/x":   func(x float32) float32 { return -(x - 3) / x },
 		"y = sqrt(abs(x))":               func(x float32) float32 { return float32(math.Sqrt(math.Abs(float64(x)))) },
+		"y = x /* a */ + 1 // b":         func(x float32) float32 { return x + 1 },
 		"y = fma(x, 0.3, -1)":            func(x float32) float32 { return exactFMA(x, 0.3, -1) },
 		"y = chop(x, 12)":                func(x float32) float32 { return math.Float32frombits(math.Float32bits(x) & 0xfffff000) },
 		"y = float32(float64(x)*0.1 -1)": func(x float32) float32 { return float32(float64(float64(x)*0.1) - 1) },
