@@ -37,6 +37,7 @@ var library = sync.OnceValue(func() map[string]*formula.Function {
 		"exp2": Exp2, "exp10": Exp10, "expm1": Expm1, "exp2m1": Exp2m1, "exp10m1": Exp10m1,
 		"log2": Log2, "log10": Log10, "log1p": Log1p, "log2p1": Log2p1, "log10p1": Log10p1,
 		"sqrt": Sqrt, "rsqrt": Rsqrt, "cbrt": Cbrt, "erfc": Erfc, "lgamma": Lgamma, "tgamma": Tgamma,
+		"j0": J0, "j1": J1, "y0": Y0, "y1": Y1,
 		"ceil": Ceil, "floor": Floor, "trunc": Trunc, "round": Round, "roundeven": RoundEven, "logb": Logb,
 	} {
 		functions[name] = &formula.Function{Exact: f.exact, Ball: f.formula}

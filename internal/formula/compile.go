@@ -49,6 +49,7 @@ type node struct {
 	number   *exact
 	special  float64
 	function *Function
+	nearZero func(*Evaluator, value) value
 }
 
 const (
@@ -241,7 +242,7 @@ func (c *compiler) call(n *expression.Node, s scope) (int, error) {
 	case len(args) > 1:
 		return c.add(node{op: name}, args...), nil
 	case name == s.defining:
-		return c.add(node{op: opBall, function: c.library[name]}, args...), nil
+		return c.add(node{op: opBall, function: c.library[name], nearZero: nearZero[name]}, args...), nil
 	}
 	return c.apply(name, args[0])
 }
@@ -264,7 +265,7 @@ func (c *compiler) apply(name string, arg int) (body int, err error) {
 	case definitions[name] != "":
 		body, err = c.define(definitions[name], scope{arg, name})
 	default:
-		body = c.add(node{op: opBall, function: c.library[name]}, arg)
+		body = c.add(node{op: opBall, function: c.library[name], nearZero: nearZero[name]}, arg)
 	}
 	if f := c.library[name]; f != nil {
 		body = c.add(node{op: opCall, function: f}, arg, body)

@@ -158,6 +158,10 @@ func (e *Evaluator) compute(n *node) value {
 	case opBall:
 		if a = e.settle(a); a.kind != finite {
 			return value{}
+		} else if n.nearZero != nil && e.isSmall(a) {
+			return n.nearZero(e, a)
+		} else if x, ok := e.exactly(a); ok && e.prec == 0 { // a large angle is reduced well only if it is exact
+			a = numeric(scaled{m: ball.Exact(x)})
 		}
 		e.left -= (4 + int(e.prec/64)) * e.functionCost() // these are the dearest
 		return e.numerically(n.function.Ball, a)

@@ -6,6 +6,12 @@ var primitives = map[string]func(*Evaluator, value) value{
 	"sinpi": (*Evaluator).sinPi, "atan": (*Evaluator).atan, "erf": (*Evaluator).erf,
 }
 
+// nearZero is the series that stand in for a [Function]'s Ball at a small argument.
+var nearZero = map[string]func(*Evaluator, value) value{
+	"j0": func(e *Evaluator, u value) value { return e.sumSeries(j0Series, e.mul(u, u)) },
+	"j1": func(e *Evaluator, u value) value { return e.mul(e.exactValue(exactHalf), e.oddSeries(j1Series, u)) },
+}
+
 // definitions is functions of x in terms of others. The plain forms serve, since exact parts cancel exactly. Zeros and
 // infinities are asked of a [Function] first, where there is one. In its own definition, a name is the Function's Ball.
 var definitions = map[string]string{
@@ -27,6 +33,8 @@ var definitions = map[string]string{
 	"erfc":   "1 - erf(x)",
 	"lgamma": "where(x < 0 && x == floor(x), inf, lgamma(x))",
 	"tgamma": "where(x < 0 && x == floor(x), nan, where(x < 0 && floor(x) != 2*floor(x/2), -1, 1)*exp(lgamma(x)))",
+
+	"y0": "where(x < 0, nan, y0(x))", "y1": "where(x < 0, nan, y1(x))",
 
 	"ceil": "-floor(-x)", "trunc": "where(x < 0, ceil(x), floor(x))", "logb": "floor(log2(abs(x)))",
 	"round":     "where(x < 0, -floor(0.5 - x), floor(x + 0.5))",

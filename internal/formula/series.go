@@ -34,11 +34,13 @@ var (
 	expSeries = newSeries(seriesOrder+1, func(k int64) (_, _ int64) { return 1, k + 1 })
 	// log(1+u)/u
 	logSeries = newSeries(seriesOrder, func(k int64) (_, _ int64) { return -k - 1, k + 2 })
-	// These four are in u²: cos u, sin(u)/u, atan(u)/u and erf(u) √π/2u.
+	// These are in u²: cos u, sin(u)/u, atan(u)/u, erf(u) √π/2u, j0(u) and 2 j1(u)/u.
 	cosSeries  = newSeries(seriesOrder/2+1, func(k int64) (_, _ int64) { return -1, (2*k + 1) * (2*k + 2) })
 	sinSeries  = newSeries(seriesOrder/2, func(k int64) (_, _ int64) { return -1, (2*k + 2) * (2*k + 3) })
 	atanSeries = newSeries(seriesOrder/2, func(k int64) (_, _ int64) { return -2*k - 1, 2*k + 3 })
 	erfSeries  = newSeries(seriesOrder/2, func(k int64) (_, _ int64) { return -2*k - 1, (k + 1) * (2*k + 3) })
+	j0Series   = newSeries(seriesOrder/2+1, func(k int64) (_, _ int64) { return -1, 4 * (k + 1) * (k + 1) })
+	j1Series   = newSeries(seriesOrder/2, func(k int64) (_, _ int64) { return -1, 4 * (k + 1) * (k + 2) })
 )
 
 // isSmall reports whether a series may be used for v, which has no power. In math/big v must be small enough for the terms
