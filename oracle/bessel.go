@@ -10,7 +10,7 @@ import (
 
 // J0 is the Bessel function of the first kind and order 0.
 var J0 = &Unary{
-	formula: func(x ball.Real) ball.Real { return ball.J0.At(x.Times(math.Copysign(1, x.Mid()))) },
+	formula: func(x ball.Real) ball.Real { return ball.J0.At(x.Abs()) },
 	exact: func(x float64) (float64, bool) {
 		if x == 0 {
 			return 1, true

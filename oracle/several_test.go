@@ -188,7 +188,7 @@ func TestValueOfSeveralRoundsToTheResult(t *testing.T) {
 		everyNth(s, suites.Short, 331, func(args [3]uint64) {
 			a, b, c := floats(args)
 			_, rest := f.Nearest(a, b, c)
-			if got := s.TrueValue(args, 100); math.Abs(float64(rest)) < 0.49 && !roundsTo(got, f.Round(a, b, c, ranges.Nearest)) {
+			if got := s.TrueValue(args, 200); math.Abs(float64(rest)) < 0.49 && !roundsTo(got, f.Round(a, b, c, ranges.Nearest)) {
 				t.Errorf("%s%08x has the value %x", s.Name(), args, got)
 			}
 		})

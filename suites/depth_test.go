@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"strconv"
+	"slices"
 	"strings"
 	"testing"
 
@@ -58,10 +59,11 @@ func TestQuickHasEverydayValuesAndEveryFunctionsThresholds(t *testing.T) {
 			}
 		}
 	}
+	newer := []*suites.Suite{suites.Y1, suites.SiLU, suites.GELU, suites.GELUTanh, suites.Mish} // than version 2
 	for _, s := range suites.All() {
 		for _, r := range s.Ranges() {
 			for _, v := range r.Set {
-				if s.Unary() != nil && !quick.Contains(v.Lo) && s != suites.Y1 { // version 2 is older than y1f
+				if s.Unary() != nil && !quick.Contains(v.Lo) && !slices.Contains(newer, s) {
 					t.Errorf("%08x, where %s of %s begins, is missing", v.Lo, r.Name, s.Name())
 				}
 			}
