@@ -5,8 +5,8 @@ import (
 	"hash/fnv"
 	"math"
 	"os"
-	"strconv"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
