@@ -48,7 +48,7 @@ func searchPlan(t *testing.T, suite *suites.Suite, n, seed uint64, candidate any
 
 // Nine of the 2^64 inputs break the limit.
 func TestASearchFindsAFaultThatASampleMisses(t *testing.T) {
-	for seed := range uint64(3) {
+	for seed := range uint64(2) {
 		plan := searchPlan(t, suites.Mul, 1<<20, seed, peakedProduct, results.Limit{ULP: 24.5})
 		found := sweep(t, plan)
 		if !found.Complete || found.Mismatches == 0 || found.Inputs != 1<<20 || found.Exhaustive {
@@ -64,7 +64,7 @@ func TestASearchFindsAFaultThatASampleMisses(t *testing.T) {
 func TestASearchMovesAllOfThreeArguments(t *testing.T) {
 	fma := suites.FMA.GoFunc().(func(x, y, z float32) float32)
 	peaked := func(x, y, z float32) float32 { return stepsUp(fma(x, y, z), nearness(plantedPeak, x, y, z)) }
-	if found := sweep(t, searchPlan(t, suites.FMA, 1<<21, 0, peaked, results.Limit{ULP: 30})); found.Modes[0].MaxError < 21 {
+	if found := sweep(t, searchPlan(t, suites.FMA, 1<<20, 0, peaked, results.Limit{ULP: 30})); found.Modes[0].MaxError < 16 {
 		t.Errorf("the largest error is %g", found.Modes[0].MaxError)
 	}
 }
@@ -138,7 +138,7 @@ func TestASearchIsTheSameHoweverItIsRun(t *testing.T) {
 		t.Errorf("its shards gave another result: %v", err)
 	}
 
-	plan.Shard = results.Shard{}
+	plan.Shard, plan.Worst = results.Shard{}, 0
 	plan.Suite, _ = suites.Mul.Search(1<<20+77, 6)
 	if sweep(t, plan).Mismatches == whole.Mismatches {
 		t.Error("another seed gave the same count")

@@ -164,7 +164,7 @@ var faults = []fault{
 	{"search: a resumed one forgets its leaders", "internal/sweep/search.go", "decodeLeaders(result.SearchState)", "decodeLeaders(nil)", runner},
 	{"search: it follows a known fault", "internal/judge/lead.go", ` || v.Kind != "" && !j.breaks(i, got, v)`, "", runner},
 	{"search: it ignores an absolute limit", "internal/judge/lead.go", "abs / l.Absolute, ", "abs / 0x1p-999, ", runner},
-	{"search: a task lists one input many times", "internal/judge/worst.go", "r.others > 0 || r.repeats", "r.others > 0", runner},
+	{"search: a task lists one input many times", "internal/judge/worst.go", "r.others > 0 || r.repeats", "r.others > 0", judge},
 	{"search: a result lists one input many times", "results/result.go", "r.isSearch() && len(t.Worst) > 0", "false", runner},
 	{"worst: the floor is too high", "internal/sweep/pilot.go", "float64(m.Worst[r.Plan.Worst-1].Error)", "float64(m.Worst[0].Error) + 1", runner},
 	{"worst: blocks that wait are lost", "internal/judge/judge.go", "j.rankWaiting(1)", "", runner},
