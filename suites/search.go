@@ -178,6 +178,9 @@ func (z *zoom) run(leader block.Args, c choices) section {
 	if types[run.varied] != Float32 {
 		run.varied = 0
 	}
+	if next := (section{z.op, leader, (run.varied + 1) % len(types)}); types[next.varied] == Float32 && c.below(16) > 0 && run.isSteep() && !next.isSteep() {
+		run = next
+	}
 	keepsResult := c.below(2) == 0
 	for k, t := range types {
 		if k != run.varied || !keepsResult {
@@ -202,6 +205,14 @@ func stepped(t Type, bits uint64, steps int64) uint64 {
 		return (bits + uint64(steps>>8)) & (math.MaxUint64 >> (64 - number.Of(t).Bits))
 	}
 	return bits&number.SignBit | uint64(max(0, min(int64(bits&^number.SignBit)+steps, infinity-1)))
+}
+
+// isSteep reports whether the result changes by more than 3% along a run from the held input. Most of that run is then
+// far from the result that led there, and the oracle needs many polynomials for it.
+func (c section) isSteep() bool {
+	own := c.held[c.varied]
+	here := c.result(own)
+	return math.Abs(c.result(stepped(Float32, own, -runLength))-here) > math.Abs(here)/32
 }
 
 // solve bisects for a value of the varied argument, within the longest step of its own, whose run holds the result that
