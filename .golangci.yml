@@ -14,8 +14,8 @@ linters:
     rules:
       # The linter does not see that sealed.Of reaches a box through a generic interface.
       - linters: [unused]
-        path: ^(internal/block/sealed/sealed|oracle/(binary|list)|refdata/recording|suites/suite)\.go$
-        text: (content|open|stored|onBlocks|onLists) is unused
+        path: ^(internal/block/sealed/sealed|oracle/(binary|list|unary)|refdata/recording|suites/suite)\.go$
+        text: (content|open|stored|onBlocks|onLists|ofFormula) is unused
   settings:
     errcheck:
       # Reports are built in memory or written through a writer that keeps its first error.

@@ -10,10 +10,10 @@ import (
 func (e *Evaluator) one() value { return e.exactValue(exactOne) }
 
 func (e *Evaluator) exp(u value) value {
-	switch u = e.settle(u); {
-	case u.kind == special:
+	switch u = e.settle(u); u.kind {
+	case special:
 		return e.float(math.Exp(u.special))
-	case u.kind == unknown:
+	case unknown:
 		return u
 	}
 	if _, hi := e.sum(u).bounds(); u.head == nil || !(hi <= flatReach+normalReach) || !u.tail.isZero() && e.isSmall(u) {
