@@ -75,7 +75,7 @@ func TestAFaultInOneModeIsNamed(t *testing.T) {
 		for _, mode := range ranges.AllModes() {
 			_, err := check(s, func(b *block.Block, modes []ranges.Mode, out *block.Outputs) {
 				sealed.Of(s).Truth(b, modes, out)
-				out.Bits[mode][index] ^= signBit
+				out.Bits[mode][index] ^= signBit >> 1 // which changes a NaN too
 			}, ranges.Span(0, 2*index))
 			if input, _ := s.Input(index); err == nil || !strings.Contains(err.Error(), input) {
 				t.Errorf("%s, %s: got %v", s.Name(), mode, err)
