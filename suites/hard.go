@@ -35,7 +35,7 @@ func hardArgs(name string) (list []block.Args) {
 		var args block.Args
 		input, _, _ := strings.Cut(line, " ")
 		for i, word := range strings.Split(input, ",") {
-			args[i], _ = strconv.ParseUint(word, 16, 32) // a test finds that they are hard
+			args[i], _ = strconv.ParseUint(word, 16, 64) // a test finds that they are hard
 		}
 		list = append(list, args)
 	}

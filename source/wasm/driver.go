@@ -31,10 +31,11 @@ const (
 
 	opLoop, opEnd, opBrIf, opCall             = 0x03, 0x0b, 0x0d, 0x10
 	opLocalGet, opLocalSet, opLocalTee        = 0x20, 0x21, 0x22
-	opI32Load, opF32Load, opF64Load           = 0x28, 0x2a, 0x2b
 	opI32Store, opF32Store                    = 0x36, 0x38
 	opI32Const, opI32LtU, opI32Add, opF32Bits = 0x41, 0x49, 0x6a, 0xbe
 )
+
+var opLoad = map[api.ValueType]byte{api.ValueTypeI32: 0x28, api.ValueTypeI64: 0x29, api.ValueTypeF32: 0x2a, api.ValueTypeF64: 0x2b}
 
 func valueTypes(types ...suites.Type) (values []api.ValueType) {
 	for _, t := range types {
@@ -43,6 +44,9 @@ func valueTypes(types ...suites.Type) (values []api.ValueType) {
 			values = append(values, api.ValueTypeF32)
 		case suites.Float64:
 			values = append(values, api.ValueTypeF64)
+		case suites.Int64, suites.Uint64, suites.Long:
+			values = append(values, api.ValueTypeI64)
+		case suites.Void:
 		default:
 			values = append(values, api.ValueTypeI32)
 		}
@@ -66,7 +70,7 @@ func exportEntry(name string, function byte) []byte {
 }
 
 // driverFor assembles span and list. Each takes the first input's bits, and the bytes of output to fill.
-func driverFor(export string, spec suites.Spec) []byte {
+func driverFor(from, export string, spec suites.Spec) []byte {
 	const input, end, out, row = 0, 1, 2, 3 // the two parameters, and two locals that start at 0
 	params, result := valueTypes(spec.Args...), valueTypes(spec.Result)
 	store := map[api.ValueType]byte{api.ValueTypeI32: opI32Store, api.ValueTypeF32: opF32Store}[result[0]]
@@ -81,8 +85,7 @@ func driverFor(export string, spec suites.Spec) []byte {
 	}
 	var loadArgs []byte
 	for i, t := range params {
-		load := map[api.ValueType]byte{api.ValueTypeI32: opI32Load, api.ValueTypeF32: opF32Load, api.ValueTypeF64: opF64Load}[t]
-		loadArgs = binary.AppendUvarint(append(loadArgs, opLocalGet, row, load, 2), uint64(argsAt+8*i))
+		loadArgs = binary.AppendUvarint(append(loadArgs, opLocalGet, row, opLoad[t], 2), uint64(argsAt+8*i))
 	}
 	list := loopOver(loadArgs, row, argsStride)
 	span := list // never called unless the one argument is the index
@@ -94,7 +97,7 @@ func driverFor(export string, spec suites.Spec) []byte {
 	return slices.Concat(
 		[]byte(magic),
 		section(typeSection, typeEntry(params, result), typeEntry([]api.ValueType{api.ValueTypeI32, api.ValueTypeI32}, nil)),
-		section(importSection, slices.Concat(sized([]byte(candidate)...), exportEntry(export, 0))),
+		section(importSection, slices.Concat(sized([]byte(from)...), exportEntry(export, 0))),
 		section(functionSection, []byte{1}, []byte{1}),
 		section(memorySection, []byte{0, memoryPages}),
 		section(exportSection, exportEntry("span", 1), exportEntry("list", 2)),

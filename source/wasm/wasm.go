@@ -52,6 +52,7 @@ type instance struct {
 	info       session.Info
 	span, list api.Function
 	memory     []byte // the driver's
+	narrowLong bool
 }
 
 func (m module) Open(ctx context.Context, request *session.Request) (session.Session, error) {
@@ -63,9 +64,6 @@ func (m module) Open(ctx context.Context, request *session.Request) (session.Ses
 		return nil, err
 	}
 	spec := request.Suite.Spec()
-	if err := session.OnlyPlain("wasm:", spec); err != nil {
-		return nil, err
-	}
 	s := &instance{ctx: ctx, runtime: wazero.NewRuntime(ctx)}
 	export, err := s.link(code, m, spec)
 	if err != nil {
@@ -76,6 +74,9 @@ func (m module) Open(ctx context.Context, request *session.Request) (session.Ses
 	origin := results.Origin{
 		Symbol: export, Version: wazeroVersion(), SHA256: fmt.Sprintf("%x", sha256.Sum256(code)),
 		Arch: "wasm", CPU: host.CPU, Details: map[string]string{"on": host.Arch},
+	}
+	if s.narrowLong {
+		session.NoteNarrowLong(&origin)
 	}
 	if origin.Library, err = filepath.Abs(m.path); err != nil {
 		return nil, errors.Join(err, s.Close())
@@ -138,10 +139,17 @@ func (s *instance) instantiate(compiled wazero.CompiledModule, export string, sp
 		start = "__wasm_call_ctors"
 	}
 	config := wazero.NewModuleConfig().WithName(candidate).WithStartFunctions(start).WithStdout(os.Stderr).WithStderr(os.Stderr)
-	if _, err := s.runtime.InstantiateModule(s.ctx, compiled, config); err != nil {
+	user, err := s.runtime.InstantiateModule(s.ctx, compiled, config)
+	if err != nil {
 		return errors.New(firstLine(err))
 	}
-	driver, err := s.runtime.Instantiate(s.ctx, driverFor(export, spec))
+	from := candidate
+	if spec.Results != nil {
+		if from, err = adapter, s.adapt(user, export, spec); err != nil {
+			return err
+		}
+	}
+	driver, err := s.runtime.Instantiate(s.ctx, driverFor(from, export, spec))
 	if err != nil {
 		return err
 	}
@@ -152,7 +160,7 @@ func (s *instance) instantiate(compiled wazero.CompiledModule, export string, sp
 
 // choose returns the first of the export's alternatives that the module has.
 func (m module) choose(exports map[string]api.FunctionDefinition, spec suites.Spec) (string, error) {
-	wanted := cmp.Or(m.export, spec.Function)
+	wanted := cmp.Or(m.export, spec.CName())
 	alternatives, err := symbols.Alternatives(wanted)
 	if err != nil {
 		return "", err
@@ -168,15 +176,15 @@ func (m module) choose(exports map[string]api.FunctionDefinition, spec suites.Sp
 		return alternatives[at], nil
 	}
 	table := symbols.Table{Names: names, Typed: true, Callable: func(name string, spec suites.Spec) bool {
-		return session.IsPlain(spec) && checkTypes(name, exports[name], spec) == nil
+		return checkTypes(name, exports[name], spec) == nil
 	}}
-	return "", symbols.Advise(err, "wasm:"+m.path+"#", table.Suggest(spec.Function, wanted))
+	return "", symbols.Advise(err, "wasm:"+m.path+"#", table.Suggest(spec.CName(), wanted))
 }
 
 func checkTypes(export string, f api.FunctionDefinition, spec suites.Spec) error {
-	got, want := signature(f.ParamTypes(), f.ResultTypes()), signature(valueTypes(spec.Args...), valueTypes(spec.Result))
+	got, want := signature(f.ParamTypes(), f.ResultTypes()), signature(typesInC(spec, givesNarrowLong(f, spec)))
 	if got != want {
-		return fmt.Errorf("%s is %s, and %s needs %s", export, got, spec.Function, want)
+		return fmt.Errorf("%s is %s, and %s needs %s", export, got, spec.CName(), want)
 	}
 	return nil
 }

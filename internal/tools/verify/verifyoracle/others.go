@@ -53,7 +53,7 @@ func checkSeveral(s *suites.Suite, every uint64, hardDir string) error {
 	}
 	text := bytes.NewBufferString(hardHeading)
 	for _, h := range pairs {
-		fmt.Fprintf(text, "%08x,%08x %s\n", h.Input, h.Second, describe(h.HardCase))
+		fmt.Fprintf(text, "%08x,%s %s\n", h.Input, s.Spec().Args[1].Hex(h.Second), describe(h.HardCase))
 	}
 	return files.WriteBytes(filepath.Join(hardDir, s.Name()+".txt"), text.Bytes())
 }
