@@ -17,6 +17,7 @@ import (
 	"strings"
 	"testing"
 
+	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/tools/testkit"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/suites"
@@ -166,6 +167,12 @@ func TestIntegrationPythonArrays(t *testing.T) {
 		runtimeCase{inEveryMode + "#threaded", 0, `zero, up and down not run`},
 		runtimeCase{inEveryMode + "#threadedLater", 2, `started a thread`},
 	)
+	f.run(t, "python:arrays.py",
+		runtimeCase{"sweep modff --range 2..2.1 --mode nearest --impl SRC#loseInteger", 1, `modff.fraction .* PASS\nmodff.integer .* FAIL`},
+		runtimeCase{"sweep modff --range 2..2.1 --mode nearest --impl SRC#sqrtf", 2, `not a tuple of two`},
+		runtimeCase{"sweep f32_to_i64_arm --range large --quick --mode nearest --impl SRC#toLong", 0, `PASS`},
+		runtimeCase{"sweep i64_to_f32 --range bits --impl SRC#fromInt", 0, `PASS`},
+	)
 	f.run(t, "ARRAYS=numpy python:arrays.py", runtimeCase{nearThreeQuarters + "#branches", 2, `truth value of an array`})
 	f.run(t, "python:late.py", runtimeCase{nearThreeQuarters, 0, `called with NumPy arrays`})
 	f.run(t, "python:./folder", runtimeCase{nearThreeQuarters, 2, `name a package as it is imported`})
@@ -174,6 +181,8 @@ func TestIntegrationPythonArrays(t *testing.T) {
 	f.run(t, "python:torch", runtimeCase{"sweep asinf --quick --mode nearest --max-ulp 1 --impl SRC", 0, `PyTorch tensors on cpu`})
 	f.run(t, "python:math",
 		runtimeCase{"sweep remainderf --fix y=3 --range 2..2.1 --impl SRC", 0, `PASS`},
+		runtimeCase{"eval ldexpf b9b51270,-131 --mode nearest --impl SRC", 0, `nearest +8000005b`},
+		runtimeCase{"sweep frexpf --range 2..2.001 --impl SRC", 0, `PASS`},
 		runtimeCase{"sweep floorf --range 2..2.1 --impl SRC", 2, `type int, not float`},
 		runtimeCase{"sweep asinf --range 1..1.1 --impl SRC", 2, `3f800001.*ValueError: math domain error`},
 	)
@@ -236,10 +245,10 @@ func TestIntegrationRuntimesEqualTheirOwnLoops(t *testing.T) {
 				if r.Modes[0].MaxError > 8 && r.Function != "copysignf" { // StrictMath takes every NaN to be positive
 					t.Errorf("%s is off by %g ULP in nearest", r.Function, r.Modes[0].MaxError)
 				}
-				if r.Function != "f64_to_f32" { // it has no run of inputs
+				if r.Function != "f64_to_f32" && session.IsPlain(r.Plan.Suite) { // the others are exact
 					f.compareWithOwnLoop(t, source, r.Plan.Suite, spans, own[r.Function])
 				} else if r.Mismatches > 0 {
-					t.Errorf("f64_to_f32 has %d mismatches", r.Mismatches)
+					t.Errorf("%s has %d mismatches", r.Function, r.Mismatches)
 				}
 				delete(own, r.Function)
 			}

@@ -36,13 +36,19 @@ var otherNames = map[string]string{
 	"i32_to_f32": "convert_float", "u32_to_f32": "convert_float", "f64_to_f32": "convert_float",
 	"f32_to_i32_arm": "convert_int_sat", "f32_to_i32_wasm": "convert_int_sat",
 	"f32_to_u32_arm": "convert_uint_sat", "f32_to_u32_wasm": "convert_uint_sat",
+	"i64_to_f32": "convert_float", "u64_to_f32": "convert_float", "lgammaf_r": "lgamma_r",
+	"f32_to_i64_arm": "convert_long_sat", "f32_to_i64_wasm": "convert_long_sat",
+	"f32_to_u64_arm": "convert_ulong_sat", "f32_to_u64_wasm": "convert_ulong_sat",
 }
 
 var (
 	fastForm   = words.Pattern(`^(?:native|half)_(\w+)$`)
-	conversion = words.Pattern(`^convert_(float|int|uint)((?:_sat)?(?:_rt[ezpn])?)$`)
+	conversion = words.Pattern(`^convert_(float|u?int|u?long)((?:_sat)?(?:_rt[ezpn])?)$`)
 
-	typeNames = map[suites.Type]string{suites.Float32: "float", suites.Float64: "double", suites.Int32: "int", suites.Uint32: "uint", suites.Fixed: "int"}
+	typeNames = map[suites.Type]string{
+		suites.Float32: "float", suites.Float64: "double", suites.Int32: "int", suites.Uint32: "uint", suites.Fixed: "int",
+		suites.Int64: "long", suites.Uint64: "ulong",
+	}
 )
 
 // A call is how a kernel gets a function's result.
@@ -56,8 +62,8 @@ type call struct {
 }
 
 func (t target) callFor(spec suites.Spec) (call, error) {
-	c := call{spec: spec, symbol: cmp.Or(t.function, spec.Function), width: t.width, modes: []ranges.Mode{ranges.Nearest}}
-	if err := session.OnlyPlain("opencl:", spec); err != nil {
+	c := call{spec: spec, symbol: cmp.Or(t.function, spec.CName()), width: t.width, modes: []ranges.Mode{ranges.Nearest}}
+	if err := c.narrowInteger(); err != nil {
 		return c, err
 	}
 	if !identifier().MatchString(c.symbol) {
@@ -66,32 +72,32 @@ func (t target) callFor(spec suites.Spec) (call, error) {
 	if t.file != "" {
 		return c, nil
 	}
-	c.symbol = cmp.Or(t.function, session.FillIn("{name}", spec.Function))
+	c.symbol = cmp.Or(t.function, session.FillIn("{name}", spec.CName()))
 	c.symbol = cmp.Or(otherNames[c.symbol], c.symbol)
-	args, result := c.bindBuiltIn()
+	args, results := c.bindBuiltIn()
 	switch {
 	case c.expression == "":
 		return c, fmt.Errorf("%w: OpenCL has no built-in %s that takes and gives plain values", session.ErrLacks, c.symbol)
-	case !slices.Equal(args, spec.Args) || result != spec.Result:
+	case !slices.Equal(args, c.spec.Args) || !slices.Equal(results, c.results()):
 		return c, fmt.Errorf("%s: %s takes %s and gives %s, but %s takes %s and gives %s",
-			t, c.symbol, words.List(args), result, spec.Function, words.List(spec.Args), spec.Result)
+			t, c.symbol, words.List(args), words.List(results), spec.CName(), words.List(spec.Args), words.List(c.results()))
 	}
 	return c, nil
 }
 
 // bindBuiltIn sets the expression, if OpenCL has the symbol, and returns its types.
-func (c *call) bindBuiltIn() (args []suites.Type, result suites.Type) {
+func (c *call) bindBuiltIn() (args, results []suites.Type) {
 	floats := func(n int) []suites.Type { return slices.Repeat([]suites.Type{suites.Float32}, n) }
 	if operator, ok := operators[c.symbol]; ok {
 		c.expression = operator.expression
-		return floats(operator.arity), suites.Float32
+		return floats(operator.arity), floats(1)
 	}
 	if found := conversion().FindStringSubmatch(c.symbol); found != nil {
 		return c.bindConversion(found[1], found[2])
 	}
-	if c.symbol == "ilogb" {
-		c.expression = "ilogb(x)"
-		return floats(1), suites.Int32
+	if types, ok := withOtherTypes[c.symbol]; ok {
+		c.expression = c.callOf(c.symbol, "", len(types.args))
+		return types.args, types.results
 	}
 	table, name := builtIns, c.symbol
 	if found := fastForm().FindStringSubmatch(name); found != nil {
@@ -99,14 +105,14 @@ func (c *call) bindBuiltIn() (args []suites.Type, result suites.Type) {
 	}
 	for arity, names := range table {
 		if slices.Contains(strings.Fields(names), name) {
-			c.expression = fmt.Sprintf("%s(%s)", c.symbol, strings.Join(argNames[:arity], ", "))
-			return floats(arity), suites.Float32
+			c.expression = c.callOf(c.symbol, "", arity)
+			return floats(arity), floats(1)
 		}
 	}
-	return nil, ""
+	return nil, nil
 }
 
-func (c *call) bindConversion(to, suffix string) (args []suites.Type, result suites.Type) {
+func (c *call) bindConversion(to, suffix string) (args, results []suites.Type) {
 	name := "convert_" + c.vectorOf(to) + suffix
 	c.expression = name + "(x)"
 	if to == "float" && suffix == "" { // OpenCL has directed modes only as suffixes of a conversion
@@ -118,7 +124,8 @@ func (c *call) bindConversion(to, suffix string) (args []suites.Type, result sui
 	if from == suites.Fixed {
 		from = suites.Int32
 	}
-	return []suites.Type{from}, map[string]suites.Type{"float": suites.Float32, "int": suites.Int32, "uint": suites.Uint32}[to]
+	named := map[string]suites.Type{"float": suites.Float32, "int": suites.Int32, "uint": suites.Uint32, "long": suites.Int64, "ulong": suites.Uint64}
+	return []suites.Type{from}, []suites.Type{named[to]}
 }
 
 // vectorOf returns the name of a type at the call's width.
@@ -135,7 +142,11 @@ func (c call) signature(name string) string {
 	for _, t := range c.spec.Args {
 		types = append(types, c.vectorOf(typeNames[t]))
 	}
-	return fmt.Sprintf("%s %s(%s)", c.vectorOf(typeNames[c.spec.Result]), name, strings.Join(types, ", "))
+	results := c.results()
+	for _, t := range results[1:] {
+		types = append(types, c.vectorOf(typeNames[t])+" *")
+	}
+	return fmt.Sprintf("%s %s(%s)", c.vectorOf(typeNames[results[0]]), name, strings.Join(types, ", "))
 }
 
 // lanes returns how many neighbours a result may depend on. Scalar work-items are independent in OpenCL's terms, but a

@@ -1,6 +1,7 @@
 package opencl
 
 import (
+	"cmp"
 	_ "embed"
 	"slices"
 	"strings"
@@ -22,16 +23,19 @@ func (c call) program(file string) (string, error) {
 	type arg struct {
 		Name, Scalar, Vector string
 		Column               int
+		Wide                 bool
 	}
 	var args []arg
 	for k, t := range c.spec.Args {
-		args = append(args, arg{argNames[k], typeNames[t], c.vectorOf(typeNames[t]), k})
+		args = append(args, arg{argNames[k], typeNames[t], c.vectorOf(typeNames[t]), k, isWide(t)})
 	}
+	expression := cmp.Or(c.expression, c.callOf(c.symbol, "everyfloat_", len(args)))
 	var text strings.Builder
 	err := template.Must(template.New("kernel").Parse(kernelTemplate)).Execute(&text, map[string]any{
 		"Args": args, "Result": c.vectorOf(typeNames[c.spec.Result]), "Double": c.needsDouble(),
 		"Width": max(c.width, 1), "Twins": c.lanes() > 1, "Block": block.Size, "Stride": block.ShuffleStride,
-		"Expression": c.expression, "File": file, "Symbol": c.symbol, "Signature": c.signature(c.symbol),
+		"IsBuiltIn": c.expression != "", "Body": c.body(expression), "Writes": len(c.results()) > 1,
+		"File": file, "Symbol": c.symbol, "Signature": c.signature(c.symbol),
 	})
 	return text.String(), err
 }

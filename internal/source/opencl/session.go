@@ -52,14 +52,14 @@ func (s *running) Fill(b *block.Block, modes []ranges.Mode, out *block.Outputs) 
 	return nil
 }
 
-// upload gives the device a column for each argument, and one more for the high half of a float64.
+// upload gives the device a column for each argument, and one more for the high half of one with 64 bits.
 func (s *running) upload(b *block.Block) error {
 	n := len(s.args) * b.N
 	s.columns = slices.Grow(s.columns[:0], n)[:n]
 	for k := range s.args {
 		kernel.Column(s.columns[k*b.N:][:b.N], b, k)
 	}
-	for i := 0; i < b.N && s.args[0] == suites.Float64; i++ {
+	for i := 0; i < b.N && isWide(s.args[0]); i++ {
 		s.columns = append(s.columns, uint32(b.Args[i][0]>>32))
 	}
 	return s.write(s.list, block.Bytes(s.columns))

@@ -22,7 +22,7 @@ var workers embed.FS
 // The runtimes.
 var (
 	Python = &Runtime{
-		prefix: "python:", variable: "PYTHON", usual: usualPython(), names: pythonNames, arguments: script("worker.py"),
+		prefix: "python:", variable: "PYTHON", usual: usualPython(), names: pythonNames, arguments: script("worker.py"), anySignature: true,
 		// There is a job for each core already, and a rounding mode holds for one thread.
 		defaults: []string{"OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1", "MKL_NUM_THREADS=1"},
 		options:  []string{"NPY_DISABLE_CPU_FEATURES", "ATEN_CPU_CAPABILITY"},

@@ -21,6 +21,7 @@ type Runtime struct {
 	// variable holds the interpreter's command, which is usual if it is not set.
 	variable, usual string
 	names           naming
+	anySignature    bool // the worker can call a function that is not plain
 	// defaults are variables for the worker, each of which the user may set otherwise.
 	defaults []string
 	// options are variables that choose the code, and so belong in the origin.
@@ -52,7 +53,7 @@ func (f function) Traits() session.Traits { return session.Traits{Named: true} }
 
 func (f function) Open(ctx context.Context, request *session.Request) (session.Session, error) {
 	r := f.runtime
-	if err := session.OnlyPlain(r.prefix, request.Suite.Spec()); err != nil {
+	if err := session.OnlyPlain(r.prefix, request.Suite.Spec()); err != nil && !r.anySignature {
 		return nil, err
 	}
 	interpreter, err := f.with.Words(r.variable, r.usual)
@@ -70,7 +71,7 @@ func (f function) Open(ctx context.Context, request *session.Request) (session.S
 	if err != nil {
 		return nil, err
 	} else if f.name == "" {
-		names = r.names.of(request.Suite.Name(), f.module)
+		names = r.names.of(request.Suite.Spec().CName(), f.module)
 	}
 	argv := slices.Concat(interpreter, arguments, []string{f.module}, names)
 	// Options change the code that runs, and may have come from the environment.

@@ -16,6 +16,8 @@ def toInt(x): return x.astype(np.int32)
 def fromInt(n): return n.astype(np.float32)
 def narrow(x): return x.astype(np.float32)
 
+def toLong(x): return x.astype(np.int64)
+def loseInteger(x): return np.modf(x)[0], x
 def wide(x): return np.sqrt(x.astype(np.float64))
 def short(x): return np.sqrt(x)[1:]
 def besideHuge(x): return np.sqrt(x) + np.float32(x.max() > 1e10)

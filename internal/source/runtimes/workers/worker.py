@@ -23,7 +23,9 @@ from typing import Any, BinaryIO, Callable, NoReturn
 
 MODES = ["nearest", "zero", "up", "down"]
 # These are type codes of both the array module and NumPy.
-CODES = {"float32": "f", "float64": "d", "int32": "i", "uint32": "I", "fixed16.16": "i"}
+CODES = {"float32": "f", "float64": "d", "int32": "i", "uint32": "I", "fixed16.16": "i",
+         "int64": "q", "uint64": "Q", "long": "q"}
+SCALARS = {"f": "float32", "i": "int32", "I": "uint32", "q": "int64", "Q": "uint64"}
 MEMORY = 3
 
 
@@ -57,22 +59,46 @@ class Stream:
         os._exit(1)
 
 
+class Signature:
+    """A function's types, and the 32 bits of its results that are wanted."""
+
+    def __init__(self, order: dict[str, str]) -> None:
+        self.args = [CODES[name] for name in order["args"].split(",")]
+        results = [CODES[name] for name in order["result"].split(",") if name != "void"]
+        self.part, self.is_pair = int(order.get("part") or 0), len(results) > 1
+        self.result = results[self.part if self.is_pair else 0]
+
+    def pick(self, given: Any) -> Any:
+        if self.is_pair and not (isinstance(given, (tuple, list)) and len(given) == 2):
+            raise WrongResultError(f"it gave the type {type(given).__name__}, not a tuple of two")
+        return given[self.part] if self.is_pair else given
+
+    def words(self, results: memoryview) -> memoryview:
+        return results if results.itemsize == 4 else memoryview(results.cast("B").cast("I")[self.part::2].tobytes())
+
+
 class Scalars:
     """Calls a function once for each input."""
 
     lanes, batch, on_this_cpu = 1, 1 << 16, True
     manner = "one Python number at a time, which quiets a signalling NaN, and a float that it gives is rounded to float32"
 
-    def __init__(self, function: Callable[..., Any], args: list[str], result: str) -> None:
-        self.function, self.args, self.result = function, args, result
+    def __init__(self, function: Callable[..., Any], signature: Signature) -> None:
+        self.function, self.signature = function, signature
+        self.args, self.result = signature.args, signature.result
 
     def span(self, first: int, count: int) -> Any:
         return array("I", range(first, first + count)).tobytes()
 
     def call(self, inputs: Any, count: int) -> memoryview:
-        values, arity = array(self.args[0], inputs), len(self.args)
-        results = list(map(self.function, *(values[i::arity] for i in range(arity))))
-        wanted, scalar = (float, "float32") if self.result == "f" else (int, "int32" if self.result == "i" else "uint32")
+        if len(set(self.args)) == 1:
+            values, arity = array(self.args[0], inputs), len(self.args)
+            results = list(map(self.function, *(values[i::arity] for i in range(arity))))
+        else:
+            results = [self.function(*row) for row in struct.iter_unpack("<" + "".join(self.args), inputs)]
+        if self.signature.is_pair:
+            results = list(map(self.signature.pick, results))
+        wanted, scalar = float if self.result == "f" else int, SCALARS[self.result]
         for found in set(map(type, results)):
             if found is bool or not (issubclass(found, wanted) or found.__name__ == scalar):
                 raise WrongResultError(f"it gave the type {found.__name__}, not {wanted.__name__}")
@@ -84,8 +110,8 @@ class Arrays(Scalars):
 
     lanes, batch, manner = 16, 1 << 18, "NumPy arrays"
 
-    def __init__(self, function: Callable[..., Any], args: list[str], result: str) -> None:
-        super().__init__(function, args, result)
+    def __init__(self, function: Callable[..., Any], signature: Signature) -> None:
+        super().__init__(function, signature)
         self.numpy = importlib.import_module("numpy")
         self.steps = self.numpy.arange(1 << 20, dtype="I")
         # Once glibc has freed a large block, it keeps smaller ones. Otherwise each call would fault in new pages.
@@ -95,11 +121,11 @@ class Arrays(Scalars):
         return self.steps[:count] + self.numpy.uint32(first)
 
     def apply(self, columns: list[Any]) -> Any:
-        return self.function(*columns)
+        return self.signature.pick(self.function(*columns))
 
     def call(self, inputs: Any, count: int) -> memoryview:
-        rows = self.numpy.frombuffer(inputs, self.args[0]).reshape(count, -1)
-        result = self.apply([self.numpy.require(column, requirements="CW") for column in rows.T])
+        rows = self.numpy.frombuffer(inputs, list(zip("xyz", self.args)))
+        result = self.apply([self.numpy.require(rows[name], requirements="CWA") for name in rows.dtype.names])
         if not hasattr(result, "__array__"):
             raise WrongResultError(f"it gave the type {type(result).__name__}, not an array")
         result, wanted = self.numpy.asarray(result), self.numpy.dtype(self.result)
@@ -111,8 +137,8 @@ class Arrays(Scalars):
 class Tensors(Arrays):
     """Calls a function with PyTorch's tensors."""
 
-    def __init__(self, function: Callable[..., Any], args: list[str], result: str, device: str = "") -> None:
-        super().__init__(function, args, result)
+    def __init__(self, function: Callable[..., Any], signature: Signature, device: str = "") -> None:
+        super().__init__(function, signature)
         self.torch = importlib.import_module("torch")
         self.device = self.torch.zeros(1, device=device or "cpu").device
         name = self.torch.cuda.get_device_name(self.device) if self.device.type == "cuda" else self.device
@@ -121,27 +147,27 @@ class Tensors(Arrays):
             self.batch, self.on_this_cpu = 1 << 20, False
 
     def apply(self, columns: list[Any]) -> Any:
-        result = self.function(*(self.torch.from_numpy(column).to(self.device) for column in columns))
+        result = super().apply([self.torch.from_numpy(column).to(self.device) for column in columns])
         return result.detach().cpu() if self.torch.is_tensor(result) else result
 
 
-def choose_caller(function: Callable[..., Any], args: list[str], result: str) -> Scalars:
+def choose_caller(function: Callable[..., Any], signature: Signature) -> Scalars:
     """Returns the way that ARRAYS names, or else the first that works of those that the module has imported."""
     ways: dict[str, type[Scalars]] = {"torch": Tensors, "numpy": Arrays, "none": Scalars}
     named, _, device = os.environ.get("ARRAYS", "").partition(":")
     if named == "torch":
-        callers: list[Scalars] = [Tensors(function, args, result, device)]
+        callers: list[Scalars] = [Tensors(function, signature, device)]
     elif named and (named not in ways or device):
         raise ValueError(f"ARRAYS is numpy, torch, torch:DEVICE or none, not {os.environ['ARRAYS']}")
     else:
         names = [named] if named else [name for name in ways if name in sys.modules or name == "none"]
-        callers = [ways[name](function, args, result) for name in names]
+        callers = [ways[name](function, signature) for name in names]
     # A trial also lets the function import and start what it needs, so that the origin has it.
     imported, refusal = ways.keys() & sys.modules.keys(), ""
     for caller in callers:
         failure = try_out(caller)
         if not named and imported != ways.keys() & sys.modules.keys():  # the function itself imports its arrays
-            return choose_caller(function, args, result)
+            return choose_caller(function, signature)
         if not failure:
             caller.manner += refusal
             return caller
@@ -151,10 +177,10 @@ def choose_caller(function: Callable[..., Any], args: list[str], result: str) ->
 
 def try_out(caller: Scalars) -> str:
     """Returns the exception if every trial raises one. The sweep reports any that comes on an input that was asked for."""
-    kind, failure = caller.args[0], ""
-    for value in (0.5, 1.5) if kind in "fd" else (1,):
+    failure = ""
+    for value in (0.5, 1.5):
         try:
-            caller.call((array(kind, [value]) * (2 * len(caller.args))).tobytes(), 2)
+            caller.call(2 * b"".join(struct.pack(code, value if code in "fd" else 1) for code in caller.args), 2)
         except WrongResultError:
             return ""
         except Exception as error:
@@ -260,7 +286,7 @@ def serve(stream: Stream, caller: Scalars, modes: dict[str, Callable[[], object]
             modes["nearest"]()
             if mode != "nearest" and not is_alone():
                 stream.quit(b"FAIL", "the function started a thread, which may not round as asked; use --mode nearest")
-            memory.write(outputs)
+            memory.write(caller.signature.words(outputs))
         stream.send(b"OUTS", b"" if shared else memory[: memory.tell()])
 
 
@@ -274,7 +300,7 @@ def explain(error: Exception) -> str:
 
 def main(stream: Stream, target: str, names: list[str]) -> NoReturn:
     order = dict(line.split("=", 1) for line in stream.receive()[1].decode().split("\n") if line)
-    info = {key: order[key] for key in ("function", "args", "result")}
+    info = {key: order.get(key, "") for key in ("function", "args", "result", "part")}
     with contextlib.suppress(OSError):  # then the answers go through the pipe
         if "memory" in order and order["memory"].encode() == os.pread(MEMORY, len(order["memory"]), 0):
             info["memory"] = order["memory"]
@@ -283,7 +309,7 @@ def main(stream: Stream, target: str, names: list[str]) -> NoReturn:
     name = next((name for name in names if callable(find(module, name))), None)
     if name is None:
         stream.quit(b"LACK", f"{target} has no function {' or '.join(names)} of its own")
-    caller = choose_caller(find(module, name), [CODES[arg] for arg in info["args"].split(",")], CODES[info["result"]])
+    caller = choose_caller(find(module, name), Signature(order))
     if rounding() != "nearest":
         stream.quit(b"FAIL", f"loading and trying {name} left the CPU in the state {rounding()}")
     modes = prove_modes(caller)
