@@ -28,7 +28,7 @@ func Own(name string, arg, result Type, declared ...ranges.Range) (*Suite, error
 			return nil, words.Unknown("type", string(t), number.Names())
 		}
 		if t.format().Bits > 32 {
-			return nil, fmt.Errorf("%s: an own function takes and returns 32 bits, so not a %s", name, t)
+			return nil, fmt.Errorf("%s: an own function takes and returns 32 bits, and a value of type %s has more", name, t)
 		}
 	}
 	if len(declared) > maxOwnRanges {

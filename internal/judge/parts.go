@@ -22,7 +22,10 @@ func IsIntegerPart(spec suites.Spec) bool {
 const FlagsOfParts = "the flags of a function in parts are checked with its first part alone"
 
 // resolvePart leaves the flags, which are those of a whole call, to a function's first part.
-func resolvePart(plan *results.Plan) (notes []string) {
+func resolvePart(plan *results.Plan, reference session.Info) (notes []string) {
+	if IsIntegerPart(plan.Suite) && reference.Digests != nil {
+		notes = append(notes, "where C leaves an integer open, a digest passes only the one that was recorded, and exact passes any")
+	}
 	if IsIntegerPart(plan.Suite) && len(plan.Policy.Limits) > 0 {
 		notes = append(notes, "no limit on errors applies to a part that is an integer")
 	}

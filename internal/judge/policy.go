@@ -19,7 +19,7 @@ import (
 // depend on them. It returns notes on what cannot be judged.
 func Resolve(suite *suites.Suite, plan *results.Plan, inputs ranges.Set, candidate, reference session.Info) (notes []string, err error) {
 	policy := &plan.Policy
-	notes = resolvePart(plan)
+	notes = resolvePart(plan, reference)
 	for _, info := range []session.Info{candidate, reference} {
 		if err := resolveDigests(policy, inputs, info); err != nil {
 			return nil, err

@@ -50,7 +50,7 @@ func OnlyPlain(kind string, spec suites.Spec) error {
 	} else if len(spec.Args) > 1 {
 		what = "an integer argument"
 	}
-	return fmt.Errorf("%w: %s cannot call a function with %s, as %s is", ErrLacks, kind, what, spec.CName())
+	return fmt.Errorf("%w: %s has %s, and %s cannot call such a function", ErrLacks, spec.CName(), what, kind)
 }
 
 // The detail of an origin whose code gave a long of 32 bits. The C worker has it too.

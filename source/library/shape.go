@@ -82,7 +82,7 @@ func refuseSignature(name string, spec suites.Spec) error {
 	}
 	switch {
 	case vectorABIName.MatchString(symbol), stated && count != "1":
-		return session.OnlyPlain("with vectors, lib:", spec)
+		return session.OnlyPlain("lib: with vectors", spec)
 	case strings.HasPrefix(symbol, "Sleef_") && len(spec.Results) > 1:
 		return fmt.Errorf("%w: %s returns a struct, where %s has pointers", session.ErrLacks, symbol, spec.CName())
 	}
