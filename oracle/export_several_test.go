@@ -35,3 +35,14 @@ func (f *Ternary) Watched(point, polynomial func()) *Ternary {
 	}
 	return &g
 }
+
+// Watched is [Ternary.Watched].
+func (f *WithInteger) Watched(point, polynomial func()) *WithInteger {
+	return &WithInteger{(&Ternary{op: f.op}).Watched(point, polynomial).op}
+}
+
+// Proxy is [Ternary.Proxy].
+func (f *WithInteger) Proxy(x float32, n int64) float64 {
+	high, low := splitInteger(n)
+	return f.op.proxy(float64(x), high, low)
+}

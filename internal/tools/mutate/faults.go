@@ -184,7 +184,7 @@ var faults = []fault{
 	{"compile: flags are not in the key", "internal/source/compile/tool.go", "slices.Concat(t.command, t.flags, []string{t.identity})", "slices.Clone(t.command)", compile + "(flags|cache)"},
 	{"compile: a function that is only called is the file's", "internal/source/compile/symbols.go", `s.Kind, "TWi")`, `s.Kind, "TWiU")`, compile + "c$"},
 	{"compile: the standard library's overload is the file's", "internal/source/compile/pointer.go", " && found.Label == s.Pointee", "", compile + "cpp"},
-	{"compile: any types will do", "internal/source/compile/signature.go", "if s == nil {", "if s == nil || lanes == 1 {", compile + "c$"},
+	{"compile: any types will do", "internal/source/compile/signature.go", "if s == nil {", "if s == nil || info.Lanes == 1 {", compile + "c$"},
 	{"compile: vectors are not shuffled", "internal/wire/cworker/c/vectors.h", "(i * SHUFFLE_STRIDE + 1) % padded", "i", compile + "vectors"},
 	{"compile: SVE swaps two arguments", "internal/wire/cworker/c/vectors.h", "target, in[0] + i, in[1] + i,", "target, in[1] + i, in[0] + i,", compile + "arm64"},
 	{"formulas: a trace loses its sign", "internal/formula/result.go", "math.Ldexp(float64(rest.sign()), ", "math.Ldexp(1, ", oracle},
