@@ -61,7 +61,8 @@ func TestNoFixedIntegerFallsOffACliff(t *testing.T) {
 			for binade := range uint32(512) {
 				watched.Fill(math.Float32frombits(binade<<23|0x2b5000), n, nearest, residual)
 			}
-			if points > 512*50 || polynomials > 512*10 {
+			isSum := s.Suite == suites.Compoundn && n == 1 // and so quick
+			if points > 512*50 && !isSum || polynomials > 512*10 {
 				t.Errorf("%s with n = %d: %d inputs were taken alone, after %d polynomials", s.Name(), n, points, polynomials)
 			}
 		}

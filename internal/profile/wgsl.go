@@ -73,7 +73,9 @@ var wgslRules = map[string]wgslRule{
 func wgsl(plan *runner.Plan) error {
 	s, policy := plan.Suite, &plan.Policy
 	rule, ok := lookup(wgslRules, s)
-	if !ok {
+	if among(s, "frexp modf ldexp") {
+		return uncovered("it does not cover WGSL's %s", s.Spec().CName())
+	} else if !ok {
 		return uncovered("WGSL gives no limit on the error of %s", s.Name())
 	}
 	rule.limit.Standard, rule.near.Standard = judge.WGSL, judge.WGSL

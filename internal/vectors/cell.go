@@ -23,7 +23,8 @@ func value(text string, t suites.Type) (number.Reading, error) {
 	if t == suites.Float32 {
 		return readCell(text, t, number.NoBits)
 	}
-	return readCell(text, t, number.MarkedBits)
+	// C has no literal for the least long long.
+	return readCell(strings.Replace(text, "(-9223372036854775807ll-1)", "llong_min", 1), t, number.MarkedBits)
 }
 
 // expectedValue is bitsOrValue, except that a decimal may round to zero or an infinity, as a true value would.
