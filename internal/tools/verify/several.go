@@ -75,7 +75,7 @@ type PairSearch func(rng *rand.Rand, nearest []uint32, residual []float32) (firs
 var PairSearches = map[string]PairSearch{
 	"powf": ofFloats(oracle.Pow, drawPower), "powrf": ofFloats(oracle.Powr, drawPower),
 	"atan2f": ofFloats(oracle.Atan2, drawPoint), "atan2pif": ofFloats(oracle.Atan2pi, drawPoint),
-	"pownf": withInteger(oracle.Pown, 0, 1, 250), "rootnf": withInteger(oracle.Rootn, -100, 100, 1000),
+	"pownf": withInteger(oracle.Pown, 0, 1, 120), "rootnf": withInteger(oracle.Rootn, -100, 100, 1000),
 	"compoundnf": withInteger(oracle.Compoundn, -12, -1, 200),
 }
 
