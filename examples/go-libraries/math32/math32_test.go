@@ -22,6 +22,7 @@ var functions = everyfloat.Table{
 	"Cbrt": m.Cbrt, "Hypot": m.Hypot, "Pow": m.Pow, "Sqrt": m.Sqrt, "Erf": m.Erf, "Erfc": m.Erfc, "Tgamma": m.Gamma,
 	"Ceil": m.Ceil, "Floor": m.Floor, "Round": m.Round, "RoundEven": m.RoundToEven, "Trunc": m.Trunc, "Logb": m.Logb,
 	"Fabs": m.Abs, "Fmaximum": m.Max, "Fminimum": m.Min, "Fmod": m.Mod, "Remainder": m.Remainder,
+	"Frexp": m.Frexp, "Ldexp": m.Ldexp,
 	"Lgamma": func(x float32) float32 { y, _ := m.Lgamma(x); return y },
 }
 
