@@ -22,11 +22,13 @@ type Region struct {
 type Bounds struct {
 	Least Index `json:"least"`
 	Most  Index `json:"most"`
+
+	Integer bool `json:"integer,omitempty"` // they are instead the least and the greatest value of an integer, as an int64
 }
 
 func (r Region) class() (class int) {
 	for _, b := range r.Args {
-		class = merging.WithArgument(class, uint64(b.Least))
+		class = merging.WithArgument(class, uint64(b.Least), b.Integer)
 	}
 	return class
 }
@@ -35,14 +37,18 @@ func (r Region) class() (class int) {
 func (r Region) String() string {
 	var parts []string
 	for i, b := range r.Args[:min(len(r.Args), len("xyz"))] {
-		from, to := suites.Float32.Decimal(uint64(b.Least)), suites.Float32.Decimal(uint64(b.Most))
-		if strings.HasPrefix(from, "-") {
+		name, t := "xyz"[i], suites.Float32
+		if b.Integer {
+			name, t = 'n', suites.Int64
+		}
+		from, to := t.Decimal(uint64(b.Least)), t.Decimal(uint64(b.Most))
+		if strings.HasPrefix(from, "-") && !b.Integer {
 			from, to = to, from
 		}
 		if from == to {
-			parts = append(parts, fmt.Sprintf("%c = %s", "xyz"[i], from))
+			parts = append(parts, fmt.Sprintf("%c = %s", name, from))
 		} else {
-			parts = append(parts, fmt.Sprintf("%c in %s..%s", "xyz"[i], from, to))
+			parts = append(parts, fmt.Sprintf("%c in %s..%s", name, from, to))
 		}
 	}
 	return strings.Join(parts, ", ")
@@ -60,7 +66,7 @@ func addRegions(list, more []Region) []Region {
 		list[at].Count += r.Count
 		for i, b := range r.Args {
 			mine := &list[at].Args[i]
-			*mine = Bounds{min(mine.Least, b.Least), max(mine.Most, b.Most)}
+			mine.Least, mine.Most = min(mine.Least, b.Least), max(mine.Most, b.Most)
 		}
 	}
 	return list

@@ -3,6 +3,7 @@ package judge
 import (
 	"everyfloat.example/everyfloat/internal/kernel"
 	"everyfloat.example/everyfloat/internal/merging"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/results"
 )
 
@@ -19,18 +20,26 @@ func (j *Judge) regions(marked *kernel.Mask) []results.Region {
 	if n == 1 {
 		return nil
 	}
+	second := j.rules.args[1]
+	integer := [3]bool{1: !second.IsFloat()}
+	argOf := func(i, k int) uint64 {
+		if k == 1 && second == number.Int32 {
+			return uint64(int32(j.b.Args[i][k]))
+		}
+		return j.b.Args[i][k]
+	}
 	classOf := func(i int) (class int) {
-		for _, bits := range j.b.Args[i][:n] {
-			class = merging.WithArgument(class, bits)
+		for k := range n {
+			class = merging.WithArgument(class, argOf(i, k), integer[k])
 		}
 		return class
 	}
 	take := func(i int, count uint64) {
 		class := classOf(i)
-		for k, bits := range j.b.Args[i][:n] {
-			b, value := &r.bounds[class][k], results.Index(bits)
+		for k := range n {
+			b, value := &r.bounds[class][k], results.Index(argOf(i, k))
 			if r.counts[class] == 0 {
-				*b = results.Bounds{Least: value, Most: value}
+				*b = results.Bounds{Least: value, Most: value, Integer: integer[k]}
 			}
 			b.Least, b.Most = min(b.Least, value), max(b.Most, value)
 		}

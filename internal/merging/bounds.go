@@ -26,9 +26,12 @@ func CellSize(size uint64) uint64 { return 1 << max(bits.Len64(size-1)-cellBits,
 // Regions is how many classes [WithArgument] has for three arguments.
 const Regions = 3 * 3 * 3
 
-// WithArgument extends the class of a call, which starts at 0, by whether its next float32 argument is positive,
-// negative or NaN. The mismatches of one class share a region.
-func WithArgument(class int, bits uint64) int {
+// WithArgument extends the class of a call, which starts at 0, by whether its next argument is positive,
+// negative or NaN. That is a float32, or else an int64. The mismatches of one class share a region.
+func WithArgument(class int, bits uint64, integer bool) int {
+	if integer {
+		return 3*class + int(bits>>63)
+	}
 	if bits&number.Magnitude > number.Infinity {
 		return 3*class + 2
 	}
