@@ -21,7 +21,7 @@ func (f *Unary) TakenAlone(first uint32, n int) int {
 func (f *Unary) UndecidedWithin(effort time.Duration, first uint32, n int) int {
 	w := f.begin()
 	defer f.end(w)
-	w.evaluator.Allow(effort)
+	w.evaluator.Allow(effort, effort)
 	f.fill(run{first, make([]uint32, n), make([]float32, n), w})
 	return len(w.undecided)
 }

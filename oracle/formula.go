@@ -80,7 +80,7 @@ func (f *Unary) polynomial(first uint32, n int, w *workspace) ball.Real {
 func (f *Unary) writtenValue(x float64, prec uint) *big.Float {
 	w := f.begin()
 	defer f.end(w)
-	w.evaluator.Allow(callEffort * time.Duration(1+prec/256))
+	w.evaluator.Allow(0, callEffort*time.Duration(1+prec/256))
 	for _, extra := range precisions {
 		v := w.evaluator.Precisely(x, prec+extra)
 		if y, ok := v.Special(); math.IsNaN(x) || ok && math.IsNaN(y) {

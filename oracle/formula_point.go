@@ -18,7 +18,7 @@ var (
 
 const (
 	callEffort  = 2 * time.Second
-	pieceEffort = 2 * time.Millisecond // a call on scattered inputs may meet thousands of new pieces
+	pieceEffort = 10 * time.Millisecond // a call on scattered inputs may meet hundreds of new pieces
 )
 
 // effort is the part of a workspace that serves a formula.

@@ -38,7 +38,7 @@ func (f *Unary) pieceAt(input uint32) *piece {
 	defer f.end(w)
 	r := run{first: first, work: w}
 	x, t := r.line(n)
-	w.evaluator.Allow(pieceEffort)
+	w.evaluator.Allow(pieceEffort, 0)
 	y := w.evaluator.Along(x, r.step())
 	p := &piece{method: quickly(y, r, n), hopeless: sync.OnceValue(func() bool { return f.isHopeless(first, n) })}
 	main, hasMain := y.Main()

@@ -92,6 +92,7 @@ func TestBadFormulasAreExplained(t *testing.T) {
 		"min(x)":         "min takes 2 arguments, not 1",
 		"x % 2":          "% is no operator",
 		"x // 2":         "found '/', at character 5",
+		"x/^2^/+1":       "expected operand, found '/'",
 		"2(x)":           "a product needs *",
 		"1e999999999":    "exponent may be at most 1000",
 		"x[0]":           "only numbers, names, operators and calls",
@@ -156,11 +157,25 @@ func TestEffortIsBounded(t *testing.T) {
 	}
 }
 
+func TestAQuotientOfOneHugePowerIsKnown(t *testing.T) {
+	if got := formulaOracle(t, "2^x/(1 + 2^x)").Round(1e30, ranges.Nearest); got != 1 {
+		t.Errorf("got %g", got)
+	}
+}
+
+// The exact parts of this are long, and new at each input.
+func TestRationalArithmeticCountsAsEffort(t *testing.T) {
+	if n := formulaOracle(t, "(1 + 0.001*floor(x) + 0.0001*x)^1000/2^x").UndecidedWithin(5*time.Millisecond, 0x4a000000, 64); n < 32 {
+		t.Errorf("only %d inputs were given up", n)
+	}
+}
+
 func FuzzFormula(f *testing.F) {
 	for _, text := range textbook {
 		f.Add(text, uint32(0xc1500000))
 	}
 	f.Add("where(x<-1 || !(x!=2), 2^-x**3, min(pi, tgamma(x))) - floor(1e300*x)", uint32(0x7f7ffff0))
+	f.Add("sinpi(0x1p700*x+0x1p300/3/x-0x1p700)", uint32(0x3f800000))
 	f.Fuzz(func(t *testing.T, text string, first uint32) {
 		g, err := oracle.Formula(text)
 		if err != nil {

@@ -42,7 +42,7 @@ func (f *Unary) begin() *workspace {
 	w := workspaces.Get().(*workspace)
 	if f.written != nil {
 		w.evaluator = f.written.evaluators.Get().(*formula.Evaluator)
-		w.evaluator.Allow(callEffort)
+		w.evaluator.Allow(callEffort, callEffort)
 	}
 	return w
 }

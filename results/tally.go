@@ -128,6 +128,8 @@ type Example struct {
 	Want         string `json:"want"`
 	WantDecimal  string `json:"want_decimal,omitempty"`
 	Note         string `json:"note,omitempty"`
+	// Undecided says that Want is only the least that the correct result may be.
+	Undecided bool `json:"undecided,omitempty"`
 	// For vector code: the arguments of each lane, parted by spaces, with which it gave Got; the input's lane, from 0; and
 	// what it gave at another place.
 	Vector string `json:"vector,omitempty"`

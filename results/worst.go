@@ -22,6 +22,8 @@ type Case struct {
 	Error        ErrorSize `json:"error_ulp"`
 	Kind         Kind      `json:"kind,omitempty"` // empty if its value passes, or is a known fault
 	Note         string    `json:"note,omitempty"`
+	// Undecided says that Want is only the least that the correct result may be.
+	Undecided bool `json:"undecided,omitempty"`
 }
 
 // ErrorSize is an error in a result's unit. It is infinite, and null in JSON, where a NaN or an infinity is out of place.

@@ -31,13 +31,15 @@ func (exact) Open(_ context.Context, request *session.Request) (session.Session,
 	if !request.Suite.HasOracle() {
 		return nil, fmt.Errorf("%s has no oracle: compare it with a recording or another implementation", request.Suite.Name())
 	}
-	return &exactSession{suite: request.Suite, environment: request.Environment}, nil
+	return &exactSession{suite: request.Suite, environment: request.Environment, takesUndecided: request.TakesUndecided}, nil
 }
 
 type exactSession struct {
 	suite       *suites.Suite
 	environment results.Environment
 	zeroed      []block.Args
+
+	takesUndecided bool
 }
 
 func (s *exactSession) Info() session.Info {
@@ -58,7 +60,10 @@ func (s *exactSession) Fill(b *block.Block, modes []ranges.Mode, out *block.Outp
 			s.flush(b, modes, out.Upper)
 		}
 	}
-	return nil
+	if s.takesUndecided {
+		return nil
+	}
+	return session.NeedDecided(s.suite, b, modes, out)
 }
 
 func (s *exactSession) withoutSubnormals(b *block.Block) *block.Block {

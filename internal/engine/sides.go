@@ -70,6 +70,7 @@ func openSides(ctx context.Context, o opening, suite *suites.Suite, sources []so
 		opened, err := from.Open(ctx, &session.Request{
 			Suite: suite, Ranges: o.Plan.Ranges, Modes: o.modesOf(at, o.Plan.Modes), Environment: o.Plan.Environment,
 			Flags: o.Plan.Policy.Flags && at != referenceSide, Disposable: disposable, Beat: s.Beat,
+			TakesUndecided: len(sources) > referenceSide && (at == referenceSide || session.TraitsOf(sources[referenceSide]).Oracle),
 		})
 		if err != nil {
 			return nil, nil, errors.Join(err, s.close())

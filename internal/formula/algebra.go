@@ -31,21 +31,31 @@ type question struct {
 	a, b   *exact
 }
 
+type answer struct {
+	first, second *exact
+	paidIn        uint64
+}
+
 // mostRemembered bounds the memory of a formula such as floor(x), whose exact parts keep changing.
 const mostRemembered = 1 << 12
 
 func (e *Evaluator) remember(q question, work func() (*exact, *exact)) (first, second *exact) {
-	answer, ok := e.answers[q]
-	if !ok {
+	a := e.answers[q]
+	if a == nil {
 		if len(e.answers) >= mostRemembered {
 			clear(e.answers)
 		}
-		answer[0], answer[1] = work()
-		if e.prec == 0 {
-			e.answers[q] = answer
+		a = new(answer)
+		if a.first, a.second = work(); e.prec == 0 {
+			e.answers[q] = a
 		}
 	}
-	return answer[0], answer[1]
+	// It costs the same whether or not an earlier allowance paid for it, so that no result depends on what ran before.
+	if a.paidIn != e.allowance {
+		a.paidIn = e.allowance
+		e.spend(4 * (max(q.a.words(), 1)*max(q.b.words(), 1) + a.first.words() + a.second.words()))
+	}
+	return a.first, a.second
 }
 
 func (e *Evaluator) exactSum(a, b *exact) *exact {

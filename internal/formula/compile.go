@@ -38,8 +38,9 @@ type Function struct {
 
 // Formula is a compiled formula. It is safe to share.
 type Formula struct {
-	nodes []node // each after its arguments
-	root  int
+	nodes     []node // each after its arguments
+	root      int
+	constants []value // of the nodes that do not vary
 }
 
 type node struct {
@@ -89,11 +90,14 @@ func Compile(text string, library map[string]*Function) (*Formula, error) {
 		return nil, fmt.Errorf("its operations are nested %d deep; the limit is %d", depth, MaxDepth)
 	}
 	c := compiler{library: library, made: map[string]int{}}
-	c.root, err = c.number(tree, scope{x: c.add(node{op: "x", varies: true})})
-	return &c.Formula, err
+	if c.root, err = c.number(tree, scope{x: c.add(node{op: "x", varies: true})}); err != nil {
+		return nil, err
+	}
+	c.foldConstants()
+	return &c.Formula, nil
 }
 
-var slashes = words.Pattern(`/[/*]+`)
+var slashes = words.Pattern(`/[/*^]+`)
 
 func spaced(text string) string { return strings.Join(strings.Split(text, ""), " ") }
 
@@ -120,8 +124,12 @@ func (c *compiler) add(n node, args ...int) int {
 
 var comparisons = []string{"<", "<=", ">", ">=", "==", "!="}
 
+func isConditional(op string) bool {
+	return slices.Contains(comparisons, op) || op == "&&" || op == "||" || op == "!"
+}
+
 func isCondition(n *expression.Node) bool {
-	return n.Kind == expression.Operator && (slices.Contains(comparisons, n.Text) || n.Text == "&&" || n.Text == "||" || n.Text == "!")
+	return n.Kind == expression.Operator && isConditional(n.Text)
 }
 
 func (c *compiler) each(nodes []*expression.Node, s scope, compile func(*expression.Node, scope) (int, error)) (args []int, err error) {

@@ -10,9 +10,10 @@ import (
 // Evaluator computes one formula. It must not be shared between goroutines, and each evaluation ends the life of the last.
 type Evaluator struct {
 	formula *Formula
-	answers map[question][2]*exact
+	answers map[question]*answer
 	values  []value
-	states  []state
+	known   []bool
+	effort
 
 	// Of the evaluation in hand.
 	prec         uint      // of math/big, or 0 for double-double
@@ -25,21 +26,24 @@ type Evaluator struct {
 		of    *exact
 		value value // exp(of)
 	}
-	cost int // of one operation on balls
-	left int // of the effort that is allowed
 }
-
-type state uint8
-
-const (
-	stale state = iota
-	fresh
-	lasting // a constant in double-double
-)
 
 // NewEvaluator returns an evaluator of f, which needs [Evaluator.Allow] before its use.
 func (f *Formula) NewEvaluator() *Evaluator {
-	return &Evaluator{formula: f, answers: map[question][2]*exact{}, values: make([]value, len(f.nodes)), states: make([]state, len(f.nodes))}
+	return &Evaluator{formula: f, answers: map[question]*answer{}, values: make([]value, len(f.nodes)), known: make([]bool, len(f.nodes))}
+}
+
+// foldConstants computes, in double-double, the nodes that do not depend on x.
+func (f *Formula) foldConstants() {
+	e, constants := f.NewEvaluator(), make([]value, len(f.nodes))
+	e.Allow(100*time.Millisecond, 0)
+	e.begin(0, true, 1, 1)
+	for i, n := range f.nodes {
+		if !n.varies && !isConditional(n.op) {
+			constants[i] = e.value(i)
+		}
+	}
+	f.constants = constants
 }
 
 // Along evaluates the formula on a line from [ball.Arena.Line]. Its inputs have one sign, and are multiples of step.
@@ -63,26 +67,10 @@ func (e *Evaluator) Precisely(x float64, prec uint) Result {
 	return e.run(e.float(x))
 }
 
-// Allow limits the evaluations that follow to about so long together, after which every value is unknown. Operations are
-// counted, and no clock is read, so that every machine gets the same results.
-func (e *Evaluator) Allow(effort time.Duration) { e.left = int(effort / tick) }
-
-// tick is the unit of effort, and about what one operation in double-double takes.
-const tick = 100 * time.Nanosecond
-
 func (e *Evaluator) begin(prec uint, single bool, x, step float64) {
-	for i, s := range e.states {
-		if s == fresh || prec > 0 {
-			e.states[i] = stale
-		}
-	}
+	clear(e.known)
 	e.prec, e.single, e.x, e.step, e.halfExponent = prec, single, x, math.Abs(step), float64(exponent(x))/2
-	e.like, e.expanded.of, e.cost = e.lift(0), nil, 1
-	if prec > 0 {
-		e.cost = 30 + int(prec/32)
-	} else if !single {
-		e.cost = 2
-	}
+	e.like, e.expanded.of, e.cost = e.lift(0), nil, costOf(prec, single)
 }
 
 func (e *Evaluator) from(size ball.Real) Result {
@@ -91,32 +79,22 @@ func (e *Evaluator) from(size ball.Real) Result {
 }
 
 func (e *Evaluator) run(x value) Result {
-	e.values[0], e.states[0] = x, fresh
+	e.values[0], e.known[0] = x, true
 	return Result{e, e.settle(e.value(e.formula.root))}
 }
 
 func (e *Evaluator) value(i int) value {
-	if e.states[i] == stale {
-		n := &e.formula.nodes[i]
-		if n.varies || e.prec > 0 {
-			if e.left -= e.cost; e.left < 0 {
-				return value{}
-			}
-			e.values[i], e.states[i] = e.compute(n), fresh
-		} else {
-			e.values[i], e.states[i] = e.constant(n), lasting
+	n := &e.formula.nodes[i]
+	if !n.varies && e.prec == 0 && e.formula.constants != nil {
+		return e.formula.constants[i]
+	}
+	if !e.known[i] {
+		if e.spend(e.cost); e.isSpent() {
+			return value{}
 		}
+		e.values[i], e.known[i] = e.compute(n), true
 	}
 	return e.values[i]
-}
-
-// constant computes a node that does not depend on x, in the same way whichever evaluation first needs it.
-func (e *Evaluator) constant(n *node) value {
-	single, x, step, halfExponent, left := e.single, e.x, e.step, e.halfExponent, e.left
-	e.single, e.x, e.step, e.halfExponent, e.expanded.of = true, 1, 1, 0, nil
-	v := e.compute(n)
-	e.single, e.x, e.step, e.halfExponent, e.left = single, x, step, halfExponent, left
-	return v
 }
 
 var arithmetic = map[string]func(e *Evaluator, a, b value) value{
@@ -163,7 +141,7 @@ func (e *Evaluator) compute(n *node) value {
 		} else if x, ok := e.exactly(a); ok && e.prec == 0 { // a large angle is reduced well only if it is exact
 			a = numeric(scaled{m: ball.Exact(x)})
 		}
-		e.left -= (4 + int(e.prec/64)) * e.functionCost() // these are the dearest
+		e.spend((4 + int(e.prec/64)) * e.functionCost()) // these are the dearest
 		return e.numerically(n.function.Ball, a)
 	}
 	if f := arithmetic[n.op]; f != nil {

@@ -154,6 +154,14 @@ func (a *exact) rational() *big.Rat {
 	return a.terms[0].c
 }
 
+// words is the size of a's coefficients.
+func (a *exact) words() (n int) {
+	for i := 0; a != nil && i < len(a.terms); i++ {
+		n += 1 + (a.terms[i].c.Num().BitLen()+a.terms[i].c.Denom().BitLen())/64
+	}
+	return n
+}
+
 func (a *exact) tooLarge() bool {
 	return slices.ContainsFunc(a.terms, func(t term) bool {
 		return t.c.Num().BitLen()+t.c.Denom().BitLen() > mostBits || max(slices.Max(t.powers[:]), -slices.Min(t.powers[:])) > mostExponent

@@ -144,11 +144,9 @@ func (e *Evaluator) flatAbove(s scaled, floor float64) ball.Real {
 	return e.lift(0).Widen(e.lift(1).Scale(int(math.Ceil(max(hi, floor)))))
 }
 
-func (e *Evaluator) functionCost() int { return e.cost * (10 + int(e.prec/4)) }
-
 // apply calls a function of package ball. Its series in math/big may not end for a wide argument.
 func (e *Evaluator) apply(f func(ball.Real) ball.Real, x ball.Real) ball.Real {
-	if e.left -= e.functionCost(); e.prec > 0 {
+	if e.spend(e.functionCost()); e.prec > 0 {
 		x = x.Add(e.lift(0))
 		if mid, _, rad := x.Pair(); x.Centre() == nil || !(rad <= 0x1p-20*max(1, math.Abs(mid)*0x1p-80)) {
 			return unbounded.m
@@ -196,7 +194,10 @@ func (e *Evaluator) growthNeg(a *growth) *growth {
 
 // combine returns m times the factors of a, and times those of b or their inverse.
 func (e *Evaluator) combine(m ball.Real, a, b scaled, invert bool) scaled {
-	if e.left -= e.cost; invert {
+	if e.spend(e.cost); invert && a.growth == b.growth { // which cancel however little is known of them
+		a.growth, b.growth = nil, nil
+	}
+	if invert {
 		b.twos, b.growth, b.loose = -b.twos, e.growthNeg(b.growth), -b.loose
 	}
 	if a.loose*b.loose < 0 {

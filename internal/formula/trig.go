@@ -58,12 +58,12 @@ func (e *Evaluator) nearQuarterTurn(w value) (quarters int, rest value, ok bool)
 // reduce returns w less some even integer. A single x is a whole number of steps, so the angle of one step is reduced in
 // math/big, once for each binade.
 func (e *Evaluator) reduce(w value) ball.Real {
-	if w.head == nil || !e.single || e.prec > 0 || w.lead.size() < 16 || w.lead.size() > flatReach {
+	if w.head == nil || !e.single || e.prec > 0 || w.lead.size() < 16 {
 		return e.flat(e.sum(w))
 	}
 	first, rest := e.exactCut(w.head, 1, false)
 	t := first.terms[0]
-	if t.powers[sizeOfX] != 2 || t.powers[logOfX] != 0 {
+	if t.powers[sizeOfX] != 2 || t.powers[logOfX] != 0 || e.at(first).size() > flatReach {
 		return e.flat(e.sum(w))
 	}
 	angle, _ := e.remember(question{op: reducing, a: first, number: e.step}, func() (_, _ *exact) {

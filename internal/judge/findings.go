@@ -175,6 +175,10 @@ func (j *Judge) example(f *found, i int) results.Example {
 	e.Got, e.GotDecimal = j.rules.suite.Output(j.got[i])
 	e.Want, e.WantDecimal = j.rules.suite.Output(j.want.resultAt(j.mode, i))
 	e.Input, e.InputDecimal = j.rules.suite.Input(index)
+	if j.rules.hasFormula {
+		e.Note = undecidedNote(j.want.at(j.mode, i))
+		e.Undecided = e.Note != ""
+	}
 	if j.candidate.Lanes > 1 && !slices.Contains([]results.Kind{results.TwoAnswers, results.NotMonotonic, results.OutOfBounds}, f.kind) {
 		j.describeInOrder(i, &e)
 	} else if f.kind == results.Position {

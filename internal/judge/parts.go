@@ -18,6 +18,11 @@ func IsIntegerPart(spec suites.Spec) bool {
 	return spec.Results != nil && spec.Result != suites.Float32
 }
 
+// takesNoLimit is also true of ilogbf, whose whole result is an exponent.
+func takesNoLimit(spec suites.Spec) bool {
+	return IsIntegerPart(spec) || spec.Function == suites.Ilogb.Name() && !spec.Own
+}
+
 // FlagsOfParts is the note on a later part, for a user who asked for flags.
 const FlagsOfParts = "the flags of a function in parts are checked with its first part alone"
 
@@ -26,8 +31,8 @@ func resolvePart(plan *results.Plan, reference session.Info) (notes []string) {
 	if IsIntegerPart(plan.Suite) && reference.Digests != nil {
 		notes = append(notes, "where C leaves an integer open, a digest passes only the one that was recorded, and exact passes any")
 	}
-	if IsIntegerPart(plan.Suite) && len(plan.Policy.Limits) > 0 {
-		notes = append(notes, "no limit on errors applies to a part that is an integer")
+	if takesNoLimit(plan.Suite) && len(plan.Policy.Limits) > 0 {
+		notes = append(notes, "no limit on errors applies to a result like this, which is an integer")
 	}
 	if plan.Suite.Part > 0 && plan.Policy.Flags {
 		plan.Policy.Flags, plan.Policy.NoErrno = false, false

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"fmt"
 	"math"
 
 	"everyfloat.example/everyfloat/internal/block"
@@ -32,6 +33,14 @@ func (r *Rules) between(args block.Args, got uint32, t Truth) Verdict {
 	}
 	v.Undecided = true
 	return v
+}
+
+// undecidedNote is empty if t has one result.
+func undecidedNote(t Truth) string {
+	if t.Upper == nil || t.Upper.Want == t.Want {
+		return ""
+	}
+	return fmt.Sprintf("the oracle leaves the correct result undecided, from %08x to %08x", t.Want, t.Upper.Want)
 }
 
 func isBetter(a, b Verdict) bool {

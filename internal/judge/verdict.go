@@ -25,13 +25,13 @@ type Rules struct {
 	result  *number.Format
 	scratch *scratch
 
-	isIntegerPart, hasFormula bool
+	isIntegerPart, takesNoLimit, hasFormula bool
 }
 
 // NewRules returns the strictest rules for a function.
 func NewRules(suite *suites.Suite) Rules {
 	r := Rules{suite: suite, result: number.Of(suite.Spec().Result), isIntegerPart: IsIntegerPart(suite.Spec())}
-	r.hasFormula = suite.Spec().Formula != ""
+	r.takesNoLimit, r.hasFormula = takesNoLimit(suite.Spec()), suite.Spec().Formula != ""
 	for _, t := range suite.Spec().Args {
 		r.args = append(r.args, number.Of(t))
 	}
@@ -125,7 +125,7 @@ func (r *Rules) underLimit(args block.Args, got uint32, t Truth) Verdict {
 		v.Kind = results.NumberForInfinity
 	case f.IsInf(got):
 		v.Kind = results.InfinityForNumber
-	case r.isIntegerPart:
+	case r.takesNoLimit:
 		v.Kind = results.StepsKind(steps)
 	case r.Limit != nil && r.Limit.Faithful && isNeighbour(got, t):
 	case r.Limit != nil && !r.Limit.Faithful && v.Error >= 0 && r.within(args, got, t, offset, above, ulp):

@@ -35,8 +35,9 @@ type ranked struct {
 	call      block.Args // what tells it from other inputs
 	got, want uint32
 	kind      results.Kind
-	place     int  // 0 for the answer in order; those at other places in a vector are numbered
-	told      bool // an earlier task has given it
+	place     int    // 0 for the answer in order; those at other places in a vector are numbered
+	told      bool   // an earlier task has given it
+	undecided string // a note, if want is only a bound
 }
 
 func (r *ranking) admits(err float64, index uint64) bool {
@@ -85,7 +86,8 @@ func (j *Judge) offer(i int, got uint32, v Verdict, elsewhere bool) {
 	if j.plan.Worst == 0 || !r.admits(v.size(), j.b.Index(i)) {
 		return
 	}
-	c := ranked{err: v.size(), index: j.b.Index(i), got: got, want: j.want.at(j.mode, i).Want}
+	t := j.want.at(j.mode, i)
+	c := ranked{err: v.size(), index: j.b.Index(i), got: got, want: t.Want, undecided: undecidedNote(t)}
 	if c.call[0], r.repeats = c.index, j.leadMeasures != nil; r.repeats {
 		c.call = j.b.Args[i]
 	}
@@ -195,7 +197,7 @@ func (j *Judge) newWorst(r *ranking) (cases []results.Case) {
 			continue
 		}
 		r.list[i].told = true
-		listed := results.Case{Index: results.Index(c.index), Error: results.ErrorSize(c.err), Kind: c.kind}
+		listed := results.Case{Index: results.Index(c.index), Error: results.ErrorSize(c.err), Kind: c.kind, Note: c.undecided, Undecided: c.undecided != ""}
 		listed.Input, listed.InputDecimal = j.rules.suite.Input(c.index)
 		listed.Got, listed.GotDecimal = j.rules.suite.Output(c.got)
 		if listed.Want, listed.WantDecimal = j.rules.suite.Output(c.want); c.place > 0 {

@@ -1,7 +1,6 @@
 package recording
 
 import (
-	"fmt"
 	"slices"
 
 	"everyfloat.example/everyfloat/internal/block"
@@ -9,6 +8,7 @@ import (
 	"everyfloat.example/everyfloat/internal/judge"
 	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/recording/chunk"
+	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/ranges"
 )
 
@@ -29,19 +29,10 @@ func Steady(sides *engine.Sides, side *engine.Side) judge.Fill {
 func keepable(sides *engine.Sides, side *engine.Side) judge.Fill {
 	fill := Steady(sides, side)
 	return func(b *block.Block, modes []ranges.Mode, out *block.Outputs) error {
-		if err := fill(b, modes, out); err != nil || out.Upper == nil {
+		if err := fill(b, modes, out); err != nil {
 			return err
 		}
-		for _, m := range modes {
-			for i := range b.N {
-				if out.Undecided(m, i) {
-					input, _ := sides.Suite.Input(b.Index(i))
-					return fmt.Errorf("the oracle leaves %s undecided at input %s in mode %s, so it has no result to keep; "+
-						"leave that mode or input out, or sweep against the formula itself", sides.Plan.Suite, input, m)
-				}
-			}
-		}
-		return nil
+		return session.NeedDecided(sides.Suite, b, modes, out)
 	}
 }
 
@@ -83,7 +74,7 @@ func (j *Raw) Do(t engine.Task, sides *engine.Sides) ([]byte, error) {
 	if j.Reuse {
 		j.last = raw[:0]
 	}
-	fill, at, perMode := keepable(sides, sides.Candidate), 0, len(raw)/len(t.Modes)
+	fill, at, perMode := Steady(sides, sides.Candidate), 0, len(raw)/len(t.Modes)
 	for b := range sides.Blocks(t.Inputs) {
 		if err := fill(b, t.Modes, out); err != nil {
 			return nil, err

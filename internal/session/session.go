@@ -35,6 +35,8 @@ type Request struct {
 	Without []string
 	// Disposable says that the process serves another, which expects it to crash. One library may be loaded in it.
 	Disposable bool
+	// TakesUndecided says that the caller reads Outputs.Upper. For any other, an undecided result is an error.
+	TakesUndecided bool
 	// Beat, if set, shows the caller that the source has not hung.
 	Beat func()
 }

@@ -197,7 +197,7 @@ var faults = []fault{
 	{"opencl: flushing is taken on trust", "internal/source/opencl/open.go", "case asked == has:", "case true:", opencl + "refused"},
 	{"parts: a function is run as its first part", "internal/request/request.go", "range suite.Parts() {", "range suite.Parts()[:1] {", scripts},
 	{"parts: a set with one part passes", "internal/sweep/survey/parts.go", "lone != nil {", "lone != nil && false {", scripts},
-	{"parts: a limit excuses an integer", "internal/judge/verdict.go", "case r.isIntegerPart:", "case false:", scripts},
+	{"parts: a limit excuses an integer", "internal/judge/verdict.go", "case r.takesNoLimit:", "case false:", scripts},
 	{"parts: the C worker gives the first for both", "internal/wire/cworker/c/calls.h", `strcmp(part, "1") == 0]`, "0]", compile + "parts"},
 	{"runtimes: Python never sets a mode", "internal/source/runtimes/workers/worker.py", "            modes[mode]()\n            try:", "            mode = 'nearest'\n            try:", "./internal/cli:(RuntimesConform|PythonArrays)"},
 	{"runtimes: Python takes stale bytecode", "internal/source/runtimes/workers/worker.py", "if source.st_mtime_ns >= ", "if 0 >= ", "./internal/cli:PythonRunsAnEdit"},

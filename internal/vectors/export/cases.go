@@ -69,7 +69,7 @@ func (f *File) gather(all []*results.Result) (*document, error) {
 	}
 	var modesLeft []ranges.Mode
 	var kindsLeft []results.Kind
-	hasNearest := false
+	hasNearest, undecided := false, false
 	for i := range d.tables {
 		t := &d.tables[i]
 		for _, m := range t.Modes {
@@ -77,7 +77,7 @@ func (f *File) gather(all []*results.Result) (*document, error) {
 				modesLeft = append(modesLeft, m.Mode)
 				continue
 			}
-			hasNearest = hasNearest || m.Mode == ranges.Nearest
+			hasNearest, undecided = hasNearest || m.Mode == ranges.Nearest, undecided || m.Undecided > 0
 			for _, finding := range m.Kinds {
 				if !f.shows(finding.Kind) {
 					kindsLeft = append(kindsLeft, finding.Kind)
@@ -94,6 +94,9 @@ func (f *File) gather(all []*results.Result) (*document, error) {
 	if kindsLeft != nil {
 		d.leftOut = append(d.leftOut, fmt.Sprintf("Left out: the mismatches of kind %s, which this file cannot show.", listOnce(kindsLeft)))
 	}
+	if undecided && !f.inputsOnly {
+		d.leftOut = append(d.leftOut, "Left out: any case whose correct result the oracle leaves undecided.")
+	}
 	return d, f.needsNearest(hasNearest)
 }
 
@@ -107,7 +110,7 @@ func (t *table) addMode(m results.Mode, f format) error {
 	var err error
 	fails := false
 	for _, c := range m.Worst {
-		if f.shows(c.Kind) {
+		if f.shows(c.Kind) && (!c.Undecided || f.inputsOnly) {
 			size := strings.ReplaceAll(t.ErrorText(c.Error), ",", "")
 			err = errors.Join(err, t.add(testCase{mode: m.Mode, err: size, kind: c.Kind}, c.Input, c.Got, c.Want, f))
 			fails = fails || c.Kind != ""
@@ -116,7 +119,9 @@ func (t *table) addMode(m results.Mode, f format) error {
 	for _, finding := range m.Kinds {
 		if !fails && f.shows(finding.Kind) {
 			for _, e := range finding.Examples {
-				err = errors.Join(err, t.add(testCase{mode: m.Mode, kind: finding.Kind}, e.Input, e.Got, e.Want, f))
+				if !e.Undecided || f.inputsOnly {
+					err = errors.Join(err, t.add(testCase{mode: m.Mode, kind: finding.Kind}, e.Input, e.Got, e.Want, f))
+				}
 			}
 		}
 	}
