@@ -58,7 +58,8 @@ func TestUndecidedInputsPassOnlyWhatMayBeRight(t *testing.T) {
 		}
 		plan := runner.Plan{
 			Suite: suite, Candidate: source.Func(func(float32) float32 { return c.got }), Reference: source.Exact(),
-			Ranges: ranges.Span(0x3fa00000, 0x3fa00000+inputs), Modes: []ranges.Mode{c.mode}, Environment: results.Environment{FlushToZero: c.flush},
+			Ranges: ranges.Span(0x3fa00000, 0x3fa00000+inputs), Modes: []ranges.Mode{c.mode},
+			Environment: results.Environment{FlushToZero: c.flush, DenormalsAreZero: c.flush},
 		}
 		if c.maxULP > 0 {
 			plan.Policy.Limits = []results.Limit{{ULP: c.maxULP}}
