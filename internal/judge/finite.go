@@ -2,6 +2,7 @@ package judge
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"everyfloat.example/everyfloat/internal/block"
@@ -15,6 +16,7 @@ import (
 // is quick where a library's error handling is slow.
 func NeedFinite(suite *suites.Suite, inputs ranges.Set) error {
 	nearest, residual := make([]uint32, block.Size), make([]float32, block.Size)
+	undecided := false
 	for _, v := range inputs {
 		for at := v.Lo; at < min(v.Hi, suite.Size()); at += block.Size {
 			n := min(block.Size, min(v.Hi, suite.Size())-at)
@@ -22,7 +24,11 @@ func NeedFinite(suite *suites.Suite, inputs ranges.Set) error {
 			if number.Float32.IsFinite(nearest[0]) || !kernel.Uniform(nearest[:n]) && slices.ContainsFunc(nearest[:n], number.Float32.IsFinite) {
 				return nil
 			}
+			undecided = undecided || math.IsNaN(float64(residual[0]))
 		}
+	}
+	if undecided {
+		return fmt.Errorf("the oracle decides no finite result of %s in %s, so there is no error to measure", suite.Spec(), inputs)
 	}
 	return NoFinite(suite.Name(), inputs)
 }

@@ -29,6 +29,9 @@ var shortfalls = []struct {
 	{"some unjudged", "Some inputs not judged", "with inputs not judged", func(r *results.Result) bool {
 		return slices.ContainsFunc(r.Modes, func(m results.Mode) bool { return m.Unjudged > 0 })
 	}},
+	{"some undecided", "Some inputs undecided by the oracle", "with inputs undecided", func(r *results.Result) bool {
+		return slices.ContainsFunc(r.Modes, func(m results.Mode) bool { return m.Undecided > 0 })
+	}},
 }
 
 // Extent says in a few words how much of a function a result covers, for a table.
