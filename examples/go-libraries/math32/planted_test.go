@@ -50,7 +50,7 @@ func TestOnlyAWorseResultTurnsItRed(t *testing.T) {
 }
 
 func TestTheFirstRedRunIsBrief(t *testing.T) {
-	if said := run(t, t.TempDir(), "", false, "-test.run=TestMath32"); strings.Count(said, "\n") >= 200 || !strings.Contains(said, "FAIL: 17 of 39 functions failed") {
+	if said := run(t, t.TempDir(), "", false, "-test.run=TestMath32"); strings.Count(said, "\n") >= 200 || !strings.Contains(said, "FAIL: 17 of 41 functions failed") {
 		t.Errorf("it printed\n%s", said)
 	}
 }
