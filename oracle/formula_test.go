@@ -157,6 +157,14 @@ func TestEffortIsBounded(t *testing.T) {
 	}
 }
 
+func TestAQuotientKeepsWhatIsLeftAfterItsSeries(t *testing.T) {
+	const x = 0x1p-12
+	f := formulaOracle(t, "1/(1 + x) - (1 - x + x^2 - x^3 + x^4)")
+	if got, want := f.Round(x, ranges.Nearest), float32(-x*x*x*x*x/(1+x)); got != want {
+		t.Errorf("got %g, want %g", got, want)
+	}
+}
+
 func TestAQuotientOfOneHugePowerIsKnown(t *testing.T) {
 	if got := formulaOracle(t, "2^x/(1 + 2^x)").Round(1e30, ranges.Nearest); got != 1 {
 		t.Errorf("got %g", got)
