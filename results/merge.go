@@ -58,7 +58,7 @@ func Merge(parts ...*Result) (*Result, error) {
 	if !whole.Complete {
 		return nil, fmt.Errorf("the shards overlap or leave a gap: they hold %d inputs, and their plan has %d", whole.Inputs, whole.Planned)
 	}
-	if profile := whole.Plan.Policy.Profile; profile+whole.Plan.Suite.Formula != "" &&
+	if profile := whole.Plan.Policy.Profile; (profile != "" || whole.Plan.Suite.Formula != "") &&
 		!slices.ContainsFunc(whole.Modes, func(m Mode) bool { return m.Unjudged < m.Inputs }) {
 		return nil, merging.NothingJudged(profile, whole.Function)
 	}

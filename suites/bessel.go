@@ -74,9 +74,7 @@ func bessel(name string, f *oracle.Unary, s *Suite) *Suite {
 	s.hard = func() []uint64 {
 		inputs := hardInputs(name, s.symmetry)
 		for _, input := range besideZeros(s.goFunc.(func(float32) float32)) {
-			if inputs = append(inputs, input); s.symmetry != Asymmetric {
-				inputs = append(inputs, input|number.SignBit)
-			}
+			inputs = withMirror(inputs, input, s.symmetry)
 		}
 		return inputs
 	}

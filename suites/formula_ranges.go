@@ -10,7 +10,7 @@ import (
 
 // findRanges classes the inputs of a formula by their nearest results. An input is outside core only where bounds prove it.
 func findRanges(span formula.Span) []ranges.Range {
-	s := search{span: span}
+	s := finder{span: span}
 	for _, sign := range []uint32{0, number.SignBit} {
 		const largest = number.Infinity - 1
 		last, _, _, okLast := s.span(sign|largest, 1)
@@ -57,7 +57,7 @@ const (
 // spansInBinade bounds the work on a formula that oscillates. Finding one edge takes under 100.
 const spansInBinade = 400
 
-type search struct {
+type finder struct {
 	span     formula.Span
 	limit    float32 // the result at the largest inputs of the sign in hand
 	hasLimit bool
@@ -65,12 +65,12 @@ type search struct {
 	found    [resultClasses][]ranges.Interval
 }
 
-func (s *search) add(c resultClass, first uint32, n int) {
+func (s *finder) add(c resultClass, first uint32, n int) {
 	s.found[c] = append(s.found[c], ranges.Interval{Lo: uint64(first), Hi: uint64(first) + uint64(n)})
 }
 
 // divide halves a run until each part has one class. A short part with no special class at either end is left to core.
-func (s *search) divide(first uint32, n int) {
+func (s *finder) divide(first uint32, n int) {
 	const short = 1 << 20
 	switch c := s.classOf(first, n); {
 	case c != isMixed:
@@ -82,7 +82,7 @@ func (s *search) divide(first uint32, n int) {
 	}
 }
 
-func (s *search) classOf(first uint32, n int) resultClass {
+func (s *finder) classOf(first uint32, n int) resultClass {
 	s.left--
 	low, high, exact, ok := s.span(first, n)
 	least, most := math.Abs(float64(low)), math.Abs(float64(high))

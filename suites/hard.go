@@ -18,9 +18,15 @@ var hardFiles embed.FS
 // file of a function with a symmetry holds only the positive ones.
 func hardInputs(name string, symmetry Symmetry) (inputs []uint64) {
 	for _, args := range hardArgs(name) {
-		if inputs = append(inputs, args[0]); symmetry != Asymmetric {
-			inputs = append(inputs, args[0]|number.SignBit)
-		}
+		inputs = withMirror(inputs, args[0], symmetry)
+	}
+	return inputs
+}
+
+// withMirror appends an input, and its negative if the function has a symmetry.
+func withMirror(inputs []uint64, input uint64, symmetry Symmetry) []uint64 {
+	if inputs = append(inputs, input); symmetry != Asymmetric {
+		inputs = append(inputs, input|number.SignBit)
 	}
 	return inputs
 }

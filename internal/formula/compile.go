@@ -250,7 +250,7 @@ func (c *compiler) call(n *expression.Node, s scope) (int, error) {
 	case len(args) > 1:
 		return c.add(node{op: name}, args...), nil
 	case name == s.defining:
-		return c.add(node{op: opBall, function: c.library[name], nearZero: nearZero[name]}, args...), nil
+		return c.ballOf(name, args[0]), nil
 	}
 	return c.apply(name, args[0])
 }
@@ -273,13 +273,17 @@ func (c *compiler) apply(name string, arg int) (body int, err error) {
 	case definitions[name] != "":
 		body, err = c.define(definitions[name], scope{arg, name})
 	default:
-		body = c.add(node{op: opBall, function: c.library[name], nearZero: nearZero[name]}, arg)
+		body = c.ballOf(name, arg)
 	}
 	if f := c.library[name]; f != nil {
 		body = c.add(node{op: opCall, function: f}, arg, body)
 	}
 	c.made[key] = body
 	return body, err
+}
+
+func (c *compiler) ballOf(name string, arg int) int {
+	return c.add(node{op: opBall, function: c.library[name], nearZero: nearZero[name]}, arg)
 }
 
 func (c *compiler) define(definition string, s scope) (int, error) {

@@ -2,7 +2,6 @@ package formula
 
 import (
 	"math"
-	"math/big"
 
 	"everyfloat.example/everyfloat/internal/ball"
 )
@@ -162,7 +161,7 @@ func (e *Evaluator) rationalPow(base, exponent value) value {
 	}
 	switch {
 	case result.kind == finite:
-	case r.rational().Cmp(half) == 0:
+	case r.rational().Cmp(exactHalf.rational()) == 0:
 		result = numeric(e.root(e.sum(base)))
 	default:
 		result = e.exp(e.mul(exponent, e.log(base)))
@@ -172,5 +171,3 @@ func (e *Evaluator) rationalPow(base, exponent value) value {
 	}
 	return e.mul(result, e.exp(e.exactValue(power)))
 }
-
-var half = big.NewRat(1, 2)

@@ -56,7 +56,7 @@ func (e *Evaluator) isSmall(v value) bool {
 // sumSeries returns the series at a small u, as its first term and the rest.
 func (e *Evaluator) sumSeries(s *series, u value) value {
 	if u.kind != finite {
-		return e.add(e.exactValue(exactOne), u) // zero or unknown
+		return e.add(e.one(), u) // zero or unknown
 	}
 	terms, exactTerms, whole := s.terms(), s.exactTerms, e.sum(u)
 	if u.head == nil {

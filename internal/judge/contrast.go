@@ -204,8 +204,9 @@ func (c *Contrast) Describe(i int) (was, now Answer, want uint32) {
 func (r *Rules) compareErrors(a, b uint32, t Truth) int {
 	f := r.result
 	if upper := t.Upper; upper != nil { // the order must hold wherever the true value is
-		if t.Upper = nil; !f.IsNaN(t.Nearest) && r.compareErrors(a, b, t) == r.compareErrors(a, b, *upper) {
-			return r.compareErrors(a, b, t)
+		t.Upper = nil
+		if order := r.compareErrors(a, b, t); !f.IsNaN(t.Nearest) && order == r.compareErrors(a, b, *upper) {
+			return order
 		}
 		return 0
 	}

@@ -111,7 +111,7 @@ func (e *Expected) at(m ranges.Mode, i int) Truth {
 
 // resultAt returns the reference's result for the i'th input. Unlike a true value, that is worth asking for alone.
 func (e *Expected) resultAt(m ranges.Mode, i int) uint32 {
-	if e.deferred && !e.suite.Spec().Own { // a formula may leave it undecided
+	if e.deferred {
 		return math.Float32bits(e.oracle.Round(math.Float32frombits(e.first+uint32(i)), m))
 	}
 	return e.at(m, i).Want

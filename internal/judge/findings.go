@@ -173,11 +173,14 @@ func (j *Judge) example(f *found, i int) results.Example {
 	index := j.b.Index(i)
 	e := results.Example{Index: results.Index(index), Rerun: alone(results.Index(index))}
 	e.Got, e.GotDecimal = j.rules.suite.Output(j.got[i])
-	e.Want, e.WantDecimal = j.rules.suite.Output(j.want.resultAt(j.mode, i))
 	e.Input, e.InputDecimal = j.rules.suite.Input(index)
-	if j.rules.hasFormula {
-		e.Note = undecidedNote(j.want.at(j.mode, i))
+	if j.rules.hasFormula { // whose result may be undecided
+		t := j.want.at(j.mode, i)
+		e.Want, e.WantDecimal = j.rules.suite.Output(t.Want)
+		e.Note = undecidedNote(t)
 		e.Undecided = e.Note != ""
+	} else {
+		e.Want, e.WantDecimal = j.rules.suite.Output(j.want.resultAt(j.mode, i))
 	}
 	if j.candidate.Lanes > 1 && !slices.Contains([]results.Kind{results.TwoAnswers, results.NotMonotonic, results.OutOfBounds}, f.kind) {
 		j.describeInOrder(i, &e)

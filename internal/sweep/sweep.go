@@ -104,7 +104,7 @@ func Run(ctx context.Context, plan engine.Plan, keep *recording.Builder, earlier
 }
 
 func judgedNothing(r *results.Result) bool {
-	return r.Complete && r.Plan.Policy.Profile+r.Plan.Suite.Formula != "" && r.Shard.Count <= 1 &&
+	return r.Complete && (r.Plan.Policy.Profile != "" || r.Plan.Suite.Formula != "") && r.Shard.Count <= 1 &&
 		!slices.ContainsFunc(r.Modes, func(m results.Mode) bool { return m.Unjudged < m.Inputs })
 }
 
