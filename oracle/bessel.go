@@ -68,7 +68,7 @@ func fillUnderHalf(_ *Unary, r run) {
 	// The result is subnormal, and half of an odd input is a midpoint.
 	for i := range r.len() {
 		steps := size + uint32(i)
-		r.set(i, result{sign | steps/2, [2]float32{float32(justBelow), kernel.MostResidual}[steps%2]})
+		r.set(i, result{sign | steps/2, [2]float32{float32(justBelow), number.MostResidual}[steps%2]})
 	}
 }
 

@@ -4,13 +4,12 @@ import (
 	"math"
 
 	"everyfloat.example/everyfloat/internal/ball"
-	"everyfloat.example/everyfloat/internal/kernel"
 	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 )
 
 const (
-	leastResidual = kernel.LeastResidual
+	leastResidual = number.LeastResidual
 	mostBits      = 1 << 14
 )
 
@@ -115,5 +114,5 @@ func clampResidual(v float64) float32 {
 	if v == 0 {
 		return 0
 	}
-	return float32(math.Copysign(max(leastResidual, min(math.Abs(v), kernel.MostResidual)), v))
+	return float32(math.Copysign(max(leastResidual, min(math.Abs(v), number.MostResidual)), v))
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"everyfloat.example/everyfloat/internal/merging"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/suites"
 )
@@ -18,17 +19,26 @@ type Region struct {
 	Args  []Bounds `json:"args"`
 }
 
-// Bounds is the bits of the least and the greatest magnitude that a float32 argument had.
+// Bounds is the bits of the least and the greatest magnitude that a float argument had.
 type Bounds struct {
 	Least Index `json:"least"`
 	Most  Index `json:"most"`
 
 	Integer bool `json:"integer,omitempty"` // they are instead the least and the greatest value of an integer, as an int64
+
+	Type suites.Type `json:"type,omitempty"` // of a float that is no float32
+}
+
+func (b Bounds) format() *number.Format {
+	if b.Integer {
+		return number.Int64
+	}
+	return cmp.Or(number.Of(b.Type), number.Float32)
 }
 
 func (r Region) class() (class int) {
 	for _, b := range r.Args {
-		class = merging.WithArgument(class, uint64(b.Least), b.Integer)
+		class = merging.WithArgument(class, uint64(b.Least), b.format())
 	}
 	return class
 }
@@ -37,9 +47,9 @@ func (r Region) class() (class int) {
 func (r Region) String() string {
 	var parts []string
 	for i, b := range r.Args[:min(len(r.Args), len("xyz"))] {
-		name, t := "xyz"[i], suites.Float32
+		name, t := "xyz"[i], b.format()
 		if b.Integer {
-			name, t = 'n', suites.Int64
+			name = 'n'
 		}
 		from, to := t.Decimal(uint64(b.Least)), t.Decimal(uint64(b.Most))
 		if strings.HasPrefix(from, "-") && !b.Integer {

@@ -7,6 +7,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/kernel"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/suites"
 )
@@ -87,7 +88,7 @@ func (t *tally) differ(mask *kernel.Mask, a, b []uint32) {
 	case kernel.Equal(a, b):
 		*mask = kernel.Mask{}
 	case t.spec.Result == suites.Float32:
-		kernel.Unlike(mask, a, b, 0)
+		kernel.Unlike(number.Float32, mask, a, b, 0)
 	default:
 		kernel.Differ(mask, a, b)
 	}

@@ -18,7 +18,7 @@ import (
 // Exact returns the oracle: the correctly rounded result in every mode.
 //
 // Under denormals-are-zero a subnormal argument is a zero of the same sign. Under flush-to-zero so is a tiny
-// result, with tininess detected after rounding unless the environment says before.
+// result, with tininess detected after rounding unless the environment says before. Neither applies to float16 or fp8.
 func Exact() Source { return exact{} }
 
 type exact struct{}
@@ -55,7 +55,7 @@ func (s *exactSession) Fill(b *block.Block, modes []ranges.Mode, out *block.Outp
 		b = s.withoutSubnormals(b)
 	}
 	sealed.Of(s.suite).Truth(b, modes, out)
-	if s.environment.FlushToZero && s.suite.Spec().Result == suites.Float32 {
+	if s.environment.FlushToZero && number.Of(s.suite.Spec().Result).Flushes() {
 		if s.flush(b, modes, out); out.Upper != nil {
 			s.flush(b, modes, out.Upper)
 		}
@@ -89,9 +89,11 @@ func (s *exactSession) withoutSubnormals(b *block.Block) *block.Block {
 // flush makes tiny results zero. Where the nearest result goes, the true value goes with it, so that a candidate that
 // flushes has no error.
 func (s *exactSession) flush(b *block.Block, modes []ranges.Mode, out *block.Outputs) {
+	f := number.Of(s.suite.Spec().Result)
+	magnitude, least := f.SignBit()-1, f.LeastNormal()
 	tiny := func(i int, m ranges.Mode) bool {
-		if size := out.Bits[m][i] & number.Magnitude; size != number.LeastNormal || !out.HasResidual {
-			return 0 < size && size < number.LeastNormal
+		if size := out.Bits[m][i] & magnitude; size != least || !out.HasResidual {
+			return 0 < size && size < least
 		}
 		before, after := tininess.Of(s.suite, b.ArgsAt(i), m, out.Bits[ranges.Nearest][i], out.Residual[i])
 		return after || before && s.environment.Tininess == results.BeforeRounding
@@ -102,10 +104,10 @@ func (s *exactSession) flush(b *block.Block, modes []ranges.Mode, out *block.Out
 			continue
 		}
 		for i, bits := range out.Bits[m] {
-			if bits&number.Magnitude > number.LeastNormal || !tiny(i, m) {
+			if bits&magnitude > least || !tiny(i, m) {
 				continue
 			}
-			if out.Bits[m][i] &= number.SignBit; m == ranges.Nearest {
+			if out.Bits[m][i] &= f.SignBit(); m == ranges.Nearest {
 				out.Residual[i] = 0
 			}
 		}

@@ -2,30 +2,33 @@ package suites
 
 import (
 	"math"
+	"slices"
 
-	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 )
 
 // classify tiles the inputs of a function of one float32. After the NaNs, each of special takes what those before it
 // left. The rest is the infinities and "core", whose negatives are "sign" if the function has a symmetry.
 func classify(symmetry Symmetry, core string, special ...ranges.Range) []ranges.Range {
-	var tiles []ranges.Range
-	left := ranges.Span(0, 1<<32)
+	infinite := class("infinite", "an infinity", eitherSign(infinity, infinity+1))
+	return tile(1<<32, symmetry, core, slices.Concat([]ranges.Range{nanRange}, special, []ranges.Range{infinite}))
+}
+
+// tile is [classify] for a float of any size, where special has the NaNs and the infinities too.
+func tile(size uint64, symmetry Symmetry, core string, special []ranges.Range) (tiles []ranges.Range) {
+	left := ranges.Span(0, size)
 	take := func(r ranges.Range) {
 		if r.Set = r.Set.Intersect(left); len(r.Set) > 0 {
 			tiles, left = append(tiles, r), left.Minus(r.Set)
 		}
 	}
-	take(nanRange)
 	for _, r := range special {
 		take(r)
 	}
-	take(class("infinite", "an infinity", eitherSign(infinity, infinity+1)))
 	if symmetry == Asymmetric {
 		take(class("core", core, left))
 	}
-	take(class("core", core, positive(0, number.SignBit)))
+	take(class("core", core, positive(0, size/2)))
 	take(class("sign", "the negatives of core", left))
 	return tiles
 }

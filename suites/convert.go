@@ -111,9 +111,7 @@ func fromInteger(name string, arg Type, s *Suite) *Suite {
 	if arg == Int32 {
 		signMask = number.SignBit
 	}
-	s.value = func(args block.Args, prec uint) *big.Float {
-		return new(big.Float).SetPrec(max(prec, 1)).SetFloat64(arg.Value(args[0]))
-	}
+	s.value = argumentOf(arg)
 	sealed.Of(s).Truth = func(b *block.Block, modes []ranges.Mode, out *block.Outputs) {
 		nearest := out.Bits[ranges.Nearest]
 		if b.Args == nil {
@@ -123,10 +121,20 @@ func fromInteger(name string, arg Type, s *Suite) *Suite {
 			nearest[i] = uint32(b.Args[i][0])
 		}
 		roundIntegers(nearest, out.Residual, signMask)
-		roundEachWay(modes, out)
+		roundEachWay(number.Float32, modes, out)
 	}
 	sealed.Of(s).Directs = true
 	return register(s)
+}
+
+// argumentOf returns the true value of a conversion from a type.
+func argumentOf(t Type) func(args block.Args, prec uint) *big.Float {
+	return func(args block.Args, prec uint) *big.Float {
+		if x := t.Value(args[0]); !math.IsNaN(x) {
+			return new(big.Float).SetPrec(max(prec, 1)).SetFloat64(x)
+		}
+		return nil
+	}
 }
 
 // roundIntegers replaces each integer by the bits of the nearest float32, and gives its residual.

@@ -9,6 +9,7 @@ import (
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/block/sealed"
 	"everyfloat.example/everyfloat/internal/kernel"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/tools/testkit"
 	"everyfloat.example/everyfloat/oracle"
 	"everyfloat.example/everyfloat/ranges"
@@ -153,7 +154,7 @@ func TestDirectedResultsFollowFromTheResidual(t *testing.T) {
 				t.Fatalf("%s from %08x has no residuals, or one that is -0", s.Name(), b.First)
 			}
 			for _, m := range ranges.AllModes()[1:] {
-				if kernel.Direct(directed[:b.N], out.Bits[ranges.Nearest], out.Residual, m); !slices.Equal(directed[:b.N], out.Bits[m]) {
+				if kernel.Direct(number.Float32, directed[:b.N], out.Bits[ranges.Nearest], out.Residual, m); !slices.Equal(directed[:b.N], out.Bits[m]) {
 					t.Fatalf("%s from %08x differs in %s", s.Name(), b.First, m)
 				}
 			}

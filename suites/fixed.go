@@ -15,10 +15,8 @@ import (
 	"everyfloat.example/everyfloat/ranges"
 )
 
-const mappingFixed = "fixed"
-
 func init() {
-	remappers[mappingFixed] = func(base *Suite, spec Spec) (*Suite, error) { return base.Fix(spec.Values...) }
+	remappers[block.Fixed] = func(base *Suite, spec Spec) (*Suite, error) { return base.Fix(spec.Values...) }
 }
 
 // ErrArguments is wrapped by the errors of [Suite.Fix] and [Suite.Sample] that say the function has other arguments
@@ -29,7 +27,7 @@ type argumentsError struct{ error }
 
 func (argumentsError) Is(target error) bool { return target == ErrArguments }
 
-// Fix returns the suite that holds all arguments but one fixed, and runs all 2^32 values of that one, whose bits are the
+// Fix returns the suite that holds all arguments but one fixed, and runs all values of that one, whose bits are the
 // index. Each of held is NAME=VALUE, such as "y=2.4", with a value that [Type.Parse] reads. The arguments are named x, y
 // and z in order, but atan2f takes y and then x. An integer is named n, and must be among those held.
 func (s *Suite) Fix(held ...string) (*Suite, error) {
@@ -63,8 +61,8 @@ func (s *Suite) Fix(held ...string) (*Suite, error) {
 	if len(free) != 1 || len(stored) != len(values) {
 		return nil, argumentsError{fmt.Errorf("%s takes %s: fix all but one of them, and no others", s.spec.CName(), words.List(op.names))}
 	}
-	if s.spec.Args[free[0]] != Float32 {
-		return nil, argumentsError{fmt.Errorf("only a float32 can take all its values, so for %s fix n, as in n=3", s.Name())}
+	if s.spec.Args[free[0]] != s.spec.Args[0] {
+		return nil, argumentsError{fmt.Errorf("only a float can take all its values, so for %s fix n, as in n=3", s.Name())}
 	}
 	fixed := section{op, args, free[0]}.suite()
 	fixed.spec.Values, fixed.spec.About = stored, fmt.Sprintf("every %s, with %s", op.names[free[0]], words.List(said))
@@ -82,7 +80,7 @@ func (s *Suite) parseHeld(held []string) (map[string]uint64, error) {
 		if _, twice := values[name]; twice {
 			return nil, fmt.Errorf("%s is fixed twice", name)
 		}
-		t := Float32
+		t := s.spec.Args[0]
 		if name == integerName && len(s.spec.Args) > 1 && s.spec.Args[1] == Int32 {
 			t = Int32
 		} else if name == integerName {
@@ -123,8 +121,14 @@ func (c section) result(index uint64) float64 {
 }
 
 func (c section) suite() *Suite {
-	s := c.op.base.remapped(mappingFixed, 1<<32, c.args)
-	sealed.Of(s).FillArgs = c.fillArgs
+	t := c.op.base.spec.Args[0]
+	s := c.op.base.remapped(block.Fixed, 1<<t.format().Bits, c.args)
+	if sealed.Of(s).FillArgs = c.fillArgs; c.op.wide != nil {
+		wide := section{c.op.wide, widening{t, c.op.wide.base}.args(c.held), c.varied}.suite()
+		s.runWhole(t)
+		s.ranges, s.rising, s.falling = s.classifyResults(Asymmetric, nil), t.within(wide.rising), t.within(wide.falling)
+		return s
+	}
 	var hard []uint64
 	s.hard = func() []uint64 { return hard }
 	ordinary := true

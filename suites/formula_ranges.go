@@ -30,17 +30,21 @@ func findRanges(span formula.Span) []ranges.Range {
 			s.add(isUndefined, sign|number.Infinity, 1)
 		}
 	}
-	set := func(c resultClass) ranges.Set {
-		all := ranges.NewSet(s.found[c]...)
-		return all[:min(len(all), maxOwnIntervals/8)] // so that core stays within the limit
-	}
+	set := func(c resultClass) ranges.Set { return fewIntervals(ranges.NewSet(s.found[c]...)) }
 	return classify(Asymmetric, "every other input",
-		class("undefined", "the formula has no value", set(isUndefined)),
+		undefined(set(isUndefined)),
 		class("overflow", "the nearest result is infinite", set(isOverflow)),
 		class("underflow", "the nearest result is subnormal, or is zero although the value is not", set(isUnderflow)),
 		class("saturated", "the nearest result is the same from here to the largest x of this sign", set(isSaturated)),
 	)
 }
+
+func undefined(set ranges.Set) ranges.Range {
+	return class("undefined", "the formula has no value", set)
+}
+
+// fewIntervals cuts a class short, so that core stays within the limit.
+func fewIntervals(set ranges.Set) ranges.Set { return set[:min(len(set), maxOwnIntervals/8)] }
 
 type resultClass uint8
 

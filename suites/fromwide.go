@@ -7,6 +7,7 @@ import (
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/block/sealed"
 	"everyfloat.example/everyfloat/internal/kernel"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 )
 
@@ -133,5 +134,5 @@ func roundWide(b *block.Block, signed bool, modes []ranges.Mode, out *block.Outp
 		}
 		kernel.RoundProxies(out.Bits[ranges.Nearest][at:], out.Residual[at:], proxies[:len(some)])
 	}
-	roundEachWay(modes, out)
+	roundEachWay(number.Float32, modes, out)
 }

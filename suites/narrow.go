@@ -2,7 +2,6 @@ package suites
 
 import (
 	"math"
-	"math/big"
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/block/sealed"
@@ -46,22 +45,16 @@ var places = [...]struct {
 }
 
 func fromFloat64() *Suite {
+	spec := Spec{
+		Function: "f64_to_f32", Args: []Type{Float64}, Result: Float32, Mapping: "boundaries", Version: 1,
+		Size: placed + patterns<<12, Sampled: true, About: "the doubles that decide rounding, around every float32",
+	}
 	s := &Suite{
-		spec: Spec{
-			Function: "f64_to_f32", Args: []Type{Float64}, Result: Float32, Mapping: "boundaries", Version: 1,
-			Size: placed + patterns<<12, Sampled: true, About: "the doubles that decide rounding, around every float32",
-		},
-		about: "convert from float64", aliases: []string{"narrow"}, conduct: block.Operator,
+		spec: spec, about: "convert from float64", aliases: []string{"narrow"}, conduct: block.Operator, value: argumentOf(Float64),
 		goFunc: func(x float64) float32 { return float32(x) },
 		values: func(text string) (ranges.Set, error) {
 			set, err := ranges.Parse(text, nil)
 			return inEveryPlace(set), err
-		},
-		value: func(args block.Args, prec uint) *big.Float {
-			if x := math.Float64frombits(args[0]); !math.IsNaN(x) {
-				return new(big.Float).SetPrec(max(prec, 1)).SetFloat64(x)
-			}
-			return nil
 		},
 		ranges: narrowingRanges(), hard: narrowingEdges,
 	}
@@ -82,6 +75,8 @@ func inEveryPlace(floats ranges.Set) ranges.Set {
 	return ranges.NewSet(all...)
 }
 
+const everyExponent = "every float64 exponent, with each bit of the significand set and clear"
+
 func narrowingRanges() []ranges.Range {
 	infinities := eitherSign(infinity, infinity+1)
 	tiles := []ranges.Range{
@@ -93,7 +88,7 @@ func narrowingRanges() []ranges.Range {
 	for i, p := range places {
 		tiles = append(tiles, class(p.name, p.about, normal.Intersect(ranges.Span(uint64(i)<<32, uint64(i+1)<<32))))
 	}
-	return append(tiles, class("exponents", "every float64 exponent, with each bit of the significand set and clear", ranges.Span(placed, placed+patterns<<12)))
+	return append(tiles, class("exponents", everyExponent, ranges.Span(placed, placed+patterns<<12)))
 }
 
 // narrowingEdges is the ends of each binade in every place, each exponent, and each bit that may decide a rounding.
@@ -163,7 +158,7 @@ func roundDoubles(b *block.Block, modes []ranges.Mode, out *block.Outputs) {
 			rest = -rest
 		}
 	}
-	roundEachWay(modes, out)
+	roundEachWay(number.Float32, modes, out)
 }
 
 // stepsThroughBinade reports whether the doubles are one float32 step apart, in a binade of normal float32s.
@@ -206,7 +201,7 @@ func roundDouble(bits uint64) (nearest uint32, residual float32) {
 	rest := int64(significand - kept<<shift)
 	ulps := float64(rest) * math.Float64frombits((1023-dropped)<<52)
 	if size := math.Abs(ulps); rest != 0 && size != 0.5 {
-		ulps = math.Copysign(max(leastResidual, min(size, kernel.MostResidual)), ulps)
+		ulps = math.Copysign(max(leastResidual, min(size, number.MostResidual)), ulps)
 	}
 	return nearest, float32(ulps)
 }

@@ -16,7 +16,7 @@ var (
 	rangeName    = words.Pattern(`^[A-Za-z_][A-Za-z0-9_-]{0,63}$`)
 )
 
-// Own returns the suite of a user's own function of one 32-bit argument. It has no oracle, so it is recorded, or
+// Own returns the suite of a user's own function of one argument of up to 32 bits. It has no oracle, so it is recorded, or
 // compared with another implementation. The declared ranges must not overlap; the inputs that they leave form the range
 // "rest", or "all" if none is declared.
 func Own(name string, arg, result Type, declared ...ranges.Range) (*Suite, error) {
@@ -28,13 +28,16 @@ func Own(name string, arg, result Type, declared ...ranges.Range) (*Suite, error
 			return nil, words.Unknown("type", string(t), number.Names())
 		}
 		if t.format().Bits > 32 {
-			return nil, fmt.Errorf("%s: an own function takes and returns 32 bits, and a value of type %s has more", name, t)
+			return nil, fmt.Errorf("%s: an own function takes and returns at most 32 bits, and a value of type %s has more", name, t)
 		}
 	}
 	if len(declared) > maxOwnRanges {
 		return nil, fmt.Errorf("%s declares %d ranges; the limit is %d", name, len(declared), maxOwnRanges)
 	}
 	s := &Suite{spec: bitsSpec(name, arg, result), about: "a user's own function", values: arg.rangeReader()}
+	if arg.format().IsSmall() {
+		s.runWhole(arg)
+	}
 	left := ranges.Span(0, s.Size())
 	for _, r := range declared {
 		r.Set = ranges.NewSet(r.Set...)
@@ -45,7 +48,7 @@ func Own(name string, arg, result Type, declared ...ranges.Range) (*Suite, error
 		case len(r.Set) == 0 || len(r.Set) > maxOwnIntervals:
 			return nil, fmt.Errorf("%s: range %s must have from 1 to %d intervals", name, r.Name, maxOwnIntervals)
 		case len(outside) > 0:
-			return nil, fmt.Errorf("%s: range %s overlaps another, or runs past 2^32, at %s", name, r.Name, outside)
+			return nil, fmt.Errorf("%s: range %s overlaps another, or runs past 2^%d, at %s", name, r.Name, arg.format().Bits, outside)
 		}
 		s.ranges, left = append(s.ranges, r), left.Minus(r.Set)
 	}

@@ -28,8 +28,8 @@ func (s Spec) CName() string {
 func inParts(about string, aliases []string, results []Type, goFunc any, parts ...*Suite) *Suite {
 	for i, part := range parts {
 		all := []*Suite{part}
-		if op := operations[part.Name()]; op != nil {
-			all = append(all, op.base)
+		if part.op != nil {
+			all = append(all, part.op.base)
 		}
 		for _, s := range all {
 			s.spec.Results, s.spec.Part, s.goFunc = results, i, goFunc

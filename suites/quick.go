@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"sync"
 
+	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/ranges"
 )
 
@@ -49,10 +50,10 @@ func (s *Suite) secondSample(within ranges.Set) ranges.Set {
 	return added.Intersect(within)
 }
 
-// indexIsValue reports whether an index is the bits of the one argument that varies. The other mappings choose their
-// inputs for the function already.
+// indexIsValue reports whether an index is the 32 bits of the one argument that varies. The other mappings choose their
+// inputs for the function already, or run them all.
 func (s *Suite) indexIsValue() bool {
-	return s.spec.IndexIsArgument() || s.spec.Mapping == mappingFixed
+	return (s.spec.IndexIsArgument() || s.spec.Mapping == block.Fixed) && s.Size() == 1<<32
 }
 
 // arithmetic returns the float32 inputs on which an implementation has work to do.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"everyfloat.example/everyfloat/internal/block/sealed"
 	"everyfloat.example/everyfloat/internal/text/words"
@@ -34,18 +35,29 @@ func functions() []*Suite {
 }
 
 // Lookup returns the suite of a function by its C name, in either letter case and with or without the final f. So "erf"
-// is erff. One of its [Suite.Parts] may be named after a dot.
+// is erff. In a 16-bit format it is erff16 or erfbf16, or either with _ before the suffix. One of its [Suite.Parts] may be named after a dot.
 func Lookup(name string) (*Suite, error) {
 	wanted, part, isPart := strings.Cut(strings.ToLower(strings.TrimSpace(name)), ".")
 	var names []string
-	for _, s := range functions() {
-		found := s.Name() == wanted || s.Name() == wanted+"f" || slices.Contains(s.aliases, wanted)
+	for _, e := range entries() {
+		found := slices.Contains(e.names, wanted)
 		if found && !isPart {
-			return s, nil
-		} else if found && s.parts != nil {
-			return s.part(part)
+			return e.suite(), nil
+		} else if found && e.suite().parts != nil {
+			return e.suite().part(part)
 		}
-		names = append(names, s.Name())
+		names = append(names, e.names[0])
 	}
 	return nil, words.Unknown("function", name, names)
 }
+
+// entries lists every name. It is first called once all functions are registered.
+var entries = sync.OnceValue(func() (list []entry) {
+	for _, s := range functions() {
+		list = append(list, entry{append([]string{s.Name(), strings.TrimSuffix(s.Name(), "f")}, s.aliases...), func() *Suite { return s }})
+	}
+	for _, t := range smallTypes {
+		list = append(list, entriesOf(t)...)
+	}
+	return list
+})

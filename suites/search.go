@@ -47,6 +47,9 @@ func (s *Suite) search(n, seed uint64, leaders []string) (*Suite, error) {
 	if err != nil {
 		return nil, argumentsError{fmt.Errorf("%s takes one argument, so a sweep runs every input and there is no need to search", s.spec.CName())}
 	}
+	if op.wide != nil {
+		return nil, argumentsError{fmt.Errorf("only a float32 function is searched, and a sweep of %s runs every value of an argument", s.spec.CName())}
+	}
 	if s.spec.Result != Float32 {
 		return nil, argumentsError{fmt.Errorf("the result of %s is no float32, so it has no error to search by", s.Name())}
 	}

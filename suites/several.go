@@ -42,10 +42,8 @@ type operation struct {
 
 	base    *Suite // what all its plans share
 	hardest []block.Args
+	wide    *operation // set for a 16-bit function, which has only names, integer and base besides
 }
-
-// operations is keyed by the function's name.
-var operations = map[string]*operation{}
 
 // several registers a function, with the default sample as its suite.
 func several(name string, op *operation) *Suite {
@@ -59,13 +57,13 @@ func (op *operation) define(name string) {
 	}
 	op.base = &Suite{
 		spec:  Spec{Function: name, Args: slices.Repeat([]Type{Float32}, len(op.names)), Result: Float32},
-		about: op.about, goFunc: op.goFunc, value: op.value, allows: op.allows,
+		about: op.about, goFunc: op.goFunc, value: op.value, allows: op.allows, op: op,
 	}
 	if op.integer != "" {
 		op.base.spec.Args[1] = op.integer
 	}
 	*sealed.Of(op.base) = block.Function{Truth: op.truth, Directs: !op.sum, Conduct: op.conduct, Bounds: op.bounds, Signals: op.signals}
-	op.hardest, operations[name] = hardArgs(name), op
+	op.hardest = hardArgs(name)
 }
 
 func (op *operation) register() *Suite {
@@ -75,8 +73,8 @@ func (op *operation) register() *Suite {
 }
 
 func (s *Suite) operation() (*operation, error) {
-	if op := operations[s.Name()]; op != nil && !s.spec.Own {
-		return op, nil
+	if s.op != nil {
+		return s.op, nil
 	}
 	return nil, argumentsError{fmt.Errorf("%s takes one argument, so there is none to fix and no need to sample", s.spec.CName())}
 }
@@ -116,14 +114,19 @@ func (op *operation) truth(b *block.Block, modes []ranges.Mode, out *block.Outpu
 			}
 		}
 	}
-	roundEachWay(modes, out)
+	roundEachWay(number.Float32, modes, out)
+	op.signZeros(number.Float32, b.Args, modes, out)
+}
+
+// signZeros gives their sign to the sums of float32s that are exactly zero when rounding down.
+func (op *operation) signZeros(f *number.Format, list []block.Args, modes []ranges.Mode, out *block.Outputs) {
 	if !op.sum || !slices.Contains(modes, ranges.Down) {
 		return
 	}
 	down := out.Bits[ranges.Down]
 	for i, bits := range down {
 		if bits == 0 && out.Residual[i] == 0 {
-			down[i] = math.Float32bits(op.round(b.Args[i], ranges.Down))
+			down[i] = math.Float32bits(op.round(list[i], ranges.Down)) / number.SignBit * f.SignBit()
 		}
 	}
 }

@@ -48,9 +48,9 @@ const (
 	maxList = 1 << 20
 )
 
-// bitsSpec is the spec of a function of one 32-bit argument.
+// bitsSpec is the spec of a function of one argument of up to 32 bits.
 func bitsSpec(name string, arg, result Type) Spec {
-	return Spec{Function: name, Args: []Type{arg}, Result: result, Mapping: mappingBits, Version: 1, Size: 1 << 32}
+	return Spec{Function: name, Args: []Type{arg}, Result: result, Mapping: mappingBits, Version: 1, Size: 1 << arg.format().Bits}
 }
 
 // IndexIsArgument reports whether the function has one argument whose bits are the index.
@@ -100,7 +100,7 @@ func FromSpec(spec Spec) (*Suite, error) {
 
 func baseOf(spec Spec) (*Suite, error) {
 	if spec.Formula != "" {
-		return Formula(spec.Function, spec.Formula, spec.Ranges...)
+		return FormulaIn(spec.Result, spec.Function, spec.Formula, spec.Ranges...)
 	}
 	if spec.Own && len(spec.Args) == 1 {
 		return Own(spec.Function, spec.Args[0], spec.Result, spec.Ranges...)
@@ -148,7 +148,7 @@ func (s *Suite) remapped(mapping string, size uint64, args func(uint64) block.Ar
 			Function: s.Name(), Args: slices.Clone(s.spec.Args), Result: s.spec.Result, Results: s.spec.Results, Part: s.spec.Part,
 			Mapping: mapping, Version: 1, Size: size, Own: s.spec.Own, Formula: s.spec.Formula,
 		},
-		about: s.about, goFunc: s.goFunc, value: s.value, allows: s.allows, showArg: s.showArg, showResult: s.showResult,
+		op: s.op, about: s.about, goFunc: s.goFunc, value: s.value, allows: s.allows, showArg: s.showArg, showResult: s.showResult,
 	}
 	f := *sealed.Of(s)
 	f.Args, f.FillArgs = args, nil

@@ -36,6 +36,8 @@ func init() {
 // Sample returns the suite of a function of several arguments that runs every combination of some special values, the
 // hardest inputs known, and then a stream of n inputs, from 1 to 2^40, aimed at the function's hard places. The stream
 // depends only on n and the seed. A longer one holds all the inputs of a shorter one, at other indexes.
+//
+// Of the 16-bit functions only fma is sampled, and n is rounded up to a multiple of 2^16.
 func (s *Suite) Sample(n, seed uint64) (*Suite, error) {
 	if s.parts != nil {
 		return s.eachPart(func(part *Suite) (*Suite, error) { return part.Sample(n, seed) })
@@ -44,10 +46,15 @@ func (s *Suite) Sample(n, seed uint64) (*Suite, error) {
 		return nil, fmt.Errorf("a stream has from 1 to 2^40 samples, not %s", words.Count(n))
 	}
 	op, err := s.operation()
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
+	case op.wide == nil:
+		return op.stream(n, seed), nil
+	case len(op.names) < 3:
+		return nil, argumentsError{fmt.Errorf("%s runs %s, so there is no need to sample", s.spec.CName(), op.rows(n, seed).spec.About)}
 	}
-	return op.stream(n, seed), nil
+	return op.rows(n, seed), nil
 }
 
 // family is one kind of input. It draws a batch of them. An argument that the function lacks is nil. An integer argument is

@@ -33,7 +33,7 @@ type Suite struct {
 	about    string          // the function in a few words
 	aliases  []string        // other names that Lookup takes
 	ranges   []ranges.Range  // these tile the indexes
-	symmetry Symmetry        // for a function of one float32; its "sign" range mirrors others
+	symmetry Symmetry        // for a function of one float; its "sign" range mirrors others
 	hard     func() []uint64 // the indexes that are hardest to round, which only a sample needs
 	rising   ranges.Set      // intervals of indexes over which the result never falls as the argument rises
 	falling  ranges.Set      // and those over which it never rises
@@ -42,6 +42,7 @@ type Suite struct {
 	bounds   *[2]float32 // the least and greatest result of any mode, if it has any
 
 	oracle *oracle.Unary // nil unless it is a function of one float32 that package oracle has
+	op     *operation    // nil unless it is a function of several arguments
 
 	// values, if set, reads a range of values A..B.
 	values func(text string) (ranges.Set, error)

@@ -29,8 +29,8 @@ var Cos = unary("cosf", oracle.Cos, &Suite{
 	bounds:   withinOne,
 	symmetry: Even,
 	goFunc:   narrowed(math.Cos),
-	rising:   halfTurns(math.Pi, 1).Union(block.Negated(halfTurns(math.Pi, 0))),
-	falling:  halfTurns(math.Pi, 0).Union(block.Negated(halfTurns(math.Pi, 1))),
+	rising:   halfTurns(math.Pi, 1).Union(block.Float32Sign.Negated(halfTurns(math.Pi, 0))),
+	falling:  halfTurns(math.Pi, 0).Union(block.Float32Sign.Negated(halfTurns(math.Pi, 1))),
 	ranges: classify(Even, "2^-12 ≤ x < 128",
 		noAngle,
 		tinyIsOne,
@@ -71,8 +71,8 @@ var Cospi = unary("cospif", oracle.Cospi, &Suite{
 	about:    "cosine of πx",
 	bounds:   withinOne,
 	symmetry: Even,
-	rising:   halfTurns(1, 1).Union(block.Negated(halfTurns(1, 0))),
-	falling:  halfTurns(1, 0).Union(block.Negated(halfTurns(1, 1))),
+	rising:   halfTurns(1, 1).Union(block.Float32Sign.Negated(halfTurns(1, 0))),
+	falling:  halfTurns(1, 0).Union(block.Float32Sign.Negated(halfTurns(1, 1))),
 	ranges: classify(Even, "2^-14 ≤ x < 128",
 		noAngle,
 		class("tiny", "|x| < 2^-14, where the nearest result is 1", under(0x1p-14)),
@@ -122,7 +122,9 @@ func from(x float64) uint64 {
 	return at(float32(x)) + 1
 }
 
-func mirrored(positives ranges.Set) ranges.Set { return positives.Union(block.Negated(positives)) }
+func mirrored(positives ranges.Set) ranges.Set {
+	return positives.Union(block.Float32Sign.Negated(positives))
+}
 
 var (
 	noAngle        = class("domain", "±Inf, a domain error", eitherSign(infinity, infinity+1))

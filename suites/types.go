@@ -21,6 +21,11 @@ const (
 	Int64   Type = "int64"
 	Uint64  Type = "uint64"
 
+	Float16  Type = "float16"  // IEEE 754's binary16
+	BFloat16 Type = "bfloat16" // the high half of a float32
+	E4M3     Type = "e4m3"     // the OCP's 8-bit float that has no infinity
+	E5M2     Type = "e5m2"     // the high half of a float16
+
 	// These are only among a [Spec]'s Results.
 	Long Type = "long" // C's: an Int64, or an Int32 that is widened to one
 	Void Type = "void"
@@ -34,7 +39,7 @@ func (t Type) format() *number.Format {
 	return cmp.Or(number.Of(t), number.Uint32)
 }
 
-// Hex returns bits as 8 hex digits, or 16 for a type of 64 bits.
+// Hex returns bits with a hex digit for every four that the type has.
 func (t Type) Hex(bits uint64) string { return t.format().Hex(bits) }
 
 // Value returns the number that bits stand for.
@@ -44,8 +49,8 @@ func (t Type) Value(bits uint64) float64 { return t.format().Value(bits) }
 // of a decimal boundary that it is on.
 func (t Type) Decimal(bits uint64) string { return t.format().Decimal(bits) }
 
-// Parse reads a value: its bits as 8 hex digits (16 for a type of 64 bits) with or without 0x, or a number as C, Go, Rust, Julia
-// or NumPy writes it, which is rounded to nearest. Eight decimal digits are bits; write 12345678.0 for the number.
+// Parse reads a value: its bits as [Type.Hex] gives them, with or without 0x, or a number as C, Go, Rust, Julia
+// or NumPy writes it, which is rounded to nearest. So eight decimal digits are the bits of a float32; write 12345678.0 for the number.
 func (t Type) Parse(text string) (uint64, error) {
 	r, err := t.format().Read(text, number.BareBits)
 	if err != nil {
@@ -54,9 +59,9 @@ func (t Type) Parse(text string) (uint64, error) {
 	return r.Bits, nil
 }
 
-// rangeReader returns what reads A..B, both ends included, for an integer or fixed-point type. It is nil for a float.
+// rangeReader returns what reads A..B, both ends included, as the bits of a type. It is nil for float32, which package ranges reads.
 func (t Type) rangeReader() func(text string) (ranges.Set, error) {
-	if t.format().IsFloat() {
+	if t == Float32 {
 		return nil
 	}
 	return func(text string) (ranges.Set, error) {
@@ -64,6 +69,8 @@ func (t Type) rangeReader() func(text string) (ranges.Set, error) {
 		switch {
 		case err != nil:
 			return nil, fmt.Errorf("range %q: %w", text, err)
+		case t.format().IsFloat():
+			return t.within(ranges.Values(float32(t.Value(lo.Bits)), float32(t.Value(hi.Bits)))), nil
 		case lo.Bits > hi.Bits: // from below zero to above it
 			return ranges.Span(0, hi.Bits+1).Union(ranges.Span(lo.Bits, 1<<32)), nil
 		}

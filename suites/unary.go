@@ -32,13 +32,13 @@ func (s *Suite) setOracle(f *oracle.Unary) {
 		for i := range b.Args {
 			f.Fill(uint32(b.Args[i][0]), nearest[i:i+1], out.Residual[i:i+1])
 		}
-		roundEachWay(modes, out)
+		roundEachWay(number.Float32, modes, out)
 	}
 	if enclose := sealed.Of(f).Enclose; enclose != nil {
 		sealed.Of(s).Truth = func(b *block.Block, modes []ranges.Mode, out *block.Outputs) {
 			enclose(b, out)
-			if roundEachWay(modes, out); out.Upper != nil {
-				roundEachWay(modes, out.Upper)
+			if roundEachWay(number.Float32, modes, out); out.Upper != nil {
+				roundEachWay(number.Float32, modes, out.Upper)
 			}
 		}
 	}
@@ -46,11 +46,11 @@ func (s *Suite) setOracle(f *oracle.Unary) {
 }
 
 // roundEachWay derives the directed results from the nearest ones and their residuals.
-func roundEachWay(modes []ranges.Mode, out *block.Outputs) {
+func roundEachWay(f *number.Format, modes []ranges.Mode, out *block.Outputs) {
 	out.HasResidual = true
 	for _, m := range modes {
 		if m != ranges.Nearest {
-			kernel.Direct(out.Bits[m], out.Bits[ranges.Nearest], out.Residual, m)
+			kernel.Direct(f, out.Bits[m], out.Bits[ranges.Nearest], out.Residual, m)
 		}
 	}
 }

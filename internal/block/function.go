@@ -28,6 +28,9 @@ type SignalRule func(args Args, want uint32) (required, optional Flags, ok bool)
 // Search is the mapping of a suite that has rounds, and the name of their range.
 const Search = "search"
 
+// Fixed is the mapping of a suite that holds all arguments but one, whose bits are the index.
+const Fixed = "fixed"
+
 // Conduct is how a function signals, where that is unlike most of C's.
 type Conduct uint8
 

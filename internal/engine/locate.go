@@ -37,7 +37,7 @@ func (p *Pool) Locate(ctx context.Context, t Task, err error) error {
 	attempts := []ranges.Set{t.Inputs}
 	if p.Plan.Symmetry {
 		// A negative input may have been compared with a positive one that is not in the task.
-		_, partners := block.BySign(t.Inputs)
+		_, partners := block.SignOf(p.Plan.Suite.Size).Split(t.Inputs)
 		attempts = append(attempts, partners.Minus(t.Inputs))
 	}
 	for _, inputs := range attempts {

@@ -93,7 +93,7 @@ func (*gapJob) Do(t engine.Task, sides *engine.Sides) (gaps, error) {
 		eachStretch(b, t.Modes, got, other, t.Inputs.Bounds(), binadeShift, func(part *stretch) {
 			var unlike kernel.Mask
 			for _, m := range t.Modes {
-				if kernel.Unlike(&unlike, part.got[m], part.want[m], 0); unlike.Count() > 0 {
+				if kernel.Unlike(number.Float32, &unlike, part.got[m], part.want[m], 0); unlike.Count() > 0 {
 					found.add(m, part.first>>binadeShift, gapOf(part, &unlike, part.got[m], part.want[m], exact.Bits[m][at:]))
 				}
 			}

@@ -168,7 +168,7 @@ func (s *study) findMethod() (err error) {
 // mirrorsPositives reports whether v is negative inputs that would only tell again what their magnitudes tell.
 func (s *study) mirrorsPositives(v ranges.Interval) bool {
 	return v.Lo >= number.SignBit && s.Symmetry != nil && s.Symmetry.Holds != Broken &&
-		len(block.Negated(ranges.Set{v}).Minus(s.Ranges)) == 0
+		len(block.Float32Sign.Negated(ranges.Set{v}).Minus(s.Ranges)) == 0
 }
 
 // divide finds the splits among a grid's inputs, and describes the pieces between them.

@@ -175,7 +175,7 @@ func (s *stretch) measure() cell {
 	var misrounded kernel.Mask
 	for _, m := range s.modes {
 		got, want := s.got[m], s.want[m]
-		kernel.Unlike(&misrounded, got, want, 0)
+		kernel.Unlike(number.Float32, &misrounded, got, want, 0)
 		var sum, size float64
 		for i := range misrounded.Each {
 			steps := int64(got[i]) - int64(want[i])

@@ -61,7 +61,7 @@ func (s *stretch) modeEvidence(even bool) (e ModeEvidence) {
 	first, nearest := s.modes[0], s.want[ranges.Nearest]
 	var varying, unlike kernel.Mask
 	for _, m := range s.modes[1:] {
-		kernel.Unlike(&unlike, s.got[m], s.got[first], 0)
+		kernel.Unlike(number.Float32, &unlike, s.got[m], s.got[first], 0)
 		varying.Add(&unlike)
 	}
 	e.Varying = int64(varying.Count())

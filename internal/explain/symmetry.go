@@ -46,26 +46,26 @@ func (*symmetryJob) Do(t engine.Task, sides *engine.Sides) (symmetryPart, error)
 	part := symmetryPart{Asymmetric: map[ranges.Mode]uint64{}, First: math.MaxUint64}
 	odd := sides.Suite.Symmetry() == suites.Odd
 	flip, positive, negative := uint32(count(odd))*number.SignBit, sides.Candidate.Out, block.NewOutputs()
-	magnitudes, _ := block.BySign(t.Inputs)
+	magnitudes, _ := block.Float32Sign.Split(t.Inputs)
 	var negatives block.Block
 	var unlike kernel.Mask
 	for b := range sides.Blocks(magnitudes) {
 		if err := sides.Candidate.Fill(b, t.Modes, positive); err != nil {
 			return part, err
 		}
-		negatives.Negate(b)
+		block.Float32Sign.Negate(&negatives, b)
 		sides.Prepare(&negatives)
 		if err := sides.Candidate.Fill(&negatives, t.Modes, negative); err != nil {
 			return part, err
 		}
 		for _, m := range t.Modes {
-			kernel.Unlike(&unlike, positive.Bits[m], negative.Bits[m], flip)
+			kernel.Unlike(number.Float32, &unlike, positive.Bits[m], negative.Bits[m], flip)
 			part.InSameMode += unlike.Count()
 			if odd && m.Mirror() != m {
 				if !slices.Contains(t.Modes, m.Mirror()) {
 					continue
 				}
-				kernel.Unlike(&unlike, positive.Bits[m], negative.Bits[m.Mirror()], flip)
+				kernel.Unlike(number.Float32, &unlike, positive.Bits[m], negative.Bits[m.Mirror()], flip)
 			}
 			if part.Asymmetric[m] += unlike.Count(); unlike.Count() > 0 {
 				part.First = min(part.First, b.Index(unlike.First()))
@@ -77,8 +77,8 @@ func (*symmetryJob) Do(t engine.Task, sides *engine.Sides) (symmetryPart, error)
 
 func (s *study) checkSymmetry() error {
 	plan, kind := engine.Alone(s.plan), s.plan.Suite.Symmetry()
-	paired := s.Ranges.Intersect(block.Negated(s.coverage))
-	plan.Ranges, plan.Symmetry = paired.Union(block.Negated(paired)), true
+	paired := s.Ranges.Intersect(block.Float32Sign.Negated(s.coverage))
+	plan.Ranges, plan.Symmetry = paired.Union(block.Float32Sign.Negated(paired)), true
 	if kind == suites.Asymmetric || len(plan.Ranges) == 0 {
 		return nil
 	}

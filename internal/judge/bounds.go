@@ -2,7 +2,6 @@ package judge
 
 import (
 	"fmt"
-	"math"
 
 	"everyfloat.example/everyfloat/internal/block/sealed"
 	"everyfloat.example/everyfloat/internal/kernel"
@@ -18,7 +17,7 @@ func (j *Judge) checkBounds(differing *kernel.Mask) {
 	}
 	var outside kernel.Mask
 	for i := range differing.Each {
-		if y := math.Float32frombits(j.got[i]); y < bounds[0] || y > bounds[1] {
+		if y := float32(j.rules.result.Value(uint64(j.got[i]))); y < bounds[0] || y > bounds[1] {
 			if v := j.verdictOn(i, j.got[i]); v.Differs && v.Kind == "" && !v.Unjudged {
 				outside.Set(i)
 			}

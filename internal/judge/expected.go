@@ -7,6 +7,7 @@ import (
 	"everyfloat.example/everyfloat/internal/block/sealed"
 	"everyfloat.example/everyfloat/internal/judge/estimate"
 	"everyfloat.example/everyfloat/internal/kernel"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/oracle"
 	"everyfloat.example/everyfloat/ranges"
@@ -22,7 +23,8 @@ type Fill func(b *block.Block, modes []ranges.Mode, out *block.Outputs) error
 type Expected struct {
 	out         *block.Outputs
 	suite       *suites.Suite
-	oracle      *oracle.Unary // set if the reference is that alone
+	format      *number.Format // of the results
+	oracle      *oracle.Unary  // set if the reference is that alone
 	path        estimate.Path
 	estimated   bool // path holds for the block
 	deferred    bool // out lacks even the true values
@@ -37,7 +39,7 @@ type Expected struct {
 
 // NewExpected returns a holder that fills out from a plan's reference.
 func NewExpected(suite *suites.Suite, out *block.Outputs, plan results.Plan, reference session.Info) *Expected {
-	e := &Expected{out: out, suite: suite, directs: reference.Directs, ignoresMode: ignoresMode(plan)}
+	e := &Expected{out: out, suite: suite, format: number.Of(suite.Spec().Result), directs: reference.Directs, ignoresMode: ignoresMode(plan)}
 	if e.directs && reference.Exact && !plan.Environment.DenormalsAreZero && kernel.DeviateIsQuick {
 		e.oracle = suite.Unary()
 	}
@@ -89,9 +91,9 @@ func (e *Expected) outputs() *block.Outputs {
 func (e *Expected) Bits(m ranges.Mode) []uint32 {
 	out := e.outputs()
 	if e.pending[m] {
-		kernel.Direct(out.Bits[m], out.Bits[ranges.Nearest], out.Residual, m)
+		kernel.Direct(e.format, out.Bits[m], out.Bits[ranges.Nearest], out.Residual, m)
 		if u := out.Upper; u != nil {
-			kernel.Direct(u.Bits[m], u.Bits[ranges.Nearest], u.Residual, m)
+			kernel.Direct(e.format, u.Bits[m], u.Bits[ranges.Nearest], u.Residual, m)
 		}
 		e.pending[m] = false
 	}
@@ -104,7 +106,7 @@ func (e *Expected) at(m ranges.Mode, i int) Truth {
 	if out.Upper != nil {
 		e.Bits(m)
 	} else if e.pending[m] {
-		kernel.Direct(out.Bits[m][i:i+1], out.Bits[ranges.Nearest][i:], out.Residual[i:], m)
+		kernel.Direct(e.format, out.Bits[m][i:i+1], out.Bits[ranges.Nearest][i:], out.Residual[i:], m)
 	}
 	return TruthAt(out, m, i)
 }

@@ -177,7 +177,7 @@ func (j *Judge) example(f *found, i int) results.Example {
 	if j.rules.hasFormula { // whose result may be undecided
 		t := j.want.at(j.mode, i)
 		e.Want, e.WantDecimal = j.rules.suite.Output(t.Want)
-		e.Note = undecidedNote(t)
+		e.Note = j.rules.undecidedNote(t)
 		e.Undecided = e.Note != ""
 	} else {
 		e.Want, e.WantDecimal = j.rules.suite.Output(j.want.resultAt(j.mode, i))

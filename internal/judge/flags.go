@@ -18,7 +18,7 @@ func (e *Expected) IgnoredFlags(suite *suites.Suite) block.Flags {
 	if e.out.HasResidual && !e.surelyOrdinary() {
 		out := e.outputs()
 		for i, bits := range e.distinct() {
-			if bits&number.Magnitude <= number.LeastNormal+1 && out.Residual[i] != 0 {
+			if bits&^e.format.SignBit() <= e.format.LeastNormal()+1 && out.Residual[i] != 0 {
 				return block.Inexact
 			}
 		}
@@ -27,8 +27,8 @@ func (e *Expected) IgnoredFlags(suite *suites.Suite) block.Flags {
 }
 
 // ordinary reports whether a result is a normal float other than the least and the largest.
-func ordinary(bits uint32) bool {
-	return bits&number.Magnitude-(number.LeastNormal+1) < number.Infinity-1-(number.LeastNormal+1)
+func ordinary(f *number.Format, bits uint32) bool {
+	return bits&^f.SignBit()-(f.LeastNormal()+1) < f.Infinity()-1-(f.LeastNormal()+1)
 }
 
 // distinct returns the nearest results of a block with true values, or only the first if those are all the same.
@@ -46,15 +46,15 @@ func (e *Expected) surelyOrdinary() bool {
 		return e.estimated && e.path.Exponent > 1
 	}
 	if e.binade == unknownBinade {
-		e.binade = sharedBinade(e.distinct())
+		e.binade = sharedBinade(e.format, e.distinct())
 	}
-	return e.binade > 1 && e.binade < number.Infinity/number.LeastNormal-1
+	return e.binade > 1 && e.binade < e.format.Infinity()/e.format.LeastNormal()-1
 }
 
 const unknownBinade = ^uint32(0)
 
 // sharedBinade returns the exponent field that all the floats have, or 0.
-func sharedBinade(list []uint32) uint32 {
+func sharedBinade(f *number.Format, list []uint32) uint32 {
 	first, differ := list[0], uint32(0)
 	for ; len(list) >= 4; list = list[4:] {
 		differ |= (list[0] ^ first) | (list[1] ^ first) | ((list[2] ^ first) | (list[3] ^ first))
@@ -62,10 +62,10 @@ func sharedBinade(list []uint32) uint32 {
 	for _, bits := range list {
 		differ |= bits ^ first
 	}
-	if differ&number.Infinity != 0 {
+	if differ&f.Infinity() != 0 {
 		return 0
 	}
-	return first & number.Infinity / number.LeastNormal
+	return first & f.Infinity() / f.LeastNormal()
 }
 
 // flags marks the calls whose exceptions or errno break Annex F.
@@ -88,14 +88,14 @@ func (j *Judge) flags(signalled []block.Flags) {
 		}
 		return
 	}
-	isFloat := j.rules.result.IsFloat()
+	f := j.rules.result
 	for i, flags := range signalled {
 		// An ordinary result signals nothing but inexact.
 		var inexact block.Flags
 		if residual[i] != 0 || conduct&block.InexactIfChanged != 0 && uint64(want[i]) != j.rules.asRead(j.b.ArgsAt(i))[0] {
 			inexact = block.Inexact
 		}
-		if isFloat && ordinary(want[i]) && (flags^inexact)&^optional == 0 {
+		if f.IsFloat() && ordinary(f, want[i]) && (flags^inexact)&^optional == 0 {
 			continue
 		}
 		for _, kind := range j.wrongSignals(i, flags) {

@@ -24,6 +24,7 @@ type Judge struct {
 	classes   []ranges.Range
 	lastClass int // where the last search of classes ended
 	edges     []uint64
+	sign      block.Sign
 	candidate session.Info
 	fill      Fill
 
@@ -69,7 +70,7 @@ type Judge struct {
 // New returns a judge with empty tallies. It calls fill where it needs more of the candidate than it is shown.
 func New(suite *suites.Suite, plan results.Plan, candidate, reference session.Info, fill Fill) *Judge {
 	j := &Judge{
-		plan: plan, rules: NewRules(suite), classes: suite.Ranges(), candidate: candidate, fill: fill,
+		plan: plan, rules: NewRules(suite), classes: suite.Ranges(), candidate: candidate, fill: fill, sign: block.SignOf(suite.Size()),
 		spare: block.NewOutputs(), args: make([]block.Args, block.Size),
 	}
 	j.rules.AnyNaN, j.rules.FromOracle = plan.Policy.NaN == results.AnyNaN, reference.Exact
@@ -92,7 +93,7 @@ func New(suite *suites.Suite, plan results.Plan, candidate, reference session.In
 		sets = append(sets, rising, falling)
 	}
 	if j.edges = block.Edges(j.classes, sets...); plan.Symmetry {
-		j.edges = block.Magnitudes(j.edges)
+		j.edges = j.sign.Magnitudes(j.edges)
 	}
 	j.SetFloors([4]float64{})
 	j.Reset()
@@ -140,7 +141,7 @@ func (j *Judge) Add(b *block.Block, got *block.Outputs, want *Expected) error {
 		return err
 	}
 	j.screen.Clear()
-	if want.directs && !want.uniform && !want.estimated && want.out.Upper == nil {
+	if want.directs && j.rules.result == number.Float32 && !want.uniform && !want.estimated && want.out.Upper == nil {
 		j.screen.Run(&got.Bits, j.plan.Modes, want.out.Bits[ranges.Nearest], want.out.Residual)
 	}
 	j.lanes.choose(b.First, b.N, j.plan.Suite.Size)
@@ -176,13 +177,13 @@ func (j *Judge) AddSymmetry(negatives *block.Block, atNegatives, atMagnitudes *b
 	for _, m := range j.plan.Modes {
 		mirrored, flip := m, uint32(0)
 		if odd {
-			mirrored, flip = m.Mirror(), number.SignBit
+			mirrored, flip = m.Mirror(), j.rules.result.SignBit()
 		}
 		if !slices.Contains(j.plan.Modes, mirrored) {
 			continue
 		}
 		var unlike kernel.Mask
-		kernel.Unlike(&unlike, atNegatives.Bits[m], atMagnitudes.Bits[mirrored], flip)
+		kernel.Unlike(j.rules.result, &unlike, atNegatives.Bits[m], atMagnitudes.Bits[mirrored], flip)
 		found := results.Symmetry{Checked: uint64(negatives.N)}
 		if unlike != (kernel.Mask{}) {
 			found.Asymmetric, found.First = unlike.Count(), results.Index(negatives.Index(unlike.First()))

@@ -24,7 +24,7 @@ func (h *heldBlock) hold(j *Judge, atLeast, atMost float64) {
 
 // resume makes a held block the one in hand.
 func (j *Judge) resume(h *heldBlock, mode ranges.Mode) {
-	want := &Expected{out: j.spare, suite: j.rules.suite, oracle: j.rules.suite.Unary()}
+	want := &Expected{out: j.spare, suite: j.rules.suite, format: j.rules.result, oracle: j.rules.suite.Unary()}
 	want.putOff(uint32(h.first), len(h.got))
 	j.begin(&block.Block{First: h.first, N: len(h.got)}, mode, h.got, want)
 }
@@ -60,7 +60,7 @@ func (j *Judge) measureAll() {
 	s := &j.sorting
 	nearest, residual := j.trueValues()
 	// Against themselves, the outputs are sorted only by whether the kernel can measure them.
-	kernel.Compare(s, &kernel.Rule{}, j.got, j.got, nearest, residual)
+	kernel.Compare(number.Float32, s, &kernel.Rule{}, j.got, j.got, nearest, residual)
 	if err := float64(s.MaxError); err > 0 && j.mayBeWorst(err) {
 		j.measure(err, kernel.Find(s.Errors[:j.b.N], s.MaxError))
 	}

@@ -20,16 +20,13 @@ var unlikeValues = []float64{0, 1e-40, 1e-30, 0.3, -0.7, 3, -200, 1e20, -3e38, m
 func Neighbours(suite *suites.Suite) (list []block.Args) {
 	spec := suite.Spec()
 	bitsOf := func(x float64) uint64 {
-		switch {
-		case spec.Args[0] == suites.Float64:
-			return math.Float64bits(x)
-		case math.IsNaN(x):
-			return number.QuietNaN
+		if f := number.Of(spec.Args[0]); f.IsFloat() {
+			return f.Round(x)
 		}
-		return uint64(math.Float32bits(float32(x)))
+		return number.Float32.Round(x)
 	}
 	for _, x := range unlikeValues {
-		if len(spec.Args) > 1 && !spec.Sampled {
+		if spec.Mapping == block.Fixed {
 			list = append(list, suite.Args(bitsOf(x)))
 			continue
 		}
@@ -37,7 +34,7 @@ func Neighbours(suite *suites.Suite) (list []block.Args) {
 		for k := range spec.Args {
 			all[k], ordinary[k] = bitsOf(x), bitsOf(2.5)
 		}
-		if len(spec.Args) > 1 && spec.Args[1] != suites.Float32 {
+		if len(spec.Args) > 1 && spec.Args[1] != spec.Args[0] {
 			list = append(list, block.Args{all[0], 3})
 			continue
 		}

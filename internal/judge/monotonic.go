@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"everyfloat.example/everyfloat/internal/block"
-	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/suites"
@@ -25,7 +24,7 @@ func (j *Judge) trend(index uint64) int64 {
 	} else if falling.Contains(index) {
 		trend = -1
 	}
-	if index >= number.SignBit {
+	if index >= uint64(j.sign) {
 		return -trend // a higher index is a lower argument
 	}
 	return trend
@@ -34,10 +33,10 @@ func (j *Judge) trend(index uint64) int64 {
 // outputBefore returns the candidate's output for the input just before a block, if their order is to be checked.
 func (j *Judge) outputBefore(b *block.Block) (lastOutput, error) {
 	index := b.First - 1
-	if !j.plan.Policy.Monotonic || b.First%number.SignBit == 0 || j.trend(index) != j.trend(b.First) || !j.plan.Ranges.Contains(index) {
+	if !j.plan.Policy.Monotonic || b.First%uint64(j.sign) == 0 || j.trend(index) != j.trend(b.First) || !j.plan.Ranges.Contains(index) {
 		return lastOutput{}, nil
 	}
-	if last := j.previous[b.First/number.SignBit%2]; last.known && last.index == index {
+	if last := j.previous[b.First/uint64(j.sign)%2]; last.known && last.index == index {
 		return last, nil
 	}
 	if coverage := j.candidate.Coverage; coverage != nil && !coverage.Contains(index) {
@@ -57,7 +56,7 @@ func lastOf(b *block.Block, got *block.Outputs) lastOutput {
 }
 
 func (j *Judge) rememberLast(b *block.Block, got *block.Outputs) {
-	j.previous[b.First/number.SignBit%2] = lastOf(b, got)
+	j.previous[b.First/uint64(j.sign)%2] = lastOf(b, got)
 }
 
 // order marks the outputs that go against the function's trend from the one before.
@@ -76,7 +75,7 @@ func (j *Judge) order(before lastOutput) {
 		if e.Rerun.Lo = j.b.First - 1; i > 0 {
 			earlier, e.Rerun.Lo = j.got[i-1], j.b.Index(i-1)
 		}
-		e.Note, e.Rerun.Hi = fmt.Sprintf("the input before gave %08x", earlier), j.b.Index(i)+1
+		e.Note, e.Rerun.Hi = fmt.Sprintf("the input before gave %s", j.rules.hex(earlier)), j.b.Index(i)+1
 	}
 	previous := first
 	for i, bits := range j.got {

@@ -6,6 +6,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/block/sealed"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 )
 
@@ -40,8 +41,9 @@ type scratch struct {
 	out   *block.Outputs
 }
 
-// The oracle gives every value from 2^128 on, and those a trace under it, a residual between leastResolved and zero.
-const leastResolved = -0x1p-39
+// In float32 the oracle gives every value from 2^128 on, and those a trace under it, a residual between leastResolved and zero.
+// The same holds of the power of two after the largest value of any other format.
+const leastResolved = -number.Unresolved
 
 // overflowExcess returns how far the magnitude of a true value that rounds to an infinity lies beyond 2^128, in steps of
 // the top binade. It may give +Inf for more than 64.
@@ -70,9 +72,10 @@ func (r *Rules) excessTo(args block.Args, bits uint) float64 {
 	if value == nil { // a formula that cannot be told from 2^128
 		return 0
 	}
-	value.Abs(value).Sub(value, big.NewFloat(0x1p128))
-	excess, _ := value.SetMantExp(value, -104).Float64()
-	return excess
+	largest := r.result.Value(uint64(r.result.Infinity() - 1))
+	step := r.result.SpacingAt(largest)
+	excess, _ := value.Abs(value).Sub(value, big.NewFloat(largest+step)).Float64()
+	return excess / step
 }
 
 // overflowsInEveryMode reports whether the true value reaches 2^128, so that rounding toward zero overflows too.

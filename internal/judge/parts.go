@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
@@ -15,12 +16,12 @@ import (
 // IsIntegerPart reports whether a suite checks an exponent, a sign, a quotient or half an integer. To be near is no use in
 // those, so no limit applies to them.
 func IsIntegerPart(spec suites.Spec) bool {
-	return spec.Results != nil && spec.Result != suites.Float32
+	return spec.Results != nil && !number.Of(spec.Result).IsFloat()
 }
 
 // takesNoLimit is also true of ilogbf, whose whole result is an exponent.
 func takesNoLimit(spec suites.Spec) bool {
-	return IsIntegerPart(spec) || spec.Function == suites.Ilogb.Name() && !spec.Own
+	return IsIntegerPart(spec) || isBuiltIn(spec, suites.Ilogb)
 }
 
 // FlagsOfParts is the note on a later part, for a user who asked for flags.

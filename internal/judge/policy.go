@@ -39,17 +39,19 @@ func Resolve(suite *suites.Suite, plan *results.Plan, inputs ranges.Set, candida
 	if policy.AllLanes && candidate.Lanes <= 1 {
 		notes = append(notes, fmt.Sprintf("--all-lanes has no effect, since %s takes no vectors", candidate.Side.Source))
 	}
-	switch {
+	switch hasStandard := slices.ContainsFunc(policy.Limits, func(l results.Limit) bool { return l.Standard != "" }); {
 	case !reference.Exact && slices.ContainsFunc(policy.Limits, func(l results.Limit) bool { return l.Faithful }):
 		return nil, errors.New("faithful rounding can only be judged against exact")
-	case !reference.Exact && slices.ContainsFunc(policy.Limits, func(l results.Limit) bool { return l.Standard != "" }):
+	case !reference.Exact && hasStandard:
 		return nil, errors.New("a standard's limits can only be judged against exact")
+	case (number.Of(plan.Suite.Args[0]).IsSmall() || number.Of(plan.Suite.Result).IsSmall()) && hasStandard:
+		return nil, fmt.Errorf("a standard's limits are for float32, and do not apply to %s", suite.Name())
 	case plan.Environment.Tininess != "" && !reference.Exact && !candidate.Exact:
 		return nil, errors.New("tininess can only be judged against exact")
 	case !policy.Flags:
 		return notes, nil
 	case !reference.Exact && !reference.Rules || !HasSignals(suite):
-		return nil, errors.New("exception flags are checked against Annex F, which needs exact as the reference and a float32 result")
+		return nil, errors.New("exception flags are checked against Annex F, which needs exact as the reference and a float result of 16 or 32 bits")
 	}
 	unchecked, err := CheckFlags(candidate)
 	if policy.NoErrno || sealed.Of(suite).Conduct&block.NoErrno != 0 {

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/kernel"
 	"everyfloat.example/everyfloat/internal/merging"
 	"everyfloat.example/everyfloat/internal/number"
@@ -21,7 +22,12 @@ func (j *Judge) regions(marked *kernel.Mask) []results.Region {
 		return nil
 	}
 	second := j.rules.args[1]
-	integer := [3]bool{1: !second.IsFloat()}
+	kinds := [3]results.Bounds{1: {Integer: !second.IsFloat()}}
+	for k, f := range j.rules.args {
+		if f.IsSmall() {
+			kinds[k].Type = j.plan.Suite.Args[k]
+		}
+	}
 	argOf := func(i, k int) uint64 {
 		if k == 1 && second == number.Int32 {
 			return uint64(int32(j.b.Args[i][k]))
@@ -30,7 +36,7 @@ func (j *Judge) regions(marked *kernel.Mask) []results.Region {
 	}
 	classOf := func(i int) (class int) {
 		for k := range n {
-			class = merging.WithArgument(class, argOf(i, k), integer[k])
+			class = merging.WithArgument(class, argOf(i, k), j.rules.args[k])
 		}
 		return class
 	}
@@ -39,14 +45,15 @@ func (j *Judge) regions(marked *kernel.Mask) []results.Region {
 		for k := range n {
 			b, value := &r.bounds[class][k], results.Index(argOf(i, k))
 			if r.counts[class] == 0 {
-				*b = results.Bounds{Least: value, Most: value, Integer: integer[k]}
+				*b = kinds[k]
+				b.Least, b.Most = value, value
 			}
 			b.Least, b.Most = min(b.Least, value), max(b.Most, value)
 		}
 		r.counts[class] += count
 	}
 	// Where one argument varies it rises with the index, so the ends of a block stand for it all.
-	if first, last := marked.First(), marked.Last(); !j.plan.Suite.Sampled && classOf(first) == classOf(last) {
+	if first, last := marked.First(), marked.Last(); j.plan.Suite.Mapping == block.Fixed && classOf(first) == classOf(last) {
 		take(first, marked.Count())
 		take(last, 0)
 	} else {

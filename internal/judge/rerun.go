@@ -68,7 +68,7 @@ func (j *Judge) secondAnswers(second []uint32) {
 	}
 	f := j.of(results.TwoAnswers)
 	f.describe = func(i int, e *results.Example) {
-		e.Note, e.Rerun = fmt.Sprintf("it gave %08x when asked again", second[i]), j.wholeBlock()
+		e.Note, e.Rerun = fmt.Sprintf("it gave %s when asked again", j.rules.hex(second[i])), j.wholeBlock()
 	}
 	for i, other := range second {
 		if !j.rules.Alike(other, j.got[i]) {

@@ -8,6 +8,7 @@ import (
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/block/sealed"
 	"everyfloat.example/everyfloat/internal/judge/tininess"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/suites"
@@ -21,9 +22,10 @@ const (
 // Signals is the exceptions and errno values that a call must give, and those that it may.
 type Signals struct{ Required, Optional block.Flags }
 
-// HasSignals reports whether it is known what a function must signal. For a cast to an integer it is not.
+// HasSignals reports whether it is known what a function must signal. For a cast to an integer or to 8 bits it is not.
 func HasSignals(suite *suites.Suite) bool {
-	return suite.Spec().Result == suites.Float32 || sealed.Of(suite).Signals != nil
+	f := number.Of(suite.Spec().Result)
+	return f.IsFloat() && f.Bits > 8 || sealed.Of(suite).Signals != nil
 }
 
 // AnnexF returns what IEEE 754 and C's Annex F say that a call signals. It needs [HasSignals].
@@ -77,7 +79,7 @@ func (r *Rules) signals(args block.Args, mode ranges.Mode, got uint32, t Truth) 
 		return 0, 0
 	case f.IsNaN(t.Want):
 		return block.Invalid | block.EDOM, 0
-	case infinite && anyInfinite && anyZero && r.suite.Name() == suites.Pow.Name():
+	case infinite && anyInfinite && anyZero && r.is(suites.Pow):
 		return 0, block.DivideByZero | block.ERANGE // C leaves it open for pow(0, -Inf)
 	case infinite && inexact == 0 && anyInfinite:
 		return 0, 0
@@ -102,7 +104,7 @@ func (r *Rules) underflow(args block.Args, mode ranges.Mode, got uint32, t Truth
 		return block.Inexact, 0
 	}
 	// The oracle does not tell a flushed result from an exact zero, and CPUs differ on whether flushing is inexact.
-	flushed := r.Environment.FlushToZero && (r.result.IsZero(got) || r.result.IsZero(t.Nearest))
+	flushed := r.Environment.FlushToZero && r.result.Flushes() && (r.result.IsZero(got) || r.result.IsZero(t.Nearest))
 	if optional = block.ERANGE; flushed {
 		optional |= block.Underflow | block.Inexact
 	}

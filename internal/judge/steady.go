@@ -25,8 +25,8 @@ func Steady(suite *suites.Suite, name string, anyNaN bool, fill Fill) Fill {
 			for i, moved := range out.Moved[m] {
 				if !rules.Alike(moved, out.Bits[m][i]) {
 					input, _ := suite.Input(b.Index(i))
-					return fmt.Errorf("%s gives %08x or %08x for input %s in mode %s, depending on its place in the slice or vector",
-						name, out.Bits[m][i], moved, input, m)
+					return fmt.Errorf("%s gives %s or %s for input %s in mode %s, depending on its place in the slice or vector",
+						name, rules.hex(out.Bits[m][i]), rules.hex(moved), input, m)
 				}
 			}
 		}

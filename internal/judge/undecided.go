@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"everyfloat.example/everyfloat/internal/block"
-	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 )
 
@@ -28,7 +27,7 @@ func (r *Rules) between(args block.Args, got uint32, t Truth) Verdict {
 	switch {
 	case math.Abs(width) > 0x1p-16 && (inside || v.Kind == ""):
 		v = Verdict{Error: -1, Unjudged: true}
-	case f.IsZero(got) && (low.Nearest^high.Nearest)&number.SignBit != 0: // the value may be zero itself
+	case f.IsZero(got) && (low.Nearest^high.Nearest)&f.SignBit() != 0: // the value may be zero itself
 		v = Verdict{Error: -1}
 	}
 	v.Undecided = true
@@ -36,11 +35,11 @@ func (r *Rules) between(args block.Args, got uint32, t Truth) Verdict {
 }
 
 // undecidedNote is empty if t has one result.
-func undecidedNote(t Truth) string {
+func (r *Rules) undecidedNote(t Truth) string {
 	if t.Upper == nil || t.Upper.Want == t.Want {
 		return ""
 	}
-	return fmt.Sprintf("the oracle leaves the correct result undecided, from %08x to %08x", t.Want, t.Upper.Want)
+	return fmt.Sprintf("the oracle leaves the correct result undecided, from %s to %s", r.hex(t.Want), r.hex(t.Upper.Want))
 }
 
 func isBetter(a, b Verdict) bool {
@@ -62,7 +61,7 @@ func (r *Rules) isOtherZero(args block.Args, got uint32, t Truth) bool {
 	if !r.Environment.FlushToZero {
 		return true
 	}
-	// A value that was flushed has lost its residual. Any but zero rounds to a subnormal in one direction.
-	x, f := math.Float32frombits(uint32(r.asRead(args)[0])), r.suite.Unary()
-	return f.Round(x, ranges.Up) == 0 && f.Round(x, ranges.Down) == 0
+	// A value that was flushed has lost its residual.
+	t = r.truthOf(r.asRead(args), ranges.Nearest)
+	return t.Upper == nil && r.result.IsZero(t.Nearest) && t.Residual == 0
 }

@@ -94,7 +94,7 @@ func (j *Judge) runMeasure() *kernel.Measures {
 // it has done nothing.
 func (j *Judge) sortInOtherUnits() bool {
 	l, s := j.rules.Limit, &j.sorting
-	if !hasOtherUnits(l) || l.Faithful || l.Standard != "" {
+	if !hasOtherUnits(l) || l.Faithful || l.Standard != "" || j.rules.result != number.Float32 {
 		return false
 	}
 	m := j.runMeasure()

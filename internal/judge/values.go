@@ -50,7 +50,7 @@ func (j *Judge) values() bool {
 			j.checkBounds(j.takeAll())
 		}
 		return v.Differs
-	case j.rules.result == number.Float32:
+	case j.rules.result.IsFloat():
 		if !j.sortInOtherUnits() {
 			j.sort()
 		}
@@ -89,7 +89,7 @@ func (j *Judge) takeAll() *kernel.Mask {
 
 // bordersOnFlushing reports whether the block has a result that flush-to-zero treats by rules which the kernels lack.
 func (j *Judge) bordersOnFlushing() bool {
-	least := func(bits uint32) bool { return bits&number.Magnitude == number.LeastNormal }
+	least := j.rules.result.IsLeastNormal
 	return slices.ContainsFunc(j.want.Bits(j.mode), least) || slices.ContainsFunc(j.want.Bits(ranges.Nearest), least)
 }
 
@@ -154,7 +154,7 @@ func (j *Judge) sort() {
 	want := j.want.Bits(j.mode)
 	nearest, residual := j.trueValues()
 	s, rule := &j.sorting, j.rule()
-	kernel.Compare(s, &rule, j.got, want, nearest, residual)
+	kernel.Compare(j.rules.result, s, &rule, j.got, want, nearest, residual)
 	if l := j.rules.Limit; l == nil || l.Standard == "" {
 		j.measureTopBinade(want, nearest, residual)
 	}
@@ -185,17 +185,17 @@ func (j *Judge) sort() {
 	}
 	if j.most = float64(s.MaxError); j.most > 0 && j.mayBeWorst(j.most) {
 		j.measure(j.most, kernel.Find(s.Errors[:j.b.N], s.MaxError))
-	} else if j.counts.WorstInput == "" && j.got[0] == want[0] && number.Float32.IsFinite(j.got[0]) && residual[0] == 0 {
+	} else if j.counts.WorstInput == "" && j.got[0] == want[0] && j.rules.result.IsFinite(j.got[0]) && residual[0] == 0 {
 		j.measure(0, 0)
 	}
 }
 
 // measureTopBinade adds to the sorting the right, inexact results that the kernel leaves for being near overflow. Samples have many.
 func (j *Judge) measureTopBinade(want, nearest []uint32, residual []float32) {
-	const top = number.Infinity - number.LeastNormal
-	s := &j.sorting
+	s, f := &j.sorting, j.rules.result
+	top, magnitude := (f.Infinity()-1)&^(f.LeastNormal()-1), f.SignBit()-1
 	for i := range s.Other.Each {
-		if got := j.got[i]; got == want[i] && got&number.Infinity == top && nearest[i]&number.Infinity == top && got&number.Magnitude != top && residual[i] != 0 {
+		if got := j.got[i]; got == want[i] && got&magnitude > top && f.IsFinite(got) && f.IsFinite(nearest[i]) && residual[i] != 0 {
 			size := math.Float32bits(float32(int32(got-nearest[i]))-residual[i]) & number.Magnitude
 			s.Errors[i], s.MaxError = math.Float32frombits(size), math.Float32frombits(max(size, math.Float32bits(s.MaxError)))
 			s.Other.Unset(i)

@@ -38,6 +38,13 @@ func NewRules(suite *suites.Suite) Rules {
 	return r
 }
 
+// is reports whether the function is a built-in one, in any format.
+func (r *Rules) is(function *suites.Suite) bool { return isBuiltIn(r.suite.Spec(), function) }
+
+func isBuiltIn(spec suites.Spec, function *suites.Suite) bool {
+	return !spec.Own && spec.BareName() == function.Spec().BareName()
+}
+
 // Truth is what the reference says of one input in one mode.
 type Truth struct {
 	Want uint32
@@ -60,6 +67,8 @@ type Verdict struct {
 	Undecided  bool // the oracle cannot say which result is right
 	Excused    bool // it passes only by what a standard allows besides its limit
 }
+
+func (r *Rules) hex(result uint32) string { return r.result.Hex(uint64(result)) }
 
 // Alike reports whether two answers to one call count as the same.
 func (r *Rules) Alike(a, b uint32) bool {
@@ -143,19 +152,19 @@ func (r *Rules) underLimit(args block.Args, got uint32, t Truth) Verdict {
 // in which no CPU flushes.
 func (r *Rules) mayIgnoreFlushing() bool {
 	flushing := r.Environment.FlushToZero || r.Environment.DenormalsAreZero
-	return flushing && r.FromOracle && sealed.Of(r.suite).Conduct&block.OnBits != 0
+	return flushing && r.args[0].Flushes() && r.FromOracle && sealed.Of(r.suite).Conduct&block.OnBits != 0
 }
 
 // mayKeepSubnormal reports whether such a call may meet or give a subnormal, going by its first argument.
 func (r *Rules) mayKeepSubnormal(args block.Args) bool {
-	return r.mayIgnoreFlushing() && args[0]&number.Magnitude <= number.LeastNormal
+	return r.mayIgnoreFlushing() && uint32(args[0])&^r.args[0].SignBit() <= r.args[0].LeastNormal()
 }
 
 // isUnflushed reports whether the output is right without flushing. nextafter may also compare in the CPU, find two subnormals
 // equal, and return the second as it is.
 func (r *Rules) isUnflushed(args block.Args, got uint32, t Truth) bool {
 	return got == r.truthOf(args, ranges.Nearest).Want ||
-		r.suite.Name() == suites.Nextafter.Name() && uint64(got) == args[1] && r.asRead(args)[1] == uint64(t.Want)
+		r.is(suites.Nextafter) && uint64(got) == args[1] && r.asRead(args)[1] == uint64(t.Want)
 }
 
 // judgesByPair reports whether a verdict on calls like this one follows from the output and the truth, whatever the argument.
@@ -168,14 +177,14 @@ func (r *Rules) judgesByPair(args block.Args) bool {
 // flushed in one mode and not in another, or where the two ways of detecting tininess disagree.
 func (r *Rules) flushesRightly(got uint32, t Truth) bool {
 	f := r.result
-	if !t.Measured || !f.IsFloat() {
+	if !t.Measured || !f.Flushes() {
 		return false
 	}
 	if got == t.Want {
 		return f.IsZero(got) != f.IsZero(t.Nearest)
 	}
 	tinyBefore := f.IsZero(t.Nearest) || f.IsLeastNormal(t.Nearest) && t.Residual < 0
-	return r.Environment.Tininess == "" && tinyBefore && f.IsLeastNormal(t.Want) && got == t.Want&number.SignBit
+	return r.Environment.Tininess == "" && tinyBefore && f.IsLeastNormal(t.Want) && got == t.Want&f.SignBit()
 }
 
 // isNeighbour reports whether the output is the float on the near or the far side of the true value.

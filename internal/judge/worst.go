@@ -7,7 +7,6 @@ import (
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/kernel"
-	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/results"
 )
 
@@ -87,7 +86,7 @@ func (j *Judge) offer(i int, got uint32, v Verdict, elsewhere bool) {
 		return
 	}
 	t := j.want.at(j.mode, i)
-	c := ranked{err: v.size(), index: j.b.Index(i), got: got, want: t.Want, undecided: undecidedNote(t)}
+	c := ranked{err: v.size(), index: j.b.Index(i), got: got, want: t.Want, undecided: j.rules.undecidedNote(t)}
 	if c.call[0], r.repeats = c.index, j.leadMeasures != nil; r.repeats {
 		c.call = j.b.Args[i]
 	}
@@ -166,21 +165,21 @@ func (j *Judge) rankAll(least float64) {
 
 // roughErrors returns each output's error as a float32, or infinity where that takes a verdict.
 func (j *Judge) roughErrors() []float32 {
-	s, unknown := &j.sorting, float32(math.Inf(1))
-	if j.rules.result != number.Float32 || !j.want.out.HasResidual {
+	s, f, unknown := &j.sorting, j.rules.result, float32(math.Inf(1))
+	if !f.IsFloat() || !j.want.out.HasResidual {
 		for i, want := range j.want.Bits(j.mode) {
-			steps := j.rules.result.Position(j.got[i]) - j.rules.result.Position(want)
-			if s.Errors[i] = float32(max(steps, -steps)); j.got[i] != want && (!j.rules.result.IsFinite(j.got[i]) || !j.rules.result.IsFinite(want)) {
+			steps := f.Position(j.got[i]) - f.Position(want)
+			if s.Errors[i] = float32(max(steps, -steps)); j.got[i] != want && (!f.IsFinite(j.got[i]) || !f.IsFinite(want)) {
 				s.Errors[i] = unknown
 			}
 		}
 		return s.Errors[:j.b.N]
 	}
 	nearest, residual := j.trueValues()
-	kernel.Compare(s, &kernel.Rule{Limit: math.MaxFloat32, AnyNaN: math.MaxUint32}, j.got, j.want.Bits(j.mode), nearest, residual)
+	kernel.Compare(f, s, &kernel.Rule{Limit: math.MaxFloat32, AnyNaN: math.MaxUint32}, j.got, j.want.Bits(j.mode), nearest, residual)
 	for i := range s.Other.Each {
-		if s.Errors[i] = unknown; number.Float32.IsFinite(j.got[i]) && number.Float32.IsFinite(nearest[i]) {
-			s.Errors[i] = float32(math.Abs(number.Float32.Error(j.got[i], nearest[i], residual[i])))
+		if s.Errors[i] = unknown; f.IsFinite(j.got[i]) && f.IsFinite(nearest[i]) {
+			s.Errors[i] = float32(math.Abs(f.Error(j.got[i], nearest[i], residual[i])))
 		}
 	}
 	return s.Errors[:j.b.N]

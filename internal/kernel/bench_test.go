@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 )
 
@@ -43,15 +44,15 @@ func BenchmarkBlock(b *testing.B) {
 		{"ramp", func() { Ramp(words, floats, 0, 1, 0.25) }},
 		{"screen,nearest", func() { screen.Run(&got, modes[:1], nearest, residual) }},
 		{"screen,four_modes", func() { screen.Run(&got, modes, nearest, residual) }},
-		{"compare,all_right", func() { Compare(sorting, &Rule{Limit: -1}, nearest, nearest, nearest, residual) }},
+		{"compare,all_right", func() { Compare(number.Float32, sorting, &Rule{Limit: -1}, nearest, nearest, nearest, residual) }},
 		{"measure", func() { Measure(measures, &[3]float64{Absolute: 1e-6}, false, got[0], nearest, nearest, residual) }},
-		{"compare,some_off", func() { Compare(sorting, &Rule{Limit: -1}, got[0], nearest, nearest, residual) }},
+		{"compare,some_off", func() { Compare(number.Float32, sorting, &Rule{Limit: -1}, got[0], nearest, nearest, residual) }},
 		{"deviate,all_near", func() { Deviate(deviation, &curve, nearest, 0.5) }},
 		{"deviate,some_off", func() { Deviate(deviation, &curve, got[0], 0.5) }},
 		{"find", func() { Find(residual, 1) }},
-		{"direct", func() { Direct(words, nearest, residual, ranges.Up) }},
-		{"alike", func() { MakeNaNsAlike(nearest) }},
-		{"unlike", func() { Unlike(mask, got[0], nearest, 0) }},
+		{"direct", func() { Direct(number.Float32, words, nearest, residual, ranges.Up) }},
+		{"alike", func() { MakeNaNsAlike(number.Float32, nearest) }},
+		{"unlike", func() { Unlike(number.Float32, mask, got[0], nearest, 0) }},
 		{"steps", func() { Steps(words, 0, 1) }},
 		{"accumulate", func() { Accumulate(words, 0) }},
 		{"count", func() { new(Mask).Count() }},

@@ -17,6 +17,17 @@ const (
 	binadeLength  = number.LeastNormal
 )
 
+// layout is a format as the loops take it.
+type layout struct {
+	sign, magnitude, infinity, lastNumber uint32 // the magnitudes beyond the last number are NaN
+	binade, binadeLength, topBinade       uint32
+}
+
+func layoutOf(f *number.Format) layout {
+	sign, length := f.SignBit(), f.LeastNormal()
+	return layout{sign, sign - 1, f.Infinity(), f.LeastNaN() - 1, 2*sign - length, length, (f.Infinity() - 1) &^ (length - 1)}
+}
+
 // Rule says which differences [Compare] lets pass.
 type Rule struct {
 	Limit    float32 // the largest error that passes, in ULP; -1 lets none pass
@@ -34,23 +45,26 @@ type Sorting struct {
 	Other    Mask // neither measured nor judged: the caller must do both
 	Errors   [block.Size]float32
 	MaxError float32
+
+	layout layout
 }
 
 // Compare sorts got against want. The true value is residual ULP beyond nearest; with no true value to hand, pass want
 // and zeros. An error is measured only where got lies in the true value's binade, and is 0 elsewhere.
-func Compare(s *Sorting, rule *Rule, got, want, nearest []uint32, residual []float32) {
+func Compare(f *number.Format, s *Sorting, rule *Rule, got, want, nearest []uint32, residual []float32) {
 	s.Differ, s.NaNs, s.High, s.Low, s.Few, s.Other, s.MaxError = Mask{}, Mask{}, Mask{}, Mask{}, Mask{}, Mask{}, 0
+	s.layout = layoutOf(f)
 	n := len(got)
 	compareFrom(compareVectors(s, rule, got, want[:n], nearest[:n], residual[:n]), s, rule, got, want, nearest, residual)
 }
 
 func compareFrom(start int, s *Sorting, rule *Rule, got, want, nearest []uint32, residual []float32) {
 	want, nearest, residual = want[:len(got)], nearest[:len(got)], residual[:len(got)]
-	errors, largest := s.Errors[:len(got)], math.Float32bits(s.MaxError)
+	errors, largest, l := s.Errors[:len(got)], math.Float32bits(s.MaxError), s.layout
 	for i := start; i < len(got); i++ {
 		g, near, r := got[i], nearest[i], residual[i]
-		binade := (near - math.Float32bits(r)>>31) & binadeBits
-		measured := g-binade <= binadeLength && binade&magnitudeBits < topBinade
+		binade := (near - math.Float32bits(r)>>31) & l.binade
+		measured := g-binade <= l.binadeLength && binade&l.magnitude < l.topBinade
 		steps := float32(int32(g - near))
 		var size uint32 // the bits of floats of one sign are in order
 		if measured {
@@ -71,24 +85,24 @@ func errorBits(steps uint32, residual float32) uint32 {
 }
 
 func (s *Sorting) sort(i int, rule *Rule, got, want, nearest uint32, measured, over bool) {
-	word, bit := i/64, uint64(1)<<(i%64)
+	word, bit, l := i/64, uint64(1)<<(i%64), &s.layout
 	if got != want {
 		s.Differ[word] |= bit
 	}
 	above := int32(got - want)
-	if int32(want) < 0 {
+	if want&l.sign != 0 {
 		above = -above
 	}
-	switch {
-	case rule.AnyNaN != 0 && number.Float32.IsNaN(got) && number.Float32.IsNaN(want):
+	switch judged := measured && got&l.magnitude != 0; {
+	case rule.AnyNaN != 0 && min(got&l.magnitude, want&l.magnitude) > l.lastNumber:
 		s.NaNs[word] |= bit
-	case got == want && nearest&magnitudeBits >= infinityBits:
-	case measured && got&magnitudeBits != 0 && !over:
-	case measured && got&magnitudeBits != 0 && above == 1:
+	case got == want && nearest&l.magnitude >= l.infinity:
+	case judged && !over:
+	case judged && above == 1:
 		s.High[word] |= bit
-	case measured && got&magnitudeBits != 0 && above == -1:
+	case judged && above == -1:
 		s.Low[word] |= bit
-	case measured && got&magnitudeBits != 0 && max(above, -above)>>1 == 1:
+	case judged && max(above, -above)>>1 == 1:
 		s.Few[word] |= bit
 	default:
 		s.Other[word] |= bit

@@ -10,16 +10,11 @@
 #define STEPS 16 // from nearest, as floats
 #define MEASURED 20
 
-#define BINADE_BITS 29 // as a float, an infinity
+#define BINADE_BITS 29
 #define BINADE_LENGTH 30
 #define TOP_BINADE 31
 
-#define PREPARE \
-	SPLAT_4S($const_binadeBits, BINADE_BITS)     \
-	SPLAT_4S($const_binadeLength, BINADE_LENGTH) \
-	SPLAT_4S($const_topBinade, TOP_BINADE)
-
-// MEASURE fills STEPS and MEASURED. It overwrites nearest.
+// MEASURE fills STEPS and MEASURED. It overwrites nearest. R10 has the bits of a magnitude, and R12 the top binade.
 #define MEASURE(nearest) \
 	FOUR(SUB_4S, nearest, GOT, STEPS)                     \
 	FOUR_OF(SCVTF_4S, STEPS, STEPS)                       \
@@ -27,7 +22,10 @@
 	FOUR_BY(AND_16B, BINADE_BITS, nearest, nearest)       \ // the true value's binade
 	FOUR(SUB_4S, nearest, GOT, MEASURED)                  \
 	FOUR_FROM(CMHS_4S, MEASURED, BINADE_LENGTH, MEASURED) \
-	FOUR_FROM(FACGT_4S, nearest, TOP_BINADE, nearest)     \
+	DUP_4S(10, TOP_BINADE)                                \
+	FOUR_BY(AND_16B, TOP_BINADE, nearest, nearest)        \
+	DUP_4S(12, TOP_BINADE)                                \
+	FOUR_FROM(CMHI_4S, nearest, TOP_BINADE, nearest)      \
 	FOUR(AND_16B, nearest, MEASURED, MEASURED)
 
 #define WANT 4
@@ -63,9 +61,14 @@ TEXT ·compareLoop(SB), NOSPLIT, $0-120
 	MOVD residual_base+96(FP), R5
 	ADD  $Sorting_Errors, R0, R6
 	MOVD R0, R7 // moves on two bytes of each mask in a turn
-	MOVW $const_magnitudeBits, R10
 	MOVW $1, R11
-	PREPARE
+	MOVWU (Sorting_layout+layout_magnitude)(R0), R10
+	MOVWU (Sorting_layout+layout_topBinade)(R0), R12
+	MOVWU (Sorting_layout+layout_lastNumber)(R0), R13
+	MOVWU (Sorting_layout+layout_sign)(R0), R14
+	MOVWU (Sorting_layout+layout_infinity)(R0), R15
+	SPLAT_4S((Sorting_layout+layout_binade)(R0), BINADE_BITS)
+	SPLAT_4S((Sorting_layout+layout_binadeLength)(R0), BINADE_LENGTH)
 	SPLAT_4S(Rule_Limit(R8), LIMIT)
 	SPLAT_4S(Rule_Faithful(R8), EXACT)
 	MVN_16B(EXACT, EXACT)
@@ -111,29 +114,35 @@ sort:
 	FOUR(ORR_16B, RESIDUAL, 8, 8)
 	LOW_BYTES(8, 8, OVER)
 
-	FOUR(FCMEQ_4S, GOT, GOT, 8)
-	FOUR(FCMEQ_4S, WANT, WANT, 12)
-	FOUR(ORR_16B, 12, 8, 8)
+	DUP_4S(10, 16)
+	DUP_4S(13, 17)
+	FOUR_BY(AND_16B, 16, GOT, 8)
+	FOUR_BY(AND_16B, 16, WANT, 12)
+	FOUR(UMIN_4S, 12, 8, 8)
+	FOUR_BY(CMHI_4S, 17, 8, 8)
 	LOW_BYTES(8, 8, NANS)
-	BIC_16B(NANS, ANY_NAN, NANS)
+	AND_16B(NANS, ANY_NAN, NANS)
 
-	DUP_4S(10, 12)
-	FOUR_BY(CMTST_4S, 12, GOT, 8)
+	FOUR_BY(CMTST_4S, 16, GOT, 8)
 	LOW_BYTES(8, 8, JUDGED)
 	AND_16B(IS_MEASURED, JUDGED, JUDGED) // measured and not zero
 
 	FOUR(SUB_4S, WANT, GOT, GOT)
 	CLAMPED_BYTES(GOT, 8, ABOVE)
 	CMTST_16B(ABOVE, ABOVE, DIFFER)
-	TOP_BYTES(WANT, WANT, 4)
-	CMLTZ_16B(4, 4)
+	DUP_4S(14, 12)
+	FOUR_BY(CMTST_4S, 12, WANT, WANT)
+	LOW_BYTES(WANT, WANT, 4)
 	EOR_16B(4, ABOVE, ABOVE)
 	SUB_16B(4, ABOVE, ABOVE)
 
 	// Equal results are settled if they are measured or not finite.
 	SUB $64, R4, R8
 	PEEK4(8, 8)
-	FOUR_FROM(FACGT_4S, 8, BINADE_BITS, 8)
+	DUP_4S(10, 12)
+	DUP_4S(15, 13)
+	FOUR_BY(AND_16B, 12, 8, 8)
+	FOUR_FROM(CMHI_4S, 8, 13, 8)
 	LOW_BYTES(8, 8, OTHER)
 	BIC_16B(IS_MEASURED, OTHER, OTHER)
 	ORR_16B(DIFFER, OTHER, OTHER)
@@ -189,7 +198,10 @@ TEXT ·binLoop(SB), NOSPLIT, $0-112
 	MOVD got_base+40(FP), R2
 	MOVD nearest_base+64(FP), R4
 	MOVD residual_base+88(FP), R5
-	PREPARE
+	MOVW $const_magnitudeBits, R10
+	MOVW $const_topBinade, R12
+	SPLAT_4S($const_binadeBits, BINADE_BITS)
+	SPLAT_4S($const_binadeLength, BINADE_LENGTH)
 	SPLAT_4S(Binning_Origin(R8), ORIGIN)
 	SPLAT_4S(Binning_Scale(R8), SCALE)
 	SPLAT_4S(Binning_Lo(R8), LO)

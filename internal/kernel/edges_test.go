@@ -84,8 +84,8 @@ func TestOneOddInputInEveryLane(t *testing.T) {
 			got[mode] = slices.Clone(nearest)
 			got[mode][lane] += c.steps
 
-			slow = Sorting{}
-			Compare(&fast, &Rule{Limit: -1}, got[mode], nearest, nearest, residual)
+			slow = Sorting{layout: layoutOf(number.Float32)}
+			Compare(number.Float32, &fast, &Rule{Limit: -1}, got[mode], nearest, nearest, residual)
 			if compareFrom(0, &slow, &Rule{Limit: -1}, got[mode], nearest, nearest, residual); fast != slow {
 				t.Fatalf("Compare differs from its twin on %#x in lane %d", c, lane)
 			}
@@ -120,11 +120,11 @@ func TestListKernelsStayInBounds(t *testing.T) {
 	const guard = 0xffffffff // a NaN, which MakeNaNsAlike would change
 	ones := slices.Repeat([]uint32{1}, lanes)
 	for name, fill := range map[string]func([]uint32){
-		"MakeNaNsAlike": MakeNaNsAlike,
+		"MakeNaNsAlike": func(dst []uint32) { MakeNaNsAlike(number.Float32, dst) },
 		"Steps":         func(dst []uint32) { Steps(dst, 0, 1) },
 		"Accumulate":    func(dst []uint32) { Accumulate(dst, 1000) },
 		"Widen":         func(dst []uint32) { Widen(dst, make([]byte, lanes)) },
-		"Direct":        func(dst []uint32) { Direct(dst, ones, make([]float32, lanes), ranges.Up) },
+		"Direct":        func(dst []uint32) { Direct(number.Float32, dst, ones, make([]float32, lanes), ranges.Up) },
 	} {
 		for n := range lanes {
 			list := slices.Repeat([]uint32{guard}, n+2)

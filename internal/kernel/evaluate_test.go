@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"everyfloat.example/everyfloat/internal/number"
 )
 
 func sameFloat64Bits(a, b float64) bool { return math.Float64bits(a) == math.Float64bits(b) }
@@ -75,10 +77,10 @@ func TestNarrowInEveryLane(t *testing.T) {
 		{1 + 4*ulp64, 0x3f800000, 0x1p-27},
 		{-1.5 + 3*ulp64, 0xbfc00000, open},
 		{-1.5 + 4*ulp64, 0xbfc00000, -0x1p-27},
-		{midpoint - 4*ulp64, 0x3f800000, MostResidual},
+		{midpoint - 4*ulp64, 0x3f800000, number.MostResidual},
 		{midpoint - 3*ulp64, 0x3f800000, open},
 		{midpoint + 3*ulp64, 0x3f800001, open},
-		{midpoint + 4*ulp64, 0x3f800001, -MostResidual},
+		{midpoint + 4*ulp64, 0x3f800001, -number.MostResidual},
 		{2 - 0x1p-25, 0x40000000, -0.25},
 		{0.25 + 0x1p-27, 0x3e800000, 0.25},
 		{-0.25 + 0x5p-28, 0xbe7fffff, open},

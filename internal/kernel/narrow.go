@@ -19,9 +19,6 @@ type Narrowing struct {
 // Undecided is the bit pattern, a NaN, of a residual that [Narrow] leaves open.
 const Undecided = 0xffffffff
 
-// MostResidual is the largest magnitude of a residual that is not a tie.
-const MostResidual = 0.5 - 0x1p-25
-
 // Narrow rounds each value to the nearest float32 and gives what is left, (|value| - |nearest|) in float32 ULPs. Where a
 // value is within the margin of a float32 or of a midpoint between two, or is not of a trusted magnitude, the residual
 // is [Undecided]. It reports whether any is.
@@ -42,10 +39,10 @@ func narrowPlain(nearest []uint32, residual []float32, values []float64, rule *N
 			continue
 		}
 		r := float32(int32(low<<3)) * 0x1p-32
-		if r > MostResidual {
-			r = MostResidual
-		} else if r < -MostResidual {
-			r = -MostResidual
+		if r > number.MostResidual {
+			r = number.MostResidual
+		} else if r < -number.MostResidual {
+			r = -number.MostResidual
 		}
 		residual[i] = r
 	}

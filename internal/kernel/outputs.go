@@ -9,15 +9,15 @@ import (
 	"everyfloat.example/everyfloat/ranges"
 )
 
-// A direction rounds a value away from zero if the top bit of (nearest ^ flip) & either is set.
+// A direction rounds a value away from zero if (nearest ^ flip) & either is not zero.
 type direction struct{ flip, either uint32 }
 
-func directionOf(mode ranges.Mode) (d direction) {
+func directionOf(f *number.Format, mode ranges.Mode) (d direction) {
 	if mode != ranges.Zero {
-		d.either = number.SignBit
+		d.either = f.SignBit()
 	}
 	if mode == ranges.Up {
-		d.flip = number.SignBit
+		d.flip = f.SignBit()
 	}
 	return d
 }
@@ -25,39 +25,38 @@ func directionOf(mode ranges.Mode) (d direction) {
 // step returns what takes the bits of the nearest result to those of the directed one.
 func (d direction) step(nearest uint32, residual float32) uint32 {
 	r := math.Float32bits(residual)
-	return ((nearest^d.flip)&d.either>>31 - r>>31) & uint32(-int32(r&number.Magnitude)>>31)
+	return (-((nearest^d.flip)&d.either)>>31 - r>>31) & uint32(-int32(r&number.Magnitude)>>31)
 }
 
 // Direct rounds in a directed mode the values that lie residual ULP beyond nearest. A residual is never -0.
-func Direct(dst, nearest []uint32, residual []float32, mode ranges.Mode) {
-	way := directionOf(mode)
+func Direct(f *number.Format, dst, nearest []uint32, residual []float32, mode ranges.Mode) {
+	way := directionOf(f, mode)
 	nearest, residual = nearest[:len(dst)], residual[:len(dst)]
 	for i := directVectors(dst, nearest, residual, way.flip, way.either); i < len(dst); i++ {
 		dst[i] = nearest[i] + way.step(nearest[i], residual[i])
 	}
 }
 
-// MakeNaNsAlike replaces every NaN by [number.QuietNaN].
-func MakeNaNsAlike(list []uint32) { alikeFrom(alikeVectors(list), list) }
-
-func alikeFrom(start int, list []uint32) {
-	for i := start; i < len(list); i++ {
-		if number.Float32.IsNaN(list[i]) {
-			list[i] = quietNaNBits
+// MakeNaNsAlike replaces every NaN by the format's quiet one.
+func MakeNaNsAlike(f *number.Format, list []uint32) {
+	if f == number.Float32 {
+		list = list[alikeVectors(list):]
+	}
+	for i, bits := range list {
+		if f.IsNaN(bits) {
+			list[i] = f.QuietNaN()
 		}
 	}
 }
 
 // Unlike marks where a is not b with the bits of flip inverted. Two NaNs are alike.
-func Unlike(m *Mask, a, b []uint32, flip uint32) {
-	*m = Mask{}
-	unlikeFrom(unlikeVectors(m, a[:min(len(a), block.Size)], b[:len(a)], flip), m, a, b, flip)
-}
-
-func unlikeFrom(start int, m *Mask, a, b []uint32, flip uint32) {
-	b = b[:len(a)]
+func Unlike(f *number.Format, m *Mask, a, b []uint32, flip uint32) {
+	start := 0
+	if *m, b = (Mask{}), b[:len(a)]; f == number.Float32 {
+		start = unlikeVectors(m, a[:min(len(a), block.Size)], b, flip)
+	}
 	for i := start; i < len(a); i++ {
-		if a[i] != b[i]^flip && (!number.Float32.IsNaN(a[i]) || !number.Float32.IsNaN(b[i])) {
+		if a[i] != b[i]^flip && (!f.IsNaN(a[i]) || !f.IsNaN(b[i])) {
 			m.Set(i)
 		}
 	}

@@ -7,7 +7,7 @@
 #define STORE_MASK(Y, FIELD) VMOVMSKPS Y, AX; MOVB AX, FIELD(R11)
 
 // func compareLoop(n int, s *Sorting, rule *Rule, got, want, nearest []uint32, residual []float32)
-TEXT ·compareLoop(SB), NOSPLIT, $96-120
+TEXT ·compareLoop(SB), NOSPLIT, $160-120
 	MOVQ n+0(FP), CX
 	MOVQ s+8(FP), DI
 	MOVQ rule+16(FP), DX
@@ -24,11 +24,15 @@ TEXT ·compareLoop(SB), NOSPLIT, $96-120
 	VMOVUPS      Y0, 32(SP)
 	VBROADCASTSS Rule_Faithful(DX), Y0
 	VMOVUPS      Y0, 64(SP)
-	SPLAT($const_magnitudeBits, X15, Y15)
-	SPLAT($const_binadeBits, X14, Y14)
-	SPLAT($const_binadeLength, X13, Y13)
-	SPLAT($const_topBinade, X12, Y12)
-	SPLAT($const_infinityBits, X11, Y11)
+	SPLAT($const_magnitudeBits, X0, Y0)
+	VMOVUPS      Y0, 96(SP)
+	VPBROADCASTD (Sorting_layout+layout_lastNumber)(DI), Y0
+	VMOVUPS      Y0, 128(SP)
+	VPBROADCASTD (Sorting_layout+layout_magnitude)(DI), Y15
+	VPBROADCASTD (Sorting_layout+layout_binade)(DI), Y14
+	VPBROADCASTD (Sorting_layout+layout_binadeLength)(DI), Y13
+	VPBROADCASTD (Sorting_layout+layout_topBinade)(DI), Y12
+	VPBROADCASTD (Sorting_layout+layout_infinity)(DI), Y11
 	VPXOR        Y10, Y10, Y10 // the largest error
 
 loop:
@@ -50,7 +54,7 @@ loop:
 	VPSUBD    Y2, Y0, Y5
 	VCVTDQ2PS Y5, Y5     // steps from nearest
 	VSUBPS    Y3, Y5, Y6
-	VPAND     Y15, Y6, Y6
+	VPAND     96(SP), Y6, Y6
 	VPAND     Y4, Y6, Y6
 	VMOVUPS   Y6, Sorting_Errors(DI)(BX*4)
 	VPMAXSD   Y6, Y10, Y10
@@ -90,7 +94,7 @@ sort:
 	VPAND    Y15, Y0, Y8
 	VPAND    Y15, Y1, Y9
 	VPMINSD  Y8, Y9, Y9
-	VPCMPGTD Y11, Y9, Y9
+	VPCMPGTD 128(SP), Y9, Y9
 	VPAND    32(SP), Y9, Y9 // two NaNs, where any will do
 	STORE_MASK(Y9, Sorting_NaNs)
 	VPOR     Y9, Y6, Y6
@@ -113,9 +117,10 @@ sort:
 	VPAND  Y7, Y4, Y4
 
 	VPSUBD   Y1, Y0, Y0
-	VPSRAD   $31, Y1, Y1
+	VPANDN   Y1, Y15, Y1
+	VPCMPEQD Y9, Y1, Y1 // want is positive
 	VPXOR    Y1, Y0, Y0
-	VPSUBD   Y1, Y0, Y0 // steps above want
+	VPSUBD   Y0, Y1, Y0 // steps above want
 	VPCMPEQD Y1, Y1, Y1
 	VPABSD   Y0, Y3
 	VPSRLD   $1, Y3, Y3
@@ -169,6 +174,7 @@ TEXT ·directLoop(SB), NOSPLIT, $0-88
 	SPLAT(flip+80(FP), X15, Y15)
 	SPLAT(either+84(FP), X14, Y14)
 	SPLAT($const_magnitudeBits, X13, Y13)
+	SPLAT($1, X12, Y12)
 	XORL  BX, BX
 
 loop:
@@ -176,7 +182,7 @@ loop:
 	VMOVDQU (DX)(BX*4), Y1
 	VPXOR   Y15, Y0, Y2
 	VPAND   Y14, Y2, Y2
-	VPSRLD  $31, Y2, Y2
+	VPMINUD Y12, Y2, Y2
 	VPSRAD  $31, Y1, Y3
 	VPADDD  Y3, Y2, Y2
 	VPAND   Y13, Y1, Y1

@@ -17,13 +17,27 @@ func awkwardBits(r *rand.Rand) uint32 {
 	return edges[r.IntN(len(edges))] + uint32(r.IntN(5)-2) ^ r.Uint32()&(1<<31)
 }
 
+var floatFormats = []*number.Format{number.Float32, number.Float32, number.Float16, number.BFloat16, number.E4M3, number.E5M2}
+
+func awkwardBitsOf(f *number.Format, r *rand.Rand) uint32 {
+	if f == number.Float32 {
+		return awkwardBits(r)
+	}
+	edges := []uint32{0, f.LeastNormal(), f.Infinity() - f.LeastNormal(), f.Infinity(), f.QuietNaN(), r.Uint32()}
+	return (edges[r.IntN(len(edges))] + uint32(r.IntN(5)-2) ^ r.Uint32()&f.SignBit()) % (2 * f.SignBit())
+}
+
 func awkwardBlock(r *rand.Rand) (got, want, nearest []uint32, residual []float32) {
+	return awkwardBlockOf(number.Float32, r)
+}
+
+func awkwardBlockOf(f *number.Format, r *rand.Rand) (got, want, nearest []uint32, residual []float32) {
 	for range 1 + r.IntN(200) {
-		near := awkwardBits(r)
+		near := awkwardBitsOf(f, r)
 		nearest = append(nearest, near)
 		residual = append(residual, []float32{0, 0x1p-40, -0x1p-40, 0.5, -0.5, r.Float32() - 0.5}[r.IntN(6)])
 		want = append(want, near+uint32(r.IntN(3)-1))
-		got = append(got, []uint32{want[len(want)-1], near + uint32(r.IntN(7)-3), awkwardBits(r)}[r.IntN(3)])
+		got = append(got, []uint32{want[len(want)-1], near + uint32(r.IntN(7)-3), awkwardBitsOf(f, r)}[r.IntN(3)])
 	}
 	return got, want, nearest, residual
 }
@@ -32,13 +46,14 @@ func TestCompareMatchesItsTwin(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	var fast, slow Sorting
 	for range 3000 {
-		got, want, nearest, residual := awkwardBlock(r)
+		f := floatFormats[r.IntN(len(floatFormats))]
+		got, want, nearest, residual := awkwardBlockOf(f, r)
 		rule := Rule{Limit: []float32{-1, 0, 0.5, 1, 2.3}[r.IntN(5)], AnyNaN: -r.Uint32N(2), Faithful: -r.Uint32N(2)}
-		fast.Errors, slow = [len(fast.Errors)]float32{}, Sorting{}
-		Compare(&fast, &rule, got, want, nearest, residual)
+		fast.Errors, slow = [len(fast.Errors)]float32{}, Sorting{layout: layoutOf(f)}
+		Compare(f, &fast, &rule, got, want, nearest, residual)
 		compareFrom(0, &slow, &rule, got, want, nearest, residual)
 		if fast != slow {
-			t.Fatalf("rule %+v\ngot %08x\nwant %08x\nnearest %08x\nresidual %v", rule, got, want, nearest, residual)
+			t.Fatalf("%s, rule %+v\ngot %08x\nwant %08x\nnearest %08x\nresidual %v", f.Name, rule, got, want, nearest, residual)
 		}
 		if at := Find(fast.Errors[:len(got)], fast.MaxError); at != slices.Index(slow.Errors[:], slices.Max(slow.Errors[:])) {
 			t.Fatalf("the largest error is not at %d of %v", at, slow.Errors[:len(got)])
@@ -49,12 +64,13 @@ func TestCompareMatchesItsTwin(t *testing.T) {
 func TestDirectRoundsEachWay(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
 	for range 300 {
-		_, _, nearest, residual := awkwardBlock(r)
+		f := floatFormats[r.IntN(len(floatFormats))]
+		_, _, nearest, residual := awkwardBlockOf(f, r)
 		got := make([]uint32, len(nearest))
 		for _, mode := range ranges.AllModes()[1:] {
-			Direct(got, nearest, residual, mode)
+			Direct(f, got, nearest, residual, mode)
 			for i, want := range nearest {
-				away := mode == ranges.Up && want < 1<<31 || mode == ranges.Down && want >= 1<<31
+				away := mode == ranges.Up && want&f.SignBit() == 0 || mode == ranges.Down && want&f.SignBit() != 0
 				if away && residual[i] > 0 {
 					want++
 				} else if !away && residual[i] < 0 {
@@ -63,6 +79,29 @@ func TestDirectRoundsEachWay(t *testing.T) {
 				if got[i] != want {
 					t.Fatalf("%08x with residual %g, %s: got %08x, want %08x", nearest[i], residual[i], mode, got[i], want)
 				}
+			}
+		}
+	}
+}
+
+func TestShortenMatchesItsTwin(t *testing.T) {
+	r := rand.New(rand.NewPCG(7, 8))
+	for range 3000 {
+		f := floatFormats[2+r.IntN(4)]
+		wide, _, _, residual := awkwardBlock(r)
+		for i := range wide {
+			if r.IntN(3) > 0 { // at or beside a value or a midpoint
+				wide[i] = f.ToFloat32(awkwardBitsOf(f, r)) + r.Uint32N(2)<<(f.Dropped()-1+r.Uint32N(2)*r.Uint32N(12)) + r.Uint32N(3) - 1
+			}
+			if wide[i]&number.Magnitude == 0 {
+				residual[i] = max(residual[i], 0)
+			}
+		}
+		nearest, rest := slices.Clone(wide), slices.Clone(residual)
+		Shorten(f, nearest, rest)
+		for i := range wide {
+			if want, wantRest := f.FromFloat32(wide[i], residual[i]); nearest[i] != want || math.Float32bits(rest[i]) != math.Float32bits(wantRest) {
+				t.Fatalf("%08x with %g is the %s %x with %g, not %x with %g", wide[i], residual[i], f.Name, want, wantRest, nearest[i], rest[i])
 			}
 		}
 	}
@@ -80,11 +119,11 @@ func TestListKernelsDoWhatTheySay(t *testing.T) {
 		}
 		alike, steps, sums, wide := slices.Clone(a), slices.Clone(a), slices.Clone(a), slices.Clone(a)
 		var unlike Mask
-		MakeNaNsAlike(alike)
+		MakeNaNsAlike(number.Float32, alike)
 		Steps(steps, first, step)
 		total := Accumulate(sums, first)
 		Widen(wide, small)
-		Unlike(&unlike, a, b, flip)
+		Unlike(number.Float32, &unlike, a, b, flip)
 		sum := first
 		for i := range a {
 			sum += a[i]

@@ -9,23 +9,20 @@ import (
 // A proxy is a float64 that rounds to float32 as a true value does in every mode, and that is a float32 or a midpoint only
 // if it is the true value.
 
-// LeastResidual is the smallest magnitude of a residual that is not zero.
-const LeastResidual = 0x1p-40
-
 // RoundProxy rounds y to the nearest float32 and gives what is left, (|y| - |nearest|) in float32 ULPs. That is ±0.5 for a
-// tie, 0 if y is a float32 or NaN, and otherwise from [LeastResidual] to [MostResidual] in magnitude.
+// tie, 0 if y is a float32 or NaN, and otherwise from [number.LeastResidual] to [number.MostResidual] in magnitude.
 func RoundProxy(y float64) (nearest uint32, residual float32) {
 	size, sign := math.Abs(y), uint32(math.Float64bits(y)>>32)&number.SignBit
 	switch dropped := int32(math.Float64bits(y) << 3); {
 	case size >= 0x1p-126 && size < 0x1p127 && dropped != math.MinInt32: // a short cut for the usual case
-		const most = MostResidual * 0x1p32
+		const most = number.MostResidual * 0x1p32
 		return math.Float32bits(float32(y)), float32(max(-most, min(dropped, most))) * 0x1p-32
 	case math.IsNaN(y):
 		return number.QuietNaN, 0
 	case size > math.MaxFloat64:
 		return sign | number.Infinity, 0
 	case size >= 0x1p128:
-		return sign | number.Infinity, -LeastResidual
+		return sign | number.Infinity, -number.LeastResidual
 	}
 	// Adding 2^52 leaves the nearest whole number of ULPs in the low bits.
 	exponent := max(int64(math.Float64bits(size)>>52)-1023, -126)
@@ -33,7 +30,7 @@ func RoundProxy(y float64) (nearest uint32, residual float32) {
 	shifted := steps + 0x1p52
 	rest := steps - (shifted - 0x1p52)
 	if rest != 0 && math.Abs(rest) != 0.5 {
-		rest = math.Copysign(max(LeastResidual, min(math.Abs(rest), MostResidual)), rest)
+		rest = math.Copysign(max(number.LeastResidual, min(math.Abs(rest), number.MostResidual)), rest)
 	}
 	return sign | (uint32(exponent+126)<<23 + uint32(math.Float64bits(shifted))), float32(rest)
 }

@@ -82,7 +82,7 @@ func (s *Screening) screenFrom(start int, mode ranges.Mode, nearest []uint32, re
 	for _, top := range s.tops {
 		largest = max(largest, math.Float32bits(top))
 	}
-	got, way := s.got, directionOf(mode)
+	got, way := s.got, directionOf(number.Float32, mode)
 	nearest, residual = nearest[:len(got)], residual[:len(got)]
 	for i := start; i < len(got); i++ {
 		near, r := nearest[i], residual[i]

@@ -46,7 +46,7 @@ func nearlyRight(r *rand.Rand) (got [4][]uint32, nearest []uint32, residual []fl
 func rounded(nearest []uint32, residual []float32, mode ranges.Mode) []uint32 {
 	want := slices.Clone(nearest)
 	if mode != ranges.Nearest {
-		Direct(want, nearest, residual, mode)
+		Direct(number.Float32, want, nearest, residual, mode)
 	}
 	return want
 }
@@ -70,7 +70,7 @@ func TestScreenFindsWhatCompareDoes(t *testing.T) {
 			if settled[is]++; !is {
 				continue
 			}
-			Compare(&full, &Rule{Limit: -1}, got[m], rounded(nearest, residual, m), nearest, residual)
+			Compare(number.Float32, &full, &Rule{Limit: -1}, got[m], rounded(nearest, residual, m), nearest, residual)
 			for _, s := range []*Screen{&fast, &slow} {
 				found := &s.Modes[m]
 				if found.High != full.High || found.Low != full.Low || found.High.Count()+found.Low.Count() != full.Differ.Count() ||

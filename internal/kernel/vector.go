@@ -96,6 +96,16 @@ func directVectors(dst, nearest []uint32, residual []float32, flip, either uint3
 //go:noescape
 func directLoop(n int, dst, nearest []uint32, residual []float32, flip, either uint32)
 
+func shortenVectors(s *shortening, nearest []uint32, residual []float32) (n int) {
+	if n = wholeTurns(len(nearest)); n > 0 {
+		shortenLoop(n, s, nearest, residual)
+	}
+	return n
+}
+
+//go:noescape
+func shortenLoop(n int, s *shortening, nearest []uint32, residual []float32)
+
 func alikeVectors(list []uint32) (n int) {
 	if n = wholeTurns(len(list)); n > 0 {
 		alikeLoop(n, list)

@@ -24,6 +24,8 @@ func findVectors(list []float32, value float32) int { return 0 }
 
 func directVectors(dst, nearest []uint32, residual []float32, flip, either uint32) int { return 0 }
 
+func shortenVectors(*shortening, []uint32, []float32) int { return 0 }
+
 func alikeVectors(list []uint32) int { return 0 }
 
 func unlikeVectors(m *Mask, a, b []uint32, flip uint32) int { return 0 }

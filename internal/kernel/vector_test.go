@@ -39,6 +39,7 @@ func TestVectorLoopsAreTaken(t *testing.T) {
 		"screen":     screen.vectors,
 		"find":       findVectors(floats, 1),
 		"direct":     directVectors(words, words, floats, 0, 0),
+		"shorten":    shortenVectors(&shortening{}, words, floats),
 		"alike":      alikeVectors(words),
 		"unlike":     unlikeVectors(&Mask{}, words, words, 0),
 		"steps":      stepsVectors(words, 0, 0),

@@ -27,13 +27,13 @@ func CellSize(size uint64) uint64 { return 1 << max(bits.Len64(size-1)-cellBits,
 const Regions = 3 * 3 * 3
 
 // WithArgument extends the class of a call, which starts at 0, by whether its next argument is positive,
-// negative or NaN. That is a float32, or else an int64. The mismatches of one class share a region.
-func WithArgument(class int, bits uint64, integer bool) int {
-	if integer {
+// negative or NaN. An integer comes as an int64. The mismatches of one class share a region.
+func WithArgument(class int, bits uint64, f *number.Format) int {
+	if !f.IsFloat() {
 		return 3*class + int(bits>>63)
 	}
-	if bits&number.Magnitude > number.Infinity {
+	if f.IsNaN(uint32(bits)) {
 		return 3*class + 2
 	}
-	return 3*class + int(bits/number.SignBit%2)
+	return 3*class + int(bits>>(f.Bits-1)&1)
 }

@@ -21,8 +21,10 @@ type Format struct {
 	Precision int // of a float, with its hidden bit; 0 for the others
 	MinExp    int // the exponent of a float's least normal value, or of the others' unit
 
-	sign                             uint64 // 0 if it has no negative values
-	magnitude, infinity, leastNormal uint64
+	sign                   uint64 // 0 if it has no negative values
+	magnitude, leastNormal uint64
+	// infinity is the magnitude after the largest finite one. In a format that has no infinity it is leastNaN too.
+	infinity, leastNaN uint64
 }
 
 // The formats that suites use.
@@ -35,7 +37,12 @@ var (
 	Int64   = Integer("int64", 64, true, 0)
 	Uint64  = Integer("uint64", 64, false, 0)
 
-	formats = []*Format{Float32, Float64, Int32, Uint32, Fixed, Int64, Uint64}
+	Float16  = Float("float16", 16, 11)
+	BFloat16 = Float("bfloat16", 16, 8)
+	E4M3     = withoutInfinity(Float("e4m3", 8, 4))
+	E5M2     = Float("e5m2", 8, 3)
+
+	formats = []*Format{Float32, Float64, Int32, Uint32, Fixed, Int64, Uint64, Float16, BFloat16, E4M3, E5M2}
 )
 
 // Float returns the floating-point format of a width and a precision.
@@ -43,14 +50,20 @@ func Float(name string, bits, precision int) *Format {
 	sign, leastNormal := uint64(1)<<(bits-1), uint64(1)<<(precision-1)
 	return &Format{
 		Name: name, Bits: bits, Precision: precision, MinExp: 2 - 1<<(bits-precision-1),
-		sign: sign, magnitude: sign - 1, infinity: sign - leastNormal, leastNormal: leastNormal,
+		sign: sign, magnitude: sign - 1, leastNormal: leastNormal, infinity: sign - leastNormal, leastNaN: sign - leastNormal + 1,
 	}
+}
+
+// withoutInfinity gives the last exponent to numbers, but for one NaN of each sign.
+func withoutInfinity(f *Format) *Format {
+	f.infinity, f.leastNaN = f.magnitude, f.magnitude
+	return f
 }
 
 // Integer returns a format of integers that count units of 2^-fractionBits. A signed one is two's complement.
 func Integer(name string, bits int, signed bool, fractionBits int) *Format {
 	// With no magnitude bits, every value is below the infinity.
-	f := &Format{Name: name, Bits: bits, MinExp: -fractionBits, infinity: 1}
+	f := &Format{Name: name, Bits: bits, MinExp: -fractionBits, infinity: 1, leastNaN: 2}
 	if signed {
 		f.sign = 1 << (bits - 1)
 	}
@@ -75,8 +88,23 @@ func Names() (names []string) {
 	return names
 }
 
-// IsFloat reports whether the format has an exponent, infinities and NaNs.
+// IsFloat reports whether the format has an exponent and NaNs.
 func (f *Format) IsFloat() bool { return f.Precision > 0 }
+
+// SignBit returns the bit that marks a negative value, or 0 if there are none.
+func (f *Format) SignBit() uint32 { return uint32(f.sign) }
+
+// LeastNormal returns the bits of a float's least normal value, which is also how many values a binade has.
+func (f *Format) LeastNormal() uint32 { return uint32(f.leastNormal) }
+
+// Infinity returns the bits after those of a float's largest value. In E4M3 they are its NaN.
+func (f *Format) Infinity() uint32 { return uint32(f.infinity) }
+
+// LeastNaN returns the least bits that are a NaN.
+func (f *Format) LeastNaN() uint32 { return uint32(f.leastNaN) }
+
+// QuietNaN returns the NaN that stands for all of a float's.
+func (f *Format) QuietNaN() uint32 { return uint32(f.infinity | f.leastNormal>>1) }
 
 // Value returns the number that bits stand for. That of a 64-bit integer may be rounded.
 func (f *Format) Value(bits uint64) float64 {
@@ -95,20 +123,10 @@ func (f *Format) decode(bits uint64) float64 {
 	case Uint64:
 		return float64(bits)
 	}
-	if !f.IsFloat() {
-		return float64(f.Position(uint32(bits))) * powerOfTwo(f.MinExp)
+	if f.IsFloat() {
+		return Float32Value(f.ToFloat32(uint32(bits)))
 	}
-	size, x := bits&f.magnitude, math.Inf(1)
-	if size > f.infinity {
-		return math.NaN()
-	} else if size < f.infinity {
-		binade := max(size/f.leastNormal, 1) - 1
-		x = math.Ldexp(float64(size-binade*f.leastNormal), int(binade)+f.MinExp-f.Precision+1)
-	}
-	if bits&f.sign != 0 {
-		return -x
-	}
-	return x
+	return float64(f.Position(uint32(bits))) * powerOfTwo(f.MinExp)
 }
 
 func powerOfTwo(exponent int) float64 { return math.Float64frombits(uint64(exponent+1023) << 52) }
@@ -126,10 +144,12 @@ func (f *Format) Position(bits uint32) int64 {
 }
 
 // IsNaN reports whether bits is a NaN.
-func (f *Format) IsNaN(bits uint32) bool { return uint64(bits)&f.magnitude > f.infinity }
+func (f *Format) IsNaN(bits uint32) bool { return uint64(bits)&f.magnitude >= f.leastNaN }
 
 // IsInf reports whether bits is an infinity.
-func (f *Format) IsInf(bits uint32) bool { return uint64(bits)&f.magnitude == f.infinity }
+func (f *Format) IsInf(bits uint32) bool {
+	return uint64(bits)&f.magnitude-f.infinity < f.leastNaN-f.infinity
+}
 
 // IsFinite reports whether bits is neither an infinity nor a NaN.
 func (f *Format) IsFinite(bits uint32) bool { return uint64(bits)&f.magnitude < f.infinity }
@@ -158,9 +178,13 @@ func (f *Format) IsSignalling(bits uint64) bool {
 	return bits&f.magnitude > f.infinity && bits&(f.leastNormal>>1) == 0
 }
 
-// Flush turns a subnormal into the zero of its sign, and leaves any other value alone.
+// Flushes reports whether flush-to-zero and denormals-are-zero apply. The subnormals of float16 and fp8 are normal as float32s,
+// and the instructions that convert them take no notice of either.
+func (f *Format) Flushes() bool { return f.IsFloat() && f.MinExp <= Float32.MinExp }
+
+// Flush turns a subnormal of such a format into the zero of its sign, and leaves any other value alone.
 func (f *Format) Flush(bits uint64) uint64 {
-	if bits&f.magnitude < f.leastNormal {
+	if bits&f.magnitude < f.leastNormal && f.Flushes() {
 		return bits & f.sign
 	}
 	return bits

@@ -95,7 +95,7 @@ func meaningOf(name string) string {
 const untyped, whole = 0, 1
 
 // casts gives the type that a conversion such as float32(1.5) makes.
-var casts = map[string]int{"float32": 32, "float64": 64, "int32": whole, "uint32": whole, "int64": whole, "uint64": whole}
+var casts = map[string]int{"float16": 16, "float32": 32, "float64": 64, "int32": whole, "uint32": whole, "int64": whole, "uint64": whole}
 
 // suffixes gives the type of a literal by its end. Where one ends another, the longer comes first.
 var suffixes = []struct {

@@ -31,7 +31,7 @@ func TestADescribedFloat32IsTheMachines(t *testing.T) {
 }
 
 func TestOtherFormatsNeedOnlyADescription(t *testing.T) {
-	half, brain, short := Float("float16", 16, 11), Float("bfloat16", 16, 8), Integer("int16", 16, true, 0)
+	half, brain, short := Float16, BFloat16, Integer("int16", 16, true, 0)
 	for _, c := range []struct {
 		format   *Format
 		bits     uint32

@@ -81,10 +81,8 @@ func (f *Format) Read(text string, notation Notation) (Reading, error) {
 		return r, fmt.Errorf("%q %w %s: write %s, a decimal or a hex float", text, ErrSyntax, f.Name, f.bitsIn(notation))
 	case v.hexInteger && notation != NoBits && f.MinExp != 0:
 		return r, fmt.Errorf("%q could be bits or a number: write %s, or a hex float such as 0x1p0", text, f.bitsIn(notation))
-	case f == Float32 || f == Float64:
-		return r, r.setFloat(v)
 	case f.IsFloat():
-		return r, fmt.Errorf("write a %s as %s", f.Name, f.bitsIn(notation))
+		return r, r.setFloat(v)
 	}
 	return r, r.setInteger(v)
 }
@@ -98,6 +96,9 @@ func (f *Format) bitsIn(notation Notation) string {
 
 func (r *Reading) setFloat(v value) error {
 	f := r.format
+	if f == E4M3 && (v.special == "inf" || v.special == "snan") {
+		return fmt.Errorf("%s is not a value of %s", r.text, f.Name)
+	}
 	switch v.special {
 	case "nan":
 		r.Bits = f.infinity | f.leastNormal>>1
@@ -107,10 +108,8 @@ func (r *Reading) setFloat(v value) error {
 		r.Bits = f.infinity
 	default:
 		var x float64
-		x, r.Fit = v.round(f.Bits)
-		if r.Bits = math.Float64bits(x); f == Float32 {
-			r.Bits = uint64(math.Float32bits(float32(x)))
-		}
+		x, r.Fit = v.round(f)
+		r.Bits = f.Round(x)
 	}
 	if v.negative {
 		r.Bits |= f.sign
@@ -129,12 +128,12 @@ func (r *Reading) setInteger(v value) error {
 			return nil
 		}
 	} else if v.special == "" {
-		x, _ := v.round(64)
+		x, _ := v.round(Float64)
 		units := math.Ldexp(x, -f.MinExp)
 		if f.MinExp < 0 {
 			units = math.RoundToEven(units)
 		}
-		r.Fit = v.fit(math.Ldexp(units, f.MinExp), 64)
+		r.Fit = v.fit(math.Ldexp(units, f.MinExp), Float64)
 		if v.negative {
 			units = -units
 		}

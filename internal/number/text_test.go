@@ -102,7 +102,7 @@ func TestFormatsAndNotations(t *testing.T) {
 }
 
 const nonsense = "- . e .e tau --1 1.5ff 1.5u 1.5f39 1.5f0f 3f80 3f80000 4000f12 4000000ff 0x 0xg 1/0 0^-1 1/2/2026 2^0.5 2^99999 9^9^9 inf/2 2*-1 " +
-	"pi2 1e999999999*2 0x10*2 float32( float32() float32(1)) float16(1) int32(1.5) 1__0"
+	"pi2 1e999999999*2 0x10*2 float32( float32() float32(1)) float8(1) int32(1.5) 1__0"
 
 func TestNonsenseIsRefused(t *testing.T) {
 	for text := range strings.FieldsSeq(nonsense) {

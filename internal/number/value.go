@@ -18,8 +18,9 @@ type value struct {
 	castFit    Fit  // the worst of the casts that it has been through
 }
 
-// round returns the nearest float of a width to a finite magnitude.
-func (v value) round(width int) (x float64, fit Fit) {
+// round returns the nearest float of a format to a finite magnitude. Beyond the range that is not finite.
+func (v value) round(f *Format) (x float64, fit Fit) {
+	width := max(f.Bits, 32)
 	switch {
 	case v.ratio == nil:
 		x, _ = strconv.ParseFloat(v.literal, width) // it is well formed, and beyond the range it gives an infinity
@@ -29,7 +30,12 @@ func (v value) round(width int) (x float64, fit Fit) {
 	default:
 		x, _ = v.ratio.Float64()
 	}
-	return x, v.fit(x, width)
+	if f.IsSmall() && x != 0 && !math.IsInf(x, 0) {
+		side := v.exact().Cmp(new(big.Rat).SetFloat64(x))
+		bits, _ := f.FromFloat32(math.Float32bits(float32(x)), float32(side)/4)
+		x = f.Value(uint64(bits))
+	}
+	return x, v.fit(x, f)
 }
 
 // cast returns what a program's variable of a type would hold. An integer must be exact.
@@ -41,7 +47,7 @@ func (v value) cast(kind int) (_ value, ok bool) {
 		exact := v.exact()
 		return v, exact != nil && exact.IsInt()
 	}
-	x, fit := v.round(kind)
+	x, fit := v.round(Of("float" + strconv.Itoa(kind)))
 	if v.castFit = fit; fit != beyond {
 		v.literal, v.ratio = "", new(big.Rat).SetFloat64(x)
 	}
@@ -76,17 +82,21 @@ func (v value) integer() (n *big.Int, ok bool) {
 	return exact.Num(), true
 }
 
-// fit says how well x, a float of a width, holds the magnitude.
-func (v value) fit(x float64, width int) Fit {
-	if math.IsInf(x, 0) {
+// fit says how well x, a float of a format, holds the magnitude.
+func (v value) fit(x float64, f *Format) Fit {
+	if !(x <= math.MaxFloat64) {
 		return beyond
 	}
 	isHex := strings.HasPrefix(v.literal, "0x")
 	if v.ratio == nil && !isHex && x != 0 {
 		digits := significantDigits(v.literal)
-		// The shortest decimal is not always the nearest of its length.
-		for _, precision := range []int{-1, len(digits) - 1} {
-			if significantDigits(strconv.FormatFloat(x, 'e', precision, width)) == digits {
+		// The shortest decimal is not always the nearest of its length. A small float prints as its float32 does.
+		precisions := []int{-1, len(digits) - 1}
+		if f.IsSmall() {
+			precisions[1] = max(precisions[1], 8)
+		}
+		for _, precision := range precisions {
+			if significantDigits(strconv.FormatFloat(x, 'e', precision, max(f.Bits, 32))) == digits {
 				return v.castFit
 			}
 		}

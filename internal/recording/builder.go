@@ -9,6 +9,7 @@ import (
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/kernel"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/recording/chunk"
 )
 
@@ -44,7 +45,7 @@ func (b *Builder) Add(out *block.Outputs) {
 			continue
 		}
 		if b.NaNsAlike {
-			kernel.MakeNaNsAlike(out.Bits[m])
+			kernel.MakeNaNsAlike(number.Float32, out.Bits[m])
 		}
 		_, _ = b.hashers[m].Write(block.Bytes(out.Bits[m])) // it cannot fail
 	}

@@ -6,7 +6,6 @@ import (
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/judge"
-	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/recording"
 	"everyfloat.example/everyfloat/internal/recording/chunk"
 	"everyfloat.example/everyfloat/internal/sweep/moved"
@@ -27,6 +26,7 @@ type job struct {
 	candidates []*candidate
 	reference  judge.Fill
 	want       *judge.Expected
+	sign       block.Sign
 	negative   block.Block
 	contrasting
 }
@@ -66,6 +66,7 @@ func (j *job) Do(t engine.Task, sides *engine.Sides) (p part, err error) {
 
 func (j *job) open(sides *engine.Sides) {
 	j.sides, j.reference = sides, recording.Steady(sides, sides.Reference)
+	j.sign = block.SignOf(sides.Suite.Size())
 	j.want = judge.NewExpected(sides.Suite, sides.Reference.Out, sides.Plan, sides.Reference.Info)
 	for i, side := range slices.Concat([]*engine.Side{sides.Candidate}, sides.Others) {
 		tallier := judge.New(sides.Suite, sides.Plan, side.Info, sides.Reference.Info, side.Fill)
@@ -104,8 +105,8 @@ func (j *job) compareOutputs(t engine.Task, sides *engine.Sides) (all [][]result
 	return all, err
 }
 
-// The sign bits with which a block may be judged.
-var asGiven, negated, bothSigns = []uint64{0}, []uint64{number.SignBit}, []uint64{0, number.SignBit}
+// asGiven is the sign bits with which a block is judged, unless symmetry is checked.
+var asGiven = []uint64{0}
 
 // take does each step on each block of a set. They give it to the judges with these signs.
 func (j *job) take(set ranges.Set, signs []uint64, steps ...func(*block.Block) error) error {

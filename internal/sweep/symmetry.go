@@ -9,8 +9,9 @@ import (
 
 // compareBothSigns takes each block of negative inputs right after their magnitudes, so that the two can be compared.
 func (j *job) compareBothSigns(inputs ranges.Set) error {
-	positives, negatives := block.BySign(inputs)
+	positives, negatives := j.sign.Split(inputs)
 	partners := j.partners(inputs)
+	negated, bothSigns := []uint64{uint64(j.sign)}, []uint64{0, uint64(j.sign)}
 	type steps = []func(*block.Block) error
 	for _, group := range []struct {
 		magnitudes ranges.Set
@@ -37,7 +38,7 @@ func (j *job) partners(inputs ranges.Set) ranges.Set {
 	if at < 0 {
 		return nil
 	}
-	_, partners := block.BySign(inputs.Intersect(classes[at].Set))
+	_, partners := j.sign.Split(inputs.Intersect(classes[at].Set))
 	if coverage := j.sides.Candidate.Coverage; coverage != nil {
 		partners = coverage.Intersect(partners)
 	}
@@ -55,7 +56,7 @@ func (j *job) fillPartners(b *block.Block) error {
 }
 
 func (j *job) compareNegated(b *block.Block) error {
-	j.negative.Negate(b)
+	j.sign.Negate(&j.negative, b)
 	return j.compareInto(&j.negative, func(c *candidate) *block.Outputs { return c.atNegatives })
 }
 

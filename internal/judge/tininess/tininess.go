@@ -17,8 +17,8 @@ const enoughBits = 600
 // Of reports whether the true value of a call is tiny before rounding, and after rounding with no limit on the exponent.
 // That value is residual ULP beyond the magnitude of nearest. Zero is not tiny.
 func Of(suite *suites.Suite, args block.Args, mode ranges.Mode, nearest uint32, residual float32) (before, after bool) {
-	f := number.Float32
-	if nearest&number.SignBit != 0 {
+	f := number.Of(suite.Spec().Result)
+	if nearest&f.SignBit() != 0 {
 		mode = mode.Mirror()
 	}
 	// With no limit on the exponent there would be one more float, half a ULP under the least normal one.
@@ -36,5 +36,5 @@ func Of(suite *suites.Suite, args block.Args, mode ranges.Mode, nearest uint32, 
 		return true, residual < -0.25
 	}
 	value := suite.TrueValue(args, enoughBits)
-	return true, value != nil && value.Abs(value).Cmp(big.NewFloat(0x1p-126-0x1p-151)) < 0
+	return true, value != nil && value.Abs(value).Cmp(big.NewFloat(f.Value(uint64(f.LeastNormal()))-f.Spacing(f.MinExp)/4)) < 0
 }

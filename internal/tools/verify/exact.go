@@ -11,6 +11,7 @@ import (
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/block/sealed"
 	"everyfloat.example/everyfloat/internal/kernel"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/suites"
 )
@@ -41,7 +42,7 @@ func CheckExact(s *suites.Suite, truth Truth, inputs ranges.Set) (agreed uint64,
 			if m == ranges.Nearest || entry.follows_mode != 0 {
 				C.run_exact(entry, C.int(m), C.uint32_t(b.First), listed, C.int(b.N), (*C.uint32_t)(&want[0]))
 				if s.Spec().Result == suites.Float32 {
-					kernel.MakeNaNsAlike(want)
+					kernel.MakeNaNsAlike(number.Float32, want)
 				}
 			}
 			if kernel.Equal(got, want) {

@@ -12,6 +12,7 @@ import (
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/block/sealed"
 	"everyfloat.example/everyfloat/internal/kernel"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/tools/mpfr"
 	"everyfloat.example/everyfloat/oracle"
 	"everyfloat.example/everyfloat/ranges"
@@ -31,7 +32,7 @@ func CheckSeveral(s *suites.Suite, truth Truth, inputs ranges.Set) (agreed uint6
 		out.Reset(b.N)
 		truth(b, ranges.AllModes(), out)
 		for m := 0; s.Spec().Result == suites.Float32 && m < len(out.Bits); m++ {
-			kernel.MakeNaNsAlike(out.Bits[m])
+			kernel.MakeNaNsAlike(number.Float32, out.Bits[m])
 		}
 		for i := range b.N {
 			got := [4]uint32{out.Bits[0][i], out.Bits[1][i], out.Bits[2][i], out.Bits[3][i]}
@@ -114,7 +115,7 @@ func drawFloat(rng *rand.Rand, lo, hi int) float32 {
 
 // nextHard returns the first index from i at which a residual is within 2^-25 of a boundary, or the length.
 func nextHard(residual []float32, i int) int {
-	least, most := math.Float32bits(0x1p-25)+1, math.Float32bits(kernel.MostResidual)
+	least, most := math.Float32bits(0x1p-25)+1, math.Float32bits(number.MostResidual)
 	for ; i < len(residual) && math.Float32bits(residual[i])&^signBit-least < most-least; i++ {
 	}
 	return i
