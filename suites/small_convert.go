@@ -78,12 +78,28 @@ func saturatingTo(name string, t Type) *Suite {
 	return s
 }
 
-// atMost limits the magnitude of a float32, unless it is NaN.
+// atMost limits the magnitude of a float32, and makes all NaNs alike.
 func atMost(bits, limit uint32) uint32 {
-	if size := bits & number.Magnitude; size > limit && size <= number.Infinity {
-		return bits&number.SignBit | limit
+	if number.Float32.IsNaN(bits) {
+		return number.QuietNaN
 	}
-	return bits
+	return bits&number.SignBit | min(bits&number.Magnitude, limit)
+}
+
+func roundFloat32s(f *number.Format, limit uint32, b *block.Block, nearest []uint32, residual []float32) {
+	first, last := uint32(b.First), uint32(b.First)+uint32(b.N-1)
+	switch isRun := b.Args == nil && first^last < number.SignBit; {
+	case isRun && last&number.Magnitude <= limit:
+		kernel.ShortenRun(f, first, nearest, residual)
+	case isRun && atMost(first, limit) == atMost(last, limit):
+		bits, rest := f.FromFloat32(atMost(first, limit), 0)
+		kernel.Ramp(nearest, residual, bits, 0, rest)
+	default:
+		for i := range nearest {
+			nearest[i], residual[i] = atMost(uint32(argument(b, i)), limit), 0
+		}
+		kernel.Shorten(f, nearest, residual)
+	}
 }
 
 func fromFloat32(name string, t Type, about string, limit uint32) *Suite {
@@ -91,20 +107,8 @@ func fromFloat32(name string, t Type, about string, limit uint32) *Suite {
 	s := conversion(bitsSpec(name, Float32, t), about, block.Function{
 		Directs: true,
 		Truth: func(b *block.Block, modes []ranges.Mode, out *block.Outputs) {
-			values := out.Bits[ranges.Nearest]
-			switch first, last := uint32(b.First), uint32(b.First)+uint32(b.N-1); {
-			case b.Args == nil && first^last < number.SignBit && last&number.Magnitude <= limit:
-				kernel.Steps(values, first, 1)
-			case b.Args == nil && atMost(first, limit) == atMost(last, limit):
-				kernel.Steps(values, atMost(first, limit), 0)
-			default:
-				for i := range values {
-					values[i] = atMost(uint32(argument(b, i)), limit)
-				}
-			}
-			kernel.MakeNaNsAlike(number.Float32, values)
-			clear(out.Residual)
-			shorten(f, modes, out)
+			roundFloat32s(f, limit, b, out.Bits[ranges.Nearest], out.Residual)
+			roundEachWay(f, modes, out)
 		},
 	})
 	largest, least := uint64(f.ToFloat32(f.Infinity()-1)), uint64(f.ToFloat32(f.LeastNormal()))

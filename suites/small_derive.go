@@ -85,13 +85,41 @@ func (w widening) inPlaceOf(types ...Type) []Type {
 	return types
 }
 
-func (w widening) args(args block.Args) block.Args {
-	for k, t := range w.wide.spec.Args {
-		if t == Float32 {
-			args[k] = uint64(w.format().ToFloat32(uint32(args[k])))
+// asFloat32 has each value of a 16-bit float.
+var asFloat32 = map[Type]func() *[1 << 16]uint32{Float16: valuesOf(number.Float16), BFloat16: valuesOf(number.BFloat16)}
+
+func valuesOf(f *number.Format) func() *[1 << 16]uint32 {
+	return sync.OnceValue(func() *[1 << 16]uint32 {
+		var values [1 << 16]uint32
+		for bits := range values {
+			values[bits] = f.ToFloat32(uint32(bits))
 		}
+		return &values
+	})
+}
+
+// widen gives the float32 function's arguments for a prepared block.
+func (w widening) widen(dst []block.Args, b *block.Block) {
+	values := asFloat32[w.Type]()
+	of := func(bits uint64) uint64 { return uint64(values[uint16(bits)]) }
+	if b.Args == nil || w.wide.op != nil && w.wide.op.integer != "" {
+		for i := range dst {
+			args := b.ArgsAt(i)
+			dst[i] = block.Args{of(args[0]), args[1]}
+		}
+		return
 	}
-	return args
+	list := b.Args[:len(dst)]
+	for i := range dst {
+		from, to := &list[i], &dst[i]
+		to[0], to[1], to[2] = of(from[0]), of(from[1]), of(from[2])
+	}
+}
+
+func (w widening) args(args block.Args) block.Args {
+	list := [1]block.Args{args}
+	w.widen(list[:], &block.Block{N: 1, Args: list[:]})
+	return list[0]
 }
 
 func (w widening) result(bits uint32) uint32 {
@@ -118,9 +146,7 @@ func (w widening) truth(b *block.Block, modes []ranges.Mode, out *block.Outputs)
 	buffer := spareArgs.Get().(*[]block.Args)
 	defer spareArgs.Put(buffer)
 	*buffer = slices.Grow((*buffer)[:0], b.N)[:b.N]
-	for i := range *buffer {
-		(*buffer)[i] = w.args(b.ArgsAt(i))
-	}
+	w.widen(*buffer, b)
 	f, wide, op := w.format(), sealed.Of(w.wide), w.wide.op
 	switch widened := (&block.Block{N: b.N, Args: *buffer}); {
 	case w.wide.spec.Result != Float32:

@@ -107,6 +107,22 @@ func TestShortenMatchesItsTwin(t *testing.T) {
 	}
 }
 
+func TestShortenRunMatchesItsTwin(t *testing.T) {
+	r := rand.New(rand.NewPCG(9, 10))
+	nearest, residual := make([]uint32, block.Size), make([]float32, block.Size)
+	for range 1000 {
+		f, n := floatFormats[2+r.IntN(4)], 1+r.IntN(block.Size)
+		near := []uint32{f.ToFloat32(awkwardBitsOf(f, r)) + r.Uint32N(2)<<(f.Dropped()-1), r.Uint32N(256) << 23, r.Uint32()}[r.IntN(3)]
+		first := min((near-r.Uint32N(block.Size))&number.Magnitude, number.Infinity+1-uint32(n)) | r.Uint32()&number.SignBit
+		ShortenRun(f, first, nearest[:n], residual)
+		for i := range uint32(n) {
+			if want, rest := f.FromFloat32(first+i, 0); nearest[i] != want || residual[i] != rest {
+				t.Fatalf("%08x, in a run of %d from %08x, is the %s %x with %g, not %x with %g", first+i, n, first, f.Name, want, rest, nearest[i], residual[i])
+			}
+		}
+	}
+}
+
 func TestListKernelsDoWhatTheySay(t *testing.T) {
 	r := rand.New(rand.NewPCG(5, 6))
 	isNaN := func(bits uint32) bool { return math.IsNaN(float64(math.Float32frombits(bits))) }
