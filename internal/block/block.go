@@ -85,6 +85,27 @@ func Cut(set ranges.Set) iter.Seq[*Block] {
 // sine and no integer, and as an integer it is no exponent and no sign.
 const Unwritten = 0x4adeadbf
 
+// UnwrittenSmall is the same for a result of 16 bits. In either format it lies between 1 and 2.
+const UnwrittenSmall = 0x3fc1
+
+// Trim clears all but the low bits of each word, and reports whether any of the others was set.
+func Trim(words []uint32, bits int) bool {
+	if bits >= 32 {
+		return false
+	}
+	mask := uint64(1<<bits-1) * 0x1_00000001
+	var all uint64
+	for ; len(words) >= 8; words = words[8:] {
+		w := (*[4]uint64)(unsafe.Pointer(&words[0]))
+		all |= w[0] | w[1] | w[2] | w[3]
+		w[0], w[1], w[2], w[3] = w[0]&mask, w[1]&mask, w[2]&mask, w[3]&mask
+	}
+	for i, w := range words {
+		all, words[i] = all|uint64(w), w&uint32(mask)
+	}
+	return all&^mask != 0
+}
+
 // Flags is what one call signalled. The five exceptions have Berkeley TestFloat's values.
 type Flags = uint8
 

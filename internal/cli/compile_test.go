@@ -22,7 +22,7 @@ func TestIntegrationCompile(t *testing.T) {
 	t.Parallel()
 	params, shared := scriptsIn("testdata/compile"), t.TempDir()
 	params.Cmds = maps.Clone(params.Cmds)
-	params.Cmds["usewine"] = wineFor(t)
+	params.Cmds["usewine"], params.Cmds["fromdocs"] = wineFor(t), fromDocs
 	setUp := params.Setup
 	params.Setup = func(env *testscript.Env) error {
 		env.Setenv(cache.Variable, shared)
@@ -36,6 +36,8 @@ func TestIntegrationCompile(t *testing.T) {
 		case "rust1.95":
 			version, err := exec.Command("rustc", "--version").Output()
 			return bytes.HasPrefix(version, []byte("rustc 1.95.")), err
+		case "f16c":
+			return cpuid.CPU.Supports(cpuid.F16C), nil
 		case "avx512":
 			return cpuid.CPU.Supports(cpuid.AVX512F), nil
 		}

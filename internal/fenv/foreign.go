@@ -12,8 +12,6 @@ import (
 // Addresses of assembly routines in the C calling convention.
 var loopEntry, multiplyEntry uintptr
 
-const unwritten = block.Unwritten //nolint:unused // the assembly has it through go_asm.h
-
 // job is the one argument of the assembly loop, which knows its fields through go_asm.h.
 type job struct {
 	function uintptr
@@ -25,6 +23,9 @@ type job struct {
 	columns  [3]*uint32
 	arity    uint64
 	integer  uint64       // not 0: the result comes back in an integer register
+	asBits   uint64       // not 0: the arguments go in integer registers
+	raw      *Registers   // if not nil, there is one call, with these
+	mark     uint32       // what the pointers lead to before each call
 	wanted   *uint32      // if not nil, the call has a [Signature], and this is the word of gave to keep
 	pointers [2]*uint32   // the integer registers after the first argument; the first is nil if the second argument goes there
 	gave     [4][4]uint32 // the float register, the integer register, and what each pointer leads to, with room to spare
@@ -47,6 +48,7 @@ type Foreign struct {
 	Enter func(entry uintptr, arg unsafe.Pointer)
 
 	Function      uintptr
+	IntegerArgs   bool // every argument goes in an integer register, and none in a float register
 	IntegerResult bool
 	Signature     *Signature // nil if the function takes one type and gives 32 bits
 	Errno         uintptr    // the library's function that returns the address of errno, or 0
@@ -59,6 +61,7 @@ type Foreign struct {
 type Signature struct {
 	IntegerSecond bool // the second argument is an integer
 	Pointers      int
+	Unwritten     uint32 // stored where they lead, before each call
 
 	Wanted int  // 0 for what is returned, and from 1 for what a pointer leads to
 	High   bool // the high half of a returned integer
@@ -78,6 +81,9 @@ func (f *Foreign) load(b *block.Block, out []uint32) {
 	if f.IntegerResult {
 		f.job.integer = 1
 	}
+	if f.IntegerArgs {
+		f.job.asBits = 1
+	}
 	if f.Signature != nil {
 		f.job.prepare(f.Signature)
 	}
@@ -88,6 +94,7 @@ func (j *job) prepare(s *Signature) {
 	if j.pointers = [2]*uint32{&j.gave[2][0], &j.gave[1+max(s.Pointers, 1)][0]}; s.IntegerSecond {
 		j.pointers[0] = nil
 	}
+	j.mark = s.Unwritten
 	switch {
 	case s.Wanted > 0:
 		j.wanted = &j.gave[1+s.Wanted][0]
@@ -107,6 +114,17 @@ func (f *Foreign) CallVector(s State, lanes int, columns [][]uint32, out []uint3
 		f.job.columns[i] = &columns[min(i, len(columns)-1)][:len(out)][0]
 	}
 	return f.enter(s)
+}
+
+// Registers are the first three of each kind that take arguments.
+type Registers struct{ Integers, Floats [3]uint64 }
+
+// Probe calls the function once, and returns the two registers that may hold a result. Each starts as the first of its
+// kind. If the function changes the state, that is undone and not reported.
+func (f *Foreign) Probe(s State, r Registers) (integer, float uint64) {
+	f.job = job{raw: &r}
+	_ = f.enter(s)
+	return r.Integers[0], r.Floats[0]
 }
 
 func (f *Foreign) enter(s State) error {

@@ -2,8 +2,8 @@
 #include "go_asm.h"
 
 // These routines follow the C calling convention and run on a system stack. One body serves System V and Windows: it
-// saves the registers that either preserves, and leaves Windows' 32 bytes of shadow space. They differ in the register
-// of the first integer, and in those of the integers that follow a float. Both pass floats in X0, X1 and X2.
+// saves the registers that either preserves, and leaves Windows' 32 bytes of shadow space. They differ in the registers
+// of the first integers, and in those of the integers that follow a float. Both pass floats in X0, X1 and X2.
 
 DATA  ·loopEntry(SB)/8, $loop<>(SB)
 GLOBL ·loopEntry(SB), NOPTR, $8
@@ -22,10 +22,14 @@ TEXT multiply<>(SB), NOSPLIT|NOFRAME, $0
 #define INTEGER CX
 #define SECOND DX
 #define THIRD R8
+#define INTEGER2 DX
+#define INTEGER3 R8
 #else
 #define INTEGER DI
 #define SECOND DI
 #define THIRD SI
+#define INTEGER2 SI
+#define INTEGER3 DX
 #endif
 
 #define JOB R12
@@ -93,11 +97,31 @@ AGAIN:                               \
 #define ADVANCE(K) MOVOU INPUT(4*K), X0; PADDL sixteens<>(SB), X0; MOVOU X0, INPUT(4*K)
 #define BEGIN(I) LEAL I(BX), AX; MOVL AX, INPUT(I)
 
-#define ON_INDEX(I) \
-	LEAL  I(BX), INTEGER \
-	MOVSS INPUT(I), X0   \
-	CALL  FUNCTION       \
-	MOVSS X0, (4*I)(OUT)
+#define ON_INDEX(I) LEAL I(BX), INTEGER; MOVSS INPUT(I), X0; CALL FUNCTION
+#define TO_FLOAT(I) ON_INDEX(I); MOVSS X0, (4*I)(OUT)
+#define TO_INTEGER(I) ON_INDEX(I); MOVL AX, (4*I)(OUT)
+
+#define RUN(DO, AGAIN) \
+	PCALIGN $64                                \
+AGAIN:                                         \
+	DO(0); DO(1); DO(2); DO(3); ADVANCE(0)     \
+	DO(4); DO(5); DO(6); DO(7); ADVANCE(1)     \
+	DO(8); DO(9); DO(10); DO(11); ADVANCE(2)   \
+	DO(12); DO(13); DO(14); DO(15); ADVANCE(3) \
+	ADDL $16, BX                               \
+	ADDQ $(16*4), OUT                          \
+	CMPQ OUT, END                              \
+	JB   AGAIN                                 \
+	JMP  done
+
+#define LIST(DO, AGAIN) \
+AGAIN:                \
+	SIXTEEN(DO)       \
+	ADDQ $(16*24), BP \
+	ADDQ $(16*4), OUT \
+	CMPQ OUT, END     \
+	JB   AGAIN        \
+	JMP  done
 
 #define ON_ARGS(I) \
 	MOVQ  (24*I)(BP), INTEGER \
@@ -106,6 +130,13 @@ AGAIN:                               \
 	MOVQ  (24*I+16)(BP), X2   \
 	CALL  FUNCTION            \
 	MOVSS X0, (4*I)(OUT)
+
+#define ON_BITS(I) \
+	MOVQ (24*I)(BP), INTEGER     \
+	MOVQ (24*I+8)(BP), INTEGER2  \
+	MOVQ (24*I+16)(BP), INTEGER3 \
+	CALL FUNCTION                \
+	MOVL AX, (4*I)(OUT)
 
 // void loop(struct job *)
 TEXT loop<>(SB), NOSPLIT|NOFRAME, $0
@@ -147,6 +178,9 @@ setState:
 	MOVQ    job_function(JOB), FUNCTION
 	MOVQ    job_out(JOB), OUT
 	MOVQ    job_n(JOB), END
+	MOVQ    job_raw(JOB), BX
+	TESTQ   BX, BX
+	JNZ     probe
 	MOVQ    job_lanes(JOB), AX
 	CMPQ    AX, $4
 	JEQ     four
@@ -157,35 +191,60 @@ setState:
 	MOVQ    job_first(JOB), BX
 	MOVQ    job_args(JOB), BP
 	MOVQ    job_each(JOB), AX
-	ORQ     job_integer(JOB), AX
 	ORQ     job_wanted(JOB), AX
 	JNZ     general
 	TESTQ   $15, job_n(JOB)
 	JNZ     general
 	TESTQ   BP, BP
 	JNZ     listed
+	CMPQ    job_asBits(JOB), $0
+	JNE     general
 	SIXTEEN(BEGIN)
-
-	PCALIGN $64
-
-run:
-	ON_INDEX(0); ON_INDEX(1); ON_INDEX(2); ON_INDEX(3); ADVANCE(0)
-	ON_INDEX(4); ON_INDEX(5); ON_INDEX(6); ON_INDEX(7); ADVANCE(1)
-	ON_INDEX(8); ON_INDEX(9); ON_INDEX(10); ON_INDEX(11); ADVANCE(2)
-	ON_INDEX(12); ON_INDEX(13); ON_INDEX(14); ON_INDEX(15); ADVANCE(3)
-	ADDL $16, BX
-	ADDQ $(16*4), OUT
-	CMPQ OUT, END
-	JB   run
-	JMP  done
+	CMPQ    job_integer(JOB), $0
+	JNE     runToIntegers
+	RUN(TO_FLOAT, runToFloats)
+	RUN(TO_INTEGER, runToIntegers)
 
 listed:
-	SIXTEEN(ON_ARGS)
-	ADDQ $(16*24), BP
-	ADDQ $(16*4), OUT
-	CMPQ OUT, END
-	JB   listed
+	MOVQ  job_asBits(JOB), AX
+	CMPQ  AX, job_integer(JOB)
+	JNE   general
+	TESTQ AX, AX
+	JNZ   listOfBits
+	LIST(ON_ARGS, listOfFloats)
+	LIST(ON_BITS, listOfBits)
+
+probe:
+	MOVQ Registers_Integers+0(BX), INTEGER
+	MOVQ Registers_Integers+8(BX), INTEGER2
+	MOVQ Registers_Integers+16(BX), INTEGER3
+	MOVQ Registers_Floats+0(BX), X0
+	MOVQ Registers_Floats+8(BX), X1
+	MOVQ Registers_Floats+16(BX), X2
+	MOVQ INTEGER, AX
+	CALL FUNCTION
+	MOVQ AX, Registers_Integers(BX)
+	MOVQ X0, Registers_Floats(BX)
 	JMP  done
+
+loadBits:
+	MOVQ    BX, INTEGER
+	INCQ    BX
+	MOVQ    job_pointers+0(JOB), INTEGER2
+	MOVQ    job_pointers+8(JOB), INTEGER3
+	TESTQ   BP, BP
+	JZ      loadedBits
+	MOVQ    0(BP), INTEGER
+	TESTQ   INTEGER2, INTEGER2
+	CMOVQEQ 8(BP), INTEGER2
+	TESTQ   INTEGER3, INTEGER3
+	CMOVQEQ 16(BP), INTEGER3
+	ADDQ    $24, BP
+
+loadedBits:
+	CMPQ job_wanted(JOB), $0
+	JNE  callWithSignature
+	JMP  callPlain
 
 general:
 	CMPQ job_each(JOB), $0
@@ -194,6 +253,8 @@ general:
 	MOVL $0, (AX)
 
 load:
+	CMPQ    job_asBits(JOB), $0
+	JNE     loadBits
 	CMPQ    job_wanted(JOB), $0
 	JEQ     loadPlain
 	MOVQ    BX, X0
@@ -209,8 +270,9 @@ load:
 	ADDQ    $24, BP
 
 callWithSignature:
-	MOVL  $const_unwritten, job_gave+32(JOB)
-	MOVL  $const_unwritten, job_gave+48(JOB)
+	MOVL  job_mark(JOB), AX
+	MOVL  AX, job_gave+32(JOB)
+	MOVL  AX, job_gave+48(JOB)
 	CALL  FUNCTION
 	MOVSS X0, job_gave+0(JOB)
 	MOVQ  AX, job_gave+16(JOB)
@@ -230,6 +292,8 @@ loadPlain:
 
 call:
 	MOVQ INTEGER, X0
+
+callPlain:
 	CALL FUNCTION
 	CMPQ job_integer(JOB), $0
 	JNE  store

@@ -51,6 +51,8 @@ begin:
 	MOVD job_first(JOB), INDEX
 	MOVD job_args(JOB), ARGS
 	MOVD job_each(JOB), SIGNALS
+	MOVD job_raw(JOB), R0
+	CBNZ R0, probe
 	MOVD job_lanes(JOB), R0
 	CBNZ R0, four
 
@@ -64,6 +66,8 @@ begin:
 choose:
 	MOVD job_integer(JOB), R0
 	MOVD job_wanted(JOB), R1
+	ORR  R1, R0
+	MOVD job_asBits(JOB), R1
 	ORR  R1, R0
 	ORR  SIGNALS, R0
 	ORR  ARGS, R0
@@ -79,12 +83,46 @@ run:
 	CBNZ LEFT, run
 	B    done
 
+probe:
+	MOVD  R0, ARGS
+	MOVD  Registers_Integers+0(ARGS), R0
+	MOVD  Registers_Integers+8(ARGS), R1
+	MOVD  Registers_Integers+16(ARGS), R2
+	FMOVD Registers_Floats+0(ARGS), F0
+	FMOVD Registers_Floats+8(ARGS), F1
+	FMOVD Registers_Floats+16(ARGS), F2
+	CALL  (FUNCTION)
+	MOVD  R0, Registers_Integers(ARGS)
+	FMOVD F0, Registers_Floats(ARGS)
+	B     done
+
+loadBits:
+	MOVD INDEX, R0
+	ADD  $1, INDEX
+	MOVD job_pointers+0(JOB), R1
+	MOVD job_pointers+8(JOB), R2
+	CBZ  ARGS, loadedBits
+	MOVD 0(ARGS), R0
+	LDP  8(ARGS), (R3, R4)
+	CMP  $0, R1
+	CSEL EQ, R3, R1, R1
+	CMP  $0, R2
+	CSEL EQ, R4, R2, R2
+	ADD  $24, ARGS
+
+loadedBits:
+	MOVD job_wanted(JOB), R3
+	CBNZ R3, callWithSignature
+	B    callPlain
+
 scalar:
 	CBZ  SIGNALS, load
 	MSR  ZR, FPSR
 	MOVW ZR, (ERRNO)
 
 load:
+	MOVD  job_asBits(JOB), R0
+	CBNZ  R0, loadBits
 	MOVD  job_wanted(JOB), R0
 	CBZ   R0, loadPlain
 	FMOVD INDEX, F0
@@ -100,9 +138,9 @@ load:
 	ADD   $24, ARGS
 
 callWithSignature:
-	MOVD  $const_unwritten, R2
-	MOVW  R2, job_gave+32(JOB)
-	MOVW  R2, job_gave+48(JOB)
+	MOVWU job_mark(JOB), R3
+	MOVW  R3, job_gave+32(JOB)
+	MOVW  R3, job_gave+48(JOB)
 	CALL  (FUNCTION)
 	FMOVS F0, job_gave+0(JOB)
 	MOVD  R0, job_gave+16(JOB)
@@ -121,6 +159,8 @@ loadPlain:
 
 call:
 	FMOVD R0, F0
+
+callPlain:
 	CALL  (FUNCTION)
 	MOVD  job_integer(JOB), R1
 	CBNZ  R1, store

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/suites"
 )
@@ -32,6 +33,14 @@ func CallOf(spec suites.Spec) Call {
 	return c
 }
 
+// Unwritten returns what to store where a function will write a result.
+func Unwritten(spec suites.Spec) uint32 {
+	if IsSmall(spec.Result) {
+		return block.UnwrittenSmall
+	}
+	return block.Unwritten
+}
+
 // IsPlain reports whether a function takes one type, which is no 64-bit integer, and gives 32 bits. Every source can call those.
 func IsPlain(spec suites.Spec) bool {
 	first := spec.Args[0]
@@ -57,11 +66,13 @@ func OnlyPlain(kind string, spec suites.Spec) error {
 const longDetail, narrowLong = "long", "32 bits"
 
 // NoteNarrowLong records that.
-func NoteNarrowLong(o *results.Origin) {
+func NoteNarrowLong(o *results.Origin) { noteDetail(o, longDetail, narrowLong) }
+
+func noteDetail(o *results.Origin, key, value string) {
 	if o.Details == nil {
 		o.Details = map[string]string{}
 	}
-	o.Details[longDetail] = narrowLong
+	o.Details[key] = value
 }
 
 // HasNarrowLong reports whether a source's results are longs of 32 bits, which it has widened.

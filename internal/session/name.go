@@ -1,6 +1,10 @@
 package session
 
-import "strings"
+import (
+	"strings"
+
+	"everyfloat.example/everyfloat/suites"
+)
 
 // CutSymbol splits PATH#SYMBOL at its last #.
 func CutSymbol(text string) (path, symbol string) {
@@ -18,12 +22,32 @@ func JoinSymbol(path, symbol string) string {
 	return path + "#" + symbol
 }
 
-// FillIn puts a function's C name in place of {function}, and that name without its final f in place of {name}. A
+// FillIn puts a function's C name in place of {function}, and its [BareName] in place of {name}. A
 // shell's ${name} is left alone.
 func FillIn(text, function string) string {
 	return strings.NewReplacer(
-		"${function}", "${function}", "${name}", "${name}", "{function}", function, "{name}", strings.TrimSuffix(function, "f"),
+		"${function}", "${function}", "${name}", "${name}", "{function}", function, "{name}", BareName(function),
 	).Replace(text)
+}
+
+// SmallSuite returns the function of a 16-bit format that has this C name, or nil.
+func SmallSuite(function string) *suites.Suite {
+	if !strings.Contains(function, "f16") { // which spares most names the search
+		return nil
+	}
+	s, err := suites.Lookup(function)
+	if err != nil || s.Spec().CName() != function {
+		return nil
+	}
+	return s
+}
+
+// BareName returns a C name without the letters for its format, such as the f of asinf or the bf16 of asinbf16.
+func BareName(function string) string {
+	if s := SmallSuite(function); s != nil {
+		return s.Spec().BareName()
+	}
+	return strings.TrimSuffix(function, "f")
 }
 
 // IsPattern reports whether [FillIn] changes text.

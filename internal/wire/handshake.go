@@ -140,6 +140,7 @@ func (offer Offer) frame(order Order) []byte {
 	f, origin := order.terms(), offer.Side.Origin
 	f["modes"], f["covers"] = commas(offer.Modes), commas(offer.Coverage)
 	f["flags"], f["errno"], f["indexes"] = flag(offer.Flags), flag(offer.Errno), flag(offer.Indexes)
+	f["types"] = string(session.SmallType(order.Suite.Spec())) // the source has opened for it
 	f["lanes"] = strconv.Itoa(max(offer.Lanes, 1))
 	if f["batch"] = strconv.Itoa(max(offer.Batch, MaxCount)); offer.Shared {
 		f["memory"] = order.Memory
@@ -159,19 +160,31 @@ func (offer Offer) frame(order Order) []byte {
 	return f.frame(Info)
 }
 
-// Accept reads a worker's [Info] frame, and refuses it unless it confirms all of the order.
-func (o Order) Accept(text []byte) (offer Offer, err error) {
-	f, terms := parseFields(text), o.terms()
+func (o Order) confirmedBy(f fields) error {
+	const ifPrinted = "if everyfloat printed it, print and build it again"
+	terms := o.terms()
+	// The order has no such key, so a worker cannot give it by repeating what it has not understood.
+	if t := string(session.SmallType(o.Suite.Spec())); t != "" && !slices.Contains(f.list("types"), t) {
+		return fmt.Errorf("%w: %s needs the type %s, which the worker does not list under types=; %s", session.ErrLacks, terms["function"], t, ifPrinted)
+	}
 	if terms["part"] != "" && f["part"] == "" {
-		return offer, fmt.Errorf("%w: the worker gives one 32-bit result, and %s has more; if everyfloat printed it, print and build it again",
-			session.ErrLacks, terms["function"])
+		return fmt.Errorf("%w: the worker gives one 32-bit result, and %s has more; %s", session.ErrLacks, terms["function"], ifPrinted)
 	}
 	for _, key := range slices.Sorted(maps.Keys(terms)) {
 		if got, want := f[key], terms[key]; got == "" && want != "" {
-			return offer, fmt.Errorf("the worker was asked for %s=%s, and did not confirm it", key, want)
+			return fmt.Errorf("the worker was asked for %s=%s, and did not confirm it", key, want)
 		} else if got != want {
-			return offer, fmt.Errorf("the worker has %s=%s, and was asked for %q", key, got, want)
+			return fmt.Errorf("the worker has %s=%s, and was asked for %q", key, got, want)
 		}
+	}
+	return nil
+}
+
+// Accept reads a worker's [Info] frame, and refuses it unless it confirms all of the order.
+func (o Order) Accept(text []byte) (offer Offer, err error) {
+	f := parseFields(text)
+	if err := o.confirmedBy(f); err != nil {
+		return offer, err
 	}
 	if offer.Modes, err = ranges.ParseModes(f["modes"]); err != nil {
 		return offer, fmt.Errorf("the worker's line modes=%s: %w", f["modes"], err)

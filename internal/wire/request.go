@@ -7,6 +7,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/number"
+	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/suites"
 )
@@ -86,7 +87,7 @@ func (r *request) parse(tag Tag, payload []byte, spec suites.Spec, indexes bool)
 		return Violation("a request's modes, count or first input is out of range")
 	}
 	if tag == Span {
-		if !spec.IndexIsArgument() || r.First+uint64(count) > spec.Size {
+		if !spec.IndexIsArgument() && !isOfPairs(spec) || r.First+uint64(count) > spec.Size {
 			return Violation("%s has no such run of inputs", spec)
 		}
 		return nil
@@ -120,13 +121,36 @@ func (r *request) parse(tag Tag, payload []byte, spec suites.Spec, indexes bool)
 	for i := len(r.indexes); i < r.N && spec.IndexIsArgument(); i++ {
 		r.indexes = append(r.indexes, r.args[i][0])
 	}
+	for i := len(r.indexes); i < r.N && isOfPairs(spec); i++ {
+		r.indexes = append(r.indexes, pairIndex(&r.args[i]))
+	}
 	if n := len(r.indexes); n > 0 && r.indexes[n-1]-r.First != uint64(n-1) {
 		r.Indexes = r.indexes
 	}
 	return nil
 }
 
-func width(t suites.Type) int { return number.Of(t).Bits / 8 }
+func width(t suites.Type) int { return max(number.Of(t).Bits/8, 4) }
+
+// isOfPairs reports whether each index is two arguments of 16 bits.
+func isOfPairs(spec suites.Spec) bool {
+	return spec.Mapping == "pairs" && spec.Size == 1<<32 && session.IsSmall(spec.Args[0])
+}
+
+func pairIndex(args *block.Args) uint64 { return args[0]<<16 | args[1] }
+
+// AsSpan returns a block without its arguments if a [Span] can stand for them, and otherwise the block itself.
+func AsSpan(b *block.Block, spec suites.Spec) *block.Block {
+	if b.Mixed || !isOfPairs(spec) {
+		return b
+	}
+	for i := range b.Args {
+		if pairIndex(&b.Args[i]) != b.First+uint64(i) {
+			return b
+		}
+	}
+	return &block.Block{First: b.First, N: b.N}
+}
 
 // wideAmong reports which arguments take 8 bytes.
 func wideAmong(types []suites.Type) (wide [3]bool) {

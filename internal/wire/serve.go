@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/block/sealed"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/session/features"
 	"everyfloat.example/everyfloat/internal/wire/child"
@@ -105,6 +106,8 @@ type server struct {
 	out       io.Writer
 	session   session.Session
 	offer     Offer
+	function  *block.Function
+	args      []block.Args
 	outputs   *block.Outputs
 	reply     []byte
 	shared    *Shared
@@ -140,7 +143,10 @@ func (s *server) work(ctx context.Context, frames <-chan frame, pick func(string
 		s.offer.Batch = max(s.offer.Batch, sharedBatch)
 	}
 	s.blockSize = max(block.Size, info.LongestBlock)
-	s.outputs = block.NewOutputsFor(s.blockSize)
+	s.outputs, s.function = block.NewOutputsFor(s.blockSize), sealed.Of(order.Suite)
+	if isOfPairs(order.Suite.Spec()) {
+		s.args = make([]block.Args, s.blockSize)
+	}
 	if _, err := s.out.Write(s.offer.frame(order)); err != nil {
 		return err
 	}
@@ -174,6 +180,9 @@ func (s *server) answer(r *request) error {
 	}
 	for at := 0; at < r.N; at += s.blockSize {
 		b := r.part(at, s.blockSize)
+		if b.Args == nil {
+			s.function.Prepare(b, s.args)
+		}
 		s.outputs.Reset(b.N)
 		if err := s.session.Fill(b, modes, s.outputs); err != nil {
 			return err

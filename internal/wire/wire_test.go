@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -40,14 +41,16 @@ func opening(t testing.TB) string {
 
 // converse returns all that a worker for Go's math package answers. It does not go through Serve, which leaves
 // unfinished work behind when its input ends.
-func converse(t testing.TB, input []byte) []byte {
+func converse(t testing.TB, input []byte) []byte { return converseWith(t, source.Go(), input) }
+
+func converseWith(t testing.TB, served source.Source, input []byte) []byte {
 	frames := make(chan frame, len(input))
 	if readFrames(t.Context(), NewReader(bytes.NewReader(input)), frames) != nil {
 		close(frames)
 	}
 	var out bytes.Buffer
 	s := &server{out: &out, outputs: block.NewOutputs()}
-	if err := s.work(t.Context(), frames, func(string) (source.Source, error) { return source.Go(), nil }); err != nil {
+	if err := s.work(t.Context(), frames, func(string) (source.Source, error) { return served, nil }); err != nil {
 		out.Write(complaint(err))
 	}
 	return out.Bytes()
@@ -65,6 +68,31 @@ func TestVersion1(t *testing.T) {
 	}
 }
 
+func TestPairsOf16BitsTravelAsASpanOnlyIfTheyAreARun(t *testing.T) {
+	suite, err := suites.Lookup("subf16")
+	if err != nil {
+		t.Fatal(err)
+	}
+	opening, err := Order{Request: &session.Request{Suite: suite}}.Frame()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct {
+		second    block.Args
+		tag, want string
+	}{
+		{block.Args{0x4200, 0x3c01}, "SPAN", "\x00\x40\x00\x00" + "\xff\x3f\x00\x00"}, // 3 - 1, and 3 less the float after 1
+		{block.Args{0x4400, 0x3c00}, "LIST", "\x00\x40\x00\x00" + "\x00\x42\x00\x00"}, // and 4 - 1
+	} {
+		b := AsSpan(&block.Block{First: 0x42003c00, N: 2, Args: []block.Args{{0x4200, 0x3c00}, c.second}}, suite.Spec())
+		request := AppendRequest(nil, b, ModesOf([]ranges.Mode{ranges.Nearest}), suite.Spec().Args, true)
+		got := converseWith(t, source.Exact(), slices.Concat(opening, request))
+		if string(request[:4]) != c.tag || !bytes.Contains(got, []byte("\ntypes=float16\n")) || !bytes.HasSuffix(got, TextFrame(Outputs, c.want)) {
+			t.Errorf("%q is answered with %q", request, got)
+		}
+	}
+}
+
 func TestServeRefusesWhatIsNotTheProtocol(t *testing.T) {
 	err := Serve(strings.NewReader("0.5\n"), io.Discard, nil)
 	if err == nil || !strings.Contains(err.Error(), "a worker is run by everyfloat") {
@@ -74,7 +102,7 @@ func TestServeRefusesWhatIsNotTheProtocol(t *testing.T) {
 
 func TestRequestsRoundTrip(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		types := rapid.SliceOfN(rapid.SampledFrom([]suites.Type{suites.Float32, suites.Float64, suites.Int32}), 1, 3).Draw(t, "types")
+		types := rapid.SliceOfN(rapid.SampledFrom([]suites.Type{suites.Float32, suites.Float64, suites.Int32, suites.Float16, suites.E4M3}), 1, 3).Draw(t, "types")
 		sent := block.Block{First: rapid.Uint64Range(0, 1<<39).Draw(t, "first"), N: rapid.IntRange(2, 9).Draw(t, "count")}
 		for i := range sent.N {
 			var args block.Args

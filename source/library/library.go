@@ -17,18 +17,26 @@ func Host() source.Source { return library{host: true} }
 // named as libmvec and SLEEF name their vector functions is called with 4 or 8 lanes; "name/4" and "name/8" say so of
 // any other. Of alternatives such as "sinf_{u10,u35}", the first that exists is taken. The libm of another glibc runs
 // under the loader that lies beside it, or in its build tree.
-func Open(path, symbol string) source.Source { return library{path: path, symbol: symbol} }
+//
+// A few calls find whether a function has its floats of 16 or 8 bits as unsigned integers, or as _Float16 or __bf16.
+// "name/bits" and "name/float" say which, and are needed where the calls cannot tell.
+func Open(path, symbol string) source.Source {
+	l := library{path: path}
+	l.symbol, l.convention = session.CutConvention(symbol)
+	return l
+}
 
 type library struct {
 	host         bool
 	path, symbol string
+	convention   session.Convention // if it is stated
 }
 
 func (l library) String() string {
 	if l.host {
 		return "libm"
 	}
-	return "lib:" + session.JoinSymbol(l.path, l.symbol)
+	return "lib:" + session.JoinSymbol(l.path, l.symbol+l.convention.Suffix())
 }
 
 func (l library) Traits() session.Traits {

@@ -45,7 +45,7 @@ func (m module) lookUp(l library, spec suites.Spec, origin *results.Origin) (add
 // advise adds to an error the patterns that would find the function.
 func (m module) advise(err error, l library, spec suites.Spec) error {
 	if l.host {
-		return err
+		return m.adviseFloat32(err, l, spec)
 	}
 	tried, lanes, stated := strings.Cut(cmp.Or(l.symbol, spec.CName()), "/")
 	if stated {
@@ -57,9 +57,29 @@ func (m module) advise(err error, l library, spec suites.Spec) error {
 	}}
 	patterns := table.Suggest(spec.CName(), tried)
 	for i := range patterns {
-		patterns[i] += lanes
+		patterns[i] += lanes + l.convention.Suffix()
+	}
+	if patterns == nil {
+		return m.adviseFloat32(err, l, spec)
 	}
 	return symbols.Advise(err, "lib:"+l.path+"#", patterns)
+}
+
+// adviseFloat32 points to the float32 function of a library that lacks the one of 16 bits, as most do.
+func (m module) adviseFloat32(err error, l library, spec suites.Spec) error {
+	small := session.SmallSuite(spec.CName())
+	if !errors.Is(err, session.ErrLacks) || l.symbol != "" || small == nil {
+		return err
+	}
+	wide, none := small.In(suites.Float32)
+	if none != nil {
+		return err
+	}
+	if _, missing := m.find(l, wide.Spec().CName(), runtime.GOOS, new(results.Origin)); missing != nil {
+		return err
+	}
+	l.convention = ""
+	return symbols.Advise(err, "float32:", []string{l.String()})
 }
 
 // float64Notes warns of a symbol such as cr_asin in a library that also has cr_asinf. Only the user can know its type.

@@ -32,10 +32,9 @@ func init() {
 	if serving = name != ""; !serving {
 		return
 	}
-	l := library{host: true}
+	l := Host()
 	if rest, ok := strings.CutPrefix(name, "lib:"); ok {
-		l.host = false
-		l.path, l.symbol = session.CutSymbol(rest)
+		l = Open(session.CutSymbol(rest))
 	}
 	if err := serve(l); err != nil {
 		fmt.Fprintln(os.Stderr, err)
@@ -44,7 +43,7 @@ func init() {
 	os.Exit(0)
 }
 
-func serve(l library) error {
+func serve(l source.Source) error {
 	runtime.GOMAXPROCS(2) // there is such a process for each core
 	in, out, err := child.PrivateStreams()
 	if err == nil {

@@ -29,6 +29,8 @@ type loaded struct {
 	vectors *vectors // nil for a scalar function
 	// signOfLong says that the high half of a long is wanted, and it has only a low one.
 	signOfLong bool
+	resultBits int
+	probed     [4]uint32 // C writes here, so it must be on the heap
 }
 
 // entering returns a way into C that allocates nothing.
@@ -89,6 +91,9 @@ func (l library) file() (string, error) {
 
 func (s *loaded) bind(l library) error {
 	spec := s.request.Suite.Spec()
+	if err := l.convention.Check(spec); err != nil {
+		return err
+	}
 	origin := session.Host()
 	function, lanes, err := s.lookUp(l, spec, &origin)
 	if err != nil {
@@ -102,7 +107,9 @@ func (s *loaded) bind(l library) error {
 	if err := session.NoteDependencies(&origin, dependencies...); err != nil {
 		return err
 	}
-	s.setSignature(spec, &origin)
+	if err := s.setSignature(l, spec, &origin); err != nil {
+		return err
+	}
 	s.info = session.Info{Side: results.Side{Source: l.String(), Origin: origin}, Modes: fenv.Modes(), Live: true, Notes: s.notes()}
 	s.info.Notes = append(s.info.Notes, s.float64Notes(origin.Symbol, spec)...)
 	if lanes > 1 {
@@ -116,18 +123,35 @@ func (s *loaded) bind(l library) error {
 	return nil
 }
 
-func (s *loaded) setSignature(spec suites.Spec, origin *results.Origin) {
+func (s *loaded) setSignature(l library, spec suites.Spec, origin *results.Origin) (err error) {
+	convention := l.convention
+	if session.SmallType(spec) != "" {
+		if convention == "" {
+			if convention, err = s.findConvention(spec, origin.Symbol); err != nil {
+				return err
+			}
+		}
+		convention.Note(origin)
+	}
 	call := session.CallOf(spec)
 	if call.Returns == suites.Long && runtime.GOOS == "windows" {
 		s.signOfLong, call.High = call.High, false
 		session.NoteNarrowLong(origin)
 	}
-	s.foreign.IntegerResult = call.Returns != suites.Float32
-	if spec.Args[0] == suites.Float32 && !session.IsPlain(spec) {
+	first, last := spec.Args[0], spec.Args[len(spec.Args)-1]
+	s.foreign.IntegerArgs = session.IsSmall(first) && convention == session.AsBits
+	s.foreign.IntegerResult, s.resultBits = !inFloatRegister(call.Returns, convention), session.ResultBits(spec)
+	switch {
+	case !session.IsPlain(spec) && (first == suites.Float32 || session.IsSmall(first)):
 		s.foreign.Signature = &fenv.Signature{
-			IntegerSecond: spec.Args[len(spec.Args)-1] != suites.Float32, Pointers: len(call.Written), Wanted: call.Wanted, High: call.High,
+			IntegerSecond: len(spec.Args) > 1 && !inFloatRegister(last, convention),
+			Pointers:      len(call.Written), Unwritten: session.Unwritten(spec), Wanted: call.Wanted, High: call.High,
 		}
+	case len(spec.Args) == 1 && session.IsSmall(first):
+		// The plain loop has the argument in both kinds of register, which could hide a convention that was stated wrongly.
+		s.foreign.Signature = &fenv.Signature{IntegerSecond: true}
 	}
+	return nil
 }
 
 // setsErrno reports false for the libraries whose math_errhandling is known to lack MATH_ERRNO: musl and macOS's own.
@@ -151,6 +175,7 @@ func (s *loaded) Fill(b *block.Block, modes []ranges.Mode, out *block.Outputs) e
 		if err != nil {
 			return session.ControlFault(err)
 		}
+		block.Trim(out.Bits[m], s.resultBits)
 		for i := 0; s.signOfLong && i < b.N; i++ {
 			out.Bits[m][i] = uint32(int32(out.Bits[m][i]) >> 31)
 		}

@@ -9,7 +9,6 @@ import (
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
 
-	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/suites"
 )
@@ -89,7 +88,7 @@ func callForPart(spec suites.Spec, slots uint32, narrowLong bool) (code []byte) 
 		code = append(code, opLocalGet, byte(i))
 	}
 	for i := range call.Written {
-		code = slices.Concat(code, slot(i), slot(i), constant(block.Unwritten), []byte{opI32Store, 2, 0})
+		code = slices.Concat(code, slot(i), slot(i), constant(session.Unwritten(spec)), []byte{opI32Store, 2, 0})
 	}
 	code = append(code, opCall, 0)
 	switch {
@@ -100,7 +99,7 @@ func callForPart(spec suites.Spec, slots uint32, narrowLong bool) (code []byte) 
 		return slices.Concat(code, slot(call.Wanted-1), []byte{opLoad[valueTypes(spec.Result)[0]], 2, 0})
 	case narrowLong && call.High:
 		return append(code, opI32Const, 31, opI32ShrS)
-	case narrowLong, call.Returns == suites.Float32:
+	case narrowLong, call.Returns == suites.Float32, session.IsSmall(call.Returns):
 		return code
 	case call.High:
 		code = append(code, opI64Const, 32, opI64ShrU)

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/runner"
 	"everyfloat.example/everyfloat/source"
@@ -59,6 +60,33 @@ func TestEachResultComesFromItsOwnPlace(t *testing.T) {
 		suites.Frexp:  {append(store(1, 12), opLocalGet, 0), [2]uint32{5, 12}},
 		suites.Modf:   {[]byte{opLocalGet, 0}, [2]uint32{5, 0x4adeadbf}},
 	} {
+		for i, part := range s.Parts() {
+			_, got, err := runner.Outputs(t.Context(), runner.Plan{Suite: part, Candidate: assembleInC(t, s, false, growable, c.code...), Ranges: ranges.Span(5, 6)})
+			if err != nil || got[0][0] != c.want[i] {
+				t.Errorf("%s: got %x, %v", part.Name(), got, err)
+			}
+		}
+	}
+}
+
+func TestSmallFloatsAreBitsInAnI32(t *testing.T) {
+	const opI32Or, opStore16 = 0x72, 0x3b
+	dirty := slices.Concat([]byte{opLocalGet, 0}, constant(0xffff8000), []byte{opI32Or})
+	for _, c := range []struct {
+		function string
+		code     []byte
+		want     []uint32 // for each part
+	}{
+		{"fabsf16", dirty, []uint32{0x8005}},
+		{"powbf16", []byte{opLocalGet, 1}, []uint32{5}},
+		{"frexpf16", dirty, []uint32{0x8005, block.Unwritten}},
+		{"sincosf16", []byte{opLocalGet, 1, opLocalGet, 0, opStore16, 1, 0}, []uint32{5, block.UnwrittenSmall}},
+		{"f32_to_e5m2", constant(0x1234), []uint32{0x34}},
+	} {
+		s, err := suites.Lookup(c.function)
+		if err != nil {
+			t.Fatal(err)
+		}
 		for i, part := range s.Parts() {
 			_, got, err := runner.Outputs(t.Context(), runner.Plan{Suite: part, Candidate: assembleInC(t, s, false, growable, c.code...), Ranges: ranges.Span(5, 6)})
 			if err != nil || got[0][0] != c.want[i] {

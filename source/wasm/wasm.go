@@ -53,6 +53,7 @@ type instance struct {
 	span, list api.Function
 	memory     []byte // the driver's
 	narrowLong bool
+	resultBits int
 }
 
 func (m module) Open(ctx context.Context, request *session.Request) (session.Session, error) {
@@ -64,7 +65,7 @@ func (m module) Open(ctx context.Context, request *session.Request) (session.Ses
 		return nil, err
 	}
 	spec := request.Suite.Spec()
-	s := &instance{ctx: ctx, runtime: wazero.NewRuntime(ctx)}
+	s := &instance{ctx: ctx, runtime: wazero.NewRuntime(ctx), resultBits: session.ResultBits(spec)}
 	export, err := s.link(code, m, spec)
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", m, err), s.Close())
@@ -228,5 +229,6 @@ func (s *instance) Fill(b *block.Block, _ []ranges.Mode, out *block.Outputs) err
 		return &results.Fault{Kind: results.Crash, Detail: firstLine(err)}
 	}
 	copy(block.Bytes(out.Bits[ranges.Nearest]), s.memory)
+	block.Trim(out.Bits[ranges.Nearest], s.resultBits)
 	return nil
 }

@@ -26,9 +26,13 @@ type Table struct {
 }
 
 var (
-	plainName  = words.Pattern(`^[\w.-]+$`)
-	saysFloat  = words.Pattern(`(?i)(^|_)(f32|fp32|float32|float)(_|$)`)
-	otherTypes = words.Pattern(`(?i)(^|_)(b?f16|fp16|half|f64|fp64|float64|double)(_|$)|\}_r$`) // a name such as gammaf_r takes a pointer
+	plainName = words.Pattern(`^[\w.-]+$`)
+	// typeWords are the words by which a name says its type.
+	typeWords = map[string]suites.Type{
+		"f16": suites.Float16, "fp16": suites.Float16, "float16": suites.Float16, "half": suites.Float16, "bf16": suites.BFloat16, "bfloat16": suites.BFloat16,
+		"f32": suites.Float32, "fp32": suites.Float32, "float32": suites.Float32, "float": suites.Float32,
+		"f64": suites.Float64, "fp64": suites.Float64, "float64": suites.Float64, "double": suites.Float64,
+	}
 	// The part of a name that varies by function: the arguments in the vector ABI, and SLEEF's accuracy, which may be absent.
 	varying = words.Pattern(`^_ZGV[a-z]N\d+(v+)_|^Sleef_.*\}\d*(?:(_u\d+)$|_(u\d+))`)
 )
@@ -36,8 +40,9 @@ var (
 // Suggest returns the few best patterns that find a function, given the symbol that was tried for it. The best finds
 // the most functions of float32 alone, which are all that vectors serve. Among equals it is the nearest to that symbol.
 func (t Table) Suggest(function, tried string) []string {
+	bare := session.BareName(function)
 	// This saves most of the time under "all", where a library has no name at all for most that it lacks.
-	if !slices.ContainsFunc(t.Names, func(symbol string) bool { return strings.Contains(symbol, strings.TrimSuffix(function, "f")) }) {
+	if !slices.ContainsFunc(t.Names, func(symbol string) bool { return strings.Contains(symbol, bare) }) {
 		return nil
 	}
 	tried = strings.Replace(tried, function, "{function}", 1)
@@ -46,7 +51,7 @@ func (t Table) Suggest(function, tried string) []string {
 		finds, distance int
 	}
 	var all []scored
-	for _, f := range t.families() {
+	for _, f := range t.families(catalogFor(function)) {
 		if _, ok := f.parts[function]; ok {
 			pattern := f.pattern()
 			all = append(all, scored{pattern, f.ofFloats, levenshtein.ComputeDistance(tried, pattern)})
@@ -66,7 +71,7 @@ func (t Table) Suggest(function, tried string) []string {
 type family struct {
 	head, tail string
 	parts      map[string]string // the preferred part for each function
-	ofFloats   int               // how many of those take and give only a float32
+	ofFloats   int               // how many of those take and give only floats
 }
 
 // preferred puts the most accurate first, and last the one that states no accuracy.
@@ -85,14 +90,41 @@ func (f *family) pattern() string {
 	return f.head + "{" + strings.Join(parts, ",") + "}" + f.tail
 }
 
-func (t Table) families() map[string]*family {
-	specs := map[string]suites.Spec{}
-	for _, s := range suites.All() {
-		specs[s.Spec().CName()] = s.Spec()
+// A catalog is functions of one format.
+type catalog struct {
+	format suites.Type
+	specs  map[string]suites.Spec // by C name
+	cNames map[string]string      // by bare name
+}
+
+// catalogFor returns the functions by which patterns are ranked. One of 16 bits stands alone, since the others take
+// seconds to make.
+func catalogFor(function string) catalog {
+	c, all := catalog{suites.Float32, map[string]suites.Spec{}, map[string]string{}}, suites.All()
+	if small := session.SmallSuite(function); small != nil {
+		c.format, all = session.SmallType(small.Spec()), []*suites.Suite{small}
 	}
+	for _, s := range all {
+		spec := s.Spec()
+		c.specs[spec.CName()], c.cNames[spec.BareName()] = spec, spec.CName()
+	}
+	return c
+}
+
+// saidBy reports whether the words of a name say that it is of the catalog's format, and whether they say another.
+func (c catalog) saidBy(name string) (this, other bool) {
+	for word := range strings.SplitSeq(strings.ToLower(name), "_") {
+		t, said := typeWords[word]
+		this, other = this || t == c.format, other || said && t != c.format
+	}
+	return this, other
+}
+
+func (t Table) families(known catalog) map[string]*family {
+	specs := known.specs
 	families := map[string]*family{}
 	for _, symbol := range t.Names {
-		pattern, function := t.patternOf(symbol, specs)
+		pattern, function := t.patternOf(symbol, known)
 		if pattern == "" || t.Callable != nil && !t.Callable(symbol, specs[function]) {
 			continue
 		}
@@ -105,11 +137,11 @@ func (t Table) families() map[string]*family {
 		if f.head == "" || part != "" {
 			f.head, f.tail = head, tail
 		}
-		other, known := f.parts[function]
-		if !known || preferred(part, other) < 0 {
+		other, met := f.parts[function]
+		if !met || preferred(part, other) < 0 {
 			f.parts[function] = part
 		}
-		if spec := specs[function]; !known && session.IsPlain(spec) && spec.Args[0] == suites.Float32 && spec.Result == suites.Float32 {
+		if spec := specs[function]; !met && session.IsPlain(spec) && spec.Args[0] == known.format && spec.Result == known.format {
 			f.ofFloats++
 		}
 	}
@@ -128,7 +160,7 @@ func cutVarying(pattern string) (head, part, tail string) {
 
 // patternOf finds a function's name among the words of a symbol. It takes whole words alone, since csinf, sincosf and
 // sinf64 are other functions. Only SLEEF's digits are known to be a number of lanes.
-func (t Table) patternOf(symbol string, specs map[string]suites.Spec) (pattern, function string) {
+func (t Table) patternOf(symbol string, known catalog) (pattern, function string) {
 	edges := []int{-1}
 	for i, c := range symbol + "_" {
 		if c == '_' || c == '.' || c == '-' {
@@ -142,14 +174,15 @@ func (t Table) patternOf(symbol string, specs map[string]suites.Spec) (pattern, 
 				word = strings.TrimRight(word, "0123456789")
 			}
 			tail := symbol[len(head)+len(word):]
-			if _, ok := specs[word]; ok {
+			this, other := known.saidBy(head + "{}" + tail)
+			if _, ok := known.specs[word]; ok {
 				pattern, function = head+"{function}"+tail, word
-			} else if _, ok := specs[word+"f"]; ok && (t.Typed || saysFloat().MatchString(head+tail)) {
-				pattern, function = head+"{name}"+tail, word+"f"
+			} else if name, ok := known.cNames[word]; ok && (t.Typed || this) {
+				pattern, function = head+"{name}"+tail, name
 			} else {
 				continue
 			}
-			if !plainName().MatchString(symbol) || otherTypes().MatchString(pattern) {
+			if !plainName().MatchString(symbol) || other || tail == "_r" { // a name such as gammaf_r takes a pointer
 				return "", ""
 			}
 			return pattern, function

@@ -46,6 +46,12 @@ func TestSuggestions(t *testing.T) {
 			t.Errorf("%s in %s: got %q, want %q", c.tried, c.names, got, c.want)
 		}
 	}
+	halves := Table{Names: strings.Fields("sin sinf cr_sinf16 cr_sinbf16 arm_sin_f32 arm_sin_f16 sin_bf16 sin_f16_f32")}
+	for function, want := range map[string]string{"sinf16": "cr_{function} arm_{name}_f16", "sinbf16": "cr_{function} {name}_bf16"} {
+		if got := strings.Join(halves.Suggest(function, function), " "); got != want {
+			t.Errorf("%s: got %q, want %q", function, got, want)
+		}
+	}
 	if got := (Table{Names: []string{"sin"}, Typed: true}).Suggest("sinf", "sinf"); !slices.Equal(got, []string{"{name}"}) {
 		t.Errorf("with known types: got %q", got)
 	}

@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,8 +18,8 @@ import (
 // A builder makes the program for one function.
 type builder struct {
 	compiled
-	ctx  context.Context
-	spec suites.Spec
+	prototype
+	ctx context.Context
 
 	tools     map[*language]*tool
 	linker    *tool
@@ -51,9 +52,9 @@ type function struct {
 func (f function) isLinkedByLabel() bool { return f.defined != nil && f.object == "" }
 
 func (s compiled) build(ctx context.Context, spec suites.Spec) (_ *program, err error) {
-	b := &builder{compiled: s, ctx: ctx, spec: spec, tools: map[*language]*tool{}, hashes: map[string]string{}, listings: map[string][]os.DirEntry{}}
+	b := &builder{compiled: s, ctx: ctx, prototype: prototype{spec: spec}, tools: map[*language]*tool{}, hashes: map[string]string{}, listings: map[string][]os.DirEntry{}}
 	names, err := s.names(spec.CName())
-	if err != nil {
+	if err := cmp.Or(err, s.stated().Check(spec)); err != nil {
 		return nil, err
 	}
 	for _, file := range s.files {
@@ -80,18 +81,31 @@ func (s compiled) build(ctx context.Context, spec suites.Spec) (_ *program, err 
 		}
 	}
 	for _, name := range names {
-		f, err := b.find(name)
-		if err == nil {
-			var p *program
-			if p, err = b.link(f); err == nil {
-				return p, nil
-			}
-		}
-		if !errors.Is(err, session.ErrLacks) {
-			return nil, err
+		if p, err := b.findAndLink(name); !errors.Is(err, session.ErrLacks) {
+			return p, err
 		}
 	}
 	return nil, b.lacks(names[0])
+}
+
+// findAndLink tries each convention, since in C++ and Rust the types are part of finding a function.
+func (b *builder) findAndLink(n name) (*program, error) {
+	var failures []error
+	tried := conventions(b.spec, b.stated())
+	for _, b.convention = range tried {
+		f, err := b.find(n)
+		if err == nil {
+			var p *program
+			if p, err = b.link(f); err == nil {
+				p.settleConvention(tried)
+				return p, nil
+			}
+		}
+		if !errors.Is(err, session.ErrLacks) && (failures == nil || failures[0].Error() != err.Error()) {
+			failures = append(failures, err)
+		}
+	}
+	return nil, cmp.Or(errors.Join(failures...), session.ErrLacks)
 }
 
 func (b *builder) add(file string) (err error) {

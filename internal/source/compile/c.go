@@ -7,33 +7,10 @@ import (
 	"strings"
 
 	"everyfloat.example/everyfloat/internal/files"
-	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/text/words"
-	"everyfloat.example/everyfloat/suites"
 )
 
 const objectFile, firstFile = "unit.o", "first.h"
-
-// cTypes are spelt as nm spells them.
-var cTypes = map[suites.Type]string{
-	suites.Float32: "float", suites.Float64: "double", suites.Int32: "int", suites.Uint32: "unsigned int", suites.Fixed: "int",
-	suites.Int64: "long long", suites.Uint64: "unsigned long long", suites.Long: "long", suites.Void: "void",
-}
-
-func (b *builder) cParams() string { return cParams(b.spec) }
-
-func cParams(spec suites.Spec) string {
-	var params []string
-	for _, t := range spec.Args {
-		params = append(params, cTypes[t])
-	}
-	for _, t := range session.CallOf(spec).Written {
-		params = append(params, cTypes[t]+"*")
-	}
-	return "(" + strings.Join(params, ", ") + ")"
-}
-
-func (b *builder) cResult() string { return cTypes[session.CallOf(b.spec).Returns] }
 
 func isAssembly(file string) bool { return strings.EqualFold(filepath.Ext(file), ".s") }
 

@@ -73,9 +73,16 @@ type name struct {
 // validName lets nothing but identifiers into generated code.
 var validName = words.Pattern(`^([A-Za-z_]\w*(?:::[A-Za-z_]\w*)*)(?:/(1|4|8|16|sve))?$`)
 
+// stated returns the convention that follows the symbol, if any does.
+func (s compiled) stated() session.Convention {
+	_, c := session.CutConvention(s.symbol)
+	return c
+}
+
 // names returns the names to try for a function.
 func (s compiled) names(function string) (names []name, err error) {
-	texts, err := symbols.Alternatives(session.FillIn(cmp.Or(s.symbol, function), function))
+	symbol, _ := session.CutConvention(s.symbol)
+	texts, err := symbols.Alternatives(session.FillIn(cmp.Or(symbol, function), function))
 	for _, text := range texts[min(1, max(len(texts)-1, 0)):] { // the first of several still has its braces
 		parts := validName().FindStringSubmatch(text)
 		if parts == nil {
@@ -101,14 +108,17 @@ func (s compiled) Open(ctx context.Context, request *session.Request) (session.S
 			return nil, fmt.Errorf("cannot run RUNNER: %w", err)
 		}
 	}
-	spec, done := request.Suite.Spec(), request.Building()
-	p, err := s.build(ctx, spec)
+	done := request.Building()
+	p, err := s.build(ctx, request.Suite.Spec())
 	if done(); err != nil {
 		return nil, err
 	}
+	if small := session.SmallType(p.spec); small != "" && p.name.lanes != "" {
+		return nil, fmt.Errorf("%w: %s takes vectors, which cannot be of %s", session.ErrLacks, p.name, small)
+	}
 	// Undefined behaviour would otherwise be printed where nobody reads it, and a backtrace would crowd out a panic's message.
 	env := append(s.with.WithDefaults("UBSAN_OPTIONS=halt_on_error=1"), "RUST_BACKTRACE=0")
-	worker, err := client.Open(ctx, s.String(), slices.Concat(runner, []string{p.path, p.name.String()}), request, env...)
+	worker, err := client.Open(ctx, s.String(), slices.Concat(runner, []string{p.path, p.name.String() + p.convention.Suffix()}), request, env...)
 	if runner == nil && (errors.Is(err, syscall.ENOEXEC) || errors.Is(err, fs.ErrNotExist) && files.Exists(p.path)) {
 		return nil, fmt.Errorf("%s was built for %s, which this machine cannot run by itself; put %s before it", s, p.linker.target, runnerFor(p.linker.target))
 	}
@@ -116,7 +126,7 @@ func (s compiled) Open(ctx context.Context, request *session.Request) (session.S
 		return nil, err
 	}
 	info := worker.Info()
-	if err = cmp.Or(p.Signature.check(p.name, spec, info), p.checkRegisters()); err == nil {
+	if err = cmp.Or(p.Signature.check(p.name, p.prototype, info), p.checkRegisters()); err == nil {
 		err = p.describe(&info, runner)
 	}
 	if err != nil {

@@ -22,10 +22,6 @@ const (
 )
 
 var (
-	rustTypes = map[suites.Type]string{
-		suites.Float32: "f32", suites.Float64: "f64", suites.Int32: "i32", suites.Uint32: "u32", suites.Fixed: "i32",
-		suites.Int64: "i64", suites.Uint64: "u64", suites.Long: "core::ffi::c_long", suites.Void: "()",
-	}
 	// A panic cannot unwind into C. The debugging information gives the functions' types.
 	addedRustFlags = []string{"-C", "panic=abort", "-C", "debuginfo=2"}
 
@@ -33,6 +29,7 @@ var (
 	rustVariable    = words.Pattern(`(?m)^# env-dep:(\w+)`)
 	rustLibraries   = words.Pattern(`native-static-libs: (.*)`)
 	rustCannotFind  = words.Pattern(`error\[E04(23|25|33)\]`)
+	rustHasF16      = words.Pattern(`#!\[feature\([^)]*\bf16\b`)
 	rustEditionFlag = words.Pattern(`^(--edition(=.*)?|20\d\d)$`)
 )
 
@@ -101,9 +98,15 @@ func (b *builder) rustCaller(u *unit, f function) (code string, err error) {
 	if regexp.MustCompile(`\bsafe\s+fn\s+`+f.name.last()+`\b`).MatchString(u.rustText()) && f.name.path == f.name.last() {
 		return "", fmt.Errorf("%s declares a C library's %s as safe, so the name may mean that one; give yours with its module, or another name", u.file, f.name)
 	}
+	if b.convention == session.AsFloat {
+		if session.SmallType(b.spec) != suites.Float16 || !rustHasF16().MatchString(u.rustText()) {
+			return "", session.ErrLacks
+		}
+		code = "#![feature(f16)]\n" + code
+	}
 	var params, args []string
 	for i, t := range b.spec.Args {
-		params, args = append(params, fmt.Sprintf("%c: %s", "xyz"[i], rustTypes[t])), append(args, "xyz"[i:i+1])
+		params, args = append(params, fmt.Sprintf("%c: %s", "xyz"[i], b.spell(t).rust)), append(args, "xyz"[i:i+1])
 	}
 	call := fmt.Sprintf("%s::%s(%s)", userCrate, f.name.path, strings.Join(args, ", "))
 	if regexp.MustCompile(`\bunsafe\s+(extern\s+"C"\s+)?fn\s+` + f.name.last() + `\b[^;{]*\{`).MatchString(u.rustText()) {
@@ -112,14 +115,14 @@ func (b *builder) rustCaller(u *unit, f function) (code string, err error) {
 	// Where C has pointers, Rust returns a tuple.
 	inC := session.CallOf(b.spec)
 	for i, t := range inC.Written {
-		params = append(params, fmt.Sprintf("%c: &mut %s", "pq"[i], rustTypes[t]))
+		params = append(params, fmt.Sprintf("%c: &mut %s", "pq"[i], b.spell(t).rust))
 	}
 	if inC.Returns == suites.Void {
 		call = "(*p, *q) = " + call + ";"
 	} else if len(inC.Written) > 0 {
 		call = "let first; (first, *p) = " + call + "; first"
 	}
-	signature := fmt.Sprintf("(%s) -> %s", strings.Join(params, ", "), rustTypes[inC.Returns])
+	signature := fmt.Sprintf("(%s) -> %s", strings.Join(params, ", "), b.spell(inC.Returns).rust)
 	return fmt.Sprintf("%sextern \"C\" fn call%s { %s }\n#[no_mangle]\npub static everyfloat_function: extern \"C\" fn%[2]s = call;\n", code, signature, call), nil
 }
 

@@ -19,8 +19,10 @@ type signature []valueType
 
 type valueType struct {
 	Name string // as in the source
-	Kind string // "float32", "float64", "integer" of 32 bits, "wide" of 64, a pointer such as "*float32", "vector", "predicate", or ""
-	Size int64  // of a vector, in bytes; not above 0 if the CPU chooses
+	// Kind is a float such as "float32", "integer" of 32 bits, "wide" of 64, "uint16", "uint8", a pointer such as "*float32",
+	// "vector", "predicate", or "".
+	Kind string
+	Size int64 // of a vector, in bytes; not above 0 if the CPU chooses
 }
 
 // readSignature returns nil if a program's debugging information does not describe a function.
@@ -98,13 +100,13 @@ func describeType(t dwarf.Type) valueType {
 			t = u.Type
 			continue
 		case *dwarf.FloatType:
-			v.Kind = fmt.Sprint("float", 8*u.Size())
-		case *dwarf.IntType, *dwarf.UintType:
-			if t.Size() == 4 {
-				v.Kind = "integer"
-			} else if t.Size() == 8 {
-				v.Kind = "wide"
+			if v.Kind = fmt.Sprint("float", 8*u.Size()); strings.Contains(u.Name, "bf") {
+				v.Kind = "b" + v.Kind
 			}
+		case *dwarf.IntType: // a shorter one could be taken to come with its sign extended
+			v.Kind = map[int64]string{4: "integer", 8: "wide"}[t.Size()]
+		case *dwarf.UintType, *dwarf.UcharType:
+			v.Kind = map[int64]string{1: "uint8", 2: "uint16", 4: "integer", 8: "wide"}[t.Size()]
 		case *dwarf.PtrType:
 			to := describeType(u.Type)
 			v.Name, v.Kind = to.Name+"*", "*"+to.Kind
@@ -121,6 +123,13 @@ func describeType(t dwarf.Type) valueType {
 		}
 		return v
 	}
+}
+
+func (s *signature) convention() session.Convention {
+	if slices.ContainsFunc(*s, func(v valueType) bool { return v.Kind == "uint16" }) {
+		return session.AsBits
+	}
+	return session.AsFloat
 }
 
 // isTypeChecked reports whether a compiler has checked the function's types, in taking its address.
@@ -146,26 +155,26 @@ func kindOf(t suites.Type, info session.Info) string {
 	switch {
 	case t == suites.Void:
 		return ""
-	case t == suites.Float32 || t == suites.Float64:
-		return string(t)
 	case t == suites.Int64 || t == suites.Uint64 || t == suites.Long && !info.HasNarrowLong():
 		return "wide"
+	case t == suites.Int32 || t == suites.Uint32 || t == suites.Fixed || t == suites.Long:
+		return "integer"
 	}
-	return "integer"
+	return string(t)
 }
 
 // check refuses a function whose types are known, and are not those that the worker calls it with.
-func (s *signature) check(n name, spec suites.Spec, info session.Info) error {
+func (s *signature) check(n name, p prototype, info session.Info) error {
 	if s == nil {
 		return nil
 	}
-	call, lanes := session.CallOf(spec), info.Lanes
-	got, want := *s, []string{kindOf(call.Returns, info)}
-	for _, t := range spec.Args {
-		want = append(want, kindOf(t, info))
+	call, lanes := session.CallOf(p.spec), info.Lanes
+	got, want := *s, []string{kindOf(p.passed(call.Returns), info)}
+	for _, t := range p.spec.Args {
+		want = append(want, kindOf(p.passed(t), info))
 	}
 	for _, t := range call.Written {
-		want = append(want, "*"+kindOf(t, info))
+		want = append(want, "*"+kindOf(p.passed(t), info))
 	}
 	if last := len(got) - 1; lanes > 1 && last > 0 && got[last].Kind == "predicate" {
 		got = got[:last]
@@ -182,7 +191,10 @@ func (s *signature) check(n name, spec suites.Spec, info session.Info) error {
 	for _, v := range *s {
 		gotNames = append(gotNames, v.Name)
 	}
-	err := fmt.Errorf("%s is %s (%s), and %s needs %s %s", n.path, gotNames[0], strings.Join(gotNames[1:], ", "), spec.CName(), cTypes[call.Returns], cParams(spec))
+	err := fmt.Errorf("%s is %s (%s), and %s needs %s %s", n.path, gotNames[0], strings.Join(gotNames[1:], ", "), p.spec.CName(), p.cResult(), p.cParams())
+	if small := session.SmallType(p.spec); p.passed(small) == small && small != "" {
+		err = fmt.Errorf("%w, or the same with uint16_t", err)
+	}
 	if lanes > 1 {
 		err = fmt.Errorf("%w in vectors of %d", err, lanes)
 	}

@@ -89,7 +89,7 @@ func (b *builder) borrowed(program string) (names []string, _ error) {
 
 // isMath includes sincos, which a compiler calls in place of sin and cos.
 func isMath(name string) bool {
-	return strings.HasPrefix(name, "sincos") ||
+	return strings.HasPrefix(name, "sincos") || session.SmallSuite(name) != nil ||
 		slices.ContainsFunc(suites.All(), func(s *suites.Suite) bool { return s.Spec().CName() == name || s.Spec().CName() == name+"f" })
 }
 

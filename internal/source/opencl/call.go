@@ -63,6 +63,9 @@ type call struct {
 
 func (t target) callFor(spec suites.Spec) (call, error) {
 	c := call{spec: spec, symbol: cmp.Or(t.function, spec.CName()), width: t.width, modes: []ranges.Mode{ranges.Nearest}}
+	if small := session.SmallType(spec); small != "" {
+		return c, fmt.Errorf("%w: opencl: cannot pass %s values; float32:%s computes a function in float32 and rounds the result", session.ErrLacks, small, t)
+	}
 	if err := c.narrowInteger(); err != nil {
 		return c, err
 	}

@@ -53,6 +53,7 @@ func (a *ahead) extend(b *block.Block, most uint64) int {
 }
 
 func (w *worker) Fill(b *block.Block, list []ranges.Mode, out *block.Outputs) error {
+	b = wire.AsSpan(b, w.spec)
 	modes, s := wire.ModesOf(list), &w.streams[b.First>>31&1]
 	if b.Args != nil {
 		s = &w.streams[2]
@@ -78,5 +79,5 @@ func (w *worker) Fill(b *block.Block, list []ranges.Mode, out *block.Outputs) er
 	runtime.KeepAlive(w.shared)
 	out.HasMoved = out.HasMoved && !b.Mixed // a worker takes it for any list, and shuffles it
 	s.used, s.next, s.flowing = s.used+b.N, b.First+uint64(b.N), whole
-	return nil
+	return w.checkWidth(list, out)
 }

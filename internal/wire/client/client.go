@@ -15,20 +15,22 @@ import (
 	"everyfloat.example/everyfloat/internal/session/features"
 	"everyfloat.example/everyfloat/internal/wire"
 	"everyfloat.example/everyfloat/internal/wire/child"
+	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/suites"
 )
 
 type worker struct {
-	name     string
-	process  *child.Process
-	frames   *wire.Reader
-	silence  *silence
-	offer    wire.Offer
-	types    []suites.Type
-	request  []byte
-	shared   *wire.Shared // nil if answers come through the pipe
-	inShared *stream      // the stream whose answers are there
+	name       string
+	process    *child.Process
+	frames     *wire.Reader
+	silence    *silence
+	offer      wire.Offer
+	spec       suites.Spec
+	resultBits int
+	request    []byte
+	shared     *wire.Shared // nil if answers come through the pipe
+	inShared   *stream      // the stream whose answers are there
 	ahead
 }
 
@@ -105,8 +107,8 @@ func start(ctx context.Context, name string, argv []string, request *session.Req
 	if err != nil {
 		return nil, err
 	}
-	w := &worker{name: name, process: p, silence: watchSilence(p), types: order.Suite.Spec().Args, ahead: newAhead(order.Request)}
-	w.frames = wire.NewReader(w.silence)
+	w := &worker{name: name, process: p, silence: watchSilence(p), spec: order.Suite.Spec(), ahead: newAhead(order.Request)}
+	w.frames, w.resultBits = wire.NewReader(w.silence), session.ResultBits(w.spec)
 	if isCopy {
 		w.frames.SkipToGreeting()
 	}
@@ -199,7 +201,7 @@ func (w *worker) fetch(b *block.Block, modes wire.Modes, s *stream) error {
 		last.Payload = last.own
 	}
 	w.inShared = nil
-	w.request = wire.AppendRequest(w.request[:0], b, modes, w.types, w.offer.Indexes)
+	w.request = wire.AppendRequest(w.request[:0], b, modes, w.spec.Args, w.offer.Indexes)
 	length, tag, err := w.ask(w.request, wire.Outputs, wire.Twins)
 	if err != nil {
 		return err
@@ -220,6 +222,16 @@ func (w *worker) fetch(b *block.Block, modes wire.Modes, s *stream) error {
 	w.silence.allow()
 	if s.Payload = s.own; w.shared != nil {
 		s.Payload, w.inShared = w.shared.Memory[:s.Size()], s
+	}
+	return nil
+}
+
+// checkWidth refuses outputs that have more bits than the result's type, as those of float32 code would.
+func (w *worker) checkWidth(modes []ranges.Mode, out *block.Outputs) error {
+	for _, m := range modes {
+		if block.Trim(out.Bits[m], w.resultBits) || out.HasMoved && block.Trim(out.Moved[m], w.resultBits) {
+			return w.explain(wire.Violation("an output has more than the %d bits of a %s", w.resultBits, w.spec.Result))
+		}
 	}
 	return nil
 }

@@ -66,6 +66,8 @@ func TestMain(m *testing.M) {
 		os.Exit(numberRequests())
 	case len(os.Args) == 2 && os.Args[1] == "echo":
 		os.Exit(echoInSharedMemory())
+	case len(os.Args) == 3 && os.Args[1] == "repeat":
+		os.Exit(repeatTheOrder(os.Args[2]))
 	}
 	os.Exit(m.Run())
 }
@@ -115,13 +117,64 @@ func echoInSharedMemory() int {
 	}
 }
 
+// repeatTheOrder confirms whatever it is asked, adds a line, and answers each input with the float32 1.
+func repeatTheOrder(line string) int {
+	fmt.Print(greeting)
+	for r := wire.NewReader(os.Stdin); ; {
+		tag, length, err := r.Header(wire.Open, wire.Span)
+		if err != nil {
+			return 0
+		}
+		payload, err := r.Bytes(tag, length)
+		if err != nil {
+			return 1
+		}
+		if tag == wire.Open {
+			fmt.Print(frame(wire.Info, string(payload)+"memory=\nmodes=nearest\n"+line))
+		} else {
+			fmt.Print(frame(wire.Outputs, strings.Repeat("\x00\x00\x80\x3f", int(binary.LittleEndian.Uint32(payload[4:])))))
+		}
+	}
+}
+
+func TestAWorkerMustShowThatItKnowsASmallType(t *testing.T) {
+	for _, c := range []struct{ function, line, want string }{
+		{"asinf", "", ""},
+		{"asinf16", "", "asinf16 needs the type float16, which the worker does not list"},
+		{"asinf16", "types=bfloat16", "needs the type float16"},
+		{"f32_to_e4m3", "types=float16", "needs the type e4m3"},
+		{"bf16_to_f32", "", "needs the type bfloat16"},
+		{"bf16_to_f32", "types=float16,bfloat16", ""},
+		{"asinf16", "types=float16", "an output has more than the 16 bits of a float16"},
+	} {
+		suite, err := suites.Lookup(c.function)
+		if err != nil {
+			t.Fatal(err)
+		}
+		s, err := openFor(t, &session.Request{Suite: suite}, "repeat", c.line)
+		if errors.Is(err, session.ErrLacks) != strings.Contains(c.want, "needs the type") {
+			t.Errorf("%s with %q opens with %v", c.function, c.line, err)
+		}
+		if err == nil {
+			_, err = fill(s, &block.Block{N: 9})
+		}
+		if (err == nil) != (c.want == "") || !strings.Contains(fmt.Sprint(err), c.want) {
+			t.Errorf("%s with %q: got %v, want %q", c.function, c.line, err, c.want)
+		}
+	}
+}
+
 func open(t *testing.T, inputs ranges.Set, args ...string) (session.Session, error) {
+	return openFor(t, &session.Request{Suite: suites.Asin, Ranges: inputs}, args...)
+}
+
+func openFor(t *testing.T, request *session.Request, args ...string) (session.Session, error) {
 	self, err := os.Executable()
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Setenv("GORACE", "atexit_sleep_ms=0")
-	s, err := Open(t.Context(), "worker", append([]string{self}, args...), &session.Request{Suite: suites.Asin, Ranges: inputs})
+	s, err := Open(t.Context(), "worker", append([]string{self}, args...), request)
 	if err == nil {
 		t.Cleanup(func() { s.Close() })
 	}

@@ -59,9 +59,12 @@ LOOPS(two_floats, float_arg, 2, (float_arg, float_arg), (x[0], x[1]))
 LOOPS(three_floats, float_arg, 3, (float_arg, float_arg, float_arg), (x[0], x[1], x[2]))
 LOOPS(one_double, double_arg, 1, (double_arg), (x[0]))
 LOOPS(one_integer, uint32_t, 1, (uint32_t), (x[0]))
+LOOP(two_integers, uint32_t, uint32_t, 2, (uint32_t, uint32_t), (x[0], x[1]))
+LOOP(three_integers, uint32_t, uint32_t, 3, (uint32_t, uint32_t, uint32_t), (x[0], x[1], x[2]))
 
 /* What is stored where a function will write a result. It is right for none of them. */
-#define UNWRITTEN 0x4adeadbf
+enum { UNWRITTEN = 0x4adeadbf, UNWRITTEN_SMALL = 0x3fc1 };
+static uint32_t unwritten = UNWRITTEN;
 
 /* The word of a call's results that is wanted: a half of what it returns, or what one of two pointers leads to. */
 enum { LOW, HIGH, FIRST_WRITTEN, SECOND_WRITTEN };
@@ -88,7 +91,7 @@ static uint64_t bits_of(float returned) {
                 memcpy(&x, &first, 4);                                                                                    \
             if (listed && input_size > sizeof x)                                                                          \
                 memcpy(&y, listed + i * input_size + sizeof x, sizeof y);                                                 \
-            words[FIRST_WRITTEN][0] = words[SECOND_WRITTEN][0] = UNWRITTEN;                                               \
+            words[FIRST_WRITTEN][0] = words[SECOND_WRITTEN][0] = unwritten;                                               \
             uint64_t returned = CALL;                                                                                     \
             words[LOW][0] = (uint32_t)returned, words[HIGH][0] = (uint32_t)(returned >> 32);                              \
             memcpy(out + 4 * i, words[wanted_word], 4);                                                                   \
@@ -98,36 +101,44 @@ static uint64_t bits_of(float returned) {
     }
 #define AS(RESULT, ...) ((RESULT (*)(__VA_ARGS__))target)
 
-LOOP_IN_PARTS(two_pointers, float_arg, int, (AS(void, float_arg, void *, void *)(x, p, q), 0))
-LOOP_IN_PARTS(one_pointer, float_arg, int, bits_of(AS(float, float_arg, void *)(x, p)))
-LOOP_IN_PARTS(two_floats_and_pointer, float_arg, float_arg, bits_of(AS(float, float_arg, float_arg, void *)(x, y, p)))
-LOOP_IN_PARTS(float_and_int32, float_arg, int32_t, bits_of(AS(float, float_arg, int32_t)(x, y)))
-LOOP_IN_PARTS(float_and_int64, float_arg, int64_t, bits_of(AS(float, float_arg, int64_t)(x, y)))
+/* These are made twice: for floats, and for small floats that are passed as bits. */
+#define LOOPS_IN_PARTS(NAME, ARG, RESULT, BITS)                                                                           \
+    LOOP_IN_PARTS(NAME##_two_pointers, ARG, int, (AS(void, ARG, void *, void *)(x, p, q), 0))                             \
+    LOOP_IN_PARTS(NAME##_one_pointer, ARG, int, BITS(AS(RESULT, ARG, void *)(x, p)))                                      \
+    LOOP_IN_PARTS(NAME##_two_and_pointer, ARG, ARG, BITS(AS(RESULT, ARG, ARG, void *)(x, y, p)))                          \
+    LOOP_IN_PARTS(NAME##_and_int32, ARG, int32_t, BITS(AS(RESULT, ARG, int32_t)(x, y)))                                   \
+    LOOP_IN_PARTS(NAME##_and_int64, ARG, int64_t, BITS(AS(RESULT, ARG, int64_t)(x, y)))                                   \
+    LOOP_IN_PARTS(NAME##_to_64_bits, ARG, int, AS(uint64_t, ARG)(x))                                                      \
+    LOOP_IN_PARTS(NAME##_to_long, ARG, int, (uint64_t)(int64_t)AS(long, ARG)(x))
+#define ROWS_IN_PARTS(NAME, T)                                                                                            \
+    {T, "void," T "," T, 4, NAME##_two_pointers, {FIRST_WRITTEN, SECOND_WRITTEN}},                                        \
+    {T, T "," T, 4, NAME##_one_pointer, {LOW, FIRST_WRITTEN}},                                                            \
+    {T, T ",int32", 4, NAME##_one_pointer, {LOW, FIRST_WRITTEN}},                                                         \
+    {T "," T, T ",int32", 8, NAME##_two_and_pointer, {LOW, FIRST_WRITTEN}},                                               \
+    {T ",int32", T, 8, NAME##_and_int32, {LOW}},                                                                          \
+    {T ",int64", T, 12, NAME##_and_int64, {LOW}},                                                                         \
+    {T, "int64", 4, NAME##_to_64_bits, {LOW, HIGH}},                                                                      \
+    {T, "uint64", 4, NAME##_to_64_bits, {LOW, HIGH}},                                                                     \
+    {T, "long", 4, NAME##_to_long, {LOW, HIGH}}
+
+LOOPS_IN_PARTS(floats, float_arg, float, bits_of)
+LOOPS_IN_PARTS(bits, uint32_t, uint32_t, )
 LOOP_IN_PARTS(from_64_bits, uint64_t, int, bits_of(AS(float, uint64_t)(x)))
-LOOP_IN_PARTS(to_64_bits, float_arg, int, AS(uint64_t, float_arg)(x))
-LOOP_IN_PARTS(to_long, float_arg, int, (uint64_t)(int64_t)AS(long, float_arg)(x))
 
 static int is_plain = 1; /* the function takes one type of 32 bits or a float64, and gives 32 bits */
 
 /* Returns NULL for a plain function. */
 static loop_function *loop_in_parts(const char *args, const char *result, const char *part) {
     static const struct { const char *args, *result; size_t size; loop_function *loop; int words[2]; } known[] = {
-        {"float32", "void,float32,float32", 4, two_pointers, {FIRST_WRITTEN, SECOND_WRITTEN}},
-        {"float32", "float32,float32", 4, one_pointer, {LOW, FIRST_WRITTEN}},
-        {"float32", "float32,int32", 4, one_pointer, {LOW, FIRST_WRITTEN}},
-        {"float32,float32", "float32,int32", 8, two_floats_and_pointer, {LOW, FIRST_WRITTEN}},
-        {"float32,int32", "float32", 8, float_and_int32, {LOW}},
-        {"float32,int64", "float32", 12, float_and_int64, {LOW}},
+        ROWS_IN_PARTS(floats, "float32"),
+        ROWS_IN_PARTS(bits, "uint32"),
         {"int64", "float32", 8, from_64_bits, {LOW}},
         {"uint64", "float32", 8, from_64_bits, {LOW}},
-        {"float32", "int64", 4, to_64_bits, {LOW, HIGH}},
-        {"float32", "uint64", 4, to_64_bits, {LOW, HIGH}},
-        {"float32", "long", 4, to_long, {LOW, HIGH}},
     };
     for (size_t i = 0; i < sizeof known / sizeof *known; i++)
         if (strcmp(args, known[i].args) == 0 && strcmp(result, known[i].result) == 0) {
             is_plain = 0, input_size = known[i].size, wanted_word = known[i].words[strcmp(part, "1") == 0];
-            say("detail.long", known[i].loop == to_long && sizeof(long) == 4 ? "32 bits" : "");
+            say("detail.long", strcmp(result, "long") == 0 && sizeof(long) == 4 ? "32 bits" : "");
             return known[i].loop;
         }
     if (*part)
@@ -149,5 +160,9 @@ static loop_function *loop_for(const char *args, const char *result, const char 
     SIGNATURE("int32", 4, one_integer)
     SIGNATURE("uint32", 4, one_integer)
     SIGNATURE("fixed16.16", 4, one_integer)
+    if (strcmp(args, "uint32,uint32") == 0)
+        return input_size = 8, two_integers;
+    if (strcmp(args, "uint32,uint32,uint32") == 0)
+        return input_size = 12, three_integers;
     quit("LACK", "the worker cannot call a function of %s", args);
 }

@@ -12,6 +12,9 @@
  * A function of vectors is known by a name of libmvec's or SLEEF's kind. For any other, give the lanes as 4, 8, 16 or sve:
  * SERVE(asinf, my_asinf, 8), or as the SYMBOL my_asinf/8.
  *
+ * A function of 16-bit floats has them as _Float16 or __bf16, or as uint16_t. Say which with float or bits:
+ * SERVE(asinf16, my_asin, float), or as the SYMBOL my_asin/bits.
+ *
  * It needs gcc or clang, and a little-endian CPU.
  */
 #define _GNU_SOURCE
@@ -63,10 +66,11 @@ static const char *name_here(const char *name) {
 #include "shape.h"
 #include "vectors.h"
 #include "memory.h"
+#include "small.h"
 
 static void open_function(const char *library, char *symbol) {
     const char *name = term("function");
-    loop = loop_for(term("args"), term("result"), term("part"));
+    loop = loop_for(replace_small(term("args"), "float32"), replace_small(term("result"), "float32"), term("part"));
     flush = *term("ftz") != 0, denormals_zero = *term("daz") != 0, x87_bits = atoi(term("x87"));
     with_flags = *term("flags") != 0;
 
@@ -80,13 +84,13 @@ static void open_function(const char *library, char *symbol) {
     char *slash = symbol ? strchr(symbol, '/') : NULL;
     if (slash)
         *slash = 0, target_lanes = slash + 1;
-    find_function(library, target_symbol = symbol ? symbol : name);
+    find_function(library, target_symbol = symbol && *symbol ? symbol : name);
     if (get_control() != start && get_control() != wanted)
         quit("FAIL", "loading %s changed the floating-point control register from %llx to %llx; "
                      "to sweep it in the state that it sets, ask for that state, as with --ftz --daz",
              library, start, get_control());
     set_control(start);
-    prepare_vectors(target_symbol, target_lanes);
+    prepare_vectors(target_symbol, prepare_small(library, target_symbol, target_lanes));
 
     /* An emulator may take a mode and ignore it, so only those that change a result as they should are offered. */
     char modes[32] = "";
@@ -127,8 +131,9 @@ static void answer(int listed) {
     memcpy(&head, payload, sizeof head);
     size_t each = lanes > 1 ? 8 : with_flags ? 5 : 4;
     if ((uint64_t)head.count * (unsigned)__builtin_popcount(head.modes) > BATCH || head.count > (shared_memory ? BATCH : MAX_COUNT) ||
-        payload_size != sizeof head + (listed ? head.count * input_size : 0) || (!listed && input_size != 4))
+        payload_size != sizeof head + (listed ? head.count * input_size : 0) || (!listed && input_size != 4 && !takes_pairs))
         quit("FAIL", "a request's length does not match its count");
+    const unsigned char *list = listed ? payload + sizeof head : takes_pairs ? list_pairs((uint32_t)head.first, head.count) : NULL;
 
     unsigned char *out = shared_memory ? shared_memory : frame + 8;
     control start = get_control();
@@ -136,11 +141,13 @@ static void answer(int listed) {
         if (!(head.modes >> mode & 1))
             continue;
         control wanted = enter_state(mode);
-        loop(listed ? payload + sizeof head : NULL, (uint32_t)head.first, head.count, out);
+        loop(list, (uint32_t)head.first, head.count, out);
         control after = get_control();
         set_control(start);
         if (after != wanted)
             quit("CTRL", "the control register went from %llx to %llx", wanted, after);
+        if (~result_mask)
+            trim_outputs(out, head.count);
         out += head.count * each;
     }
     send_frame(lanes > 1 ? "TWIN" : "OUTS", frame, shared_memory ? 0 : (size_t)(out - frame) - 8);
