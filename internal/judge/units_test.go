@@ -57,7 +57,7 @@ func TestBlocksInOtherUnitsGetTheVerdictsOfSingleOutputs(t *testing.T) {
 }
 
 func countsOfOne(rules *Rules, index uint64, got uint32, t Truth, steps *distances) results.Counts {
-	v, c := rules.One(block.Args{index}, got, t), results.Counts{Inputs: 1}
+	v, c := rules.One(rules.suite.Args(index), got, t), results.Counts{Inputs: 1}
 	c.MaxErrorAbs.Measured, c.MaxErrorRel.Measured = true, true
 	if v.Kind != "" {
 		c.Mismatches++

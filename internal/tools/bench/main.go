@@ -12,6 +12,7 @@
 //	go run ./internal/tools/bench samples   functions of several arguments, beside the build that -against names
 //	go run ./internal/tools/bench library   every one-argument function that the C library has, or those named after it
 //	go run ./internal/tools/bench fixed     functions of two arguments, with one fixed
+//	go run ./internal/tools/bench small     float16: every function of one argument, conversions, and all pairs of pow
 //	go run ./internal/tools/bench pair      musl against glibc, beside a bare loop of each
 //	go run ./internal/tools/bench compare   compare, beside a sweep of each side
 //	go run ./internal/tools/bench worst     sweeps with --worst 100, beside the same without
@@ -47,7 +48,7 @@ var baselineSource string
 
 var (
 	rounds  = flag.Int("rounds", 5, "how many times to measure; the median ratio is reported")
-	thin    = flag.Uint64("thin", 1, "run only one part in this many of each binade; for library, fixed and flags, one task in this many; for explain, one binade; for history, one check")
+	thin    = flag.Uint64("thin", 1, "run only one part in this many of each binade; for library, fixed, small and flags, one task in this many; for explain, one binade; for history, one check")
 	against = flag.String("against", "", "for samples: another build of the command")
 	tags    = flag.String("tags", "", "build tags for the command; purego measures the plain Go path")
 )
@@ -72,13 +73,13 @@ type bench struct {
 var cases = map[string]func(*bench){
 	"asinf": (*bench).asinf, "library": (*bench).library, "fixed": (*bench).fixed, "worker": (*bench).worker,
 	"nightly": (*bench).nightly, "shards": (*bench).shards, "history": (*bench).history, "explain": (*bench).explain, "fit": (*bench).fit,
-	"pair": (*bench).pair, "nearest": (*bench).nearest, "vectors": (*bench).vectors,
+	"small": (*bench).small, "pair": (*bench).pair, "nearest": (*bench).nearest, "vectors": (*bench).vectors,
 	"approximate": (*bench).approximate, "flags": (*bench).flags, "samples": (*bench).samples,
 	"formulas": (*bench).formulas, "neon": (*bench).neon, "runtimes": (*bench).runtimes, "opencl": (*bench).openCL, "compare": (*bench).compare, "worst": (*bench).worst,
 }
 
 // These cases run one copy of the command at a time, and so can measure the build that users get.
-var besideBareLoops = []string{"asinf", "nearest", "vectors", "approximate", "library", "fixed"}
+var besideBareLoops = []string{"asinf", "nearest", "vectors", "approximate", "library", "fixed", "small"}
 
 func run() error {
 	measure, ok := cases[flag.Arg(0)]
