@@ -27,10 +27,10 @@ func (j *Judge) Expect(set ranges.Set, signs ...uint64) {
 	if l.expected = l.expected[:0]; l.mixer == nil || l.stride < block.Size {
 		return
 	}
-	trial := chooser{stride: l.stride, seen: l.seen, cells: l.cells}
+	trial := chooser{stride: l.stride, binade: l.binade, seen: l.seen, cells: l.cells}
 	for b := range j.Blocks(set) {
 		for _, sign := range signs {
-			trial.choose(b.First|sign, b.N, j.plan.Suite.Size)
+			trial.choose(b, sign, j.plan.Suite.Size)
 			for _, i := range trial.chosen {
 				l.expected = append(l.expected, b.Index(i)|sign)
 			}

@@ -144,7 +144,7 @@ func (j *Judge) Add(b *block.Block, got *block.Outputs, want *Expected) error {
 	if want.directs && j.rules.result == number.Float32 && !want.uniform && !want.estimated && want.out.Upper == nil {
 		j.screen.Run(&got.Bits, j.plan.Modes, want.out.Bits[ranges.Nearest], want.out.Residual)
 	}
-	j.lanes.choose(b.First, b.N, j.plan.Suite.Size)
+	j.lanes.choose(b, 0, j.plan.Suite.Size)
 	differs := false
 	for _, m := range j.plan.Modes {
 		j.begin(b, m, got.Bits[m], want)

@@ -51,6 +51,9 @@ func (j *Judge) Mix(how Mixing) {
 		return
 	}
 	j.lanes.mixer, j.lanes.stride = NewMixer(j.fill, width, how.Neighbours), 1
+	if f := number.Of(j.plan.Suite.Args[0]); f.IsSmall() && j.plan.Suite.Size == 1<<f.Bits {
+		j.lanes.binade = uint64(f.LeastNormal())
+	}
 	if !j.plan.Policy.AllLanes {
 		least := uint64(block.Size / (width * width))
 		j.lanes.stride = min(widestStride, (max(how.Inputs/least, 1)-1)|1)
@@ -63,13 +66,15 @@ var alwaysMixed = []uint64{0, 0x3f800000, number.Infinity}
 // A chooser picks the inputs to mix from a task's blocks.
 type chooser struct {
 	stride uint64    // 0 if nothing is mixed
+	binade uint64    // how many inputs one has, if the index is a small float, whose cells hold several
 	seen   uint64    // inputs of the task
 	cells  [2]uint64 // for each sign, one more than the last cell met
 	chosen []int     // of the block in hand
 }
 
-// choose picks, of a block of n inputs, those on the stride, one from each cell, and the special ones.
-func (l *chooser) choose(first uint64, n int, suiteSize uint64) {
+// choose picks, of a block with a sign added, the inputs on the stride, one from each cell, and the special ones.
+func (l *chooser) choose(b *block.Block, sign, suiteSize uint64) {
+	first, n := b.First|sign, b.N
 	if l.chosen = l.chosen[:0]; l.stride == 0 {
 		return
 	}
@@ -84,6 +89,11 @@ func (l *chooser) choose(first uint64, n int, suiteSize uint64) {
 	*last = cell
 	if slices.Contains(alwaysMixed, first%number.SignBit) && !slices.Contains(l.chosen, 0) {
 		l.chosen = append(l.chosen, 0)
+	}
+	for i := 0; l.binade != 0 && i < n; i++ {
+		if b.Index(i)%l.binade == 0 && !slices.Contains(l.chosen, i) {
+			l.chosen = append(l.chosen, i)
+		}
 	}
 }
 
