@@ -9,6 +9,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/block/sealed"
+	"everyfloat.example/everyfloat/internal/kernel"
 	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/ranges"
@@ -17,8 +18,8 @@ import (
 )
 
 // Float64 returns a reference whose true values are those of a Go function of one to three float64s, such as math.Asin.
-// It is always called in nearest, and its result is rounded to float32 in each mode. Errors are measured from that
-// result, in fractions of a ULP. It may also have an integer argument or a second result, as math.Ldexp and math.Frexp do.
+// It is always called in nearest, and its result is rounded to the suite's format in each mode. Errors are measured from
+// that result, in fractions of a ULP. It may also have an integer argument or a second result, as math.Ldexp and math.Frexp do.
 func Float64(f any) Source { return wideFunc{nameOf(f), f} }
 
 type wideFunc struct {
@@ -30,7 +31,7 @@ func (w wideFunc) String() string { return w.name }
 
 func (w wideFunc) Open(_ context.Context, request *session.Request) (session.Session, error) {
 	spec, arity := request.Suite.Spec(), 0
-	s := &wideSession{values: make([]block.Args, block.Size)}
+	s := &wideSession{values: make([]block.Args, block.Size), result: number.Of(spec.Result)}
 	switch f := w.f.(type) {
 	case func(float64) float64:
 		s.call, arity = func(a *[3]float64) float64 { return f(a[0]) }, 1
@@ -44,10 +45,10 @@ func (w wideFunc) Open(_ context.Context, request *session.Request) (session.Ses
 		if s.byBits, wanted = bindWideSignature(w.f, spec); s.byBits == nil {
 			return nil, fmt.Errorf("%s: a float64 reference for %s is a %s, and this is %T", w.name, spec.CName(), wanted, w.f)
 		}
-		arity, s.integers = len(spec.Args), spec.Result != suites.Float32
+		arity, s.integers = len(spec.Args), !isFloat(spec.Result)
 	}
 	switch e := request.Environment; {
-	case spec.Result != suites.Float32 && !s.integers:
+	case !isFloat(spec.Result) && !s.integers:
 		return nil, fmt.Errorf("%s: a float64 reference needs a float32 result, and %s gives %s", w.name, spec.Function, spec.Result)
 	case spec.Args[0] == suites.Int64 || spec.Args[0] == suites.Uint64:
 		return nil, fmt.Errorf("%s: a float64 cannot hold the argument of %s", w.name, spec.Function)
@@ -76,6 +77,7 @@ type wideSession struct {
 	byBits   func(block.Args) float64 // in place of call, for a function that is not plain
 	integers bool                     // byBits gives the bits of an integer
 	formats  []*number.Format
+	result   *number.Format
 	args     [3]float64
 	values   []block.Args
 }
@@ -104,5 +106,13 @@ func (s *wideSession) Fill(b *block.Block, modes []ranges.Mode, out *block.Outpu
 		return nil
 	}
 	sealed.Of(suites.FromFloat64).Truth(&block.Block{N: b.N, Args: s.values[:b.N]}, modes, out)
+	if nearest := out.Bits[ranges.Nearest]; s.result.IsSmall() {
+		kernel.Shorten(s.result, nearest, out.Residual)
+		for _, m := range modes {
+			if m != ranges.Nearest {
+				kernel.Direct(s.result, out.Bits[m], nearest, out.Residual, m)
+			}
+		}
+	}
 	return nil
 }

@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"reflect"
 	"runtime"
-	"slices"
 	"strings"
 	"unsafe"
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/fenv"
 	"everyfloat.example/everyfloat/internal/merging"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
@@ -22,6 +22,9 @@ import (
 // int32. A function of float32 slices, func(dst, x []float32) or func(dst, x, y []float32), is run at varied lengths,
 // offsets and positions. Several results are returned as the math package returns them, and a signed integer beside a
 // float32 may be an int, an int32 or an int64 that is wide enough.
+//
+// A float16 or a bfloat16 is its bits in a uint16, and an 8-bit float in a uint8. A type that is defined as one of those,
+// or is a struct of one alone, serves too. Their conversions also take slices, as in func(dst []uint16, x []float32).
 //
 // It is called from several goroutines at once, with the rounding mode really set. A goroutine that it starts runs in
 // nearest.
@@ -54,6 +57,10 @@ func catchPanic(err *error) {
 // Go returns Go's math package as a source: float32(math.Asin(float64(x))) for asinf.
 func Go() Source {
 	return goFunc{name: "go", library: "math", traits: session.Traits{Named: true}, pick: func(s *suites.Suite) (any, error) {
+		// This is no missing function, since a sweep of them all would then not say why.
+		if small := smallIn(s.Spec()); small != nil {
+			return nil, fmt.Errorf("the package math has no %s; to compute a function in float32 and then round it, name float32:go", small.Name)
+		}
 		if s.GoFunc() == nil {
 			return nil, fmt.Errorf("%w: Go's math package lacks %s", session.ErrLacks, s.Spec().CName())
 		}
@@ -159,6 +166,8 @@ var goTypes = map[suites.Type]reflect.Type{
 	suites.Float32: reflect.TypeFor[float32](), suites.Float64: reflect.TypeFor[float64](),
 	suites.Int32: reflect.TypeFor[int32](), suites.Uint32: reflect.TypeFor[uint32](), suites.Fixed: reflect.TypeFor[int32](),
 	suites.Int64: reflect.TypeFor[int64](), suites.Uint64: reflect.TypeFor[uint64](), suites.Long: reflect.TypeFor[int64](),
+	suites.Float16: reflect.TypeFor[uint16](), suites.BFloat16: reflect.TypeFor[uint16](),
+	suites.E4M3: reflect.TypeFor[uint8](), suites.E5M2: reflect.TypeFor[uint8](),
 }
 
 // bind checks f against the suite's types, and returns one of the two ways to run it.
@@ -170,41 +179,41 @@ func bind(f any, spec suites.Spec) (loop, *sliceRunner, error) {
 		l, err := bindSignature(f, spec)
 		return l, nil, err
 	}
-	var in []reflect.Type
+	in, lists := []reflect.Type{}, []reflect.Type{reflect.SliceOf(goTypes[spec.Result])}
 	for _, t := range spec.Args {
-		in = append(in, goTypes[t])
+		in, lists = append(in, goTypes[t]), append(lists, reflect.SliceOf(goTypes[t]))
 	}
 	scalar := reflect.FuncOf(in, []reflect.Type{goTypes[spec.Result]}, false)
-	sliced := reflect.FuncOf(slices.Repeat([]reflect.Type{reflect.TypeFor[[]float32]()}, len(in)+1), nil, false)
-	switch v := reflect.ValueOf(f); {
-	case v.Kind() != reflect.Func || v.IsNil():
-	case v.CanConvert(scalar):
-		if l := scalarLoop(v.Convert(scalar).Interface()); l != nil {
+	if f, ok := convert(f, scalar); ok {
+		if l := scalarLoop(f); l != nil {
 			return l, nil, nil
 		}
-	case v.CanConvert(sliced) && spec.Result == suites.Float32 && spec.Args[0] == suites.Float32:
-		return nil, newSliceRunner(v.Convert(sliced).Interface(), len(in)), nil
 	}
-	return nil, nil, fmt.Errorf("%s needs a %s that is not nil, and this is %T", spec.Function, scalar, f)
+	if f, ok := convert(f, reflect.FuncOf(lists, nil, false)); ok {
+		if r := newSliceRunner(f, len(in)); r != nil {
+			return nil, r, nil
+		}
+	}
+	return nil, nil, wrongType(f, spec, scalar)
+}
+
+func wrongType(f any, spec suites.Spec, wanted reflect.Type) error {
+	err := fmt.Errorf("%s needs a %s that is not nil, and this is %T", spec.CName(), wanted, f)
+	small, t := smallIn(spec), reflect.TypeOf(f)
+	if small == nil || t == nil || t.Kind() != reflect.Func || t.NumIn() == 0 || !number.Of(spec.Args[0]).IsSmall() {
+		return err
+	}
+	if first := t.In(0); first == reflect.TypeFor[float32]() || first == reflect.TypeFor[[]float32]() {
+		return fmt.Errorf("%w; to round its results to %s, give source.InFloat32(source.Func(f))", err, small.Name)
+	}
+	return err
 }
 
 func scalarLoop(f any) loop {
-	switch f := f.(type) {
-	case func(x, y float32) float32:
-		return func(b *block.Block, out []uint32) {
-			for i := range out {
-				out[i] = bitsOf(f(valueOf[float32](b.Args[i][0]), valueOf[float32](b.Args[i][1])))
-			}
-		}
-	case func(x, y, z float32) float32:
-		return func(b *block.Block, out []uint32) {
-			for i := range out {
-				a := &b.Args[i]
-				out[i] = bitsOf(f(valueOf[float32](a[0]), valueOf[float32](a[1]), valueOf[float32](a[2])))
-			}
-		}
-	}
-	for _, try := range []func(any) loop{loopFrom[float32], loopFrom[float64], loopFrom[int32], loopFrom[uint32]} {
+	for _, try := range []func(any) loop{
+		loopFrom[float32], loopFrom[float64], loopFrom[int32], loopFrom[uint32], loopFrom[uint16], loopFrom[uint8],
+		severalLoop[float32], severalLoop[uint16],
+	} {
 		if l := try(f); l != nil {
 			return l
 		}
@@ -212,8 +221,28 @@ func scalarLoop(f any) loop {
 	return nil
 }
 
+func severalLoop[F float](f any) loop {
+	switch f := f.(type) {
+	case func(x, y F) F:
+		return func(b *block.Block, out []uint32) {
+			for i := range out {
+				out[i] = bitsOf(f(valueOf[F](b.Args[i][0]), valueOf[F](b.Args[i][1])))
+			}
+		}
+	case func(x, y, z F) F:
+		return func(b *block.Block, out []uint32) {
+			for i := range out {
+				a := &b.Args[i]
+				out[i] = bitsOf(f(valueOf[F](a[0]), valueOf[F](a[1]), valueOf[F](a[2])))
+			}
+		}
+	}
+	return nil
+}
+
 type (
-	result   interface{ float32 | int32 | uint32 }
+	float    interface{ float32 | uint16 } // the formats that have functions
+	result   interface{ float | int32 | uint32 | uint8 }
 	argument interface {
 		result | float64 | int64 | uint64
 	}
@@ -226,6 +255,10 @@ func loopFrom[A argument](f any) loop {
 	case func(A) int32:
 		return unaryLoop(f)
 	case func(A) uint32:
+		return unaryLoop(f)
+	case func(A) uint16:
+		return unaryLoop(f)
+	case func(A) uint8:
 		return unaryLoop(f)
 	}
 	return nil
@@ -250,4 +283,10 @@ func unaryLoop[A argument, R result](f func(A) R) loop {
 
 // valueOf and bitsOf move bits with no conversion, which would quiet a signalling NaN.
 func valueOf[A argument](bits uint64) A { return *(*A)(unsafe.Pointer(&bits)) }
-func bitsOf[R result](value R) uint32   { return *(*uint32)(unsafe.Pointer(&value)) }
+
+func bitsOf[R result](value R) uint32 {
+	if unsafe.Sizeof(value) < 4 {
+		return uint32(value)
+	}
+	return *(*uint32)(unsafe.Pointer(&value))
+}

@@ -2,12 +2,12 @@ package source
 
 import (
 	"fmt"
-	"math"
 	"reflect"
 	"slices"
 	"strconv"
 
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/suites"
 )
@@ -22,19 +22,19 @@ func goResults(spec suites.Spec) (types []suites.Type, wanted int) {
 	switch {
 	case c.Returns == suites.Void:
 		return types[1:], wanted - 1
-	case spec.CName() == suites.Modf.Name(): // math.Modf has the integer first
+	case spec.BareName() == suites.Modf.Spec().BareName(): // math.Modf has the integer first
 		return types, 1 - wanted
 	}
 	return types, wanted
 }
 
-// goSignature returns the type of a function whose floats are of one type. An integer beside a float is an int.
-func goSignature(spec suites.Spec, float reflect.Type) reflect.Type {
-	convert := func(types []suites.Type) (list []reflect.Type) {
+// goSignature returns the type of a function, given that of its floats. An integer beside a float is an int.
+func goSignature(spec suites.Spec, float func(suites.Type) reflect.Type) reflect.Type {
+	inGo := func(types []suites.Type) (list []reflect.Type) {
 		for _, t := range types {
 			switch {
-			case t == suites.Float32:
-				list = append(list, float)
+			case isFloat(t):
+				list = append(list, float(t))
 			case t == suites.Int32 && len(types) > 1:
 				list = append(list, reflect.TypeFor[int]())
 			default:
@@ -44,16 +44,12 @@ func goSignature(spec suites.Spec, float reflect.Type) reflect.Type {
 		return list
 	}
 	results, _ := goResults(spec)
-	return reflect.FuncOf(convert(spec.Args), convert(results), false)
+	return reflect.FuncOf(inGo(spec.Args), inGo(results), false)
 }
 
 // asSignature converts f to the wanted type, or to one that has another integer in place of its last. That may be wider, and
 // a long may be an int32.
 func asSignature(f any, wanted reflect.Type, spec suites.Spec) (any, bool) {
-	v := reflect.ValueOf(f)
-	if v.Kind() != reflect.Func || v.IsNil() {
-		return nil, false
-	}
 	others := []reflect.Type{reflect.TypeFor[int64]()}
 	mayBeNarrow := !slices.Contains(spec.Args, suites.Int64) && !slices.Contains(spec.Results, suites.Int64)
 	if mayBeNarrow {
@@ -69,36 +65,20 @@ func asSignature(f any, wanted reflect.Type, spec suites.Spec) (any, bool) {
 				*last = integer
 			}
 		}
-		if t := reflect.FuncOf(in, out, false); v.CanConvert(t) {
-			return v.Convert(t).Interface(), true
+		if f, ok := convert(f, reflect.FuncOf(in, out, false)); ok {
+			return f, true
 		}
 	}
 	return nil, false
 }
 
 func bindSignature(f any, spec suites.Spec) (loop, error) {
-	wanted := goSignature(spec, reflect.TypeFor[float32]())
+	wanted := goSignature(spec, func(t suites.Type) reflect.Type { return goTypes[t] })
 	converted, ok := asSignature(f, wanted, spec)
 	if !ok {
-		return nil, fmt.Errorf("%s needs a %s that is not nil, and this is %T", spec.CName(), wanted, f)
+		return nil, wrongType(f, spec, wanted)
 	}
-	_, at := goResults(spec)
-	shift := 32 * uint(spec.Part)
-	switch f := converted.(type) {
-	case func(float32) (float32, float32):
-		return unaryLoop(func(x float32) float32 {
-			first, second := f(x)
-			if at == 0 {
-				return first
-			}
-			return second
-		}), nil
-	case func(float32) uint64:
-		return unaryLoop(func(x float32) uint32 { return uint32(f(x) >> shift) }), nil
-	case func(uint64) float32:
-		return unaryLoop(f), nil
-	}
-	for _, try := range []func(any, suites.Spec) loop{integerLoop[int], integerLoop[int32], integerLoop[int64]} {
+	for _, try := range []func(any, suites.Spec) loop{signatureLoop[float32], signatureLoop[uint16]} {
 		if l := try(converted, spec); l != nil {
 			return l, nil
 		}
@@ -106,34 +86,59 @@ func bindSignature(f any, spec suites.Spec) (loop, error) {
 	return nil, fmt.Errorf("a %T cannot be called", f)
 }
 
+func signatureLoop[F float](f any, spec suites.Spec) loop {
+	_, at := goResults(spec)
+	shift := 32 * uint(spec.Part)
+	switch f := f.(type) {
+	case func(F) (F, F):
+		return unaryLoop(func(x F) F {
+			first, second := f(x)
+			if at == 0 {
+				return first
+			}
+			return second
+		})
+	case func(F) uint64:
+		return unaryLoop(func(x F) uint32 { return uint32(f(x) >> shift) })
+	case func(uint64) F:
+		return unaryLoop(f)
+	}
+	for _, try := range []func(any, suites.Spec) loop{integerLoop[F, int], integerLoop[F, int32], integerLoop[F, int64]} {
+		if l := try(f, spec); l != nil {
+			return l
+		}
+	}
+	return nil
+}
+
 type integer interface{ int | int32 | int64 }
 
-func integerLoop[N integer](f any, spec suites.Spec) loop {
+func integerLoop[F float, N integer](f any, spec suites.Spec) loop {
 	second, shift := spec.Part == 1, 32*uint(spec.Part)
-	either := func(y float32, n N) uint32 {
+	either := func(y F, n N) uint32 {
 		if second {
 			return narrowed(int64(n))
 		}
-		return math.Float32bits(y)
+		return bitsOf(y)
 	}
 	switch f := f.(type) {
-	case func(N) float32:
-		return unaryLoop(func(n int64) float32 { return f(N(n)) })
-	case func(float32) N:
-		return unaryLoop(func(x float32) uint32 { return uint32(int64(f(x)) >> shift) })
-	case func(float32) (float32, N):
-		return unaryLoop(func(x float32) uint32 { return either(f(x)) })
-	case func(x, y float32) (float32, N):
+	case func(N) F:
+		return unaryLoop(func(n int64) F { return f(N(n)) })
+	case func(F) N:
+		return unaryLoop(func(x F) uint32 { return uint32(int64(f(x)) >> shift) })
+	case func(F) (F, N):
+		return unaryLoop(func(x F) uint32 { return either(f(x)) })
+	case func(x, y F) (F, N):
 		return func(b *block.Block, out []uint32) {
 			for i := range out {
-				out[i] = either(f(valueOf[float32](b.Args[i][0]), valueOf[float32](b.Args[i][1])))
+				out[i] = either(f(valueOf[F](b.Args[i][0]), valueOf[F](b.Args[i][1])))
 			}
 		}
-	case func(float32, N) float32:
+	case func(F, N) F:
 		unused := unusedBits(spec.Args[1])
 		return func(b *block.Block, out []uint32) {
 			for i := range out {
-				out[i] = bitsOf(f(valueOf[float32](b.Args[i][0]), N(int64(b.Args[i][1]<<unused)>>unused)))
+				out[i] = bitsOf(f(valueOf[F](b.Args[i][0]), N(int64(b.Args[i][1]<<unused)>>unused)))
 			}
 		}
 	}
@@ -164,12 +169,12 @@ func givesNarrowLong(f any, spec suites.Spec) bool {
 
 // bindWideSignature returns what gives the checked part of a float64 function's results. An integer comes as its bits.
 func bindWideSignature(f any, spec suites.Spec) (call func(block.Args) float64, wanted reflect.Type) {
-	wanted = goSignature(spec, reflect.TypeFor[float64]())
+	wanted = goSignature(spec, func(suites.Type) reflect.Type { return reflect.TypeFor[float64]() })
 	f, _ = asSignature(f, wanted, spec)
 	if f, ok := f.(func(float64) (float64, float64)); ok {
 		_, at := goResults(spec)
 		return func(args block.Args) float64 {
-			first, second := f(suites.Float32.Value(args[0]))
+			first, second := f(spec.Args[0].Value(args[0]))
 			return [...]float64{first, second}[at]
 		}, wanted
 	}
@@ -182,7 +187,7 @@ func bindWideSignature(f any, spec suites.Spec) (call func(block.Args) float64, 
 }
 
 func wideCall[N integer](f any, spec suites.Spec) func(block.Args) float64 {
-	value := suites.Float32.Value
+	value := number.Of(spec.Args[0]).Value
 	either := func(y float64, n N) float64 { return [...]float64{y, float64(narrowed(int64(n)))}[spec.Part] }
 	switch f := f.(type) {
 	case func(float64) (float64, N):

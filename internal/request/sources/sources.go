@@ -51,6 +51,7 @@ func Kinds() []Kind {
 		{"exact", "the correctly rounded result", always(source.Exact())},
 		{"exec:COMMAND", "a worker: another program, runtime, CPU or machine", plain(parseCommand)},
 		{"file:PATH", "a recording, a file of digests, a raw dump, or a folder of recordings", plain(parseFile)},
+		{"float32:SRC", "for a 16-bit function: SRC's float32 function, with its result rounded", plain(parseFloat32)},
 		{"go", "Go's math package, as float32(math.Asin(float64(x)))", always(source.Go())},
 		{"java:CLASS[#NAME]", "a static method of a Java class; set JAVA or CLASSPATH", runtimes.Java.Parse},
 		{"js:MODULE[#NAME]", "a JavaScript function, as in js:Math or js:./mine.mjs; set NODE", runtimes.JavaScript.Parse},
@@ -112,6 +113,14 @@ func parseFile(path string) (source.Source, error) {
 		return Parse("file:" + set.InFolder(path))
 	}
 	return source.File(path), nil
+}
+
+func parseFloat32(name string) (source.Source, error) {
+	inner, err := Parse(name)
+	if err != nil {
+		return nil, err
+	}
+	return source.InFloat32(inner), nil
 }
 
 func parseCommand(line string) (source.Source, error) {
