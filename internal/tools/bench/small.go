@@ -6,6 +6,7 @@ import (
 	_ "embed"
 	"fmt"
 	"runtime"
+	"slices"
 
 	"everyfloat.example/everyfloat/suites"
 )
@@ -17,11 +18,14 @@ var smallSource string
 func (b *bench) small() {
 	var all figures
 	for range *rounds {
-		costs := b.together(command(nil, append(oneArgument(suites.Float16), "--impl", "float32:libm")...),
-			command(someTasks(*thin), "sweep", "asinf", "--impl", "libm", "--mode", "nearest", "--jobs", "1"))
-		whole := costs[1].cpu * float64(1<<32) / float64(someTasks(*thin).Count())
-		all.note("CPU seconds", costs[0].cpu)
-		all.note("÷ a nearest sweep of asinf", costs[0].cpu/whole)
+		// The C library lacks some functions, so the oracle is a candidate too.
+		each := oneArgument(suites.Float16)
+		costs := b.together(command(someTasks(*thin), "sweep", "asinf", "--impl", "libm", "--mode", "nearest", "--jobs", "1"),
+			command(nil, slices.Concat(each, []string{"--impl", "float32:libm"})...), command(nil, slices.Concat(each, []string{"--impl", "exact"})...))
+		whole := costs[0].cpu * float64(1<<32) / float64(someTasks(*thin).Count())
+		all.note("a nearest sweep of asinf, CPU s", whole)
+		all.note("float32:libm ÷ that", costs[1].cpu/whole)
+		all.note("exact ÷ that", costs[2].cpu/whole)
 	}
 	b.print("every float16 function of one argument", all)
 
@@ -64,7 +68,7 @@ func (b *bench) small() {
 	}
 }
 
-// oneArgument returns the sweep of a format's functions of one argument, less those that the C library lacks in float32.
+// oneArgument returns the sweep of a format's functions of one argument.
 func oneArgument(t suites.Type) []string {
 	args := []string{"sweep"}
 	for _, s := range suites.AllIn(t) {
