@@ -6,21 +6,31 @@ import (
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/block/sealed"
 	"everyfloat.example/everyfloat/internal/kernel"
+	"everyfloat.example/everyfloat/internal/number"
 )
 
-// onLists gives the suites Nearest for a whole list of unrelated inputs.
-type onLists = sealed.Box[func(list []block.Args, nearest []uint32, residual []float32)]
+type onLists = sealed.Box[block.Operation]
 
 func newBinary(op operation) *Binary {
 	f := &Binary{op: op}
-	*sealed.Of(f) = f.op.fillList
+	*sealed.Of(f) = block.Operation{Fill: f.op.fillList, Monotonic: f.op.isMonotonic}
 	return f
 }
 
 func newTernary(op operation) *Ternary {
 	f := &Ternary{op: op}
-	*sealed.Of(f) = f.op.fillList
+	*sealed.Of(f) = block.Operation{Fill: f.op.fillList, Monotonic: f.op.isMonotonic}
 	return f
+}
+
+func (op *operation) isMonotonic(first, last block.Args, varied int) bool {
+	values := func(args block.Args) (x operands) {
+		for k, bits := range args {
+			x[k] = number.Float32Value(uint32(bits))
+		}
+		return x
+	}
+	return op.shape(values(first), values(last), varied)&monotonic != 0
 }
 
 // columns holds the arguments of n inputs, and room for their proxies.

@@ -115,18 +115,18 @@ func (op *operation) truth(b *block.Block, modes []ranges.Mode, out *block.Outpu
 		}
 	}
 	roundEachWay(number.Float32, modes, out)
-	op.signZeros(number.Float32, b.Args, modes, out)
+	op.signZeros(number.Float32, b.ArgsAt, modes, out)
 }
 
 // signZeros gives their sign to the sums of float32s that are exactly zero when rounding down.
-func (op *operation) signZeros(f *number.Format, list []block.Args, modes []ranges.Mode, out *block.Outputs) {
+func (op *operation) signZeros(f *number.Format, argsAt func(i int) block.Args, modes []ranges.Mode, out *block.Outputs) {
 	if !op.sum || !slices.Contains(modes, ranges.Down) {
 		return
 	}
 	down := out.Bits[ranges.Down]
 	for i, bits := range down {
 		if bits == 0 && out.Residual[i] == 0 {
-			down[i] = math.Float32bits(op.round(list[i], ranges.Down)) / number.SignBit * f.SignBit()
+			down[i] = math.Float32bits(op.round(argsAt(i), ranges.Down)) / number.SignBit * f.SignBit()
 		}
 	}
 }
@@ -144,11 +144,20 @@ func (op *operation) nearest(list []block.Args, nearest []uint32, residual []flo
 		op.binary.Fill([2]float32{a, b}, varied, nearest, residual)
 	case isRun:
 		op.ternary.Fill([3]float32{a, b, c}, varied, nearest, residual)
-	case op.binary != nil:
-		(*sealed.Of(op.binary))(list, nearest, residual)
 	default:
-		(*sealed.Of(op.ternary))(list, nearest, residual)
+		op.onLists().Fill(list, nearest, residual)
 	}
+}
+
+// onLists is nil for a function with an integer argument.
+func (op *operation) onLists() *block.Operation {
+	switch {
+	case op.binary != nil:
+		return sealed.Of(op.binary)
+	case op.ternary != nil:
+		return sealed.Of(op.ternary)
+	}
+	return nil
 }
 
 // countingArgument finds whether one argument counts up while the others stay. It looks at the arguments and not at the

@@ -6,12 +6,10 @@ import (
 	"slices"
 	"sort"
 	"strings"
-	"sync"
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/block/sealed"
 	"everyfloat.example/everyfloat/internal/kernel"
-	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 )
 
@@ -85,43 +83,6 @@ func (w widening) inPlaceOf(types ...Type) []Type {
 	return types
 }
 
-// asFloat32 has each value of a 16-bit float.
-var asFloat32 = map[Type]func() *[1 << 16]uint32{Float16: valuesOf(number.Float16), BFloat16: valuesOf(number.BFloat16)}
-
-func valuesOf(f *number.Format) func() *[1 << 16]uint32 {
-	return sync.OnceValue(func() *[1 << 16]uint32 {
-		var values [1 << 16]uint32
-		for bits := range values {
-			values[bits] = f.ToFloat32(uint32(bits))
-		}
-		return &values
-	})
-}
-
-// widen gives the float32 function's arguments for a prepared block.
-func (w widening) widen(dst []block.Args, b *block.Block) {
-	values := asFloat32[w.Type]()
-	of := func(bits uint64) uint64 { return uint64(values[uint16(bits)]) }
-	if b.Args == nil || w.wide.op != nil && w.wide.op.integer != "" {
-		for i := range dst {
-			args := b.ArgsAt(i)
-			dst[i] = block.Args{of(args[0]), args[1]}
-		}
-		return
-	}
-	list := b.Args[:len(dst)]
-	for i := range dst {
-		from, to := &list[i], &dst[i]
-		to[0], to[1], to[2] = of(from[0]), of(from[1]), of(from[2])
-	}
-}
-
-func (w widening) args(args block.Args) block.Args {
-	list := [1]block.Args{args}
-	w.widen(list[:], &block.Block{N: 1, Args: list[:]})
-	return list[0]
-}
-
 func (w widening) result(bits uint32) uint32 {
 	if w.wide.spec.Result != Float32 {
 		return bits
@@ -135,57 +96,6 @@ func (w widening) signals(args block.Args, want uint32) (required, optional bloc
 		want = w.result(want)
 	}
 	return sealed.Of(w.wide).Signals(w.args(args), want)
-}
-
-var (
-	spareArgs   = sync.Pool{New: func() any { return new([]block.Args) }}
-	onlyNearest = []ranges.Mode{ranges.Nearest}
-)
-
-func (w widening) truth(b *block.Block, modes []ranges.Mode, out *block.Outputs) {
-	buffer := spareArgs.Get().(*[]block.Args)
-	defer spareArgs.Put(buffer)
-	*buffer = slices.Grow((*buffer)[:0], b.N)[:b.N]
-	w.widen(*buffer, b)
-	f, wide, op := w.format(), sealed.Of(w.wide), w.wide.op
-	switch widened := (&block.Block{N: b.N, Args: *buffer}); {
-	case w.wide.spec.Result != Float32:
-		wide.Truth(widened, modes, out)
-	case wide.Conduct&block.OnBits != 0 || !wide.Directs && op == nil:
-		wide.Truth(widened, modes, out)
-		for _, m := range modes {
-			shortenExact(f, out.Bits[m], out.Residual)
-		}
-		out.HasResidual = false
-	default:
-		wide.Truth(widened, onlyNearest, out)
-		if shorten(f, modes, out); out.Upper != nil {
-			shorten(f, modes, out.Upper)
-		}
-		if op != nil {
-			op.signZeros(f, widened.Args, modes, out)
-		}
-	}
-}
-
-// shorten turns float32 true values into a small format's results.
-func shorten(f *number.Format, modes []ranges.Mode, out *block.Outputs) {
-	kernel.Shorten(f, out.Bits[ranges.Nearest], out.Residual)
-	roundEachWay(f, modes, out)
-}
-
-// shortenExact is for results that are not rounded. One that the format lacks is the float32 next to the argument, so it stands
-// for the format's next value on that side.
-func shortenExact(f *number.Format, results []uint32, scratch []float32) {
-	clear(scratch)
-	kernel.Shorten(f, results, scratch)
-	for i, residual := range scratch {
-		if residual > 0 {
-			results[i]++
-		} else if residual < 0 {
-			results[i]--
-		}
-	}
 }
 
 func (w widening) rounded(x float32, mode ranges.Mode) float32 {

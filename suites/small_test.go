@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"hash/fnv"
+	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -130,6 +132,30 @@ func TestSmallSuitesDeclareWhatIsTrue(t *testing.T) {
 							t.Fatalf("%s turns at %04x", s.Name(), x)
 						}
 					}
+				}
+			}
+		}
+	}
+}
+
+// A whole binade may be filled from its ends, and a single input never is.
+func TestRowsAreTheirInputsOneByOne(t *testing.T) {
+	t.Parallel()
+	r := rand.New(rand.NewPCG(19, 2))
+	several := slices.DeleteFunc(smallSuites(), func(s *suites.Suite) bool { return len(s.Spec().Args) == 1 })
+	whole, one := block.NewOutputs(), block.NewOutputs()
+	for range 1000 {
+		s := several[r.IntN(len(several))]
+		b := block.Block{First: r.Uint64N(s.Size()) &^ (block.Size - 1), N: block.Size}
+		sealed.Of(s).Prepare(&b, make([]block.Args, b.N))
+		whole.Reset(b.N)
+		sealed.Of(s).Truth(&b, ranges.AllModes(), whole)
+		for i := r.IntN(64); i < b.N; i += 64 {
+			one.Reset(1)
+			sealed.Of(s).Truth(&block.Block{N: 1, Args: b.Args[i : i+1]}, ranges.AllModes(), one)
+			for m := range one.Bits {
+				if b.Args[i] != s.Args(b.Index(i)) || one.Bits[m][0] != whole.Bits[m][i] || one.HasResidual && math.Abs(float64(one.Residual[0]-whole.Residual[i])) > 0x1p-23 {
+					t.Fatalf("%s of %x is %x alone, and %x in its row", s.Name(), b.Args[i], one.Bits[m][0], whole.Bits[m][i])
 				}
 			}
 		}

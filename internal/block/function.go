@@ -20,6 +20,15 @@ type Function struct {
 	Signals SignalRule  // nil if the general rules always hold
 }
 
+// Operation is what the oracle of a function of several float32s gives the suites besides its methods.
+type Operation struct {
+	// Fill gives the nearest results and residuals of unrelated inputs.
+	Fill func(list []Args, nearest []uint32, residual []float32)
+	// Monotonic reports that the function never turns while one argument runs through normal values of a sign and a binade, and
+	// that it is NaN throughout if it is at both ends.
+	Monotonic func(first, last Args, varied int) bool
+}
+
 // A SignalRule gives the exceptions and errno values that a call with the right result want must signal, and those that it
 // may. Unless ok, the general rules hold. It need not be asked about a normal float other than the least and the largest.
 // A function with an integer result needs one that always answers, or its flags cannot be judged.
