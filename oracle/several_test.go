@@ -115,7 +115,7 @@ func TestListsAgreeWithSingleInputs(t *testing.T) {
 	forSeveral(func(s *suites.Suite, f *oracle.Ternary) {
 		for b := range block.Cut(s.Inputs(suites.Quick)) {
 			sealed.Of(s).Prepare(b, buffer)
-			(*sealed.Of(f))(b.Args, nearest, residual)
+			sealed.Of(f).Fill(b.Args, nearest, residual)
 			for i, args := range b.Args {
 				if want, rest := f.Nearest(floats(args)); nearest[i] != want || math.Float32bits(residual[i]) != math.Float32bits(rest) {
 					t.Fatalf("%s%08x is %08x, %g in a list, and %08x, %g alone", s.Name(), args, nearest[i], residual[i], want, rest)

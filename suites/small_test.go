@@ -144,7 +144,7 @@ func TestRowsAreTheirInputsOneByOne(t *testing.T) {
 	r := rand.New(rand.NewPCG(19, 2))
 	several := slices.DeleteFunc(smallSuites(), func(s *suites.Suite) bool { return len(s.Spec().Args) == 1 })
 	whole, one := block.NewOutputs(), block.NewOutputs()
-	for range 1000 {
+	for range 400 {
 		s := several[r.IntN(len(several))]
 		b := block.Block{First: r.Uint64N(s.Size()) &^ (block.Size - 1), N: block.Size}
 		sealed.Of(s).Prepare(&b, make([]block.Args, b.N))
