@@ -12,7 +12,7 @@ import (
 
 // Parse reads a set of inputs: the name of one of named, LO:HI in hex with HI left out, or float32 values A..B with
 // both ends included. They are rounded to nearest, as literals in a program would be. A zero at either end of A..B
-// takes in both zeros.
+// takes in both zeros. LO:HI+STEP:END is that interval again every STEP, as far as END.
 func Parse(text string, named []Range) (Set, error) {
 	text = strings.TrimSpace(text)
 	if strings.Contains(text, "..") {
@@ -23,8 +23,11 @@ func Parse(text string, named []Range) (Set, error) {
 		return set, nil
 	}
 	if strings.Contains(text, ":") {
-		v, err := parseBits(text)
-		return NewSet(v), err
+		set, err := appendRepeated(nil, text)
+		if err != nil {
+			return nil, err
+		}
+		return set, nil
 	}
 	var names []string
 	for _, r := range named {

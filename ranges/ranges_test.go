@@ -112,7 +112,7 @@ func fromBitmap(bitmap uint64) ranges.Set {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{"core", "1:2", "-1..1", "0x1p-3..inf", "-3*pi/4..=FLT_MAX", "0x3f80_0000U..2f0"} {
+	for _, seed := range []string{"core", "1:2", "1:2+4:20", "-1..1", "0x1p-3..inf", "-3*pi/4..=FLT_MAX", "0x3f80_0000U..2f0"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -83,9 +83,9 @@ func (r *Result) Rerun(inputs ranges.Set, modes ...ranges.Mode) string {
 	case r.isSearch(): // only all of it, in all its modes, gets to the same inputs
 		line, inputs = r.commandIn(r.Plan.Modes), nil
 	}
-	for _, v := range inputs {
-		if v.Count() != r.Plan.Suite.Size {
-			line = append(line, "--range", v.String())
+	if inputs.Count() != r.Plan.Suite.Size {
+		for _, text := range inputs.Texts() {
+			line = append(line, "--range", text)
 		}
 	}
 	return terminal.Command(line...)

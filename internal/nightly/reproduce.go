@@ -62,11 +62,7 @@ func (p *Plan) changedPart(o Outcome) (Part, error) {
 			inputs = blocks[at : at+1]
 		}
 	}
-	part := Part{Mode: m.Mode.String()}
-	for _, v := range inputs.Intersect(o.Result.Plan.Ranges).Intersect(baseline.Header().Ranges) {
-		part.Ranges = append(part.Ranges, v.String())
-	}
-	return part, nil
+	return Part{inputs.Intersect(o.Result.Plan.Ranges).Intersect(baseline.Header().Ranges).Texts(), m.Mode.String()}, nil
 }
 
 // addCommands gives a change the commands that show it and find it, to be run where the nightly was.
