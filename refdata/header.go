@@ -23,5 +23,5 @@ type Header struct {
 	Shard    results.Shard   `json:"shard,omitzero"`
 
 	DigestsOnly bool `json:"digests_only"`
-	NaNsAlike   bool `json:"nans_alike"` // every NaN was made 7fc00000 before hashing
+	NaNsAlike   bool `json:"nans_alike"` // every NaN was made its format's quiet one, such as 7fc00000, before hashing
 }

@@ -121,7 +121,7 @@ type Limit struct {
 	ULPPerX  float64 `json:"ulp_per_x,omitempty"`
 	Absolute float64 `json:"absolute,omitempty"`
 	Relative float64 `json:"relative,omitempty"`
-	Faithful bool    `json:"faithful,omitempty"` // instead: either float32 next to the true value passes
+	Faithful bool    `json:"faithful,omitempty"` // instead: either float next to the true value passes
 	Unjudged bool    `json:"unjudged,omitempty"` // instead: nothing is required
 	// Standard, if it is "opencl" or "wgsl", adds that standard's ULP, and what it allows for overflow, subnormals and zeros.
 	Standard string `json:"standard,omitempty"`

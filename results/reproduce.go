@@ -121,7 +121,7 @@ func byArguments(line []string, suite *suites.Suite, input string) ([]string, ra
 	}
 	args := strings.Split(input, ",")
 	names := "yz"
-	if suite.Spec().Args[1] != suites.Float32 {
+	if !isFloat(suite.Spec().Args[1]) {
 		names = "n"
 	}
 	for i, bits := range args[1:] {

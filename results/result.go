@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/text/textfile"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/suites"
@@ -118,7 +119,7 @@ func (r *Result) Add(tallies []Mode) {
 		r.Differences += m.Differences
 	}
 	r.Complete = r.Inputs == r.Planned && r.Fault == nil
-	r.Exhaustive = r.Complete && !r.Plan.Suite.Sampled && len(r.Plan.Suite.Args) == 1 && r.Plan.Depth == suites.Full &&
+	r.Exhaustive = r.Complete && !r.Plan.Suite.Sampled && r.Plan.Suite.Mapping != block.Fixed && r.Plan.Depth == suites.Full &&
 		r.Inputs == r.Plan.Suite.Size*uint64(len(r.Modes)) && !slices.ContainsFunc(r.Modes, func(m Mode) bool { return m.Unjudged+m.Undecided > 0 })
 	if r.Complete {
 		r.TasksDone, r.SearchState = 0, nil

@@ -9,6 +9,7 @@ import (
 	"text/tabwriter"
 
 	"everyfloat.example/everyfloat/internal/merging"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/suites"
 )
@@ -156,10 +157,11 @@ func (r *Result) Findings(m Mode) string {
 // gatherGross joins the kinds of distance into one, from where they are too many to be worth reading.
 func (r *Result) gatherGross(findings []Finding) (gathered []Finding) {
 	gross, name := stepKinds[grossBits:], Kind(fmt.Sprintf("%d-ulp-or-more", 1<<(grossBits-1)))
-	if r.Plan.Suite.Result != suites.Float32 {
+	float := isFloat(r.Plan.Suite.Result)
+	if !float {
 		gross, name = stepKinds[2:], "wrong-by-2-or-more"
 	}
-	if len(slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return !slices.Contains(gross, f.Kind) })) == 1 && r.Plan.Suite.Result == suites.Float32 {
+	if len(slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return !slices.Contains(gross, f.Kind) })) == 1 && float {
 		return findings // its own name says more
 	}
 	for _, f := range findings {
@@ -218,9 +220,9 @@ func (r *Result) places(f Finding) string {
 	var parts []string
 	for _, c := range joined[:min(len(joined), shownIntervals)] {
 		if c.First == c.Last {
-			parts = append(parts, c.First.String())
+			parts = append(parts, r.indexText(c.First))
 		} else {
-			parts = append(parts, fmt.Sprintf("%s to %s", c.First, c.Last))
+			parts = append(parts, r.indexText(c.First)+" to "+r.indexText(c.Last))
 		}
 	}
 	if len(joined) > shownIntervals {
@@ -231,6 +233,17 @@ func (r *Result) places(f Finding) string {
 	}
 	return "in " + strings.Join(parts, ", ")
 }
+
+// indexText gives an index that is an argument with as many digits as that has.
+func (r *Result) indexText(i Index) string {
+	if spec := r.Plan.Suite; spec.IndexIsArgument() && len(spec.Args) == 1 {
+		return spec.Args[0].Hex(uint64(i))
+	}
+	return i.String()
+}
+
+// isFloat is false for a type that this release does not know.
+func isFloat(t suites.Type) bool { return number.Of(t) != nil && number.Of(t).IsFloat() }
 
 func (e Example) String() string {
 	text := fmt.Sprintf("%s (%s) gave %s (%s)", e.Input, e.InputDecimal, e.Got, e.GotDecimal)

@@ -87,8 +87,8 @@ func (t *tally) differ(mask *kernel.Mask, a, b []uint32) {
 	switch {
 	case kernel.Equal(a, b):
 		*mask = kernel.Mask{}
-	case t.spec.Result == suites.Float32:
-		kernel.Unlike(number.Float32, mask, a, b, 0)
+	case number.Of(t.spec.Result).IsFloat():
+		kernel.Unlike(number.Of(t.spec.Result), mask, a, b, 0)
 	default:
 		kernel.Differ(mask, a, b)
 	}

@@ -9,6 +9,7 @@ import (
 	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/recording"
 	"everyfloat.example/everyfloat/internal/recording/efr"
+	"everyfloat.example/everyfloat/internal/recording/rawdump"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/refdata"
@@ -45,7 +46,7 @@ func (f *straightToFile) Begin(h refdata.Header, _ results.Side) (chunks int, in
 	return 0, 0, err
 }
 
-// Dump writes the candidate's outputs in one mode to w as raw little-endian words, in order of input.
+// Dump writes the candidate's outputs in one mode to w in order of input. Each is little-endian, and as wide as its type.
 func Dump(ctx context.Context, plan Plan, w io.Writer) error {
 	r, err := engine.Start(ctx, engine.Alone(plan), engine.Options{Backlog: recording.Backlog})
 	if err != nil {
@@ -56,7 +57,10 @@ func Dump(ctx context.Context, plan Plan, w io.Writer) error {
 		return fmt.Errorf("a raw dump holds one mode, not %s", words.List(r.Plan.Modes))
 	}
 	return engine.Each(ctx, r, new(recording.Raw), 0, func(_ engine.Task, raw []byte) error {
-		_, err := w.Write(raw)
+		packed, err := rawdump.Pack(raw, rawdump.Width(plan.Suite))
+		if err == nil {
+			_, err = w.Write(packed)
+		}
 		return err
 	})
 }

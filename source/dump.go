@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"sort"
-	"strings"
 	"time"
 
 	"everyfloat.example/everyfloat/internal/block"
@@ -13,12 +12,12 @@ import (
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/refdata"
 	"everyfloat.example/everyfloat/results"
-	"everyfloat.example/everyfloat/suites"
 )
 
 type dump struct {
 	*os.File
 	info   session.Info
+	width  int      // of an output, in bytes
 	before []uint64 // how many outputs come before each interval of the coverage
 }
 
@@ -40,7 +39,7 @@ func openDump(source file, request *session.Request) (session.Session, error) {
 		Library: path, Version: "a raw dump, taken to be in mode " + mode.String(),
 		Details: map[string]string{"modified": stat.ModTime().UTC().Format(time.RFC3339Nano)},
 	}
-	d := &dump{info: session.Info{
+	d := &dump{width: rawdump.Width(request.Suite), info: session.Info{
 		Side: results.Side{Source: source.String(), Origin: origin}, Modes: []ranges.Mode{mode}, Coverage: coverage,
 	}}
 	var before uint64
@@ -54,22 +53,16 @@ func openDump(source file, request *session.Request) (session.Session, error) {
 }
 
 func dumpCoverage(path string, size uint64, request *session.Request) (ranges.Set, error) {
-	function, inputs, err := rawdump.Holds(path, int64(size))
+	function, inputs, err := rawdump.Holds(path, int64(size), request.Suite)
 	if err != nil {
 		return nil, err
 	}
 	if function == "" {
-		if want := 4 * request.Ranges.Count(); size != want {
+		if want := uint64(rawdump.Width(request.Suite)) * request.Ranges.Count(); size != want {
 			return nil, fmt.Errorf("%s: %w, nor a raw dump named FUNC-LO-HI-LABEL.dat; it has %d bytes, and a dump of %s has %d",
 				path, refdata.ErrNotRecording, size, request.Ranges, want)
 		}
 		return request.Ranges, nil
-	}
-	if s, err := suites.Lookup(function); err == nil && !request.Suite.Spec().Own {
-		function = s.Name()
-	}
-	if !strings.EqualFold(function, request.Suite.Name()) {
-		return nil, fmt.Errorf("%s is a dump of %s, not of %s", path, function, request.Suite.Name())
 	}
 	return ranges.NewSet(inputs), nil
 }
@@ -83,9 +76,10 @@ func (d *dump) Fill(b *block.Block, _ []ranges.Mode, out *block.Outputs) error {
 		if at == len(coverage) || first < coverage[at].Lo {
 			return fmt.Errorf("%s has no output for input %08x", d.Name(), first)
 		}
-		if _, err := d.ReadAt(block.Bytes(dst), int64(d.before[at]+first-coverage[at].Lo)*4); err != nil {
+		if _, err := d.ReadAt(block.Bytes(dst)[:len(dst)*d.width], int64(d.before[at]+first-coverage[at].Lo)*int64(d.width)); err != nil {
 			return fmt.Errorf("reading %s: %w", d.Name(), err)
 		}
+		rawdump.Unpack(block.Bytes(dst), d.width)
 		return nil
 	})
 }

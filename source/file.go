@@ -16,7 +16,7 @@ import (
 
 // File returns a recording, a file of digests or a raw dump as a source.
 //
-// A raw dump is little-endian outputs and nothing else. Its name says what it covers, as in
+// A raw dump is little-endian outputs, each as wide as its type, and nothing else. Its name says what it covers, as in
 // asinf-38800000-3f800000-wine.dat; under any other name it must cover exactly the inputs asked for. It is in nearest
 // unless exactly one mode is asked for.
 func File(path string) Source { return file(path) }

@@ -93,12 +93,26 @@ func AllIn(t Type) (all []*Suite) {
 	if t == Float32 {
 		return All()
 	}
-	list := entriesOf(t)
-	slices.SortFunc(list, func(a, b entry) int { return strings.Compare(a.names[0], b.names[0]) })
-	for _, e := range list {
-		all = append(all, e.suite().Parts()...)
+	for _, name := range NamesIn(t) {
+		s, _ := Lookup(name) // it has them all
+		all = append(all, s.Parts()...)
 	}
 	return all
+}
+
+// NamesIn returns the C names of the functions of [AllIn], in order. It is much quicker, since it makes no suite.
+func NamesIn(t Type) (names []string) {
+	if t == Float32 {
+		for _, s := range functions() {
+			names = append(names, s.Name())
+		}
+		return names
+	}
+	for _, e := range entriesOf(t) {
+		names = append(names, e.names[0])
+	}
+	slices.Sort(names)
+	return names
 }
 
 // In returns the same function in [Float32], [Float16] or [BFloat16]. Unless that is the suite's own type, it has its usual

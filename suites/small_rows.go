@@ -16,7 +16,7 @@ import (
 // choose the others. Recordings hold only indexes, so the rows and the shallow depths must never change. A test pins them.
 
 const (
-	mappingPairs = "pairs"
+	mappingPairs = block.Pairs
 	mappingRows  = "rows"
 	rowLength    = 1 << 16
 	// smallIntegers is the largest magnitude up to which every n has a row.

@@ -40,6 +40,9 @@ const Search = "search"
 // Fixed is the mapping of a suite that holds all arguments but one, whose bits are the index.
 const Fixed = "fixed"
 
+// Pairs is the mapping of all pairs of two 16-bit floats. The first is the high half of the index.
+const Pairs = "pairs"
+
 // Conduct is how a function signals, where that is unlike most of C's.
 type Conduct uint8
 

@@ -60,6 +60,7 @@ func (c *checkCommand) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
+	r.Functions = []string{c.functionName}
 	function, err := c.chosenFunction(cmd, r)
 	if err != nil {
 		return err
@@ -70,7 +71,7 @@ func (c *checkCommand) run(cmd *cobra.Command, paths []string) error {
 	}
 	var files []*vectors.File
 	for _, path := range paths {
-		file, err := readVectors(cmd, path, function)
+		file, err := readVectors(cmd, path, function, r.Type)
 		if err != nil {
 			return err
 		}
@@ -105,7 +106,7 @@ func (c *checkCommand) chosenFunction(cmd *cobra.Command, r request.Request) (*s
 	return nil, nil
 }
 
-func readVectors(cmd *cobra.Command, path string, function *suites.Suite) (file *vectors.File, err error) {
+func readVectors(cmd *cobra.Command, path string, function *suites.Suite, t suites.Type) (file *vectors.File, err error) {
 	var text string
 	if path == "-" {
 		path = "standard input"
@@ -116,5 +117,5 @@ func readVectors(cmd *cobra.Command, path string, function *suites.Suite) (file 
 	if err != nil {
 		return nil, err
 	}
-	return vectors.Parse(path, text, function)
+	return vectors.Parse(path, text, function, t)
 }

@@ -81,7 +81,8 @@ func newRoot() *cobra.Command {
 		Use:   "everyfloat",
 		Short: "Test float32 functions on every input, in every rounding mode",
 		Long: `everyfloat runs a float32 function on all 2^32 inputs in each rounding mode, and compares it bit for bit
-with the correctly rounded result, a recording or another implementation.
+with the correctly rounded result, a recording or another implementation. It does the same for float16,
+bfloat16 and fp8: name a function such as asinf16 or f32_to_e4m3, or give --type.
 
 Exit status: 0 conforms, 1 does not, 2 could not tell.`,
 		Example: `  everyfloat sweep asinf --impl libm --range core

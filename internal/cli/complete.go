@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"everyfloat.example/everyfloat/internal/profile"
+	"everyfloat.example/everyfloat/internal/request"
 	"everyfloat.example/everyfloat/internal/request/sources"
 	"everyfloat.example/everyfloat/refdata/shipped"
 	"everyfloat.example/everyfloat/suites"
@@ -28,20 +29,41 @@ func completeWith(cmd *cobra.Command, flag string, choices ...string) {
 	mustRegister(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)))
 }
 
-func completeFunctions(_ *cobra.Command, args []string, _ string) (names []string, _ cobra.ShellCompDirective) {
-	if len(args) == 0 {
-		for _, s := range suites.All() {
-			if whole, err := suites.Lookup(s.Spec().CName()); err == nil && s.Spec().Part == 0 {
-				names = append(names, cobra.CompletionWithDesc(whole.Name(), whole.About()))
-			}
+// typeGiven returns what --type says so far, if it is a type.
+func typeGiven(cmd *cobra.Command) (t suites.Type) {
+	if flag := cmd.Flags().Lookup("type"); flag != nil {
+		t, _ = request.ParseType(flag.Value.String())
+	}
+	return t
+}
+
+// completeFunctions offers those of the type. Without one, the other formats' names come once something is typed.
+func completeFunctions(cmd *cobra.Command, args []string, typed string) (names []string, _ cobra.ShellCompDirective) {
+	if len(args) > 0 {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	offered := request.FunctionNames(typeGiven(cmd))
+	if typeGiven(cmd) == "" && typed != "" {
+		offered = request.NamesOfAllTypes()
+	}
+	about := map[string]string{} // of float32's only, since the others take time to make
+	for _, name := range request.FunctionNames(suites.Float32) {
+		if s, err := suites.Lookup(name); err == nil {
+			about[name] = s.About()
 		}
+	}
+	for _, name := range offered {
+		if about[name] != "" {
+			name = cobra.CompletionWithDesc(name, about[name])
+		}
+		names = append(names, name)
 	}
 	return names, cobra.ShellCompDirectiveNoFileComp
 }
 
-func completeRanges(_ *cobra.Command, args []string, _ string) (names []string, _ cobra.ShellCompDirective) {
+func completeRanges(cmd *cobra.Command, args []string, _ string) (names []string, _ cobra.ShellCompDirective) {
 	if len(args) > 0 {
-		if s, err := suites.Lookup(args[0]); err == nil {
+		if s, err := request.Lookup(args[0], typeGiven(cmd)); err == nil {
 			for _, r := range s.Ranges() {
 				names = append(names, cobra.CompletionWithDesc(r.Name, r.About))
 			}

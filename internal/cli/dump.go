@@ -18,8 +18,9 @@ func newDump() *cobra.Command {
 	var output string
 	cmd := &cobra.Command{
 		Use:   "dump FUNC --impl SRC --mode M --range R -o FILE",
-		Short: "Write raw little-endian outputs, four bytes an input",
+		Short: "Write raw little-endian outputs, with no header",
 		Long: `Dump writes a function's outputs in one mode (nearest by default), in order of input, with no header.
+Each has 4 bytes, or 2 in a 16-bit format and 1 in fp8.
 Name the file FUNC-LO-HI-LABEL.dat, and file:FILE will know what it covers.
 
 ` + sourcesHelp(),

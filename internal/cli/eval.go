@@ -20,8 +20,8 @@ func newEval() *cobra.Command {
 		Use:   "eval FUNC INPUT...",
 		Short: "Show a function's result in every mode, beside the true value",
 		Long: `Eval shows what a source returns for a few inputs. It judges nothing.
-An INPUT is 8 hex digits of bits, or a number such as 0.5, 0x1.8p3f, FLT_MIN or pi/2; several arguments are joined
-by commas. With --fix it is the one argument left.
+An INPUT is 8 hex digits of bits (4 for a 16-bit format, 2 for fp8), or a number such as 0.5, 0x1.8p3f, FLT_MIN
+or pi/2; several arguments are joined by commas. With --fix it is the one argument left.
 
 ` + sourcesHelp(),
 		Example: "  everyfloat eval asinf 0.5 -1 3f7fffff\n  everyfloat eval asinf 0x1.00c7ccp-1 --impl libm",

@@ -17,7 +17,7 @@ import (
 
 // The options that commands take together.
 var (
-	functionOptions  = []string{"own", "formula", "define-range", "fix", "samples", "seed"}
+	functionOptions  = []string{"type", "own", "formula", "define-range", "fix", "samples", "seed"}
 	candidateOptions = []string{"impl", "impl-without", "mode", "ftz", "daz", "x87-precision", "timeout"}
 	rangeOptions     = []string{"range", "jobs"}
 	referenceOptions = []string{"ref", "ref-without"}
@@ -74,6 +74,7 @@ func (f *requestFlags) planWithNotes(cmd *cobra.Command, function string) (r req
 	if r, err = f.request(); err != nil {
 		return r, plan, err
 	}
+	r.Functions = []string{function}
 	suite, err := r.Suite(function)
 	if err != nil {
 		return r, plan, err

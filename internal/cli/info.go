@@ -100,7 +100,7 @@ func inspectDump(path string, notRecording error) (info fileInfo, err error) {
 	if err != nil {
 		return info, err
 	}
-	function, inputs, err := rawdump.Holds(path, stat.Size())
+	function, inputs, err := rawdump.Holds(path, stat.Size(), nil)
 	if err == nil && function == "" {
 		err = fmt.Errorf("%w, nor a raw dump named FUNC-LO-HI-LABEL.dat", notRecording)
 	}

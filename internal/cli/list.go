@@ -34,18 +34,18 @@ func newList() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:               "list [FUNC]",
 		Short:             "List the functions and their shipped references, one function's ranges, or the OpenCL devices",
-		Example:           "  everyfloat list\n  everyfloat list asinf\n  everyfloat list powf --fix y=2.4\n  everyfloat list --devices",
+		Example:           "  everyfloat list\n  everyfloat list asinf\n  everyfloat list powf --fix y=2.4\n  everyfloat list --type float16\n  everyfloat list --devices",
 		Args:              needs(0, 1, "at most the name of one function"),
 		ValidArgsFunction: completeFunctions,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if devices {
 				return listDevices(cmd, args, format)
 			}
+			r, err := flags.Request()
+			if err != nil {
+				return err
+			}
 			if len(args) == 1 {
-				r, err := flags.Request()
-				if err != nil {
-					return err
-				}
 				s, err := r.Suite(args[0])
 				if err != nil {
 					return err
@@ -54,7 +54,7 @@ func newList() *cobra.Command {
 				return printAs(cmd, format, f, f.writeText)
 			}
 			var all []listedFunction
-			for _, name := range request.FunctionNames() {
+			for _, name := range request.FunctionNames(r.Type) {
 				s, err := suites.Lookup(name)
 				if err != nil {
 					return err

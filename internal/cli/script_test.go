@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"os"
@@ -26,8 +27,15 @@ func TestMain(m *testing.M) {
 
 // scriptCommands are what scripts can use besides testscript's own. A test file may add to them in init.
 var scriptCommands = map[string]func(ts *testscript.TestScript, neg bool, args []string){
+	"bytes":              writeBytes,
 	"status":             status,
 	"setenv-from-stdout": func(ts *testscript.TestScript, _ bool, args []string) { ts.Setenv(args[0], ts.ReadFile("stdout")) },
+}
+
+// bytes FILE HEX writes a binary file.
+func writeBytes(ts *testscript.TestScript, _ bool, args []string) {
+	data, err := hex.DecodeString(args[1])
+	ts.Check(errors.Join(err, os.WriteFile(ts.MkAbs(args[0]), data, 0o666)))
 }
 
 // status N COMMAND... runs a command, and fails unless it exits with N.

@@ -34,6 +34,7 @@ With several functions, or "all", or several candidates, it prints one table.
 		Example: `  everyfloat sweep asinf --impl libm --range core --max-ulp 1
   everyfloat sweep asinf --impl lib:./libmine.so#my_asinf --ref shipped:glibc
   everyfloat sweep all --impl libm --mode nearest --quick
+  everyfloat sweep all --type float16 --impl float32:libm --quick
   everyfloat sweep all --impl 'lib:./libcr.so#cr_{function}' --ref file:golden --quick
   everyfloat sweep asinf --impl libm --range core --export worst.csv`,
 		Args:              needs(1, -1, "the names of functions, or all"),

@@ -116,7 +116,7 @@ func (f *File) checksOf(ctx context.Context, e Entry) (checks []Check, skipped [
 		return nil
 	}
 	add := func(function string) error {
-		suite, err := suites.Lookup(function)
+		suite, err := request.Lookup(function, e.format())
 		if err != nil || e.isOwn() || len(suite.Parts()) == 1 {
 			return addPart(function)
 		}
@@ -132,7 +132,7 @@ func (f *File) checksOf(ctx context.Context, e Entry) (checks []Check, skipped [
 	for _, function := range e.Functions {
 		var err error
 		if all {
-			skipped, err = request.ForAll(add)
+			skipped, err = request.ForAll(e.format(), add)
 		} else {
 			err = add(function.Text)
 		}
@@ -199,12 +199,23 @@ func (e Entry) check(ctx context.Context, function string) (c Check, err error) 
 	return c, engine.InField("baseline", err)
 }
 
+// format returns the entry's type. One that is unknown is left for its settings to refuse.
+func (e Entry) format() suites.Type {
+	for _, s := range e.Flags {
+		if s.Key == "type" && len(s.Values) > 0 {
+			t, _ := request.ParseType(s.Values[0].Text)
+			return t
+		}
+	}
+	return ""
+}
+
 func (e Entry) isOwn() bool { return e.has("own") || e.has("formula") }
 
 // settings returns the entry's options, with the function's C name in place of {function} except under some keys.
 func (e Entry) settings(function string, except ...string) (*option.Settings, error) {
 	recorded := function // each part has a recording of its own
-	if suite, err := suites.Lookup(function); err == nil && !e.isOwn() {
+	if suite, err := request.Lookup(function, e.format()); err == nil && !e.isOwn() {
 		function, recorded = suite.Spec().CName(), suite.Name()
 	}
 	settings := new(option.Settings)

@@ -15,7 +15,7 @@ import (
 )
 
 // candidateKeys are the options that say what is called, and not how it is judged.
-var candidateKeys = []string{"own", "formula", "define-range", "fix", "samples", "seed", "impl", "impl-without"}
+var candidateKeys = []string{"type", "own", "formula", "define-range", "fix", "samples", "seed", "impl", "impl-without"}
 
 // Part is some of a check's inputs and modes, as --range and --mode take them. The zero value is the whole check.
 type Part struct {

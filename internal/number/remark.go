@@ -70,6 +70,9 @@ func (r Reading) OtherReading() string {
 // isUsualAsBits reports whether people often write these bits: those around the sign bit, and those of a float of few
 // digits and everyday size, such as 38800000 and 41200000.
 func (f *Format) isUsualAsBits(bits uint64) bool {
+	if f.IsSmall() { // its bits are as short as everyday numbers
+		return false
+	}
 	if rest := bits ^ 1<<(f.Bits-1); rest <= 1 || rest == f.leastNormal {
 		return true
 	}

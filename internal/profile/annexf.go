@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
@@ -59,42 +60,47 @@ var specialsOf = sync.OnceValue(func() map[string]specials {
 
 var hugeIntegers = ranges.Values(-inf, -0x1p23).Union(ranges.Values(0x1p23, inf))
 
-// specialInputs returns the inputs whose results Annex F gives. Of a stream, those are the ones in its grid.
+// specialInputs returns the inputs whose results Annex F gives. Of a stream or of all pairs, those are the ones in a grid.
 func specialInputs(s *suites.Suite) ranges.Set {
 	general := quietNaNs.Union(zeros).Union(infinities)
 	if indexedByFloat(s) {
 		own, _ := lookup(specialsOf(), s)
 		return ranges.NewSet(slices.Concat(general, classes(s, "domain", "pole"), own.more)...).Minus(own.less)
 	}
+	format := number.Of(s.Spec().Args[0])
+	widened := func(bits uint64) uint64 {
+		if format.IsSmall() {
+			return uint64(format.ToFloat32(uint32(bits)))
+		}
+		return bits
+	}
+	if s.Spec().IndexIsArgument() && format.IsSmall() {
+		wide := specialInputs(inFloat32(s))
+		return where(ranges.Span(0, s.Size()), func(index uint64) bool { return wide.Contains(widened(index)) })
+	}
 	isPow, isPowr, arity := among(s, "pow"), among(s, "powr"), len(s.Spec().Args)
 	isSpecial := func(index uint64) (special bool) {
 		args := s.Args(index)
 		for k, arg := range args[:arity] {
-			if s.Spec().Args[k] != suites.Float32 {
+			if s.Spec().Args[k] != s.Spec().Args[0] {
 				special = special || arg == 0
 				continue
 			}
-			if signallingNaNs.Contains(arg) {
+			if format.IsSignalling(arg) {
 				return false
 			}
-			special = special || general.Contains(arg)
+			special = special || general.Contains(widened(arg))
 		}
-		x, y := suites.Float32.Value(args[0]), suites.Float32.Value(args[1])
+		x, y := format.Value(args[0]), format.Value(args[1])
 		return special || isPow && (x == 1 || x < 0 && y != math.Trunc(y)) || isPowr && (x == 1 || x < 0)
 	}
-	where := func(inputs ranges.Set) ranges.Set {
-		var found []ranges.Interval
-		for _, v := range inputs {
-			for index := v.Lo; index < v.Hi; index++ {
-				if isSpecial(index) {
-					found = append(found, ranges.Interval{Lo: index, Hi: index + 1})
-				}
-			}
-		}
-		return ranges.NewSet(found...)
-	}
-	if s.Spec().Sampled {
-		return where(classes(s, "grid"))
+	switch {
+	case s.Spec().Sampled:
+		return where(classes(s, "grid"), isSpecial)
+	case s.Spec().Mapping == block.Pairs:
+		return where(gridOfPairs(format), isSpecial)
+	case format.IsSmall():
+		return where(ranges.Span(0, s.Size()), isSpecial)
 	}
 	// One argument varies, and the index is its bits. If an ordinary value makes a special call, a fixed argument does.
 	switch ordinary := point(3)[0].Lo; {
@@ -103,10 +109,40 @@ func specialInputs(s *suites.Suite) ranges.Set {
 	case !isSpecial(0): // a fixed argument is a signalling NaN
 		return nil
 	}
-	return general.Union(classes(s, "domain")).Union(where(point(1)))
+	return general.Union(classes(s, "domain")).Union(where(point(1), isSpecial))
 }
 
-// asPrescribed wants a special result exactly, or either neighbour where it is no float32, as π/2 is not.
+func where(inputs ranges.Set, holds func(index uint64) bool) ranges.Set {
+	var found []ranges.Interval
+	for _, v := range inputs {
+		for index := v.Lo; index < v.Hi; index++ {
+			if holds(index) {
+				found = append(found, ranges.Interval{Lo: index, Hi: index + 1})
+			}
+		}
+	}
+	return ranges.NewSet(found...)
+}
+
+// gridOfPairs returns every pair of a format's edges and a few plain values. All the special pairs would be millions of intervals.
+func gridOfPairs(f *number.Format) ranges.Set {
+	values := []uint64{0, 1, uint64(f.LeastNormal()), uint64(f.Infinity() - 1), uint64(f.Infinity()), uint64(f.QuietNaN())}
+	for _, x := range []float64{0.5, 1, 1.5, 2, 3} {
+		values = append(values, f.Round(x))
+	}
+	for _, bits := range values {
+		values = append(values, bits|uint64(f.SignBit()))
+	}
+	var pairs []ranges.Interval
+	for _, x := range values {
+		for _, y := range values {
+			pairs = append(pairs, ranges.Interval{Lo: x<<f.Bits | y, Hi: x<<f.Bits | y + 1})
+		}
+	}
+	return ranges.NewSet(pairs...)
+}
+
+// asPrescribed wants a special result exactly, or either neighbour where it is no float, as π/2 is not.
 func asPrescribed(inputs ranges.Set) results.Limit {
 	return results.Limit{Scope: results.Scope{Inputs: inputs}, Faithful: true, Where: "on special values"}
 }
@@ -114,8 +150,8 @@ func asPrescribed(inputs ranges.Set) results.Limit {
 func annexF(plan *runner.Plan) error {
 	s := plan.Suite
 	spec := s.Spec()
-	if strings.Contains(spec.Function, "_to_") || spec.Args[0] != suites.Float32 {
-		return uncovered("it covers functions of float32 values, and %s is a conversion", s.Name())
+	if strings.Contains(spec.Function, "_to_") || !number.Of(spec.Args[0]).IsFloat() {
+		return uncovered("it covers functions of floats, and %s is a conversion", s.Name())
 	}
 	if among(s, "j0 j1 y0 y1") {
 		return uncovered("%s is of POSIX, and not of C", s.Name())

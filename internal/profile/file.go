@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
@@ -142,12 +143,22 @@ func (f *file) parseSelector(t table) selector {
 			_, err := parseRange(text, suite)
 			return err == nil
 		}
-		if !t.has("function") && len(f.own) == 0 && !slices.ContainsFunc(suites.All(), has) {
+		if !t.has("function") && len(f.own) == 0 && !slices.ContainsFunc(suites.All(), has) && !slices.ContainsFunc(smallSuites(), has) {
 			_, err := parseRange(text, suites.Asin)
 			t.check("range", text, err)
 		}
 	}
 	return s
+}
+
+// smallSuites returns those named, and two with the ranges that only the small formats have. To make all takes seconds.
+func smallSuites(named ...string) (list []*suites.Suite) {
+	for _, name := range append(named, "f32_to_f16", "addf16") {
+		if suite, err := suites.Lookup(name); err == nil {
+			list = append(list, suite)
+		}
+	}
+	return list
 }
 
 func parseRange(text string, suite *suites.Suite) (ranges.Set, error) {
@@ -166,8 +177,8 @@ func (s selector) scope(suite *suites.Suite) (scope results.Scope, holds bool, e
 	}
 	var intervals []ranges.Interval
 	for _, text := range s.ranges {
-		if len(s.functions) == 0 && suite.Spec().Sampled && strings.Contains(text, ":") {
-			continue // it means an argument's bits, and the indexes of a stream are not those
+		if len(s.functions) == 0 && (suite.Spec().Sampled || suite.Spec().Mapping == block.Pairs) && strings.Contains(text, ":") {
+			continue // it means an argument's bits, and the indexes of a stream or of pairs are not those
 		}
 		set, err := parseRange(text, suite)
 		if err != nil && len(s.functions) > 0 {
@@ -191,7 +202,22 @@ func (s selector) String() (text string) {
 // checkOrder refuses a limit that earlier ones hide, since its author believes that it is being checked.
 func (f *file) checkOrder() {
 	reached := make([]bool, len(f.limits))
-	for _, suite := range suites.All() {
+	f.markReached(reached, suites.All())
+	for i, l := range f.limits {
+		mayBeOwn := slices.ContainsFunc(f.own, func(name string) bool { return len(l.functions) == 0 || slices.Contains(l.functions, name) })
+		if !reached[i] && !mayBeOwn {
+			f.markReached(reached, smallSuites(slices.Clone(l.functions)...))
+		}
+		if !reached[i] && !mayBeOwn {
+			l.table.fail("", "this limit never applies, since the first that fits holds; put it before the wider ones")
+			return
+		}
+	}
+}
+
+// markReached marks each limit that holds for some input of the suites.
+func (f *file) markReached(reached []bool, all []*suites.Suite) {
+	for _, suite := range all {
 		if !slices.Contains(reached, false) {
 			return
 		}
@@ -210,12 +236,6 @@ func (f *file) checkOrder() {
 		}
 		for _, sets := range inputs {
 			markUnhidden(sets, reached)
-		}
-	}
-	for i, l := range f.limits {
-		mayBeOwn := slices.ContainsFunc(f.own, func(name string) bool { return len(l.functions) == 0 || slices.Contains(l.functions, name) })
-		if !reached[i] && !mayBeOwn {
-			l.table.fail("", "this limit never applies, since the first that fits holds; put it before the wider ones")
 		}
 	}
 }

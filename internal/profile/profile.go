@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/request"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/text/textfile"
@@ -33,8 +34,8 @@ type adjuster func(context.Context, *runner.Plan) error
 var builtIn = map[string]adjuster{
 	"correctly-rounded": fromTruth(func(*runner.Plan) error { return nil }),
 	"faithful":          fromTruth(faithful),
-	"opencl":            fromTruth(openCL),
-	"wgsl":              fromTruth(wgsl),
+	"opencl":            fromTruth(onlyFloat32(openCL)),
+	"wgsl":              fromTruth(onlyFloat32(wgsl)),
 	"c-annex-f":         fromTruth(annexF),
 	"windows":           windows,
 }
@@ -137,20 +138,44 @@ func fromTruth(adjust func(*runner.Plan) error) adjuster {
 	}
 }
 
+// onlyFloat32 makes the adjuster of a standard whose limits for other formats are not these.
+func onlyFloat32(adjust func(*runner.Plan) error) func(*runner.Plan) error {
+	return func(plan *runner.Plan) error {
+		spec := plan.Suite.Spec()
+		for _, t := range []suites.Type{spec.Args[0], spec.Result} {
+			if number.Of(t).IsSmall() {
+				return uncovered("it has the limits of float32 only, and %s is for %s; use --max-ulp, or a profile of your own", spec.Function, t)
+			}
+		}
+		return adjust(plan)
+	}
+}
+
 func faithful(plan *runner.Plan) error {
 	// For these the mode chooses the true value itself, so there is no other neighbour.
-	if !among(plan.Suite, "rint nearbyint") && plan.Suite.Spec().Result == suites.Float32 {
+	if !among(plan.Suite, "rint nearbyint") && number.Of(plan.Suite.Spec().Result).IsFloat() {
 		plan.Policy.Limits = []results.Limit{{Faithful: true}}
 	}
 	return nil
 }
 
-// among reports whether s is one of the functions in a list of names.
+// among reports whether s is one of the functions in a list of names, in any format.
 func among(s *suites.Suite, names string) bool {
+	s = inFloat32(s)
 	return slices.ContainsFunc(strings.Fields(names), func(name string) bool {
 		named, err := suites.Lookup(name)
 		return err == nil && (named.Name() == s.Name() || named.Name() == s.Spec().CName())
 	})
+}
+
+// inFloat32 returns the function of float32s that s is in a small format, or else s.
+func inFloat32(s *suites.Suite) *suites.Suite {
+	if number.Of(s.Spec().Args[0]).IsSmall() {
+		if wide, err := s.In(suites.Float32); err == nil {
+			return wide
+		}
+	}
+	return s
 }
 
 // lookup returns a function's entry in a table whose keys are lists of names.

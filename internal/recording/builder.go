@@ -16,8 +16,8 @@ import (
 // Builder makes a task's chunk from its outputs, which it is given in order of input.
 type Builder struct {
 	DigestsOnly bool
-	NaNsAlike   bool // for digests: every float32 NaN is hashed as the same one
 
+	nansOf  *number.Format // for digests: if it is set, every NaN of that format is hashed as the same one
 	task    engine.Task
 	count   uint64
 	outputs [4][]uint32
@@ -44,8 +44,8 @@ func (b *Builder) Add(out *block.Outputs) {
 			b.outputs[m] = append(b.outputs[m], out.Bits[m]...)
 			continue
 		}
-		if b.NaNsAlike {
-			kernel.MakeNaNsAlike(number.Float32, out.Bits[m])
+		if b.nansOf != nil {
+			kernel.MakeNaNsAlike(b.nansOf, out.Bits[m])
 		}
 		_, _ = b.hashers[m].Write(block.Bytes(out.Bits[m])) // it cannot fail
 	}

@@ -38,7 +38,9 @@ func keepable(sides *engine.Sides, side *engine.Side) judge.Fill {
 
 // Build fills a side on a task, and returns the chunk that b makes of it. If also is set, it sees each block first.
 func Build(b *Builder, t engine.Task, sides *engine.Sides, side *engine.Side, also *Builder) (chunk.Chunk, error) {
-	b.NaNsAlike = judge.NaNsAlike(sides.Plan.Policy, sides.Candidate.Info) && number.Of(sides.Plan.Suite.Result) == number.Float32
+	if format := number.Of(sides.Plan.Suite.Result); format.IsFloat() && judge.NaNsAlike(sides.Plan.Policy, sides.Candidate.Info) {
+		b.nansOf = format
+	}
 	b.Begin(t)
 	fill := keepable(sides, side)
 	for inputs := range sides.Blocks(t.Inputs) {

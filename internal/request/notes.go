@@ -11,7 +11,7 @@ import (
 // notes returns the request's own, and one for each of its numbers that has two readings or was rounded. What cannot be
 // read has been refused already.
 func (r Request) notes(suite *suites.Suite) []string {
-	notes := slices.Clone(r.Notes)
+	notes := slices.Concat(r.Notes, r.nameNote(suite))
 	add := func(flag string, readings ...number.Reading) {
 		for _, reading := range readings {
 			for _, remark := range reading.Remarks() {
@@ -29,8 +29,11 @@ func (r Request) notes(suite *suites.Suite) []string {
 		}
 	}
 	for _, held := range r.held() {
-		name, text, _ := strings.Cut(held, "=")
-		format := number.Float32
+		name, text, ok := strings.Cut(held, "=")
+		if !ok { // nothing is held
+			break
+		}
+		format := number.Of(suite.Spec().Args[0])
 		if strings.EqualFold(strings.TrimSpace(name), "n") {
 			format = number.Of(suite.Spec().Args[1])
 		}

@@ -20,7 +20,8 @@ import (
 // Request says what to run. What depends on the function is kept as text. A field that is also one of [engine.Plan]
 // means the same.
 type Request struct {
-	Functions []string // names, or only "all"
+	Functions []string    // names, or only "all"
+	Type      suites.Type // of "all", of names that give none and of a formula; empty means float32
 
 	Own           string   // the types of a user's own function, as ARG:RESULT
 	Formula       string   // its true value, in place of those
@@ -98,7 +99,7 @@ func (r Request) Plans(ctx context.Context) (plans []engine.Plan, skipped []stri
 		return nil
 	}
 	if r.All() {
-		skipped, err = ForAll(add)
+		skipped, err = ForAll(r.Type, add)
 		return plans, skipped, err
 	}
 	for _, function := range r.Functions {
@@ -109,11 +110,11 @@ func (r Request) Plans(ctx context.Context) (plans []engine.Plan, skipped []stri
 	return plans, nil, nil
 }
 
-// ForAll calls plan for each function that "all" stands for, up to the first error. It skips and names those that are not
+// ForAll calls plan for each function that "all" stands for in a type, up to the first error. It skips and names those that are not
 // applicable, unless that is every one.
-func ForAll(plan func(function string) error) (skipped []string, err error) {
+func ForAll(t suites.Type, plan func(function string) error) (skipped []string, err error) {
 	var firstRefusal error
-	names := FunctionNames()
+	names := FunctionNames(t)
 	for _, name := range names {
 		if err := plan(name); errors.Is(err, ErrNotApplicable) {
 			skipped, firstRefusal = append(skipped, name), cmp.Or(firstRefusal, err)
@@ -125,14 +126,6 @@ func ForAll(plan func(function string) error) (skipped []string, err error) {
 		return nil, firstRefusal
 	}
 	return skipped, nil
-}
-
-// FunctionNames returns the C name of each built-in function once.
-func FunctionNames() (names []string) {
-	for _, suite := range suites.All() {
-		names = append(names, suite.Spec().CName())
-	}
-	return slices.Compact(names)
 }
 
 // Plan returns the first candidate's plan for a suite, in place of the request's functions. Without ranges or a profile

@@ -58,20 +58,20 @@ func (r Request) function(name string) (*suites.Suite, error) {
 	if len(r.DefinedRanges) > 0 {
 		return nil, engine.InField("define-range", errors.New("--define-range needs --own or --formula"))
 	}
-	suite, err := suites.Lookup(name)
-	if err != nil {
-		return nil, fmt.Errorf("%w (everyfloat list shows the functions; --formula or --own is for one of yours)", err)
-	}
-	return suite, nil
+	return Lookup(name, r.Type)
 }
 
 func (r Request) ownFunction(name string) (*suites.Suite, error) {
-	arg, result, ok := strings.Cut(cmp.Or(r.Own, string(suites.Float32)), ":")
+	t := string(cmp.Or(r.Type, suites.Float32))
+	arg, result, ok := strings.Cut(cmp.Or(r.Own, t), ":")
 	if !ok {
 		result = arg
 	}
-	if r.Formula != "" && (arg != string(suites.Float32) || result != arg) {
-		return nil, engine.InField("own", errors.New("a formula takes and returns a float32, so --own cannot give it other types"))
+	switch {
+	case r.Formula != "" && (arg != t || result != t):
+		return nil, engine.InField("own", fmt.Errorf("a formula takes and returns a %s, so --own cannot give it other types; --type chooses its format", t))
+	case r.Type != "" && arg != t && result != t:
+		return nil, engine.InField("own", fmt.Errorf("--own means %s:%s here, and --type says %s; write --own=%[3]s", arg, result, t))
 	}
 	plain, err := suites.Own(name, suites.Type(arg), suites.Type(result))
 	if err != nil {
@@ -85,7 +85,7 @@ func (r Request) ownFunction(name string) (*suites.Suite, error) {
 	if err != nil || r.Formula == "" {
 		return suite, engine.InField("define-range", err)
 	}
-	suite, err = suites.Formula(name, r.Formula, defined...)
+	suite, err = suites.FormulaIn(suites.Type(t), name, r.Formula, defined...)
 	return suite, engine.InField("formula", err)
 }
 

@@ -2,6 +2,7 @@ package session
 
 import (
 	"strings"
+	"sync"
 
 	"everyfloat.example/everyfloat/suites"
 )
@@ -44,11 +45,22 @@ func SmallSuite(function string) *suites.Suite {
 
 // BareName returns a C name without the letters for its format, such as the f of asinf or the bf16 of asinbf16.
 func BareName(function string) string {
-	if s := SmallSuite(function); s != nil {
-		return s.Spec().BareName()
+	if strings.Contains(function, "f16") && smallBareNames()[function] != "" {
+		return smallBareNames()[function]
 	}
 	return strings.TrimSuffix(function, "f")
 }
+
+// smallBareNames makes no suite, since a set of files is searched by every name.
+var smallBareNames = sync.OnceValue(func() map[string]string {
+	bare := map[string]string{}
+	for _, t := range []suites.Type{suites.Float16, suites.BFloat16} {
+		for _, name := range suites.NamesIn(t) {
+			bare[name] = suites.Spec{Function: name, Args: []suites.Type{t}}.BareName()
+		}
+	}
+	return bare
+})
 
 // IsPattern reports whether [FillIn] changes text.
 func IsPattern(text string) bool { return FillIn(text, "") != text }

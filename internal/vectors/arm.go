@@ -60,7 +60,7 @@ func (p *parser) readArm(line string) (c draft, err error) {
 	if c.suite, err = p.named(keys["func"]); err != nil {
 		return c, err
 	}
-	if keys["func"]+"f" == c.suite.Name() { // here exp is the float64 function
+	if name := keys["func"]; name == c.suite.Spec().BareName() && name != c.suite.Spec().CName() { // here exp is the float64 function
 		return c, p.lacks(keys["func"] + " in float64")
 	}
 	for _, key := range slices.Sorted(maps.Keys(keys)) {
@@ -104,7 +104,7 @@ func armValue(text string, t suites.Type) (number.Reading, error) {
 	if r, err := bitsOrValue(text, t); err == nil && (r.IsBits || !startsLikeNumber(text)) {
 		return r, nil
 	}
-	return number.Reading{}, fmt.Errorf("%q is not 8 hex digits", text)
+	return number.Reading{}, fmt.Errorf("%q is not %d hex digits", text, number.Of(t).Bits/4)
 }
 
 // setArmResult reads a result that may be cut short toward zero, with three more hex digits after a point.
@@ -118,7 +118,7 @@ func (c *draft) setArmResult(text string) error {
 	if err != nil {
 		return fmt.Errorf("the result's extra digits, %q, are not hex", extra)
 	}
-	if c.want&^number.SignBit >= number.Infinity {
+	if !number.Of(c.suite.Spec().Result).IsFinite(c.want) {
 		return nil
 	}
 	unit := math.Ldexp(1, -4*len(extra))

@@ -18,9 +18,9 @@ func bitsOrValue(text string, t suites.Type) (number.Reading, error) {
 	return readCell(text, t, number.BareBits)
 }
 
-// value reads a number as a program has it, where a float32 is never bits.
+// value reads a number as a program has it, where a float is never bits.
 func value(text string, t suites.Type) (number.Reading, error) {
-	if t == suites.Float32 {
+	if isShortFloat(t) {
 		return readCell(text, t, number.NoBits)
 	}
 	// C has no literal for the least long long.
@@ -30,7 +30,7 @@ func value(text string, t suites.Type) (number.Reading, error) {
 // expectedValue is bitsOrValue, except that a decimal may round to zero or an infinity, as a true value would.
 func expectedValue(text string, t suites.Type) (number.Reading, error) {
 	r, err := bitsOrValue(text, t)
-	if errors.Is(err, skipType) && r.Fit != number.Held && !strings.Contains(text, "0x") {
+	if errors.Is(err, notA(t)) && r.Fit != number.Held && !strings.Contains(text, "0x") {
 		return r, nil
 	}
 	return r, err
@@ -46,16 +46,16 @@ func shortBits(text string, t suites.Type) (number.Reading, error) {
 	return format.Read("0x"+format.Hex(bits), number.MarkedBits)
 }
 
-// readCell returns skipType where a float32 is wanted and the number is clearly of a wider type.
+// readCell skips the line where a float is wanted and the number is clearly of a wider type.
 func readCell(text string, t suites.Type, notation number.Notation) (number.Reading, error) {
 	r, err := readNumber(number.Of(t), text, notation)
 	switch {
-	case t != suites.Float32 || err == nil && r.Fit != number.Lost:
+	case !isShortFloat(t) || err == nil && r.Fit != number.Lost:
 		return r, err
 	case err == nil || errors.Is(err, number.ErrRange) || isFloat64Bits(text):
-		return r, skipType
+		return r, notA(t)
 	case errors.Is(err, number.ErrSyntax):
-		return r, fmt.Errorf("%q is not a number: write 8 hex digits of bits, a hex float or a decimal", text)
+		return r, fmt.Errorf("%q is not a number: write %d hex digits of bits, a hex float or a decimal", text, number.Of(t).Bits/4)
 	}
 	return r, err
 }
@@ -70,8 +70,14 @@ func startsLikeNumber(text string) bool {
 	return text != "" && '0' <= text[0] && text[0] <= '9'
 }
 
+// numbers tells numbers from other cells.
+type numbers struct{ smallBits bool }
+
 // isNumber reports whether a cell holds a number of any type and form.
-func isNumber(text string) bool {
+func (n numbers) isNumber(text string) bool {
+	if _, isHex := number.ParseHex(text); isHex && n.smallBits && (len(text) == 2 || len(text) == 4) {
+		return true
+	}
 	if _, ok := number.Float32.ParseBits(text); ok {
 		return true
 	}

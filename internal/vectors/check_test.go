@@ -15,7 +15,7 @@ import (
 
 func check(t *testing.T, name, text string, plan runner.Plan) *Report {
 	t.Helper()
-	file, err := Parse(name, text, nil)
+	file, err := Parse(name, text, nil, "")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -2,6 +2,7 @@ package vectors
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -49,6 +50,9 @@ func readNumber(f *number.Format, text string, notation number.Notation) (number
 		return r, fmt.Errorf("%s %w %s", text, number.ErrRange, f.Name)
 	case payload > 0: // without one, snan needs the payload that it has
 		r.Bits = r.Bits&^(quiet-1) | payload
+	}
+	if err == nil && !math.IsNaN(f.Value(r.Bits)) { // E4M3 has only one payload
+		return r, fmt.Errorf("%s %w %s", text, number.ErrRange, f.Name)
 	}
 	return r, err
 }

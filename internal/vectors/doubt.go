@@ -107,7 +107,7 @@ func (e *evidence) doubt() (int, error) {
 			return f.either.line, fmt.Errorf("%q could be hex bits or a decimal; put 0x before bits, or a point in a decimal", f.either.text)
 		case f.whole.line > 0 && f.bits.line > 0 && f.decimal.line == 0:
 			return f.whole.line, fmt.Errorf(
-				"%q among hex bits could be a decimal, or bits that lost their zeros; write all 8 digits, or a point in a decimal", f.whole.text)
+				"%q among hex bits could be a decimal, or bits that lost their zeros; write all their digits, or a point in a decimal", f.whole.text)
 		}
 	}
 	return 0, nil

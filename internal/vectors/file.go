@@ -69,12 +69,14 @@ var lineFormats = []lineFormat{armFormat, glibcFormat, libcTestFormat}
 
 type parser struct {
 	File
-	text     string                   // in lower case, without comments
-	asked    *suites.Suite            // by the user; may be nil
-	function *suites.Suite            // of the cases that name none
-	byName   map[string]*suites.Suite // nil for a name that was not found
-	previous map[string]string        // the keys of the last line of an Arm file
-	marks    []sighting               // the comments that name a function, as CoreMathMark does
+	numbers
+	askedType suites.Type              // of the names that give none; may be empty
+	text      string                   // in lower case, without comments
+	asked     *suites.Suite            // by the user; may be nil
+	function  *suites.Suite            // of the cases that name none
+	byName    map[string]*suites.Suite // nil for a name that was not found
+	previous  map[string]string        // the keys of the last line of an Arm file
+	marks     []sighting               // the comments that name a function, as CoreMathMark does
 
 	remarks            remarks
 	digitsMayBeDecimal bool // since neither the format nor another cell says that they are bits
@@ -86,12 +88,14 @@ type parser struct {
 }
 
 // Parse reads the decoded text of a file. If function is nil, the file or its name must give one. A file
-// has no cases only if they are all for other types or functions.
-func Parse(name, text string, function *suites.Suite) (*File, error) {
+// has no cases only if they are all for other types or functions. A name such as asin is in the type t, unless that is empty.
+func Parse(name, text string, function *suites.Suite, t suites.Type) (*File, error) {
 	if strings.Count(text, "\n") > maxLines {
 		return nil, fmt.Errorf("%s has more than the limit of %s lines", name, words.Count(maxLines))
 	}
 	p := &parser{File: File{name: name}, asked: function, function: function, byName: map[string]*suites.Suite{}, foreign: map[string]bool{}, slips: map[string]bool{}}
+	p.askedType = t
+	p.smallBits = p.mayBeSmall(text)
 	if err := p.load(text); err != nil {
 		return nil, err
 	}

@@ -46,7 +46,10 @@ func (p *parser) isForeignInC(name string) bool {
 			return true
 		}
 	}
-	isOurs := func(stem string) bool { suite := p.lookup(stem); return suite != nil && suite.Name() == stem+"f" }
+	isOurs := func(stem string) bool {
+		suite := p.lookup(stem)
+		return suite != nil && suite.Spec().BareName() == stem
+	}
 	isComplex := func(stem string) bool { return strings.HasPrefix(stem, "c") && isOurs(stem[1:]) }
 	return isOurs(bare) || first != name && isOurs(first) && len(p.lookup(first).Parts()) > 1 || isComplex(name) || isComplex(bare)
 }
@@ -73,6 +76,3 @@ func (p *parser) lacks(name string) error {
 	}
 	return skipUnknown
 }
-
-// otherTypes are what a column of types may call those that are not float32.
-var otherTypes = words.Pattern(`^(np\.|numpy\.)?((b?float|binary|b?fp?)(16|64|80|96|128)|half|double|long ?double|complex\d*)$`)

@@ -9,22 +9,42 @@ import (
 	"strings"
 	"unicode"
 
+	"everyfloat.example/everyfloat/internal/request"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/suites"
 )
 
 // otherNames are TestFloat's and NumPy's names for our functions. TestFloat raises inexact for roundToInt only on request.
 var otherNames = map[string]string{
-	"f32_roundtoint": "nearbyintf", "arcsin": "asinf", "arccos": "acosf", "arctan": "atanf", "arctan2": "atan2f",
+	"f32_roundtoint": "nearbyintf", "arcsin": "asin", "arccos": "acos", "arctan": "atan", "arctan2": "atan2",
 	"sincosf_sinf": "sincosf.sin", "sincosf_cosf": "sincosf.cos", // Arm's
-	"arcsinh": "asinhf", "arccosh": "acoshf", "arctanh": "atanhf",
+	"arcsinh": "asinh", "arccosh": "acosh", "arctanh": "atanh",
 }
 
 func (p *parser) lookup(name string) *suites.Suite {
 	suite, seen := p.byName[name]
 	if !seen {
-		suite, _ = suites.Lookup(cmp.Or(otherNames[name], name))
+		suite = p.find(name)
 		p.byName[name] = suite
+	}
+	return suite
+}
+
+// testFloatTypes are the prefixes by which TestFloat names a function of float32 in another format, as in f16_add.
+var testFloatTypes = map[string]suites.Type{"f16": suites.Float16, "bf16": suites.BFloat16}
+
+func (p *parser) find(name string) *suites.Suite {
+	ours := cmp.Or(otherNames[name], name)
+	if suite, err := request.Lookup(ours, p.askedType); err == nil {
+		return suite
+	}
+	// A name that says its own format keeps it.
+	suite, _ := suites.Lookup(ours)
+	prefix, rest, _ := strings.Cut(name, "_")
+	if t := testFloatTypes[prefix]; suite == nil && t != "" && !strings.HasPrefix(rest, "to_") {
+		if wide := cmp.Or(p.find("f32_"+rest), p.find(rest)); wide != nil {
+			suite, _ = wide.In(t)
+		}
 	}
 	return suite
 }
@@ -42,7 +62,7 @@ func (p *parser) named(name string) (*suites.Suite, error) {
 		return nil, fmt.Errorf("%w (everyfloat list shows the functions; # before a line leaves it out)", err)
 	case suite == nil:
 		return nil, skipFunction
-	case p.asked == suites.LgammaR && suite == suites.Lgamma: // whose lines often have the sign
+	case p.asked != nil && p.asked.Name() == suite.Name()+"_r" && !p.asked.Spec().Own: // lgamma's lines often have the sign
 		return p.asked, nil
 	case p.asked != nil && p.asked.Name() != suite.Name() && !slices.Contains(p.asked.Parts(), suite):
 		return nil, skipFunction

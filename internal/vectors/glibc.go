@@ -10,6 +10,7 @@ import (
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/text/words"
+	"everyfloat.example/everyfloat/suites"
 )
 
 // glibcFormat is glibc's auto-libm-test-out files:
@@ -43,6 +44,9 @@ func (p *parser) readGlibc(line string) (c draft, err error) {
 	}
 	if c.suite, err = p.named(fields[1]); err != nil {
 		return c, err
+	}
+	if formatOf(c.suite) != suites.Float32 { // glibc has no cases for these
+		return c, notFor(c.suite)
 	}
 	if err := c.setMode(fields[2]); err != nil {
 		return c, err

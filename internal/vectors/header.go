@@ -147,7 +147,7 @@ func (t *table) byHeader(suite *suites.Suite, cells []string) (layout, error) {
 		return layout{}, fmt.Errorf("the header does not say which columns %s needs: %w", suite.Name(), err)
 	}
 	// C's atan2 takes y and then x, and a file that has x first may mean either.
-	if suite == suites.Atan2 && wordsOf(t.header[slots[0]])[0] == "x" && wordsOf(t.header[slots[1]])[0] == "y" {
+	if suite.Spec().BareName() == "atan2" && wordsOf(t.header[slots[0]])[0] == "x" && wordsOf(t.header[slots[1]])[0] == "y" {
 		if slots[0] < slots[1] {
 			return layout{}, fmt.Errorf("%s takes y and then x; put y first, or call the columns op1 and op2", suite.Name())
 		}
@@ -160,7 +160,7 @@ func (t *table) byHeader(suite *suites.Suite, cells []string) (layout, error) {
 // likes of pi/2 only describe them.
 func (t *table) mayBeValue(cell string) bool {
 	isFormula := strings.ContainsAny(cell, "*/^π") || strings.Contains(cell, "pi") || !startsLikeNumber(cell) && strings.Contains(cell, "_")
-	return isNumber(cell) && (!isFormula || !slices.ContainsFunc(t.roles, role.isArgument))
+	return t.isNumber(cell) && (!isFormula || !slices.ContainsFunc(t.roles, role.isArgument))
 }
 
 // fillSlots gives the columns with unknown headings to the parts that have none, where only one way fits.

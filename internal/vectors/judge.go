@@ -49,7 +49,7 @@ func (j *batchJudge) judge(tc *testCase, mode ranges.Mode, at int) {
 		if passes := tc.hasAlso && moved == tc.also || j.rules.One(tc.args, moved, call.Truth).Kind == ""; passes && kind == "" {
 			j.note("some results moved with their place in the vector, and stayed within the policy")
 		} else {
-			flaws = append(flaws, flaw{results.Position, fmt.Sprintf("it gave %08x at another place in the vector", moved)})
+			flaws = append(flaws, flaw{results.Position, fmt.Sprintf("it gave %s at another place in the vector", tc.resultText(moved))})
 		}
 	}
 	if j.plan.Policy.Flags && tc.suite.Spec().Part > 0 {
@@ -77,7 +77,7 @@ func (j *batchJudge) judge(tc *testCase, mode ranges.Mode, at int) {
 	}
 	tally.Add(results.Mode{Counts: counts, Ranges: []results.Range{{Name: class.Name, Counts: counts}}}, tc.suite.Size())
 	j.Inputs++
-	if call.Want&^number.SignBit < number.Infinity {
+	if number.Of(tc.suite.Spec().Result).IsFinite(call.Want) {
 		j.fromTruth, j.inSteps = j.fromTruth || call.Measured, j.inSteps || !call.Measured && err > 0
 	}
 	for _, f := range flaws {
@@ -149,9 +149,9 @@ func (j *batchJudge) whoIsRight(tc *testCase, call call, at int) string {
 		return ""
 	}
 	if tc.suite.Allows(tc.args, call.Want) {
-		return fmt.Sprintf("C also allows %08x", correct)
+		return "C also allows " + tc.resultText(correct)
 	}
-	note := fmt.Sprintf("the correct result is %08x", correct)
+	note := "the correct result is " + tc.resultText(correct)
 	if modes := slices.DeleteFunc(ranges.AllModes(), func(m ranges.Mode) bool { return j.truth.Bits[m][at] != call.Want }); len(modes) > 0 {
 		note += ", and the file has that of " + words.List(modes)
 	}

@@ -8,6 +8,7 @@ import (
 // labels knows from a list's header which columns hold text. A # or // in one of those is text too, since a comment
 // there would cut the row's numbers off. It learns the header as lines go by, before the format is known.
 type labels struct {
+	numbers
 	separator rune
 	roles     []role
 	seen      int // lines, or headLines once the cases have begun
@@ -25,8 +26,8 @@ func (l *labels) learn(line string) {
 	}
 	switch cells := split(line, separator); {
 	case isRemark(line) && separator != ';', strings.Contains(line, "op1="): // the last is Arm's
-	case slices.ContainsFunc(cells, isNumber):
-		if l.roles != nil || isNumber(cells[0]) { // a title may have a number too
+	case slices.ContainsFunc(cells, l.isNumber):
+		if l.roles != nil || l.isNumber(cells[0]) { // a title may have a number too
 			l.seen = headLines
 		}
 	case isHeader(slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return cell == "" }), separator):
@@ -83,7 +84,7 @@ func (l *labels) isRow(line string) bool {
 	for i := 1; i < min(len(cells), len(l.roles)); i++ {
 		// An unknown first heading may be the argument's, unless another is.
 		mayHold := l.roles[i].isArgument() || l.roles[0] == ignoredRole && l.roles[i] != ignoredRole
-		if mayHold && (isNumber(cells[i]) || looksDamaged(cells[i])) {
+		if mayHold && (l.isNumber(cells[i]) || looksDamaged(cells[i])) {
 			return true
 		}
 	}

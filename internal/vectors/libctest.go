@@ -47,16 +47,16 @@ func (p *parser) readLibcTest(line string) (c draft, err error) {
 	for i := range fields {
 		fields[i] = strings.TrimSpace(fields[i])
 	}
-	// Each result of a function in parts has a field, and a float32 has another for its error.
+	// Each result of a function in parts has a field, and a float has another for its error.
 	arity, types := len(c.suite.Spec().Args), resultTypes(c.suite)
-	hasError := func(t suites.Type) bool { return t == suites.Float32 || len(c.suite.Parts()) == 1 }
+	hasError := func(t suites.Type) bool { return isShortFloat(t) || len(c.suite.Parts()) == 1 }
 	count := arity + 2
 	for _, t := range types {
 		if count++; hasError(t) {
 			count++
 		}
 	}
-	if hasSign := c.suite == suites.Lgamma && len(fields) == count+1; len(fields) != count && !hasSign {
+	if hasSign := c.suite.Spec().BareName() == "lgamma" && len(fields) == count+1; len(fields) != count && !hasSign {
 		return c, fmt.Errorf("%w; that is %d fields for %s, and the line has %d", errLibcTestShape, count, c.suite.Name(), len(fields))
 	}
 	if err := c.setMode(fields[0]); err != nil {
@@ -69,11 +69,11 @@ func (p *parser) readLibcTest(line string) (c draft, err error) {
 		return c, err
 	}
 	if hasError(types[0]) {
-		err = c.setResidual(fields[2+arity])
+		err = c.setResidual(fields[2+arity], types[0])
 	}
 	if err == nil && len(types) > 1 {
 		if err = c.setSecond(fields[3+arity], value); err == nil && hasError(types[1]) {
-			err = c.second.setResidual(fields[4+arity])
+			err = c.second.setResidual(fields[4+arity], types[1])
 		}
 	}
 	if err != nil {
@@ -88,31 +88,35 @@ func (p *parser) skipFloat64Header() {
 	if p.format != libcTestName || len(p.cases) == 0 || strings.Contains("_"+strings.Join(p.wordsOfName(), "_")+"_", "_"+p.function.Name()+"_") {
 		return
 	}
-	wide := slices.ContainsFunc(p.skipped, func(s Skip) bool { return s.Reason == string(skipType) })
+	wide := slices.ContainsFunc(p.skipped, func(s Skip) bool { return strings.HasPrefix(s.Reason, valueIsNot) })
 	if wide || p.remarks[roundedArgument].lines+p.remarks[roundedResult].lines > 0 {
 		for _, c := range slices.CompactFunc(p.cases, func(a, b testCase) bool { return a.line == b.line }) {
-			p.skipped.add(int(c.line), skipFormat)
+			p.skipped.add(int(c.line), notFor(p.function))
 		}
 		p.cases, p.remarks = nil, remarks{}
 	}
 }
 
 // setResidual takes how far the expected result lies above the true value, in the result's own ULP.
-func (c *testCase) setResidual(text string) error {
+func (c *testCase) setResidual(text string, t suites.Type) error {
 	above, err := strconv.ParseFloat(text, 64)
 	if err != nil {
 		return fmt.Errorf("the error in ULP, %q, is not a number", text)
 	}
-	beyond, magnitude := -above, c.want&^number.SignBit
-	if c.want >= number.SignBit {
+	format := number.Float32
+	if isShortFloat(t) {
+		format = number.Of(t)
+	}
+	beyond, magnitude := -above, c.want&^format.SignBit()
+	if c.want != magnitude {
 		beyond = above
 	}
-	const leastNormal = 1 << 23
+	leastNormal := format.LeastNormal()
 	if beyond < 0 && magnitude%leastNormal == 0 && magnitude > leastNormal {
 		beyond *= 2 // the true value is in the binade below
 	}
 	c.near, c.residual = c.want, float32(beyond)
-	c.measured = magnitude < number.Infinity && math.Abs(beyond) <= 1 && (magnitude > 0 || beyond >= 0)
+	c.measured = format.IsFinite(magnitude) && math.Abs(beyond) <= 1 && (magnitude > 0 || beyond >= 0)
 	return nil
 }
 

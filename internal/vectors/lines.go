@@ -17,7 +17,7 @@ func (p *parser) load(text string) error {
 	var kept strings.Builder
 	kept.Grow(len(text) + 1)
 	number, opened := 0, 0 // the line on which an open block comment began
-	var labels labels
+	labels := labels{numbers: p.numbers}
 	for line := range strings.SplitSeq(text, "\n") {
 		number++
 		line = typography.Replace(strings.ToLower(line))

@@ -34,7 +34,7 @@ func samples(t testing.TB) map[string]string {
 
 // summary returns the cases of a text as "input>want", or its error.
 func summary(name, text string) string {
-	f, err := Parse(name, text, nil)
+	f, err := Parse(name, text, nil, "")
 	if err != nil {
 		return err.Error()
 	}
@@ -220,7 +220,7 @@ func TestEveryCaseIsRunOrAccountedFor(t *testing.T) {
 		{"exp.h", "T(RN, 0.0, 1.0, 0x0p0, 0)\nT(RN, 1.0, 2.718281828459045, 0x0p0, INEXACT)", 0, skipFormat, 2},
 		{"expf.h", "T(RN, 0x0p0, 0x1p0, 0x0p0, 0)\nT(RN, 0x1p-300, 0x1p0, 0x0p0, INEXACT)", 1, skipType, 1},
 	} {
-		f, err := Parse(c.name, c.text, nil)
+		f, err := Parse(c.name, c.text, nil, "")
 		if err != nil {
 			t.Errorf("%q: %v", c.text, err)
 		} else if len(f.cases) != c.cases || !slices.ContainsFunc(f.skipped, func(s Skip) bool { return s.Reason == string(c.skipped) && s.Lines == c.lines }) {
@@ -243,7 +243,7 @@ func TestNotesOnAFile(t *testing.T) {
 		"x,note,expected\n1,\"open,0.5":    "on line 2, there is no result",
 		"function,x\nsin,1\ni0,1\ni1,1":    "everyfloat lacks i0 and i1",
 	} {
-		f, err := Parse("sin.csv", text, nil)
+		f, err := Parse("sin.csv", text, nil, "")
 		if err != nil {
 			t.Errorf("%q: %v", text, err)
 		} else if got := strings.Join(f.notes, "\n"); !strings.Contains(got, want) || len(f.notes) != min(1, len(want)) {
@@ -275,7 +275,7 @@ func FuzzParse(f *testing.F) {
 		f.Add(c[0], c[1][:min(len(c[1]), 200)])
 	}
 	f.Fuzz(func(t *testing.T, name, text string) {
-		file, err := Parse(name, text, nil)
+		file, err := Parse(name, text, nil, "")
 		if err != nil {
 			if !strings.HasPrefix(err.Error(), name) {
 				t.Errorf("the error does not name the file: %v", err)

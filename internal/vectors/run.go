@@ -233,6 +233,8 @@ func planFor(plan runner.Plan, cases []*testCase) (_ runner.Plan, places []int, 
 
 func (c *testCase) input() string { return c.join(suites.Type.Hex, ",") }
 
+func (c *testCase) resultText(bits uint32) string { return c.suite.Spec().Result.Hex(uint64(bits)) }
+
 func (c *testCase) join(format func(suites.Type, uint64) string, separator string) string {
 	var texts []string
 	for i, t := range c.suite.Spec().Args {

@@ -4,8 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/text/words"
+	"everyfloat.example/everyfloat/suites"
 )
 
 // Skip counts the lines that were not run for one reason.
@@ -45,11 +48,10 @@ func (s skips) noUsableCase(name string) error {
 func (s skips) areForOthers() bool {
 	found := false
 	for _, each := range s {
-		switch skip(each.Reason) {
-		case skipType, skipFormat, skipUnknown, skipFunction:
+		switch reason := skip(each.Reason); {
+		case reason == skipUnknown, reason == skipFunction, strings.HasPrefix(each.Reason, valueIsNot), strings.HasPrefix(each.Reason, formatIsNot):
 			found = true
-		case skipHeading, skipComment, skipRandom:
-		default:
+		case reason != skipHeading && reason != skipComment && reason != skipRandom:
 			return false
 		}
 	}
@@ -63,10 +65,28 @@ func (s skip) Error() string { return string(s) }
 
 const (
 	skipHeading  skip = "a title or header"
-	skipType     skip = "a value that is not a float32"
-	skipFormat   skip = "another format than binary32"
+	skipType     skip = valueIsNot + "a float32"
+	skipFormat   skip = formatIsNot + "binary32"
 	skipRandom   skip = "a request for random inputs"
 	skipComment  skip = "a case in a comment"
 	skipUnknown  skip = "not a float32 function that everyfloat has"
 	skipFunction skip = "another function than --function names"
 )
+
+const valueIsNot, formatIsNot = "a value that is not ", "another format than "
+
+// notA is skipType for any type.
+func notA(t suites.Type) skip {
+	if number.Of(t).Bits == 8 {
+		return skip(valueIsNot + "an " + t)
+	}
+	return skip(valueIsNot + "a " + t)
+}
+
+// notFor is skipFormat for any function.
+func notFor(suite *suites.Suite) skip {
+	if t := formatOf(suite); t != suites.Float32 {
+		return skip(formatIsNot + t)
+	}
+	return skipFormat
+}

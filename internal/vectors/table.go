@@ -74,7 +74,7 @@ func (p *parser) chooseSeparator() rune {
 	for _, line := range p.lines() {
 		line = strings.TrimSpace(line)
 		pieces := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t,;|\"", r) })
-		others := slices.DeleteFunc(slices.Clone(pieces), isNumber)
+		others := slices.DeleteFunc(slices.Clone(pieces), p.isNumber)
 		switch {
 		case len(others) == len(pieces):
 		case len(others) == 0 && isRemark(line):
@@ -149,7 +149,7 @@ func (t *table) readHead() (start int, err error) {
 	var damaged error
 	for number, cells := range t.rows {
 		filled := slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return cell == "" })
-		texts := slices.DeleteFunc(slices.Clone(filled), isNumber)
+		texts := slices.DeleteFunc(slices.Clone(filled), t.isNumber)
 		switch {
 		case len(texts) == 0, t.header != nil && len(texts) < len(filled):
 			t.first = cells
@@ -185,10 +185,10 @@ func (t *table) readRow(cells []string) (c draft, err error) {
 	if err != nil {
 		return c, err
 	}
-	if kind := cell(t.column(typeRole)); c.suite.Spec().Args[0] != suites.Float64 && otherTypes().MatchString(kind) &&
+	if kind := cell(t.column(typeRole)); isOtherType(kind, c.suite.Spec()) &&
 		// Under another heading "half" and "double" may be kinds of case.
 		(strings.ContainsAny(kind, ".0123456789") || t.header[t.column(typeRole)] == "dtype") {
-		return c, skipFormat
+		return c, notFor(c.suite)
 	}
 	l, err := t.layoutOf(c.suite, cells)
 	if err != nil {
@@ -275,7 +275,7 @@ func (t *table) byPosition(suite *suites.Suite, cells []string) (layout, error) 
 		}
 	} else if len(first) == arity+2 && len(cells) == len(t.first) && isFloat64Bits(cells[margin]) && isFloat64Bits(cells[margin+arity]) {
 		t.format = testFloatFormat
-		return l, skipFormat
+		return l, notFor(suite)
 	} else if n := len(cells) - margin; n < arity || n > arity+results {
 		return l, fmt.Errorf("%s takes %s and perhaps an expected result, and the line has %s; a header row can name other columns",
 			suite.Name(), words.Plural(uint64(arity), "argument"), words.Plural(uint64(n), "value"))

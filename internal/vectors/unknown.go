@@ -18,7 +18,7 @@ func (t *table) isList() bool {
 		first := cells[slices.IndexFunc(cells, func(cell string) bool { return cell != "" })]
 		switch {
 		case slices.Equal(cells, t.header):
-		case isNumber(first) || looksDamaged(first) || t.header != nil && slices.ContainsFunc(cells, isNumber):
+		case t.isNumber(first) || looksDamaged(first) || t.header != nil && slices.ContainsFunc(cells, t.isNumber):
 			rows++
 		default:
 			others++

@@ -35,10 +35,11 @@ func Read(path string, spec suites.Spec) ([]rounding.Observation, error) {
 func parse(text string, spec suites.Spec) (seen []rounding.Observation, err error) {
 	row, types := 0, append(slices.Clone(spec.Args), spec.Result)
 	columns := make([]column, len(types))
+	isValue := func(field string) bool { return looksLikeValue(field, types) }
 	for line := range strings.Lines(text) {
 		row++
 		fields := split(line)
-		if len(fields) == 0 || len(seen) == 0 && !slices.ContainsFunc(fields, looksLikeValue) {
+		if len(fields) == 0 || len(seen) == 0 && !slices.ContainsFunc(fields, isValue) {
 			continue
 		}
 		o, err := parseRow(fields, spec)
@@ -48,7 +49,7 @@ func parse(text string, spec suites.Spec) (seen []rounding.Observation, err erro
 		o.Row = row
 		seen = append(seen, o)
 		for i := range columns {
-			columns[i].note(row, fields[i])
+			columns[i].note(row, fields[i], len(types[i].Hex(0)))
 		}
 	}
 	for i, c := range columns {
@@ -78,10 +79,9 @@ func split(line string) []string {
 }
 
 // looksLikeValue keeps a first row with a slip in it from being skipped as a heading.
-func looksLikeValue(field string) bool {
-	_, as32 := suites.Float32.Parse(field)
-	_, as64 := suites.Float64.Parse(field)
-	return as32 == nil || as64 == nil || strings.ContainsAny(field[:1], "0123456789")
+func looksLikeValue(field string, types []suites.Type) bool {
+	reads := func(t suites.Type) bool { _, err := t.Parse(field); return err == nil }
+	return reads(suites.Float32) || reads(suites.Float64) || slices.ContainsFunc(types, reads) || strings.ContainsAny(field[:1], "0123456789")
 }
 
 func parseRow(fields []string, spec suites.Spec) (o rounding.Observation, err error) {
@@ -103,7 +103,7 @@ func parseRow(fields []string, spec suites.Spec) (o rounding.Observation, err er
 	return o, err
 }
 
-// column is how one column is written. Eight plain digits are read as bits, but a column of decimals reaches eight digits
+// column is how one column is written. Plain digits are read as bits if they are as many, but a column of decimals reaches so many
 // without its writer meaning anything by it.
 type column struct {
 	row              int    // of the first field that could be either
@@ -111,9 +111,9 @@ type column struct {
 	hasHex, hasOther bool
 }
 
-func (c *column) note(row int, field string) {
+func (c *column) note(row int, field string, digits int) {
 	switch {
-	case len(field) != 8 || strings.Trim(field, "0123456789abcdefABCDEF") != "":
+	case len(field) != digits || strings.Trim(field, "0123456789abcdefABCDEF") != "":
 		c.hasOther = true
 	case field[0] == '0' || strings.Trim(field, "0123456789") != "":
 		c.hasHex = true
@@ -124,7 +124,7 @@ func (c *column) note(row int, field string) {
 
 func (c column) isAmbiguous(t suites.Type) bool {
 	switch t {
-	case suites.Float32:
+	case suites.Float32, suites.Float16, suites.BFloat16, suites.E4M3, suites.E5M2:
 		return c.row > 0 && c.hasOther
 	case suites.Int32, suites.Uint32:
 		return c.row > 0 && (c.hasOther || !c.hasHex)

@@ -80,8 +80,8 @@ func summarize(w io.Writer, pattern string, done, missing, skipped []string, sug
 		if len(list.functions) > 0 {
 			fmt.Fprintf(w, "%s: %s.\n", list.label, strings.Join(list.functions, ", "))
 		}
-		for _, suite := range suites.All() {
-			if function := suite.Name(); slices.Contains(list.functions, suite.Spec().CName()) && has(pattern, function) {
+		for _, function := range partsOf(list.functions) {
+			if has(pattern, function) {
 				fmt.Fprintf(w, "warning: %s %s, so %s is left from an earlier recording; it is part of the set until you delete it\n",
 					list.why, function, session.FillIn(pattern, function))
 			}
@@ -93,6 +93,17 @@ func summarize(w io.Writer, pattern string, done, missing, skipped []string, sug
 	if len(done) > 0 {
 		fmt.Fprintf(w, "Recorded %s as %s%s.\n", words.Plural(uint64(len(done)), "function"), pattern, words.Skipped(len(missing), suggestions.Found(), len(skipped)))
 	}
+}
+
+func partsOf(functions []string) (names []string) {
+	for _, function := range functions {
+		if suite, err := suites.Lookup(function); err == nil {
+			for _, part := range suite.Parts() {
+				names = append(names, part.Name())
+			}
+		}
+	}
+	return names
 }
 
 // patternOf returns the pattern that -o stands for when it names a set.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"everyfloat.example/everyfloat/internal/files"
+	"everyfloat.example/everyfloat/internal/request"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/source"
 	"everyfloat.example/everyfloat/suites"
@@ -29,6 +30,19 @@ func InFolder(folder string) string {
 
 func has(pattern, function string) bool { return files.Exists(session.FillIn(pattern, function)) }
 
+// hasAny reports whether a set has a built-in function of any type, or a part of one. It makes no suite of a small format.
+func hasAny(pattern string) bool {
+	var parts []string
+	for _, s := range suites.All() {
+		parts = append(parts, strings.TrimPrefix(s.Name(), s.Spec().CName()))
+	}
+	slices.Sort(parts)
+	parts = slices.Compact(parts)
+	return slices.ContainsFunc(request.NamesOfAllTypes(), func(name string) bool {
+		return slices.ContainsFunc(parts, func(part string) bool { return has(pattern, name+part) })
+	})
+}
+
 // Holds reports whether a source, which may be nil, is a set of recordings with one of a function.
 func Holds(s source.Source, function string) bool {
 	traits := session.TraitsOf(s)
@@ -40,7 +54,7 @@ func Explain(err error, pattern, function string) error {
 	switch {
 	case !session.IsPattern(pattern) || has(pattern, function):
 		return err
-	case slices.ContainsFunc(suites.All(), func(s *suites.Suite) bool { return has(pattern, s.Name()) }):
+	case hasAny(pattern):
 		return fmt.Errorf("%w: there is no %s", session.ErrLacks, session.FillIn(pattern, function))
 	}
 	return fmt.Errorf("no file matches %s: %w", pattern, err)

@@ -1,6 +1,7 @@
 package plot
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"sort"
@@ -23,9 +24,9 @@ const (
 type xAxis struct {
 	inputs  ranges.Set
 	byValue bool
-	floats  bool    // an index is a float32
-	lo, hi  float64 // the first and the last input's position
-	spacing float64 // the widest gap between neighbouring inputs
+	format  *number.Format // of an index, or nil if that is no float
+	lo, hi  float64        // the first and the last input's position
+	spacing float64        // the widest gap between neighbouring inputs
 	columns int
 	runs    []run // in order of index
 }
@@ -38,43 +39,46 @@ type run struct {
 
 func newXAxis(suite *suites.Suite, inputs ranges.Set, kind string, columns int) (xAxis, error) {
 	spec := suite.Spec()
-	a := xAxis{inputs: inputs, floats: spec.Args[0] == suites.Float32 && spec.Size == 1<<32 && !spec.Sampled}
-	finite := a.floats && len(inputs.Minus(ranges.Values(-math.MaxFloat32, math.MaxFloat32))) == 0
-	least, most := uint32(number.Magnitude), uint32(0)
-	for _, v := range bySign(inputs) {
-		least, most = min(least, uint32(v.Lo)&number.Magnitude), max(most, uint32(v.Hi-1)&number.Magnitude)
+	a, f := xAxis{inputs: inputs}, number.Of(spec.Args[0])
+	if f.IsFloat() && spec.Size == 1<<f.Bits && !spec.Sampled {
+		a.format = f
 	}
+	least, most := uint32(math.MaxUint32), uint32(0)
+	for _, v := range a.bySign(inputs) {
+		least, most = min(least, uint32(v.Lo)&^f.SignBit()), max(most, uint32(v.Hi-1)&^f.SignBit())
+	}
+	finite := a.format != nil && f.IsFinite(most)
 	switch {
 	case kind == "":
 		// By value, the largest few binades fill the axis, which hides the rest if those are huge.
-		a.byValue = finite && (number.Float32Value(most) <= 1<<10 || most-least <= 10<<23)
+		a.byValue = finite && (f.Value(uint64(most)) <= 1<<10 || most-least <= 10*f.LeastNormal())
 	case kind != Value && kind != Bits:
 		return a, words.Unknown("x axis", kind, []string{Value, Bits})
 	case kind == Value && !finite:
-		return a, fmt.Errorf("an axis of values needs inputs that are finite float32s, and %s of %s are not; narrow --range, or use --x bits", inputs, spec)
+		return a, fmt.Errorf("an axis of values needs inputs that are finite floats, and %s of %s are not; narrow --range, or use --x bits", inputs, spec)
 	default:
 		a.byValue = kind == Value
 	}
 	a.lo, a.hi, a.spacing = math.Inf(1), math.Inf(-1), 1
-	for _, v := range bySign(inputs) {
+	for _, v := range a.bySign(inputs) {
 		first, last := a.position(v.Lo), a.position(v.Hi-1)
 		a.lo, a.hi = min(a.lo, first, last), max(a.hi, first, last)
 	}
 	if a.byValue {
-		a.spacing = number.Float32.ULP(most, 0)
+		a.spacing = f.ULP(most, 0)
 	}
 	return a.withColumns(columns), nil
 }
 
-// bySign cuts a set where the values of float32s turn from rising to falling.
-func bySign(set ranges.Set) []ranges.Interval {
-	positive := ranges.Span(0, number.SignBit)
+// bySign cuts a set where the values of floats turn from rising to falling.
+func (a xAxis) bySign(set ranges.Set) []ranges.Interval {
+	positive := ranges.Span(0, uint64(cmp.Or(a.format, number.Float32).SignBit()))
 	return append(set.Intersect(positive), set.Minus(positive)...)
 }
 
 func (a xAxis) position(index uint64) float64 {
 	if a.byValue {
-		return number.Float32Value(uint32(index))
+		return a.format.Value(index)
 	}
 	return float64(index)
 }
@@ -88,7 +92,7 @@ func (a xAxis) share(position float64) float64 {
 func (a xAxis) withColumns(most int) xAxis {
 	a.columns, a.runs = int(min(float64(most), (a.hi-a.lo)/a.spacing+1)), nil
 	column := func(index uint64) int { return min(a.columns-1, int(a.share(a.position(index))*float64(a.columns))) }
-	for _, v := range bySign(a.inputs) {
+	for _, v := range a.bySign(a.inputs) {
 		for at := v.Lo; at < v.Hi; {
 			c := column(at)
 			n := sort.Search(int(v.Hi-at), func(i int) bool { return column(at+uint64(i)) != c })

@@ -5,7 +5,6 @@ import (
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/kernel"
-	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 )
 
@@ -76,8 +75,12 @@ func (c *counter) count(b *block.Block, got, want *block.Outputs, first, end int
 		nearest = want.Bits[ranges.Nearest][first:end]
 	}
 	switch {
-	case (!c.InULP || !number.Float32.IsFinite(nearest[0])) && kernel.Uniform(results) && kernel.Uniform(correct) && kernel.Uniform(nearest):
+	case (!c.InULP || !c.format.IsFinite(nearest[0])) && kernel.Uniform(results) && kernel.Uniform(correct) && kernel.Uniform(nearest):
 		c.countOne(b, got, want, first, uint64(end-first))
+	case c.InULP && c.format.IsSmall():
+		for i := first; i < end; i++ {
+			c.countOne(b, got, want, i, 1)
+		}
 	case c.InULP:
 		c.countErrors(b, got, want, first, end)
 	default:
@@ -124,7 +127,7 @@ func (c *counter) countSteps(b *block.Block, got, want *block.Outputs, first, en
 	var firstEqual int
 	var equal uint64
 	for i, result := range got.Bits[c.mode][first:end] {
-		if result != correct[i] || !number.Float32.IsFinite(result) {
+		if result != correct[i] || !c.format.IsFinite(result) {
 			c.countOne(b, got, want, first+i, 1)
 		} else if equal++; equal == 1 {
 			firstEqual = first + i

@@ -89,7 +89,7 @@ func (f *Figure) page() *page {
 		for i := range row {
 			p.boxes = append(p.boxes, box{left + float64(i)*(width+gap), y, width, height})
 		}
-		if y += height + float64(len(p.under))*stripHeight + 50; !f.x.byValue && f.x.floats {
+		if y += height + float64(len(p.under))*stripHeight + 50; !f.x.byValue && f.x.format != nil {
 			y += 26
 		}
 	}
@@ -124,7 +124,7 @@ func (p *page) draw(c canvas) {
 	xLabel := "index of the input"
 	if p.x.byValue {
 		xLabel = "x"
-	} else if p.x.floats {
+	} else if p.x.format != nil {
 		xLabel = "x (bit pattern and value)"
 	}
 	upright := plainText

@@ -138,8 +138,13 @@ type extent struct {
 }
 
 func (f *Figure) extents() (extents []extent) {
+	const mostParts = 64 // the ends of more, as of a conversion's ties, would hide the errors
 	for _, r := range f.suite.Ranges() {
-		for _, v := range bySign(r.Set.Intersect(f.inputs)) {
+		parts := f.x.bySign(r.Set.Intersect(f.inputs))
+		if len(parts) > mostParts {
+			continue
+		}
+		for _, v := range parts {
 			a, b := f.x.share(f.x.position(v.Lo)), f.x.share(f.x.position(v.Hi-1))
 			extents = append(extents, extent{r.Name, min(a, b), max(a, b)})
 		}

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"everyfloat.example/everyfloat/internal/judge"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
@@ -56,12 +57,12 @@ func Measure(ctx context.Context, r Request) (*Figure, error) {
 	}
 	plan := r.Plan
 	f := &Figure{suite: plan.Suite, result: plan.Suite.Spec().Result, inputs: plan.Ranges, environment: plan.Environment}
-	f.inULP = plan.Suite.Unary() != nil && session.TraitsOf(plan.Reference).Oracle
+	f.inULP = (plan.Suite.Unary() != nil || number.Of(f.result).IsSmall()) && session.TraitsOf(plan.Reference).Oracle
 	var err error
 	if f.x, err = newXAxis(plan.Suite, plan.Ranges, r.X, pilotColumns); err != nil {
 		return nil, err
 	}
-	if f.inULP {
+	if f.inULP && plan.Suite.Unary() != nil {
 		if err := judge.NeedFinite(plan.Suite, plan.Ranges); err != nil {
 			return nil, err
 		}

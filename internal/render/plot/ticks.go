@@ -5,8 +5,6 @@ import (
 	"math"
 	"strconv"
 	"strings"
-
-	"everyfloat.example/everyfloat/internal/number"
 )
 
 // tick is a label at a share of the way along an axis.
@@ -76,8 +74,9 @@ func (a xAxis) someTicks(most int) (ticks []tick) {
 	step := max(1, math.Exp2(math.Ceil(math.Log2((a.hi-a.lo+1)/float64(most)))))
 	for at := math.Ceil(a.lo/step) * step; at <= a.hi; at += step {
 		label := fmt.Sprintf("%08x", uint64(at))
-		if a.floats {
-			label += "\n" + numberText(number.Float32Value(uint32(at)), min(9, max(2, 9-int(math.Log10(step)))))
+		if f := a.format; f != nil {
+			digits := 2 + f.Precision*3/10 // enough to tell neighbours apart
+			label = f.Hex(uint64(at)) + "\n" + numberText(f.Value(uint64(at)), max(2, digits-int(math.Log10(step))))
 		}
 		ticks = append(ticks, tick{a.share(at), label})
 	}

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"everyfloat.example/everyfloat/internal/merging"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/results"
-	"everyfloat.example/everyfloat/suites"
 )
 
 // The chart's own units. The style sheet stretches it to fit.
@@ -58,8 +58,10 @@ func (c cell) Chart() *chart {
 	drawn := &chart{Bars: bars.String(), Tallest: words.Count(tallest)}
 	for _, index := range []uint64{bounds.Lo, bounds.Lo + bounds.Count()/2, bounds.Hi - 1} {
 		tick := chartTick{Index: results.Index(index).String()}
-		if spec.IndexIsArgument() && slices.Equal(spec.Args, []suites.Type{suites.Float32}) {
-			tick.Value = suites.Float32.Decimal(index)
+		if spec.IndexIsArgument() && len(spec.Args) == 1 {
+			if format := number.Of(spec.Args[0]); format != nil && format.IsFloat() {
+				tick = chartTick{format.Hex(index), format.Decimal(index)}
+			}
 		}
 		drawn.Ticks = append(drawn.Ticks, tick)
 	}

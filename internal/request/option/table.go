@@ -31,7 +31,12 @@ type Option struct {
 // table is in the order in which the options are applied.
 var table = []Option{
 	{
-		Name: "own", Usage: "FUNC is your own function, with no oracle; --own=`ARG:RESULT` gives its types: float32, int32, uint32 or fixed16.16",
+		Name: "type", Usage: "the `format` of all, of a name such as asin, and of a formula: " + strings.Join(request.Types, ", ") + " (default float32)",
+		Choices: request.Types,
+		kind:    text(func(r *request.Request, name string) (err error) { r.Type, err = request.ParseType(name); return err }),
+	},
+	{
+		Name: "own", Usage: "FUNC is your own function, with no oracle; --own=`ARG:RESULT` gives its types: int32, uint32, fixed16.16 or any of --type",
 		kind: text(func(r *request.Request, types string) error { r.Own = types; return nil }).orAlone("float32:float32"),
 	},
 	{

@@ -23,9 +23,7 @@ var shortfalls = []struct {
 	{"part", "Only part of the range", "on part of the range", func(r *results.Result) bool {
 		return r.Plan.Ranges.Count() != r.Plan.Suite.Size || r.Shard.Count > 1
 	}},
-	{"one argument", "Only one argument varied", "with one argument varied", func(r *results.Result) bool {
-		return len(r.Plan.Suite.Args) > 1 && !r.Plan.Suite.Sampled
-	}},
+	{"one argument", "Only one argument varied", "with one argument varied", holdsArguments},
 	{"some unjudged", "Some inputs not judged", "with inputs not judged", func(r *results.Result) bool {
 		return slices.ContainsFunc(r.Modes, func(m results.Mode) bool { return m.Unjudged > 0 })
 	}},
@@ -33,6 +31,9 @@ var shortfalls = []struct {
 		return slices.ContainsFunc(r.Modes, func(m results.Mode) bool { return m.Undecided > 0 })
 	}},
 }
+
+// holdsArguments reports whether the sweep had --fix.
+func holdsArguments(r *results.Result) bool { return r.Plan.Suite.Mapping == block.Fixed }
 
 // Extent says in a few words how much of a function a result covers, for a table.
 func Extent(r *results.Result) string {
@@ -70,7 +71,7 @@ func shortfallNotes(all []*results.Result) (notes []string) {
 		var names []string
 		for _, r := range all {
 			if name := r.Function; s.of(r) {
-				if len(r.Plan.Suite.Args) > 1 && !r.Plan.Suite.Sampled {
+				if holdsArguments(r) {
 					name = r.Plan.Suite.String()
 				}
 				names = append(names, name)

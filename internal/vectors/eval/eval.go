@@ -21,7 +21,6 @@ import (
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/runner"
 	"everyfloat.example/everyfloat/source"
-	"everyfloat.example/everyfloat/suites"
 )
 
 const trueValueBits, trueValueDigits = 128, 25
@@ -53,7 +52,7 @@ func onePart(ctx context.Context, plan runner.Plan, input string, fixed bool) (e
 	e.Notes = notes(plan, input)
 	var index uint64
 	if fixed {
-		if index, err = suites.Float32.Parse(input); err != nil {
+		if index, err = plan.Suite.Spec().Args[0].Parse(input); err != nil {
 			return e, fmt.Errorf("with --fix, an input is the one argument left: %w", err)
 		}
 		input, _ = plan.Suite.Input(index)
@@ -99,19 +98,20 @@ func onePart(ctx context.Context, plan runner.Plan, input string, fixed bool) (e
 	if truth != nil && !truth.IsInf() && max(truth.MantExp(nil), -truth.MantExp(nil)) < 1<<14 {
 		e.TrueValue = truth.Text('g', trueValueDigits)
 	}
+	format := number.Of(t)
 	for i, m := range modes {
 		bits := uint64(got[i][0])
 		r := ModeResult{Mode: m}
 		r.Got, r.GotDecimal = listed.Output(got[i][0])
 		if k := slices.Index(plan.Modes, m); want != nil && k >= 0 {
 			r.Want, r.WantDecimal = t.Hex(uint64(want[k][0])), t.Decimal(uint64(want[k][0]))
-			r.Allowed = t != suites.Float32 && r.Got != r.Want && listed.Allows(listed.Args(0), got[i][0])
+			r.Allowed = !format.IsFloat() && r.Got != r.Want && listed.Allows(listed.Args(0), got[i][0])
 			if wantBefore != nil && wantBefore[k][0] != want[k][0] {
 				r.WantBefore = t.Hex(uint64(wantBefore[k][0]))
 			}
 		}
-		if y := t.Value(bits); e.TrueValue != "" && t == suites.Float32 && !math.IsNaN(y) && !math.IsInf(y, 0) {
-			r.ErrorULP = new(errorULP(y, truth))
+		if y := t.Value(bits); e.TrueValue != "" && format.IsFloat() && !math.IsNaN(y) && !math.IsInf(y, 0) {
+			r.ErrorULP = new(errorULP(format, y, truth))
 		}
 		e.Modes = append(e.Modes, r)
 	}
@@ -149,9 +149,8 @@ func notes(plan runner.Plan, input string) []string {
 	return all
 }
 
-// errorULP returns y - truth, in the float32 spacing of truth's binade.
-func errorULP(y float64, truth *big.Float) float64 {
-	format := number.Float32
+// errorULP returns y - truth, in the format's spacing of truth's binade.
+func errorULP(format *number.Format, y float64, truth *big.Float) float64 {
 	exponent := format.MinExp
 	if truth.Sign() != 0 {
 		exponent = max(truth.MantExp(nil)-1, exponent)

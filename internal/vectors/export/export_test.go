@@ -86,7 +86,7 @@ func TestCheckReadsEveryCaseBack(t *testing.T) {
 		r, faulty := sweep(t, function)
 		for extension, modes := range map[string]int{".csv": 4, ".wc": 4, ".tst": 1} {
 			t.Run(function+extension, func(t *testing.T) {
-				file, err := vectors.Parse("cosf.txt", write(t, filepath.Join(t.TempDir(), "cases"+extension), r), nil)
+				file, err := vectors.Parse("cosf.txt", write(t, filepath.Join(t.TempDir(), "cases"+extension), r), nil, "")
 				check(t, err)
 				want := uint64(modes * len(awkward))
 				for mismatches, candidate := range map[uint64]source.Source{0: source.Exact(), want: faulty} {
@@ -102,7 +102,7 @@ func TestCheckReadsEveryCaseBack(t *testing.T) {
 
 func TestCoreMathKeepsEveryBit(t *testing.T) {
 	r, _ := sweep(t, "sqrtf")
-	file, err := vectors.Parse("cases", write(t, filepath.Join(t.TempDir(), "cases.wc"), r), nil)
+	file, err := vectors.Parse("cases", write(t, filepath.Join(t.TempDir(), "cases.wc"), r), nil, "")
 	check(t, err)
 	seen := make(chan uint32, 1000)
 	spy := source.Func(func(x float32) float32 { seen <- math.Float32bits(x); return x })

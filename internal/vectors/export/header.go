@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/text/terminal"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
@@ -56,6 +57,7 @@ func (d *document) flagsFor(t table) (flags string) {
 	spec, state, policy := t.suite.Spec(), t.Plan.Environment, t.Plan.Policy
 	add(spec.Own && spec.Formula == "", "--function %s --own=%s:%s", spec.Function, spec.Args[0], spec.Result)
 	add(spec.Formula != "", "--function %s %s", spec.Function, terminal.Command("--formula", spec.Formula))
+	add(spec.Formula != "" && number.Of(spec.Result).IsSmall(), "--type %s", spec.Result)
 	add(state.FlushToZero, "--ftz")
 	add(state.DenormalsAreZero, "--daz")
 	add(state.X87Precision != 0, "--x87-precision %d", state.X87Precision)
