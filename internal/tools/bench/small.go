@@ -5,8 +5,8 @@ package main
 import (
 	_ "embed"
 	"fmt"
+	"os/exec"
 	"runtime"
-	"slices"
 
 	"everyfloat.example/everyfloat/suites"
 )
@@ -17,15 +17,13 @@ var smallSource string
 // small measures the 16-bit formats.
 func (b *bench) small() {
 	var all figures
+	inLibrary, others := b.oneArgument(suites.Float16)
 	for range *rounds {
-		// The C library lacks some functions, so the oracle is a candidate too.
-		each := oneArgument(suites.Float16)
 		costs := b.together(command(someTasks(*thin), "sweep", "asinf", "--impl", "libm", "--mode", "nearest", "--jobs", "1"),
-			command(nil, slices.Concat(each, []string{"--impl", "float32:libm"})...), command(nil, slices.Concat(each, []string{"--impl", "exact"})...))
+			command(nil, inLibrary...), command(nil, others...))
 		whole := costs[0].cpu * float64(1<<32) / float64(someTasks(*thin).Count())
-		all.note("a nearest sweep of asinf, CPU s", whole)
-		all.note("float32:libm ÷ that", costs[1].cpu/whole)
-		all.note("exact ÷ that", costs[2].cpu/whole)
+		all.note("CPU seconds", costs[1].cpu+costs[2].cpu)
+		all.note("÷ a nearest sweep of asinf", (costs[1].cpu+costs[2].cpu)/whole)
 	}
 	b.print("every float16 function of one argument", all)
 
@@ -68,13 +66,17 @@ func (b *bench) small() {
 	}
 }
 
-// oneArgument returns the sweep of a format's functions of one argument.
-func oneArgument(t suites.Type) []string {
-	args := []string{"sweep"}
+// oneArgument returns the sweeps of a format's functions of one argument. The oracle stands in for those that the C library lacks.
+func (b *bench) oneArgument(t suites.Type) (inLibrary, others []string) {
+	inLibrary, others = []string{"sweep", "--impl", "float32:libm"}, []string{"sweep", "--impl", "exact"}
 	for _, s := range suites.AllIn(t) {
-		if spec := s.Spec(); spec.Size == 1<<16 && spec.Part == 0 && spec.Result != suites.Float32 {
-			args = append(args, spec.CName())
+		switch spec := s.Spec(); {
+		case spec.Size != 1<<16 || spec.Part > 0 || spec.Result == suites.Float32:
+		case exec.Command(b.command, "sweep", spec.CName(), "--impl", "float32:libm", "--range", "0:1").Run() == nil:
+			inLibrary = append(inLibrary, spec.CName())
+		default:
+			others = append(others, spec.CName())
 		}
 	}
-	return args
+	return inLibrary, others
 }
