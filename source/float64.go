@@ -49,7 +49,7 @@ func (w wideFunc) Open(_ context.Context, request *session.Request) (session.Ses
 	}
 	switch e := request.Environment; {
 	case !isFloat(spec.Result) && !s.integers:
-		return nil, fmt.Errorf("%s: a float64 reference needs a float32 result, and %s gives %s", w.name, spec.Function, spec.Result)
+		return nil, fmt.Errorf("%s: a float64 reference needs a result that is a float, and %s gives %s", w.name, spec.Function, spec.Result)
 	case spec.Args[0] == suites.Int64 || spec.Args[0] == suites.Uint64:
 		return nil, fmt.Errorf("%s: a float64 cannot hold the argument of %s", w.name, spec.Function)
 	case arity != len(spec.Args):

@@ -11,7 +11,6 @@ import (
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/fenv"
 	"everyfloat.example/everyfloat/internal/merging"
-	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
@@ -58,8 +57,8 @@ func catchPanic(err *error) {
 func Go() Source {
 	return goFunc{name: "go", library: "math", traits: session.Traits{Named: true}, pick: func(s *suites.Suite) (any, error) {
 		// This is no missing function, since a sweep of them all would then not say why.
-		if small := smallIn(s.Spec()); small != nil {
-			return nil, fmt.Errorf("the package math has no %s; to compute a function in float32 and then round it, name float32:go", small.Name)
+		if small := session.SmallType(s.Spec()); small != "" {
+			return nil, fmt.Errorf("the package math has no %s; to compute a function in float32 and then round it, name float32:go", small)
 		}
 		if s.GoFunc() == nil {
 			return nil, fmt.Errorf("%w: Go's math package lacks %s", session.ErrLacks, s.Spec().CName())
@@ -199,12 +198,12 @@ func bind(f any, spec suites.Spec) (loop, *sliceRunner, error) {
 
 func wrongType(f any, spec suites.Spec, wanted reflect.Type) error {
 	err := fmt.Errorf("%s needs a %s that is not nil, and this is %T", spec.CName(), wanted, f)
-	small, t := smallIn(spec), reflect.TypeOf(f)
-	if small == nil || t == nil || t.Kind() != reflect.Func || t.NumIn() == 0 || !number.Of(spec.Args[0]).IsSmall() {
+	t := reflect.TypeOf(f)
+	if !session.IsSmall(spec.Args[0]) || t == nil || t.Kind() != reflect.Func || t.NumIn() == 0 {
 		return err
 	}
 	if first := t.In(0); first == reflect.TypeFor[float32]() || first == reflect.TypeFor[[]float32]() {
-		return fmt.Errorf("%w; to round its results to %s, give source.InFloat32(source.Func(f))", err, small.Name)
+		return fmt.Errorf("%w; to round its results to %s, give source.InFloat32(source.Func(f))", err, spec.Args[0])
 	}
 	return err
 }

@@ -59,7 +59,7 @@ func (s inFloat32) Open(ctx context.Context, request *session.Request) (session.
 	spec := request.Suite.Spec()
 	if s.inner == nil {
 		return nil, errors.New("the source that InFloat32 was given is nil")
-	} else if smallIn(spec) == nil {
+	} else if session.SmallType(spec) == "" {
 		return nil, fmt.Errorf("%s is for a function of a small format, such as asinf16, and %s is not one", s, spec.CName())
 	}
 	wide, err := float32Suite(request.Suite)

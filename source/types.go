@@ -10,16 +10,6 @@ import (
 
 func isFloat(t suites.Type) bool { return number.Of(t) != nil && number.Of(t).IsFloat() }
 
-// smallIn returns the small format that a function takes or gives, or nil.
-func smallIn(spec suites.Spec) *number.Format {
-	for _, t := range []suites.Type{spec.Args[0], spec.Result} {
-		if f := number.Of(t); f.IsSmall() {
-			return f
-		}
-	}
-	return nil
-}
-
 // convert returns f as a function of the wanted type, if it is one but for the names that it gives to bits.
 func convert(f any, wanted reflect.Type) (any, bool) {
 	v := reflect.ValueOf(f)
