@@ -3,42 +3,48 @@ package runtimes
 import (
 	"slices"
 	"strings"
+
+	"everyfloat.example/everyfloat/suites"
 )
 
-// A naming gives, for a function's C name, the names to try after it, parted by spaces. A function that is not listed is
-// tried without its final f. Where a runtime means something else by that name, it must be listed.
+// A naming gives, for a function's bare name, the names to try after its C name, parted by spaces. A function that is not listed is
+// tried by its bare name. Where a runtime means something else by that name, it must be listed.
 type naming map[string]string
 
 // Python's round is to even, and JavaScript's and Java's take ties upward, so none is roundf. NumPy's remainder has the
 // divisor's sign, and its maximum does not order the zeros.
 var (
 	pythonNames = naming{
-		"asinf": "asin arcsin", "acosf": "acos arccos", "atanf": "atan arctan", "atan2f": "atan2 arctan2",
-		"asinhf": "asinh arcsinh", "acoshf": "acosh arccosh", "atanhf": "atanh arctanh",
-		"addf": "add", "subf": "sub subtract", "mulf": "mul multiply", "divf": "div divide", "recipf": "recip reciprocal",
-		"powf": "pow power", "fabsf": "fabs abs", "tgammaf": "tgamma gamma", "lgammaf": "lgamma gammaln",
-		"j0f": "j0 bessel_j0", "j1f": "j1 bessel_j1", "y0f": "y0 bessel_y0", "y1f": "y1 bessel_y1",
-		"roundf": "", "roundevenf": "roundeven round", "remainderf": "",
+		"asin": "asin arcsin", "acos": "acos arccos", "atan": "atan arctan", "atan2": "atan2 arctan2",
+		"asinh": "asinh arcsinh", "acosh": "acosh arccosh", "atanh": "atanh arctanh",
+		"add": "add", "sub": "sub subtract", "mul": "mul multiply", "div": "div divide", "recip": "recip reciprocal",
+		"pow": "pow power", "fabs": "fabs abs", "tgamma": "tgamma gamma", "lgamma": "lgamma gammaln",
+		"j0": "j0 bessel_j0", "j1": "j1 bessel_j1", "y0": "y0 bessel_y0", "y1": "y1 bessel_y1",
+		"round": "", "roundeven": "roundeven round", "remainder": "",
 		"f64_to_f32": "float32", "i32_to_f32": "float32", "u32_to_f32": "float32",
+		"f32_to_f16": "float16", "f64_to_f16": "float16", "f32_to_bf16": "bfloat16", "f64_to_bf16": "bfloat16",
+		"f32_to_e4m3": "float8_e4m3fn", "f32_to_e5m2": "float8_e5m2",
+		"f16_to_f32": "float32", "bf16_to_f32": "float32", "e4m3_to_f32": "float32", "e5m2_to_f32": "float32",
 	}
 	jsNames = naming{
-		"fabsf": "fabs abs", "tgammaf": "tgamma gamma", "fmaximumf": "fmaximum max", "fminimumf": "fminimum min", "roundf": "",
+		"fabs": "fabs abs", "tgamma": "tgamma gamma", "fmaximum": "fmaximum max", "fminimum": "fminimum min", "round": "",
 		"f64_to_f32": "fround", "i32_to_f32": "fround", "u32_to_f32": "fround",
 	}
 	javaNames = naming{
-		"fabsf": "fabs abs", "tgammaf": "tgamma gamma", "fmaximumf": "fmaximum max", "fminimumf": "fminimum min", "roundf": "",
-		"roundevenf": "roundeven rint", "remainderf": "IEEEremainder",
-		"copysignf": "copysign copySign", "nextupf": "nextup nextUp", "nextdownf": "nextdown nextDown",
+		"fabs": "fabs abs", "tgamma": "tgamma gamma", "fmaximum": "fmaximum max", "fminimum": "fminimum min", "round": "",
+		"roundeven": "roundeven rint", "remainder": "IEEEremainder",
+		"copysign": "copysign copySign", "nextup": "nextup nextUp", "nextdown": "nextdown nextDown",
 	}
 )
 
-func (n naming) of(function, module string) []string {
-	others, listed := n[function]
-	if !listed || module == "math" && function == "remainderf" { // Python's math.remainder is C's
-		others = strings.TrimSuffix(function, "f")
+func (n naming) of(spec suites.Spec, module string) []string {
+	bare := spec.BareName()
+	others, listed := n[bare]
+	if !listed || module == "math" && bare == "remainder" { // Python's math.remainder is C's
+		others = bare
 	}
-	if module == "math" && function == "nextafterf" { // that one steps through the float64s
+	if module == "math" && bare == "nextafter" { // that one steps through the float64s
 		others = ""
 	}
-	return slices.Compact(slices.Concat([]string{function}, strings.Fields(others)))
+	return slices.Compact(slices.Concat([]string{spec.CName()}, strings.Fields(others)))
 }

@@ -21,7 +21,7 @@ type Runtime struct {
 	// variable holds the interpreter's command, which is usual if it is not set.
 	variable, usual string
 	names           naming
-	anySignature    bool // the worker can call a function that is not plain
+	anySignature    bool // the worker can call a function that is not plain, or is of a small format
 	// defaults are variables for the worker, each of which the user may set otherwise.
 	defaults []string
 	// options are variables that choose the code, and so belong in the origin.
@@ -56,6 +56,9 @@ func (f function) Open(ctx context.Context, request *session.Request) (session.S
 	if err := session.OnlyPlain(r.prefix, request.Suite.Spec()); err != nil && !r.anySignature {
 		return nil, err
 	}
+	if small := session.SmallType(request.Suite.Spec()); small != "" && !r.anySignature {
+		return nil, fmt.Errorf("%s cannot call a function of %s; to compute it in float32 and then round it, name float32:%s", r.prefix, small, f)
+	}
 	interpreter, err := f.with.Words(r.variable, r.usual)
 	if err != nil {
 		return nil, err
@@ -71,7 +74,7 @@ func (f function) Open(ctx context.Context, request *session.Request) (session.S
 	if err != nil {
 		return nil, err
 	} else if f.name == "" {
-		names = r.names.of(request.Suite.Spec().CName(), f.module)
+		names = r.names.of(request.Suite.Spec(), f.module)
 	}
 	argv := slices.Concat(interpreter, arguments, []string{f.module}, names)
 	// Options change the code that runs, and may have come from the environment.

@@ -23,3 +23,6 @@ def raises(x):
     if (x == PLANTED).any():
         raise ValueError("not three quarters")
     return sqrtf(x)
+
+
+def otherFormat(x): return x.half()

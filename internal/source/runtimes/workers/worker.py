@@ -19,18 +19,25 @@ import types
 import warnings
 from array import array
 from pathlib import Path
-from typing import Any, BinaryIO, Callable, NoReturn
+from typing import Any, BinaryIO, Callable, Iterable, NoReturn
 
 MODES = ["nearest", "zero", "up", "down"]
 # These are type codes of both the array module and NumPy.
 CODES = {"float32": "f", "float64": "d", "int32": "i", "uint32": "I", "fixed16.16": "i",
          "int64": "q", "uint64": "Q", "long": "q"}
+# The small formats go by their dtypes' names, which are the same in NumPy, ml_dtypes and PyTorch.
+SMALL = {"float16": "float16", "bfloat16": "bfloat16", "e4m3": "float8_e4m3fn", "e5m2": "float8_e5m2"}
+BITS = {"float16": "H", "bfloat16": "H", "float8_e4m3fn": "B", "float8_e5m2": "B"}
 SCALARS = {"f": "float32", "i": "int32", "I": "uint32", "q": "int64", "Q": "uint64"}
 MEMORY = 3
 
 
 class WrongResultError(Exception):
     """A result of the wrong type or length."""
+
+
+class LackError(Exception):
+    """The module has no such function, or none for these types."""
 
 
 class Stream:
@@ -63,10 +70,13 @@ class Signature:
     """A function's types, and the 32 bits of its results that are wanted."""
 
     def __init__(self, order: dict[str, str]) -> None:
-        self.args = [CODES[name] for name in order["args"].split(",")]
-        results = [CODES[name] for name in order["result"].split(",") if name != "void"]
+        codes = {**CODES, **SMALL}
+        self.args = [codes[name] for name in order["args"].split(",")]
+        results = [codes[name] for name in order["result"].split(",") if name != "void"]
         self.part, self.is_pair = int(order.get("part") or 0), len(results) > 1
         self.result = results[self.part if self.is_pair else 0]
+        self.small = BITS.keys() & {*self.args, *results}
+        self.sent = ["I" if code in BITS else code for code in self.args]
 
     def pick(self, given: Any) -> Any:
         if self.is_pair and not (isinstance(given, (tuple, list)) and len(given) == 2):
@@ -116,22 +126,45 @@ class Arrays(Scalars):
         self.steps = self.numpy.arange(1 << 20, dtype="I")
         # Once glibc has freed a large block, it keeps smaller ones. Otherwise each call would fault in new pages.
         self.numpy.empty(1 << 24, "B")
+        self.dtypes = {code: self.dtype(code) for code in [*self.args, self.result]}
+
+    def dtype(self, code: str) -> Any:
+        if code in BITS and not hasattr(self.numpy, code):
+            if importlib.util.find_spec("ml_dtypes") is None:
+                raise ValueError(f"NumPy needs ml_dtypes for arrays of {code}; install it, or set ARRAYS=bits")
+            return self.numpy.dtype(getattr(importlib.import_module("ml_dtypes"), code))
+        return self.numpy.dtype(code)
 
     def span(self, first: int, count: int) -> Any:
-        return self.steps[:count] + self.numpy.uint32(first)
+        indexes = self.steps[:count] + self.numpy.uint32(first)
+        return indexes if len(self.args) == 1 else self.numpy.stack([indexes >> 16, indexes & 0xFFFF], axis=1)
 
     def apply(self, columns: list[Any]) -> Any:
         return self.signature.pick(self.function(*columns))
 
     def call(self, inputs: Any, count: int) -> memoryview:
-        rows = self.numpy.frombuffer(inputs, list(zip("xyz", self.args)))
-        result = self.apply([self.numpy.require(rows[name], requirements="CWA") for name in rows.dtype.names])
+        rows = self.numpy.frombuffer(inputs, list(zip("xyz", self.signature.sent)))
+        result = self.apply([self.numpy.require(rows[name], BITS.get(code, code), "CWA").view(self.dtypes[code])
+                             for name, code in zip("xyz", self.args)])
         if not hasattr(result, "__array__"):
             raise WrongResultError(f"it gave the type {type(result).__name__}, not an array")
-        result, wanted = self.numpy.asarray(result), self.numpy.dtype(self.result)
+        result, wanted = self.numpy.asarray(result), self.dtypes[self.result]
+        if result.dtype != wanted and self.signature.small and isinstance(self.function, self.numpy.ufunc):
+            raise LackError(f"{self.function.__name__} gives {result.dtype} for these arguments, not {wanted}")
         if result.dtype != wanted or result.shape != (count,):
-            raise WrongResultError(f"it gave {result.dtype} of shape {result.shape}, not {wanted} of shape {(count,)}")
-        return memoryview(self.numpy.ascontiguousarray(result))
+            cure = "; for bits, set ARRAYS=bits" if result.dtype.char == BITS.get(self.result) != wanted.char else ""
+            raise WrongResultError(f"it gave {result.dtype} of shape {result.shape}, not {wanted} of shape {(count,)}{cure}")
+        result = self.numpy.ascontiguousarray(result)
+        return memoryview(result.view(BITS[self.result]).astype("I") if self.result in BITS else result)
+
+
+class Bits(Arrays):
+    """Calls a function with NumPy arrays, in which a value of a small format is an unsigned integer."""
+
+    manner = "NumPy arrays of bits"
+
+    def dtype(self, code: str) -> Any:
+        return self.numpy.dtype(BITS.get(code, code))
 
 
 class Tensors(Arrays):
@@ -145,10 +178,27 @@ class Tensors(Arrays):
         self.manner = f"PyTorch tensors on {name}"
         if self.device.type != "cpu":
             self.batch, self.on_this_cpu = 1 << 20, False
+        for code in signature.small - vars(self.torch).keys():
+            raise LackError(f"PyTorch {self.torch.__version__} has no {code}")
+
+    def dtype(self, code: str) -> Any:
+        """A small format passes through NumPy as signed integers, since older tensors cannot be of uint16."""
+        return self.numpy.dtype(BITS[code].lower() if code in BITS else code)
 
     def apply(self, columns: list[Any]) -> Any:
-        result = super().apply([self.torch.from_numpy(column).to(self.device) for column in columns])
-        return result.detach().cpu() if self.torch.is_tensor(result) else result
+        torch = self.torch
+        tensors = [torch.from_numpy(column).to(self.device) for column in columns]
+        try:
+            result = super().apply([x.view(getattr(torch, c)) if c in BITS else x for x, c in zip(tensors, self.args)])
+        except RuntimeError as error:
+            if self.signature.small and "not implemented for" in str(error):
+                raise LackError(str(error)) from error
+            raise
+        if self.result in BITS:
+            if not torch.is_tensor(result) or result.dtype != getattr(torch, self.result):
+                raise WrongResultError(f"it gave {getattr(result, 'dtype', type(result).__name__)}, not torch.{self.result}")
+            result = result.view(getattr(torch, self.dtypes[self.result].name))
+        return result.detach().cpu() if torch.is_tensor(result) else result
 
 
 def choose_caller(function: Callable[..., Any], signature: Signature) -> Scalars:
@@ -156,15 +206,21 @@ def choose_caller(function: Callable[..., Any], signature: Signature) -> Scalars
     ways: dict[str, type[Scalars]] = {"torch": Tensors, "numpy": Arrays, "none": Scalars}
     named, _, device = os.environ.get("ARRAYS", "").partition(":")
     if named == "torch":
-        callers: list[Scalars] = [Tensors(function, signature, device)]
+        callers: Iterable[Scalars] = [Tensors(function, signature, device)]
+    elif named == "bits" and not device:
+        callers = [Bits(function, signature)]
     elif named and (named not in ways or device):
-        raise ValueError(f"ARRAYS is numpy, torch, torch:DEVICE or none, not {os.environ['ARRAYS']}")
+        raise ValueError(f"ARRAYS is numpy, torch, torch:DEVICE, bits or none, not {os.environ['ARRAYS']}")
     else:
         names = [named] if named else [name for name in ways if name in sys.modules or name == "none"]
-        callers = [ways[name](function, signature) for name in names]
+        if signature.small and names == ["none"]:
+            raise ValueError(f"Python's own numbers cannot be {min(signature.small)}: set ARRAYS=numpy to give the function "
+                             "arrays, or put float32: before the source to compute in float32 and then round")
+        callers = (ways[name](function, signature) for name in names if name != "none" or not signature.small)
     # A trial also lets the function import and start what it needs, so that the origin has it.
-    imported, refusal = ways.keys() & sys.modules.keys(), ""
+    refusal, tried = "", []
     for caller in callers:
+        imported = ways.keys() & sys.modules.keys()
         failure = try_out(caller)
         if not named and imported != ways.keys() & sys.modules.keys():  # the function itself imports its arrays
             return choose_caller(function, signature)
@@ -172,7 +228,8 @@ def choose_caller(function: Callable[..., Any], signature: Signature) -> Scalars
             caller.manner += refusal
             return caller
         refusal = f"; with {caller.manner} it raised {failure}"
-    return callers[0]
+        tried.append(caller)
+    return tried[0]
 
 
 def try_out(caller: Scalars) -> str:
@@ -180,9 +237,11 @@ def try_out(caller: Scalars) -> str:
     failure = ""
     for value in (0.5, 1.5):
         try:
-            caller.call(2 * b"".join(struct.pack(code, value if code in "fd" else 1) for code in caller.args), 2)
+            caller.call(2 * b"".join(struct.pack(code, value if code in "fd" else 1) for code in caller.signature.sent), 2)
         except WrongResultError:
             return ""
+        except LackError:
+            raise
         except Exception as error:
             failure = f"{type(error).__name__}: {error}"
         else:
@@ -240,21 +299,25 @@ def load(name: str) -> types.ModuleType:
     return module
 
 
-def find(module: types.ModuleType, name: str) -> Any:
+def find(module: types.ModuleType, name: str, signature: Signature) -> Any:
     """Returns None for a function that the module has only imported, since that would test another's code."""
+    if module.__name__ == "ml_dtypes" and signature.args[0] in vars(module):
+        module = sys.modules["numpy"]  # its code is in the loops that it adds to NumPy's functions
     found: Any = module
     for part in name.split("."):
         found = getattr(found, part, None)
-    for library in ("math", "numpy", "torch", "scipy.special"):
+    for library in ("math", "numpy", "ml_dtypes", "torch", "scipy.special"):
         other = sys.modules.get(library)
         if other and module.__name__.split(".")[0] != library.split(".")[0] and vars(other).get(name) is found:
             return None
+    if signature.small and type(found) is getattr(sys.modules.get("torch"), "dtype", None):
+        return lambda tensor: tensor.to(found)  # a dtype stands for the cast to it, as in NumPy
     return found
 
 
 def describe(module: types.ModuleType) -> dict[str, str]:
     package = module.__name__.split(".")[0]
-    versions = [f"{name} {sys.modules[name].__version__}" for name in sorted({package, "numpy", "torch"})
+    versions = [f"{name} {sys.modules[name].__version__}" for name in sorted({package, "ml_dtypes", "numpy", "torch"})
                 if hasattr(sys.modules.get(name), "__version__")]
     paths = {getattr(other, "__dict__", {}).get("__file__") for other in list(sys.modules.values())} - {__file__}
     hashes = [hashlib.sha256(Path(path).read_bytes()).digest() for path in paths if path and os.path.isfile(path)
@@ -291,7 +354,7 @@ def serve(stream: Stream, caller: Scalars, modes: dict[str, Callable[[], object]
 
 
 def explain(error: Exception) -> str:
-    if isinstance(error, WrongResultError):
+    if isinstance(error, (WrongResultError, LackError)):
         return str(error)
     places = [f for f in traceback.extract_tb(error.__traceback__) if f.filename != __file__ and f.filename[:1] != "<"]
     text = " ".join("".join(traceback.format_exception_only(type(error), error)).split())
@@ -305,15 +368,16 @@ def main(stream: Stream, target: str, names: list[str]) -> NoReturn:
         if "memory" in order and order["memory"].encode() == os.pread(MEMORY, len(order["memory"]), 0):
             info["memory"] = order["memory"]
     warnings.simplefilter("ignore", RuntimeWarning)  # NumPy's, of overflow and the like
-    module = load(target)
-    name = next((name for name in names if callable(find(module, name))), None)
+    module, signature = load(target), Signature(order)
+    name = next((name for name in names if callable(find(module, name, signature))), None)
     if name is None:
-        stream.quit(b"LACK", f"{target} has no function {' or '.join(names)} of its own")
-    caller = choose_caller(find(module, name), Signature(order))
+        raise LackError(f"{target} has no function {' or '.join(names)} of its own")
+    caller = choose_caller(find(module, name, signature), signature)
     if rounding() != "nearest":
         stream.quit(b"FAIL", f"loading and trying {name} left the CPU in the state {rounding()}")
     modes = prove_modes(caller)
     info.update(describe(module), symbol=name, modes=",".join(modes), lanes=str(caller.lanes), batch=str(caller.batch))
+    info["types"] = ",".join(SMALL)
     info["note.0"] = f"{target} is called with {caller.manner}"
     info["detail.called with"] = re.split("[,;]", caller.manner)[0]
     lines = (f"{key}={' '.join(value.splitlines())}\n" for key, value in info.items())
@@ -327,4 +391,4 @@ if __name__ == "__main__":
     try:
         main(own_stream, sys.argv[1], sys.argv[2:])
     except Exception as failure:
-        own_stream.quit(b"FAIL", explain(failure))
+        own_stream.quit(b"LACK" if isinstance(failure, LackError) else b"FAIL", explain(failure))
