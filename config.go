@@ -10,6 +10,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/request"
+	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/runner"
 	"everyfloat.example/everyfloat/source"
@@ -44,7 +45,8 @@ func configure(ctx context.Context, suite *suites.Suite, candidate any, shared, 
 	if c.request.Depth, err = chosenDepth(); err != nil {
 		return nil, err
 	}
-	if engine.IsSearch(suite) { // its size is its depth
+	// A search's size is its depth, and one small float is run whole at any.
+	if engine.IsSearch(suite) || session.IsSmall(suite.Spec().Args[0]) && suite.Size() <= 1<<16 {
 		c.request.Depth = suites.Full
 	}
 	var table request.Request // a row's ranges and limits replace its table's

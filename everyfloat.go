@@ -7,6 +7,9 @@
 // With -short it runs the edges of the function's ranges, powers of two and their neighbours, and the inputs that are
 // hardest to round. By default it adds everyday values and a fixed sample, and takes under a second. With EVERYFLOAT=full in the
 // environment it runs everything. [TestAll] does the same for a whole package.
+//
+// A function of float16 or bfloat16, such as "asinf16" in a [Table], takes its bits in a uint16. If it has one argument, it is
+// always run on every input.
 package everyfloat
 
 import (

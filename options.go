@@ -86,8 +86,8 @@ func Known(reason string, kind results.Kind, inputs ...string) Option {
 	}
 }
 
-// MaxULP lets a result pass if its error is at most limit: in ULP from the true value, or in float32 steps from any
-// other reference.
+// MaxULP lets a result pass if its error is at most limit: in ULP from the true value, or in steps of the result's
+// format from any other reference.
 func MaxULP(limit float64) Option {
 	return setting(func(c *config) { c.request.MaxULP = &limit })
 }

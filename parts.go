@@ -13,12 +13,14 @@ import (
 // partsFor returns the suites that check all of a candidate's results. A Go function that gives lgamma's sign too, as
 // math.Lgamma does, is lgammaf_r.
 func partsFor(suite *suites.Suite, candidate any) []*suites.Suite {
-	t := reflect.TypeOf(candidate)
-	switch {
-	case suite == nil:
+	if suite == nil {
 		return nil
-	case suite == suites.Lgamma && t != nil && t.Kind() == reflect.Func && t.NumOut() == 2:
-		return suites.LgammaR.Parts()
+	}
+	if t, format := reflect.TypeOf(candidate), suite.Spec().Result; t != nil && t.Kind() == reflect.Func && t.NumOut() == 2 {
+		plain, _ := suites.Lgamma.In(format) // nil if the format has no functions
+		if withSign, _ := suites.LgammaR.In(format); suite == plain {
+			return withSign.Parts()
+		}
 	}
 	return suite.Parts()
 }

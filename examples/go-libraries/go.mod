@@ -6,6 +6,7 @@ require (
 	everyfloat.example/everyfloat v0.0.0
 	github.com/chewxy/math32 v1.11.1
 	github.com/viterin/vek v0.4.3
+	github.com/x448/float16 v0.8.4
 )
 
 require (
