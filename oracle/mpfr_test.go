@@ -47,7 +47,7 @@ func disagreements(t *testing.T, name string, f *oracle.Unary, inputs []uint32) 
 	truth := findInMPFR(t, name)
 	nearest, residual := make([]uint32, 64), make([]float32, 64)
 	for _, input := range inputs {
-		want := truth.At(input)
+		want := truth.At(uint64(input))
 		f.Fill(input&^63, nearest, residual)
 		wrong := verify.Compare(nearest[input%64], residual[input%64], want) != nil
 		for _, mode := range ranges.AllModes() {

@@ -22,27 +22,25 @@ static int compoundn_of(mpfr_ptr y, mpfr_srcptr x, mpfr_srcptr n, mpfr_rnd_t mod
 typedef int (*binary)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);
 static binary nth(int i) { return (binary[]){ldexp_of, pown_of, rootn_of, compoundn_of}[i]; }
 
-static long quotient(float a, float b) {
+static long quotient(double a, double b) {
 	MPFR_DECL_INIT(x, 24);
 	MPFR_DECL_INIT(y, 24);
 	MPFR_DECL_INIT(rest, 24);
 	long q = 0;
-	mpfr_set_flt(x, a, MPFR_RNDN);
-	mpfr_set_flt(y, b, MPFR_RNDN);
+	mpfr_set_d(x, a, MPFR_RNDN);
+	mpfr_set_d(y, b, MPFR_RNDN);
 	mpfr_remquo(rest, &q, x, y, MPFR_RNDN);
 	return mpfr_nan_p(rest) ? 0 : q;
 }
 */
 import "C"
 
-import "math"
-
-// withInteger has the functions of a float32 and an integer.
+// withInteger has the functions of a float and an integer.
 var withInteger = map[string]Several{
-	"ldexpf": {C.nth(0), 32}, "scalbnf": {C.nth(0), 32}, "pownf": {C.nth(1), 64}, "rootnf": {C.nth(2), 64}, "compoundnf": {C.nth(3), 64},
+	"ldexpf": {f: C.nth(0), integerBits: 32}, "scalbnf": {f: C.nth(0), integerBits: 32},
+	"pownf": {f: C.nth(1), integerBits: 64}, "rootnf": {f: C.nth(2), integerBits: 64},
+	"compoundnf": {f: C.nth(3), integerBits: 64},
 }
 
 // Quotient returns the sign and the low 63 bits of remquo's quotient, or 0 where the remainder is NaN.
-func Quotient(x, y uint32) int64 {
-	return int64(C.quotient(C.float(math.Float32frombits(x)), C.float(math.Float32frombits(y))))
-}
+func Quotient(x, y float64) int64 { return int64(C.quotient(C.double(x), C.double(y))) }

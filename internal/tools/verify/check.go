@@ -6,6 +6,7 @@ package verify
 import "C"
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -93,7 +94,7 @@ func (c *Checker) mirrored() bool {
 
 // checkBlock takes the first input apart, as it may be a zero, an infinity or the end of the domain.
 func (c *Checker) checkBlock(first uint32, b filled) error {
-	if err := c.confirm(first, b, 0, c.precise.At(first)); err != nil {
+	if err := c.confirm(first, b, 0, c.precise.At(uint64(first))); err != nil {
 		return err
 	}
 	if c.confirmedByEnds(first+1, b) {
@@ -126,7 +127,7 @@ func (c *Checker) confirmedByEnds(first uint32, b filled) bool {
 		return false
 	}
 	last := first + BlockSize - 2
-	head, tail := c.precise.At(first), c.precise.At(last)
+	head, tail := c.precise.At(uint64(first)), c.precise.At(uint64(last))
 	var step C.uint32_t
 	below := first - head.Rounded[ranges.Nearest]
 	halved := below == 1<<23 && math.Abs(x) >= 0x1p-125
@@ -157,12 +158,12 @@ func (c *Checker) truth(input uint32) mpfr.Result {
 	x := float64(math.Float32frombits(input))
 	periodic := slices.Contains([]string{"sinpi", "cospi", "tanpi"}, c.function.Name) && 4*x == math.Floor(4*x)
 	if !periodic && (c.function.Name != "lgamma" || x > 0 || x != math.Floor(x)) {
-		return c.precise.At(input)
+		return c.precise.At(uint64(input))
 	}
 	input = math.Float32bits(float32(math.Copysign(x-2*math.Trunc(x/2), x)))
 	want, ok := c.repeated[input]
 	if !ok {
-		want = c.precise.At(input)
+		want = c.precise.At(uint64(input))
 		c.repeated[input] = want
 	}
 	return want
@@ -194,7 +195,8 @@ func Compare(nearest uint32, residual float32, want mpfr.Result) error {
 func compareRounded(got [4]uint32, residual float32, want mpfr.Result) error {
 	size := math.Abs(float64(residual))
 	near := math.Abs(float64(residual)-want.Residual) <= tolerance && (size == 0 || size >= 0x1p-40)
-	if got != want.Rounded || !near || (size == 0.5) != (math.Abs(want.Residual) == 0.5) {
+	sameSide := cmp.Compare(residual, 0) == cmp.Compare(want.Residual, 0)
+	if got != want.Rounded || !near || !sameSide || (size == 0.5) != (math.Abs(want.Residual) == 0.5) {
 		return fmt.Errorf("got %08x with residual %g, but MPFR has %08x with %g", got, residual, want.Rounded, want.Residual)
 	}
 	return nil

@@ -13,6 +13,8 @@ typedef struct check {
 	void (*exact)(uint32_t first, int n, uint32_t *out);
 	void (*listed)(const uint64_t *args, int n, uint32_t *out);
 	int follows_mode;
+	void (*pairs)(double x, const double *y, int n, double *out);
+	double margin;
 	struct check *next;
 } check;
 
@@ -65,6 +67,29 @@ enum { EVERYWHERE = 1 };
 	} \
 	ADD(name, .suite = text, .exact = exact_##name, .follows_mode = mode)
 
+// STATED follows an EXACT or PART entry, and sets y from x and mode in MPFR, which the small formats are checked against.
+// STATED_HALVES follows HALVES, and sets y to the whole integer.
+#define STATED(name, statement) \
+	static int stated_##name(mpfr_ptr y, mpfr_srcptr x, mpfr_rnd_t mode) { return (statement), 0; } \
+	__attribute__((constructor)) static void add_stated_##name(void) { check_##name.precise = stated_##name; }
+#define STATED_HALVES(function, statement) \
+	STATED(function##_low, ((statement), keep_half(y, 0))) STATED(function##_high, ((statement), keep_half(y, 32)))
+
+// PAIRS is the entry of a function that is checked on all pairs of a small format.
+//
+//	name       the float32 suite's, without its final f
+//	error      a bound on the relative error, or 0 if the value is always on the true one's side of every rounding boundary,
+//	           and on one only if that is
+//	float64    its value at the doubles x and y. A zero or an infinity leaves the pair to MPFR.
+#define PAIRS(name, error, float64) \
+	static void pairs_##name(double x, const double *restrict second, int n, double *restrict out) { \
+		for (int k = 0; k < n; k++) { \
+			double y = second[k]; \
+			out[k] = float64; \
+		} \
+	} \
+	ADD(name, .suite = #name "f", .pairs = pairs_##name, .margin = error)
+
 enum { IGNORES_MODE, FOLLOWS_MODE };
 typedef union { uint32_t u; int32_t i; float f; } word;
 
@@ -90,3 +115,17 @@ int within(int n, const uint32_t *nearest, const float *residual, uint32_t start
 
 // mirrored reports whether the second results are the first, with the bits of flip changed in all but NaN.
 int mirrored(int n, const uint32_t *nearest, const float *residual, const uint32_t *nearest2, const float *residual2, uint32_t flip);
+
+// run_pairs gives the values of a PAIRS entry at x and each y.
+void run_pairs(const check *c, double x, const double *y, int n, double *out);
+
+// run_floats gives the values of n float32s whose bits count up from first.
+void run_floats(uint32_t first, int n, double *out);
+
+// A layout is a small format. beyond is the pattern after its largest value, and highest is what an overflow gives.
+// limit is the value at which it saturates, or infinity.
+typedef struct { int64_t precision, min_exp, sign, beyond, highest, least_nan; double limit; } layout;
+
+// screen_small sets doubts[i] unless values[i], with its margin, confirms the results of all four modes and the residual.
+void screen_small(layout f, int n, const double *values, double margin, const uint32_t *nearest, const uint32_t *zero,
+                  const uint32_t *up, const uint32_t *down, const float *residual, uint8_t *doubts);

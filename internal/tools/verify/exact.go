@@ -16,18 +16,15 @@ import (
 	"everyfloat.example/everyfloat/suites"
 )
 
-// Truth is a suite's [block.Function].Truth, or a faulty stand-in.
-type Truth func(b *block.Block, modes []ranges.Mode, out *block.Outputs)
-
 // IsExact reports whether [CheckExact] can check s on this CPU.
 func IsExact(s *suites.Suite) bool {
 	entry := findCheck(s.Name())
 	return entry != nil && (entry.exact != nil || entry.listed != nil)
 }
 
-// CheckExact compares an exact function or a conversion with the CPU or the C library, in all four modes, and returns
-// how many inputs agreed. Each interval of inputs must be long enough to be a run.
-func CheckExact(s *suites.Suite, truth Truth, inputs ranges.Set) (agreed uint64, err error) {
+// CheckExact compares an exact function or a conversion with the CPU or the C library, in all four modes, and counts
+// the inputs that agreed. Each interval of inputs must be long enough to be a run.
+func CheckExact(s *suites.Suite, truth Truth, inputs ranges.Set) (agreed Tally, err error) {
 	entry, modes := findCheck(s.Name()), ranges.AllModes()
 	out, buffer, args := block.NewOutputs(), make([]uint32, block.Size), make([]block.Args, block.Size)
 	for b := range block.Cut(inputs) {
@@ -54,7 +51,7 @@ func CheckExact(s *suites.Suite, truth Truth, inputs ranges.Set) (agreed uint64,
 				}
 			}
 		}
-		agreed += uint64(b.N)
+		agreed.Libm += uint64(b.N)
 	}
 	return agreed, nil
 }

@@ -154,6 +154,45 @@ HALVES(f32_to_u64_wasm, IGNORES_MODE, saturated_unsigned(x.f))
 FROM_64_BITS(i64_to_f32, int64_t)
 FROM_64_BITS(u64_to_f32, uint64_t)
 
+// MPFR's exponent is one more than C's.
+static void exponent_of(mpfr_ptr y, mpfr_srcptr x, double at_zero, double at_infinity, double at_nan) {
+	mpfr_set_d(y, mpfr_regular_p(x) ? mpfr_get_exp(x) - 1 : mpfr_zero_p(x) ? at_zero : mpfr_inf_p(x) ? at_infinity : at_nan, MPFR_RNDN);
+}
+
+static void sign_of_gamma(mpfr_ptr y, mpfr_srcptr x) {
+	MPFR_DECL_INIT(unused, 2);
+	int sign = 0;
+	if (!mpfr_nan_p(x) && !(mpfr_sgn(x) < 0 && (mpfr_inf_p(x) || mpfr_integer_p(x)))) mpfr_lgamma(unused, &sign, x, MPFR_RNDN);
+	mpfr_set_si(y, sign, MPFR_RNDN);
+}
+
+static void keep_half(mpfr_ptr y, int shift) {
+	long whole = mpfr_fits_slong_p(y, MPFR_RNDN) ? mpfr_get_si(y, MPFR_RNDN) : INT64_MIN;
+	mpfr_set_si(y, (int32_t)(whole >> shift), MPFR_RNDN);
+}
+
+// nextup and nextdown are checked as nextafter.
+STATED(ceilf, mpfr_ceil(y, x))
+STATED(floorf, mpfr_floor(y, x))
+STATED(truncf, mpfr_trunc(y, x))
+STATED(roundf, mpfr_round(y, x))
+STATED(roundevenf, mpfr_roundeven(y, x))
+STATED(rintf, mpfr_rint(y, x, mode))
+STATED(nearbyintf, mpfr_rint(y, x, mode))
+STATED(fabsf, mpfr_abs(y, x, mode))
+STATED(logbf, exponent_of(y, x, -INFINITY, INFINITY, NAN))
+STATED(ilogbf, exponent_of(y, x, INT32_MIN, INT32_MAX, INT32_MAX))
+STATED(recipf, mpfr_ui_div(y, 1, x, mode))
+STATED(frexpf_fraction, mpfr_frexp(&(mpfr_exp_t){0}, y, x, mode))
+STATED(frexpf_exponent, mpfr_set_si(y, mpfr_regular_p(x) ? mpfr_get_exp(x) : 0, mode))
+STATED(modff_fraction, mpfr_frac(y, x, mode))
+STATED(modff_integer, mpfr_trunc(y, x))
+STATED(lgammaf_r_sign, sign_of_gamma(y, x))
+STATED_HALVES(lrintf, mpfr_rint(y, x, mode))
+STATED_HALVES(llrintf, mpfr_rint(y, x, mode))
+STATED_HALVES(lroundf, mpfr_round(y, x))
+STATED_HALVES(llroundf, mpfr_round(y, x))
+
 #ifdef __x86_64__
 #include <xmmintrin.h>
 static int64_t truncated(float x) { return _mm_cvttss_si64(_mm_set_ss(x)); }

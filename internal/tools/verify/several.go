@@ -9,64 +9,10 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"everyfloat.example/everyfloat/internal/block"
-	"everyfloat.example/everyfloat/internal/block/sealed"
-	"everyfloat.example/everyfloat/internal/kernel"
 	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/tools/mpfr"
 	"everyfloat.example/everyfloat/oracle"
-	"everyfloat.example/everyfloat/ranges"
-	"everyfloat.example/everyfloat/suites"
 )
-
-// CheckSeveral compares a function of several arguments with MPFR, in all four modes and in its residuals, and returns
-// how many inputs agreed.
-func CheckSeveral(s *suites.Suite, truth Truth, inputs ranges.Set) (agreed uint64, err error) {
-	compare, err := comparison(s)
-	if err != nil {
-		return 0, err
-	}
-	out, args := block.NewOutputs(), make([]block.Args, block.Size)
-	for b := range block.Cut(inputs) {
-		sealed.Of(s).Prepare(b, args)
-		out.Reset(b.N)
-		truth(b, ranges.AllModes(), out)
-		for m := 0; s.Spec().Result == suites.Float32 && m < len(out.Bits); m++ {
-			kernel.MakeNaNsAlike(number.Float32, out.Bits[m])
-		}
-		for i := range b.N {
-			got := [4]uint32{out.Bits[0][i], out.Bits[1][i], out.Bits[2][i], out.Bits[3][i]}
-			if err := compare(b.Args[i], got, out.Residual[i]); err != nil {
-				input, _ := s.Input(b.Index(i))
-				return agreed, fmt.Errorf("%s(%s): %w", s.Name(), input, err)
-			}
-			agreed++
-		}
-	}
-	return agreed, nil
-}
-
-// HasSeveral reports whether [CheckSeveral] can check s.
-func HasSeveral(s *suites.Suite) bool {
-	_, err := comparison(s)
-	return err == nil
-}
-
-func comparison(s *suites.Suite) (func(args block.Args, got [4]uint32, residual float32) error, error) {
-	if s.Name() == suites.Remquo.Parts()[1].Name() {
-		return func(args block.Args, got [4]uint32, _ float32) error {
-			quotient := mpfr.Quotient(uint32(args[0]), uint32(args[1]))
-			if want := uint32(quotient % 8); got != [4]uint32{want, want, want, want} || !s.Allows(args, uint32(quotient%(1<<31))) {
-				return fmt.Errorf("got %08x, but MPFR has the quotient %d", got, quotient)
-			}
-			return nil
-		}, nil
-	}
-	precise, err := mpfr.FindSeveral(s.Name())
-	return func(args block.Args, got [4]uint32, residual float32) error {
-		return compareRounded(got, residual, precise.At(args))
-	}, err
-}
 
 // PairSearch says where to look for the hardest inputs of a function of two arguments.
 // It draws a run of first arguments and the bits of a second, and fills in their results.

@@ -21,10 +21,10 @@ func acrossBinades(n, stride uint64) ranges.Set {
 	return ranges.NewSet(runs...)
 }
 
-func mustAgree(t *testing.T, check func(*suites.Suite, Truth, ranges.Set) (uint64, error), s *suites.Suite, inputs ranges.Set) {
+func mustAgree(t *testing.T, check func(*suites.Suite, Truth, ranges.Set) (Tally, error), s *suites.Suite, inputs ranges.Set) {
 	t.Helper()
-	if agreed, err := check(s, sealed.Of(s).Truth, inputs); err != nil || agreed != inputs.Count() {
-		t.Errorf("%s: %d of %d inputs agreed: %v", s.Spec(), agreed, inputs.Count(), err)
+	if agreed, err := check(s, sealed.Of(s).Truth, inputs); err != nil || agreed.Total() != inputs.Count() {
+		t.Errorf("%s: %d of %d inputs agreed: %v", s.Spec(), agreed.Total(), inputs.Count(), err)
 	}
 }
 
@@ -33,7 +33,7 @@ func TestSeveralAgainstMPFR(t *testing.T) {
 		if len(s.Spec().Args) == 1 {
 			continue
 		}
-		mustAgree(t, CheckSeveral, s, s.Inputs(suites.Quick))
+		mustAgree(t, CheckByMPFR, s, s.Inputs(suites.Quick))
 		sections := []string{"y=2.4", "y=-3", "x=-2", "x=1.1"}
 		if s.Spec().Args[1] != suites.Float32 {
 			sections = []string{"n=1", "n=3", "n=-2", "n=-140", "n=100000"}
@@ -45,7 +45,7 @@ func TestSeveralAgainstMPFR(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			mustAgree(t, CheckSeveral, fixed, fixed.Inputs(suites.Short).Union(acrossBinades(128, 7)))
+			mustAgree(t, CheckByMPFR, fixed, fixed.Inputs(suites.Short).Union(acrossBinades(128, 7)))
 		}
 	}
 }
@@ -69,8 +69,8 @@ func TestExactFunctionsOnSomeRuns(t *testing.T) {
 
 func TestAFaultInOneModeIsNamed(t *testing.T) {
 	const index = 1000
-	for s, check := range map[*suites.Suite]func(*suites.Suite, Truth, ranges.Set) (uint64, error){
-		suites.Round: CheckExact, suites.FromInt32: CheckExact, suites.Add: CheckSeveral, suites.FMA: CheckSeveral,
+	for s, check := range map[*suites.Suite]func(*suites.Suite, Truth, ranges.Set) (Tally, error){
+		suites.Round: CheckExact, suites.FromInt32: CheckExact, suites.Add: CheckByMPFR, suites.FMA: CheckByMPFR,
 	} {
 		for _, mode := range ranges.AllModes() {
 			_, err := check(s, func(b *block.Block, modes []ranges.Mode, out *block.Outputs) {

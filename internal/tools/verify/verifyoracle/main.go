@@ -1,9 +1,9 @@
 //go:build mpfr
 
 // Verifyoracle checks the oracle on every input in all four modes, and finds the hardest inputs on the way. A
-// function of several arguments gets a sample.
+// function of several arguments gets a sample, unless all its 16-bit pairs can be checked quickly.
 //
-//	go run -tags mpfr ./internal/tools/verify/verifyoracle [-hard DIR] [FUNCTION...]
+//	go run -tags mpfr ./internal/tools/verify/verifyoracle [-hard DIR] [-digests FILE] [-type FORMAT | FUNCTION...]
 package main
 
 import (
@@ -15,6 +15,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -26,19 +27,21 @@ import (
 func main() {
 	log.SetFlags(0)
 	hardDir := flag.String("hard", "", "write each function's hardest inputs to a file in this `directory`")
+	format := flag.String("type", "float32", "the `format` whose functions are checked, if none is named")
+	digests := flag.String("digests", "", "add to this `file` the digest of each suite in a small format that agrees on every input")
 	jobs := flag.Int("jobs", runtime.GOMAXPROCS(0), "functions to check at once")
 	every := flag.Uint("every", 1, "check only every `n`th block, as a trial")
 	flag.Parse()
 	if *jobs < 1 || *every < 1 || *every > 1 && *hardDir != "" {
 		log.Fatal("-jobs and -every must be at least 1, and -hard needs every block")
 	}
-	checks, err := choose(flag.Args(), uint64(*every), *hardDir)
+	parts, err := find(flag.Args(), suites.Type(*format))
 	if err != nil {
 		log.Fatal(err)
 	}
 	var group errgroup.Group
 	group.SetLimit(*jobs)
-	for _, run := range checks {
+	for _, run := range choose(parts, flag.NArg() == 0, uint64(*every), *hardDir, *digests) {
 		group.Go(func() error {
 			err := run()
 			if err != nil {
@@ -52,16 +55,8 @@ func main() {
 	}
 }
 
-// choose returns the check of each named function, or of all that have one.
-func choose(names []string, every uint64, hardDir string) (checks []func() error, err error) {
-	all := len(names) == 0
-	if all {
-		for _, s := range suites.All() {
-			names = append(names, s.Name())
-		}
-	}
-	rounded := verify.Functions()
-	var parts []*suites.Suite
+// find returns the named suites, or else all those of a type and some formulas.
+func find(names []string, t suites.Type) (parts []*suites.Suite, err error) {
 	for _, name := range names {
 		s, err := suites.Lookup(name)
 		if err != nil {
@@ -69,22 +64,37 @@ func choose(names []string, every uint64, hardDir string) (checks []func() error
 		}
 		parts = append(parts, s.Parts()...)
 	}
+	switch {
+	case len(names) > 0:
+		return parts, nil
+	case t == suites.Float32:
+		return suites.All(), nil
+	case !slices.Contains(verify.SmallTypes, t):
+		return nil, fmt.Errorf("-type is float32 or one of %v, not %q", verify.SmallTypes, t)
+	}
+	return verify.SuitesIn(t)
+}
+
+// choose returns the check of each suite. With all, it passes over those that another stands for or that need another CPU.
+func choose(parts []*suites.Suite, all bool, every uint64, hardDir, digests string) (checks []func() error) {
+	rounded := verify.Functions()
 	for _, s := range parts {
+		args := s.Spec().Args
 		switch i := slices.IndexFunc(rounded, func(f verify.Function) bool { return f.Oracle == s.Unary() }); {
 		case i >= 0 && all && s.Spec().Results != nil: // another function has the same oracle
 		case i >= 0:
 			checks = append(checks, func() error { return check(rounded[i], every, hardDir) })
 		case verify.IsExact(s):
 			checks = append(checks, func() error { return checkExact(s, every) })
-		case verify.HasSeveral(s):
+		case all && strings.Contains(s.Name(), "_x86"):
+			log.Printf("%s is not checked on this CPU", s.Name())
+		case len(args) > 1 && args[0] == suites.Float32:
 			checks = append(checks, func() error { return checkSeveral(s, every, hardDir) })
-		case all:
-			log.Printf("%s is not checked here", s.Name())
 		default:
-			return nil, fmt.Errorf("%s is not checked here", s.Name())
+			checks = append(checks, func() error { return checkIndexes(s, every, digests) })
 		}
 	}
-	return checks, nil
+	return checks
 }
 
 func check(f verify.Function, every uint64, hardDir string) error {
