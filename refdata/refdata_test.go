@@ -159,6 +159,23 @@ func TestReleasedDigestsStillHold(t *testing.T) {
 	}
 }
 
+// The recording is of glibc 2.36's expf, rounded to float16.
+func TestStoredFloat16StillHolds(t *testing.T) {
+	suite, _ := suites.Lookup("expf16")
+	plan := runner.Plan{Suite: suite, Candidate: source.File("testdata/v1-float16.efr"), Modes: []ranges.Mode{ranges.Nearest}}
+	result, err := runner.Sweep(t.Context(), plan)
+	if err != nil || result.Mismatches != 2 || result.Modes[0].Kinds[0].Examples[0].Input != "1f79" {
+		t.Fatal(result, err)
+	}
+	plan.Reference = source.File("testdata/v1-float16-digests.efr")
+	for candidate, conforms := range map[source.Source]bool{plan.Candidate: false, source.Exact(): true} {
+		plan.Candidate = candidate
+		if result, err := runner.Sweep(t.Context(), plan); err != nil || result.Conforms() != conforms {
+			t.Error(result, err)
+		}
+	}
+}
+
 func TestAMirroredHalfIsStoredOnce(t *testing.T) {
 	size := func(inputs ranges.Set) int {
 		var file bytes.Buffer

@@ -59,7 +59,7 @@ func BenchmarkBlock(b *testing.B) {
 		{"widen", func() { Widen(words, small) }},
 		{"shuffled_run", func() { ShuffledRun((*[n]uint32)(words), 0) }},
 		{"is_shuffled", func() { IsShuffled((*[n]uint32)(words), (*[n]uint32)(nearest)) }},
-		{"bin", func() { Bin(words, &binning, got[0], nearest, residual) }},
+		{"bin", func() { Bin(number.Float32, words, &binning, got[0], nearest, residual) }},
 	} {
 		b.Run(k.name, func(b *testing.B) {
 			for b.Loop() {

@@ -50,8 +50,8 @@ func TestBinTakesOddValues(t *testing.T) {
 		residual[r.IntN(len(got))] = math.Float32frombits(awkwardBits(r))
 		b := Binning{Origin: -2, Scale: 25, Rows: 100, Lo: -float32(r.IntN(5)) / 2, Hi: float32(r.IntN(5)) / 2}
 		fast, slow := make([]uint32, len(got)+1), make([]uint32, len(got)+1)
-		Bin(fast[:len(got)], &b, got, nearest, residual)
-		if binFrom(0, slow[:len(got)], &b, got, nearest, residual); !Equal(fast, slow) {
+		Bin(number.Float32, fast[:len(got)], &b, got, nearest, residual)
+		if binFrom(0, number.Float32, slow[:len(got)], &b, got, nearest, residual); !Equal(fast, slow) {
 			t.Fatalf("%+v\ngot %08x\nnearest %08x\nresidual %v", b, got, nearest, residual)
 		}
 	}

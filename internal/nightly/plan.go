@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/nightly/checkpoint"
 	"everyfloat.example/everyfloat/internal/recording/efr"
@@ -22,7 +23,8 @@ import (
 // DefaultPlan is the plan's file unless another is named.
 const DefaultPlan = "everyfloat.toml"
 
-// mostSamplesInFull is the largest sample whose baseline is full by default. Sampled outputs do not compress.
+// mostSamplesInFull is the largest sample whose baseline is full by default. Sampled outputs do not compress, and
+// those of pairs only to some 100 MB a mode.
 const mostSamplesInFull = 1 << 24
 
 // Load reads a plan, and reports each mistake in it with its line. It makes the plan's folder the working directory,
@@ -263,7 +265,8 @@ func (e Entry) keep(plan engine.Plan) (checkpoint.Keep, error) {
 		return "", fmt.Errorf(`the full baseline that no-worse needs takes %d MiB a mode for %s; allow it with baseline = "full", or set fewer samples`,
 			inputs.Count()*4>>20, plan.Suite.Name())
 	}
-	if e.Baseline.Text == "digests" || e.Baseline.Text == "" && largeSample {
+	manyPairs := plan.Suite.Spec().Mapping == block.Pairs && inputs.Count() > mostSamplesInFull && e.Gate != GateNoWorse
+	if e.Baseline.Text == "digests" || e.Baseline.Text == "" && (largeSample || manyPairs) {
 		return checkpoint.KeepDigests, nil
 	}
 	return checkpoint.KeepOutputs, nil

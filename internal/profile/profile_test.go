@@ -203,3 +203,26 @@ func TestWindowsRulesCrossRangesInOneBlock(t *testing.T) {
 		t.Error("the rules and their plain model differ")
 	}
 }
+
+func TestAnnexFFindsTheSpecialValuesOfSmallFormats(t *testing.T) {
+	for _, c := range []struct {
+		function, fixed string
+		special, other  []uint64
+	}{
+		{"logf16", "", []uint64{0, 0x3c00, 0x7c00, 0x7e00, 0xc000}, []uint64{1, 0x3c01, 0x7c01}},
+		{"log_bf16", "", []uint64{0x3f80, 0x7f80, 0x7fc0}, []uint64{0x3c00, 0x7c00, 0x7f81}},
+		{"powf16", "", []uint64{0x3c00_4200, 0xc000_3800, 0x4000_fc00}, []uint64{0x4000_4200, 0xc000_4200, 0x7c01_0000}},
+		{"powf16", "y=0.5", []uint64{0x3c00, 0xc000, 0x8000}, []uint64{0x4000, 0xfc01}},
+	} {
+		suite, _ := suites.Lookup(c.function)
+		if c.fixed != "" {
+			suite, _ = suite.Fix(c.fixed)
+		}
+		found := specialInputs(suite)
+		for _, index := range slices.Concat(c.special, c.other) {
+			if found.Contains(index) != slices.Contains(c.special, index) {
+				t.Errorf("%s: %04x is special: %t", suite.Spec(), index, found.Contains(index))
+			}
+		}
+	}
+}

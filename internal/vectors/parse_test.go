@@ -271,6 +271,9 @@ func FuzzParse(f *testing.F) {
 	for name, text := range samples(f) {
 		f.Add(name, text)
 	}
+	for _, c := range smallFiles {
+		f.Add(c.name, c.text)
+	}
 	for _, c := range badFiles {
 		f.Add(c[0], c[1][:min(len(c[1]), 200)])
 	}

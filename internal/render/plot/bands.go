@@ -1,6 +1,7 @@
 package plot
 
 import (
+	"cmp"
 	"image"
 	"image/color"
 	"math"
@@ -31,7 +32,7 @@ func (c *column) total() (n uint64) {
 // float32s crowd toward zero.
 func (p *panel) eachShare(use func(column, row int, share float64)) {
 	for i := range p.columns {
-		total := float64(p.columns[i].total())
+		total := float64(cmp.Or(p.whole, p.columns[i].total()))
 		for row, n := range p.columns[i].Rows {
 			if n > 0 {
 				use(i, row, float64(n)/total)

@@ -77,10 +77,6 @@ func (c *counter) count(b *block.Block, got, want *block.Outputs, first, end int
 	switch {
 	case (!c.InULP || !c.format.IsFinite(nearest[0])) && kernel.Uniform(results) && kernel.Uniform(correct) && kernel.Uniform(nearest):
 		c.countOne(b, got, want, first, uint64(end-first))
-	case c.InULP && c.format.IsSmall():
-		for i := first; i < end; i++ {
-			c.countOne(b, got, want, i, 1)
-		}
 	case c.InULP:
 		c.countErrors(b, got, want, first, end)
 	default:
@@ -96,7 +92,7 @@ func (c *counter) countErrors(b *block.Block, got, want *block.Outputs, first, e
 	c.binning.Lo = float32(max(c.extremes.Lowest.bound(last, math.MaxFloat32), c.y.Lo))
 	c.binning.Hi = float32(min(c.extremes.Highest.bound(last, -math.MaxFloat32), c.y.Hi))
 	binned, rows := c.binned[:end-first], c.rows
-	kernel.Bin(binned, &c.binning, got.Bits[c.mode][first:], want.Bits[ranges.Nearest][first:], want.Residual[first:])
+	kernel.Bin(c.format, binned, &c.binning, got.Bits[c.mode][first:], want.Bits[ranges.Nearest][first:], want.Residual[first:])
 	rest := binned
 	if kernel.Uniform(binned) {
 		rows[binned[0]][0], rest = rows[binned[0]][0]+uint64(len(binned)), nil

@@ -70,6 +70,7 @@ type panel struct {
 
 	columns  []column
 	extremes extremes
+	whole    uint64 // if it is set, a cell's share is of so many inputs, and not of its column's
 }
 
 func (p *panel) inLane(l lane) (n uint64) {

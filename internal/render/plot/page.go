@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
+	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/results"
 )
@@ -115,7 +116,11 @@ func (p *page) draw(c canvas) {
 	if !p.inULP {
 		what, yLabel = "difference from "+titleOf(p.reference), "difference (ULP)"
 	}
-	title := fmt.Sprintf("%s: %s on %s, %s", p.suite.Spec(), what, words.Plural(p.inputs.Count(), "input"), p.inputs)
+	spec := p.suite.Spec()
+	if spec.Mapping == block.Pairs { // the axis says so
+		spec.About = ""
+	}
+	title := fmt.Sprintf("%s: %s on %s, %s", spec, what, words.Plural(p.inputs.Count(), "input"), p.inputs)
 	if p.environment != (results.Environment{}) {
 		title += fmt.Sprintf(", with %s", p.environment)
 	}
@@ -126,6 +131,8 @@ func (p *page) draw(c canvas) {
 		xLabel = "x"
 	} else if p.x.format != nil {
 		xLabel = "x (bit pattern and value)"
+	} else if spec.Mapping == block.Pairs {
+		xLabel = "bits of the first argument, then of the second"
 	}
 	upright := plainText
 	upright.Rotation = math.Pi / 2
@@ -143,7 +150,11 @@ func (p *page) draw(c canvas) {
 }
 
 func (p *page) drawLegend(c canvas, area box) {
-	c.write(smallText, text.XLeft, area.x, area.y+12, "share of a column's inputs in each cell, %, in equalized bands")
+	whole := "a column's"
+	if p.isSparse() {
+		whole = "all"
+	}
+	c.write(smallText, text.XLeft, area.x, area.y+12, "share of "+whole+" inputs in each cell, %, in equalized bands")
 	bar := box{area.x, area.y + 32, min(area.width, 1100), 22}
 	width := bar.width / float64(len(bandColours))
 	for i, share := range p.bands {

@@ -72,8 +72,12 @@ func Measure(ctx context.Context, r Request) (*Figure, error) {
 		return nil, err
 	}
 	f.layout = newLayout(len(r.Sources), len(modes))
-	f.x = f.x.withColumns(f.layout.width)
-	f.y = newYAxis(cmp.Or(r.Y, limits), f.layout.height, !f.inULP)
+	cell := 1
+	if f.isSparse() {
+		cell = 4
+	}
+	f.x = f.x.withColumns(f.layout.width / cell)
+	f.y = newYAxis(cmp.Or(r.Y, limits), f.layout.height/cell, !f.inULP)
 	for i, s := range r.Sources {
 		if plan.Candidate, plan.Modes = s, modes; r.Plan.Progress != nil {
 			plan.Progress = func(done, total uint64) { r.Plan.Progress(uint64(i)*total+done, uint64(len(r.Sources))*total) }
@@ -83,6 +87,9 @@ func Measure(ctx context.Context, r Request) (*Figure, error) {
 			return nil, err
 		}
 		for _, p := range panels {
+			if f.isSparse() {
+				p.whole = plan.Ranges.Count()
+			}
 			if p.title = titleOf(ran.Candidate.Side); len(r.Labels) > 0 {
 				p.title = r.Labels[i]
 			}
@@ -94,6 +101,10 @@ func Measure(ctx context.Context, r Request) (*Figure, error) {
 	}
 	return f, nil
 }
+
+// isSparse reports whether the function has fewer inputs than a panel has pixels. Cells are then larger, and coloured by
+// their count, so that a lone input shows.
+func (f *Figure) isSparse() bool { return f.suite.Size() <= 1<<16 }
 
 // complete checks the request and fills in its defaults.
 func (r *Request) complete() error {

@@ -89,6 +89,27 @@ func TestCellsMatchAPlainCount(t *testing.T) {
 	}
 }
 
+func TestSmallFormatsAreDrawnInTheirOwnULP(t *testing.T) {
+	suite, _ := suites.Lookup("asinf16")
+	for _, mode := range []ranges.Mode{ranges.Nearest, ranges.Up} {
+		plan := runner.Plan{Suite: suite, Ranges: ranges.Span(0xb000, 0xbc00), Modes: []ranges.Mode{mode}}
+		f := measure(t, Request{Plan: plan}, source.Exact())
+		p, off := f.panels[0], 0
+		for _, run := range f.x.runs {
+			for at := run.Lo; at < run.Hi; at++ {
+				exact := math.Asin(suites.Float16.Value(at))
+				_, exponent := math.Frexp(exact)
+				units := math.Ldexp(exact, 11-exponent)
+				rounded := map[ranges.Mode]float64{ranges.Nearest: math.RoundToEven(units), ranges.Up: math.Ceil(units)}[mode]
+				p.columns[run.Column].Rows[int(f.y.share(rounded-units)*float64(f.y.Rows))]--
+			}
+		}
+		if p.eachShare(func(int, int, float64) { off++ }); off > 4 || f.x.lo != -0.99951171875 || f.x.hi != -0.125 {
+			t.Errorf("in %s, %d cells differ, and x runs from %g to %g", mode, off, f.x.lo, f.x.hi)
+		}
+	}
+}
+
 func TestTheFirstOfEqualErrorsIsTheLargest(t *testing.T) {
 	const first = 0x3f000000
 	for _, step := range []int32{1, -1} {
