@@ -68,31 +68,28 @@ func specialInputs(s *suites.Suite) ranges.Set {
 		return ranges.NewSet(slices.Concat(general, classes(s, "domain", "pole"), own.more)...).Minus(own.less)
 	}
 	format := number.Of(s.Spec().Args[0])
-	widened := func(bits uint64) uint64 {
-		if format.IsSmall() {
-			return uint64(format.ToFloat32(uint32(bits)))
-		}
-		return bits
-	}
 	if s.Spec().IndexIsArgument() && format.IsSmall() {
 		wide := specialInputs(inFloat32(s))
-		return where(ranges.Span(0, s.Size()), func(index uint64) bool { return wide.Contains(widened(index)) })
+		return where(ranges.Span(0, s.Size()), func(index uint64) bool { return wide.Contains(uint64(format.ToFloat32(uint32(index)))) })
 	}
-	isPow, isPowr, arity := among(s, "pow"), among(s, "powr"), len(s.Spec().Args)
+	isPow, isPowr, types := among(s, "pow"), among(s, "powr"), s.Spec().Args
 	isSpecial := func(index uint64) (special bool) {
 		args := s.Args(index)
-		for k, arg := range args[:arity] {
-			if s.Spec().Args[k] != s.Spec().Args[0] {
+		for k, arg := range args[:len(types)] {
+			if types[k] != types[0] {
 				special = special || arg == 0
 				continue
 			}
 			if format.IsSignalling(arg) {
 				return false
 			}
-			special = special || general.Contains(widened(arg))
+			special = special || !format.IsFinite(uint32(arg)) || format.IsZero(uint32(arg))
+		}
+		if special || !isPow && !isPowr {
+			return special
 		}
 		x, y := format.Value(args[0]), format.Value(args[1])
-		return special || isPow && (x == 1 || x < 0 && y != math.Trunc(y)) || isPowr && (x == 1 || x < 0)
+		return isPow && (x == 1 || x < 0 && y != math.Trunc(y)) || isPowr && (x == 1 || x < 0)
 	}
 	switch {
 	case s.Spec().Sampled:

@@ -58,6 +58,9 @@ func Run(ctx context.Context, request Request) (*Study, error) {
 // newStudy samples the function, and refuses a request that cannot be fitted.
 func newStudy(request Request) (*Study, error) {
 	suite := request.Suite
+	if spec := suite.Spec(); number.Of(spec.Args[0]).IsSmall() || number.Of(spec.Result).IsSmall() {
+		return nil, fmt.Errorf("a fit is for a function of one float32 that gives a float32, and %s takes %s and gives %s", spec.CName(), spec.Args[0], spec.Result)
+	}
 	if suite.Unary() == nil {
 		return nil, fmt.Errorf("a fit needs the true values of a function of one float32, and %s has none", suite.Name())
 	}
