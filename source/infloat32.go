@@ -172,12 +172,15 @@ func (r *rounded) Fill(b *block.Block, modes []ranges.Mode, out *block.Outputs) 
 // widen returns the calls of a block as those of the float32 function.
 func (r *rounded) widen(b *block.Block) block.Block {
 	wide := block.Block{First: b.First % r.size, N: b.N, Args: r.args[:b.N], Mixed: b.Mixed, Ignored: b.Ignored}
-	for i := range wide.Args {
+	for i := copy(wide.Args, b.Args); i < b.N; i++ {
 		wide.Args[i] = b.ArgsAt(i)
 	}
 	for j, f := range r.formats {
-		for i := 0; i < b.N && f.IsSmall(); i++ {
-			wide.Args[i][j] = uint64(f.ToFloat32(uint32(wide.Args[i][j])))
+		if f.IsSmall() {
+			values, args := f.Float32s(), wide.Args
+			for i := range args {
+				args[i][j] = uint64(values[uint16(args[i][j])])
+			}
 		}
 	}
 	if r.byIndex && !b.Mixed {

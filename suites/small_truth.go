@@ -14,22 +14,9 @@ import (
 
 // This file gets the results of a 16-bit function from those of the float32 one.
 
-// asFloat32 has each value of a 16-bit float.
-var asFloat32 = map[Type]func() *[1 << 16]uint32{Float16: valuesOf(number.Float16), BFloat16: valuesOf(number.BFloat16)}
-
-func valuesOf(f *number.Format) func() *[1 << 16]uint32 {
-	return sync.OnceValue(func() *[1 << 16]uint32 {
-		var values [1 << 16]uint32
-		for bits := range values {
-			values[bits] = f.ToFloat32(uint32(bits))
-		}
-		return &values
-	})
-}
-
 // widen gives the float32 function's arguments for a prepared block.
 func (w widening) widen(dst []block.Args, b *block.Block) {
-	values := asFloat32[w.Type]()
+	values := w.format().Float32s()
 	of := func(bits uint64) uint64 { return uint64(values[uint16(bits)]) }
 	if b.Args == nil || w.wide.op != nil && w.wide.op.integer != "" {
 		for i := range dst {

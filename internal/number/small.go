@@ -1,6 +1,9 @@
 package number
 
-import "math"
+import (
+	"math"
+	"sync"
+)
 
 // The small formats are the floats that have fewer bits than a float32. Each of their values and midpoints is a float32, so
 // a true value's nearest float32 and the sign of its residual tell how it rounds to them.
@@ -37,6 +40,22 @@ func (f *Format) ToFloat32(bits uint32) uint32 {
 		return sign | math.Float32bits(float32(float64(size)*f.Spacing(f.MinExp)))
 	}
 	return sign | (size<<f.Dropped() + (f.LeastExponent()-1)<<23)
+}
+
+// tables holds what [Format.Float32s] has returned for each format.
+var tables sync.Map
+
+// Float32s returns [Format.ToFloat32] of all bits, which is quicker for a block.
+func (f *Format) Float32s() *[1 << 16]uint32 {
+	table, ok := tables.Load(f)
+	if !ok {
+		values := new([1 << 16]uint32)
+		for bits := range values {
+			values[bits] = f.ToFloat32(uint32(bits))
+		}
+		table, _ = tables.LoadOrStore(f, values)
+	}
+	return table.(*[1 << 16]uint32)
 }
 
 // FromFloat32 takes a true value as its nearest float32 and its residual, and gives the same in a small format. A value that
