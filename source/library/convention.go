@@ -5,6 +5,7 @@ package library
 import (
 	"errors"
 	"fmt"
+	"math"
 	"runtime"
 	"slices"
 	"unsafe"
@@ -111,29 +112,44 @@ func (p prober) firstResult(c session.Convention, r fenv.Registers) uint64 {
 	return lowBits(integer, t)
 }
 
-// byResult is for a function of wider arguments. A register cannot hold the result if a call leaves it alone.
+// byResult is for a conversion from a wider float. A register cannot hold the result if a call leaves it alone.
 func (p prober) byResult() (session.Convention, error) {
 	from, to := number.Of(p.spec.Args[0]), p.spec.Result
+	if !from.IsFloat() {
+		return "", errors.New("it takes an integer")
+	}
 	writesInteger, writesFloat := true, false
 	for _, x := range probeValues {
-		if !from.IsFloat() {
-			return "", errors.New("it takes an integer")
-		}
 		bits := from.Round(x)
 		integer, float := p.foreign.Probe(p.state, fenv.Registers{Floats: [3]uint64{bits}})
 		again, _ := p.foreign.Probe(p.state, fenv.Registers{Integers: [3]uint64{0xffff}, Floats: [3]uint64{bits}})
 		writesInteger = writesInteger && lowBits(integer^again, to) == 0
 		writesFloat = writesFloat || lowBits(float^bits, to) != 0
 	}
+	c := session.AsBits
 	switch {
-	case writesFloat && !writesInteger:
-		return session.AsFloat, nil
+	case number.Of(to).Bits == 8: // for which C has no usual type
 	case !writesInteger:
-		return "", errors.New("it writes no result")
-	case !writesFloat, number.Of(to).Bits == 8: // C has no usual type for fp8
-		return session.AsBits, nil
+		c = session.AsFloat
+	case writesFloat:
+		return "", errors.New("it writes to both kinds of register")
 	}
-	return "", errors.New("it writes to both kinds of register")
+	if !p.converts(c) {
+		return "", errors.New("it does not seem to give its argument in that format")
+	}
+	return c, nil
+}
+
+// converts reports whether most results are near their arguments, as the low bits of a float32 would not be.
+func (p prober) converts(c session.Convention) bool {
+	from, to, near := number.Of(p.spec.Args[0]), number.Of(p.spec.Result), 0
+	for _, x := range probeValues {
+		got := to.Value(p.firstResult(c, fenv.Registers{Floats: [3]uint64{from.Round(x)}}))
+		if math.Abs(got/x-1) < 0.5 {
+			near++
+		}
+	}
+	return 2*near > len(probeValues)
 }
 
 func inFloatRegister(t suites.Type, c session.Convention) bool {

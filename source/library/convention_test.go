@@ -41,7 +41,12 @@ SHAPES(uint16_t, bits)
 /* These leave bits above their results, as C allows. */
 uint32_t dirty_bits(uint16_t x) { return x * 3 | 0xabcd0000; }
 float dirty_float(_Float16 x) { return (union { uint32_t u; float f; }){of_float(x) * 3 | 0xabcd0000}.f; }
-uint32_t byte_bits(float x) { return (union { float f; uint32_t u; }){x}.u >> 5; }
+
+/* Each of these conversions writes to one kind of register. */
+uint32_t top_bits(float x) { uint32_t u = (union { float f; uint32_t u; }){x}.u; __asm__("" : "+r"(u)); return u >> 16; }
+uint32_t byte_bits(float x) { return ((top_bits(x) >> 5) - (112 << 2)) | 0xabcd0000; }
+typedef uint32_t four __attribute__((vector_size(16)));
+four top_float(four x) { return x >> 16; }
 
 /* These have the right answer in one kind of register, and return a wrong one in the other. */
 #ifdef __x86_64__
@@ -146,8 +151,9 @@ func TestSmallFloatsArePassedAsTheFunctionTakesThem(t *testing.T) {
 			want             func(block.Args) uint64
 		}{
 			{"spoils_one", "asinf16", mixed},
-			{"narrow_bits", "f32_to_bf16", func(a block.Args) uint64 { return a[0] >> 5 }},
-			{"byte_bits", "f32_to_e4m3", func(a block.Args) uint64 { return a[0] >> 5 }},
+			{"top_bits", "f32_to_bf16", func(a block.Args) uint64 { return a[0] >> 16 }},
+			{"top_float", "f32_to_bf16", func(a block.Args) uint64 { return a[0] >> 16 }},
+			{"byte_bits", "f32_to_e5m2", func(a block.Args) uint64 { return a[0]>>21 - 112<<2 }},
 			{"spoils_one/float", "asinf16", func(block.Args) uint64 { return 0x8000 }}, // it is given no argument
 		} {
 			suite, s, err := openSmall(t, path, c.symbol, c.function, false)
@@ -185,7 +191,9 @@ func TestSmallFloatsArePassedAsTheFunctionTakesThem(t *testing.T) {
 			{"of_float32", "bf16_to_f32", "seems to take float32"},
 			{"of_float64", "asinbf16", "seems to take float32"},
 			{"spoils_narrow", "f32_to_f16", "both kinds of register; follow the symbol with /bits"},
-			{"leaves", "f32_to_f16", "cannot tell how leaves passes float16 values: it writes no result"},
+			{"leaves", "f32_to_f16", "cannot tell how leaves passes float16 values: it does not seem to give its argument"},
+			{"of_float32", "f32_to_bf16", "does not seem to give its argument"},
+			{"of_float32", "f32_to_e4m3", "does not seem to give its argument"},
 			{"one_bits/bits", "asinf", "asinf has none"},
 			{"byte_bits/float", "f32_to_e5m2", "passed as bits"},
 			{"one_float/8", "asinf16", "takes vectors"},
