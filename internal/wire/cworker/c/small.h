@@ -76,13 +76,12 @@ static const unsigned char *list_pairs(uint32_t first, uint32_t count) {
 
 /* C leaves the rest of a small result's register undefined. */
 static void trim_outputs(unsigned char *out, size_t count) {
-    uint64_t mask = result_mask * 0x100000001u, two;
+    typedef uint32_t word __attribute__((aligned(1), may_alias));
+    typedef uint32_t four __attribute__((vector_size(16), aligned(1), may_alias));
+    uint32_t mask = result_mask;
     size_t i = 0;
-    _Pragma("GCC unroll 4") for (; i + 2 <= count; i += 2) {
-        memcpy(&two, out + 4 * i, 8);
-        two &= mask;
-        memcpy(out + 4 * i, &two, 8);
-    }
-    for (size_t k = 0; i < count && k < 4; k++)
-        out[4 * i + k] &= (unsigned char)(result_mask >> 8 * k);
+    _Pragma("GCC unroll 4") for (; i + 4 <= count; i += 4)
+        *(four *)(out + 4 * i) &= mask;
+    for (; i < count; i++)
+        *(word *)(out + 4 * i) &= mask;
 }
