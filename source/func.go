@@ -11,6 +11,7 @@ import (
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/fenv"
 	"everyfloat.example/everyfloat/internal/merging"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
@@ -146,9 +147,11 @@ func (s *funcSession) warmed(b *block.Block) (met bool) {
 		met, s.warmBeside[b.Args[0]] = s.warmBeside[b.Args[0]], true
 		return met
 	}
-	cell := &s.warm[b.First/merging.CellSize(s.request.Suite.Size())]
+	size := merging.CellSize(s.request.Suite.Size())
+	cell := &s.warm[b.First/size]
 	met, *cell = *cell, true
-	return met
+	// A cell of 16-bit arguments has many binades of them, which its first two rows run through.
+	return met && (b.First%size >= 2<<16 || !number.Of(s.request.Suite.Spec().Args[0]).IsSmall())
 }
 
 func (s *funcSession) run(state fenv.State, b *block.Block, out, moved []uint32) error {
