@@ -3,7 +3,7 @@
 // Verifyoracle checks the oracle on every input in all four modes, and finds the hardest inputs on the way. A
 // function of several arguments gets a sample, unless all its 16-bit pairs can be checked quickly.
 //
-//	go run -tags mpfr ./internal/tools/verify/verifyoracle [-hard DIR] [-digests FILE] [-type FORMAT | FUNCTION...]
+//	go run -tags mpfr ./internal/tools/verify/verifyoracle [-hard DIR] [-digests FILE] [-type FORMAT] [FUNCTION...]
 package main
 
 import (
@@ -27,7 +27,7 @@ import (
 func main() {
 	log.SetFlags(0)
 	hardDir := flag.String("hard", "", "write each function's hardest inputs to a file in this `directory`")
-	format := flag.String("type", "float32", "the `format` whose functions are checked, if none is named")
+	format := flag.String("type", "float32", "the `format` in which functions are checked")
 	digests := flag.String("digests", "", "add to this `file` the digest of each suite in a small format that agrees on every input")
 	jobs := flag.Int("jobs", runtime.GOMAXPROCS(0), "functions to check at once")
 	every := flag.Uint("every", 1, "check only every `n`th block, as a trial")
@@ -55,10 +55,16 @@ func main() {
 	}
 }
 
-// find returns the named suites, or else all those of a type and some formulas.
+// find returns the named suites in a type, or else all of its own.
 func find(names []string, t suites.Type) (parts []*suites.Suite, err error) {
+	if t != suites.Float32 && !slices.Contains(verify.SmallTypes, t) {
+		return nil, fmt.Errorf("-type is float32 or one of %v, not %q", verify.SmallTypes, t)
+	}
 	for _, name := range names {
 		s, err := suites.Lookup(name)
+		if err == nil && t != suites.Float32 {
+			s, err = s.In(t)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -69,8 +75,6 @@ func find(names []string, t suites.Type) (parts []*suites.Suite, err error) {
 		return parts, nil
 	case t == suites.Float32:
 		return suites.All(), nil
-	case !slices.Contains(verify.SmallTypes, t):
-		return nil, fmt.Errorf("-type is float32 or one of %v, not %q", verify.SmallTypes, t)
 	}
 	return verify.SuitesIn(t)
 }
