@@ -7,7 +7,6 @@ import (
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/number"
-	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/suites"
 )
@@ -133,9 +132,7 @@ func (r *request) parse(tag Tag, payload []byte, spec suites.Spec, indexes bool)
 func width(t suites.Type) int { return max(number.Of(t).Bits/8, 4) }
 
 // isOfPairs reports whether each index is two arguments of 16 bits.
-func isOfPairs(spec suites.Spec) bool {
-	return spec.Mapping == "pairs" && spec.Size == 1<<32 && session.IsSmall(spec.Args[0])
-}
+func isOfPairs(spec suites.Spec) bool { return spec.Mapping == block.Pairs }
 
 func pairIndex(args *block.Args) uint64 { return args[0]<<16 | args[1] }
 

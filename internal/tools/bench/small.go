@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os/exec"
 	"runtime"
+	"strings"
 
 	"everyfloat.example/everyfloat/suites"
 )
@@ -28,29 +29,31 @@ func (b *bench) small() {
 	b.print("every float16 function of one argument", all)
 
 	bare := b.compile("small", smallSource, "-DBARE", "-frounding-math", "-lm", "-ldl")
-	build := func(name string, options ...string) string {
-		return b.compile(name, smallSource, append(options, "-shared", "-fPIC", "-frounding-math", "-lm")...)
-	}
-	plain := build("plain.so")
-	hardware := plain
+	options := []string{"-O2", "-frounding-math"}
 	if runtime.GOARCH == "amd64" {
-		hardware = build("hardware.so", "-mf16c")
+		options = append(options, "-mf16c")
 	}
-	fmt.Printf("\n%-38s %14s %14s\n", "candidate", "bare ns a call", "sweep ÷ bare")
+	hardware := b.compile("hardware.so", smallSource, append(options, "-shared", "-fPIC", "-lm")...)
+	compiled := "CFLAGS='" + strings.Join(options, " ") + "' compile:" + hardware + ".c"
+	fmt.Printf("\n%-42s %14s %14s\n", "candidate", "bare ns a call", "sweep ÷ bare")
 	for _, c := range []struct {
-		about, library, function string
-		arguments, modes         int
+		function, about, library, source string
+		arguments, modes                 int
 	}{
-		{"by the CPU", hardware, "f32_to_f16", 1, 1}, {"by the CPU", hardware, "f32_to_f16", 1, 4},
-		{"by libgcc", plain, "f32_to_f16", 1, 1}, {"by integers", plain, "f32_to_bf16", 1, 1},
-		{"by powf", hardware, "powf16", 2, 1}, {"by powf", hardware, "powf16", 2, 4},
+		{"f32_to_f16", "by the CPU", hardware, "lib:" + hardware, 1, 1},
+		{"f32_to_f16", "by the CPU", hardware, "lib:" + hardware, 1, 4},
+		{"f32_to_f16", "through compile:", hardware, compiled, 1, 1},
+		{"f32_to_bf16", "by integers", hardware, "lib:" + hardware + "#/bits", 1, 1},
+		{"powf16", "by powf", hardware, "lib:" + hardware, 2, 1},
+		{"powf16", "by powf", hardware, "lib:" + hardware, 2, 4},
+		{"powf16", "through compile:", hardware, compiled, 2, 1},
 	} {
 		inputs := someTasks(*thin)
 		argv := []string{bare, c.library, c.function, fmt.Sprint(c.arguments), fmt.Sprint(c.modes)}
 		for _, v := range inputs {
 			argv = append(argv, v.String())
 		}
-		sweep, modes := []string{"sweep", c.function, "--impl", "lib:" + c.library, "--jobs", "1"}, "four modes"
+		sweep, modes := []string{"sweep", c.function, "--impl", c.source, "--jobs", "1"}, "four modes"
 		if c.modes == 1 {
 			sweep, modes = append(sweep, "--mode", "nearest"), "nearest"
 		}
@@ -62,7 +65,7 @@ func (b *bench) small() {
 		if b.err != nil {
 			return
 		}
-		fmt.Printf("%-38s %14.2f %14.2f\n", c.function+" "+c.about+", "+modes, median(times), median(ratios))
+		fmt.Printf("%-42s %14.2f %14.2f\n", c.function+" "+c.about+", "+modes, median(times), median(ratios))
 	}
 }
 
