@@ -8,8 +8,8 @@ import (
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/block/sealed"
 	"everyfloat.example/everyfloat/internal/recording/chunk"
+	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/ranges"
-	"everyfloat.example/everyfloat/suites"
 )
 
 // A Task is what one worker does at a time: up to 2^20 inputs, and as many negatives when symmetry is checked.
@@ -39,7 +39,7 @@ func (p *Pool) Tasks(yield func(Task) bool) {
 }
 
 func (p *Pool) taskInputs(yield func(ranges.Set) bool) {
-	switch edges := taskEdges(p.plan.Suite); {
+	switch edges := session.TaskEdges(p.plan.Suite); {
 	case p.Digests() != nil:
 		for _, b := range p.Digests() {
 			if set := p.Inputs.Intersect(ranges.Set{b}); len(set) > 0 && !yield(set) {
@@ -63,14 +63,6 @@ func (p *Pool) taskInputs(yield func(ranges.Set) bool) {
 	default:
 		gather(p.Inputs, edges)(yield)
 	}
-}
-
-// taskEdges leaves out those of a built-in range that is scattered, as ties are, since each edge makes a task.
-func taskEdges(suite *suites.Suite) []uint64 {
-	const mostIntervals = 64
-	return block.Edges(slices.DeleteFunc(suite.Ranges(), func(r ranges.Range) bool {
-		return len(r.Set) > mostIntervals && !suite.Spec().Own
-	}))
 }
 
 // gather cuts a set at edges and on the grid of chunks, and joins neighbouring pieces that hold only a few inputs.

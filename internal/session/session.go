@@ -58,6 +58,14 @@ func (r *Request) Building() (done func()) {
 	return func() { close(ended) }
 }
 
+// TaskEdges returns where tasks end, besides on their grid. It leaves out the edges of a built-in range that is scattered, as ties are.
+func TaskEdges(suite *suites.Suite) []uint64 {
+	const mostIntervals = 64
+	return block.Edges(slices.DeleteFunc(suite.Ranges(), func(r ranges.Range) bool {
+		return len(r.Set) > mostIntervals && !suite.Spec().Own
+	}))
+}
+
 // State returns the floating-point state to run a mode in.
 func (r *Request) State(mode ranges.Mode) fenv.State {
 	e := r.Environment

@@ -18,8 +18,8 @@ const briskly = 100 * time.Millisecond
 // ahead asks for several blocks at once while they are wanted in order, since a round trip through a pipe costs as much
 // as a block of a fast function.
 type ahead struct {
-	// planned is the planned inputs, cut where the suite's ranges end. The runner's tasks end there and on a coarser grid
-	// than requests, so none leaves its task, and a fault is met in the task that holds its input.
+	// planned is the planned inputs, cut at least where tasks end. Those also end on a coarser grid than requests, so none
+	// leaves its task, and a fault is met in the task that holds its input.
 	planned []ranges.Interval
 	reach   int
 	streams [3]stream // for positive and negative runs, which a check of symmetry takes in turn, and for lists
@@ -31,15 +31,17 @@ type stream struct {
 	own     []byte // holds the payload, unless shared memory does
 	used    int
 	next    uint64 // the input after the last one given out
-	flowing bool   // the last block was a whole run
+	flowing bool   // the last block was a whole run, or lacked only a tie
 }
 
-func newAhead(request *session.Request) ahead {
-	a := ahead{reach: block.Size}
-	for _, r := range request.Suite.Ranges() {
-		a.planned = append(a.planned, r.Set.Intersect(request.Ranges)...)
+func newAhead(request *session.Request, lanes int) ahead {
+	a, edges := ahead{reach: block.Size}, session.TaskEdges(request.Suite)
+	if lanes > 1 { // a block must meet the same lanes when it is run again alone
+		edges = block.Edges(request.Suite.Ranges())
 	}
-	sort.Slice(a.planned, func(i, j int) bool { return a.planned[i].Lo < a.planned[j].Lo })
+	for piece := range block.Split(request.Ranges, edges, 1<<63) {
+		a.planned = append(a.planned, piece...)
+	}
 	return a
 }
 
@@ -55,7 +57,16 @@ func (a *ahead) extend(b *block.Block, most uint64) int {
 func (w *worker) Fill(b *block.Block, list []ranges.Mode, out *block.Outputs) error {
 	b = wire.AsSpan(b, w.spec)
 	modes, s := wire.ModesOf(list), &w.streams[b.First>>31&1]
-	if b.Args != nil {
+	switch {
+	case b.Args == nil:
+	case w.padding != nil && !b.Mixed && b.N < vectorBody:
+		if err := w.fillPadded(b, modes, out); err != nil {
+			return err
+		}
+		return w.checkWidth(list, out)
+	case b.N == 1 && !b.Mixed && w.spec.IndexIsArgument() && b.Args[0][0] == s.next && s.used < s.Count && modes == s.Modes:
+		b = &block.Block{First: s.next, N: 1} // a tie, whose answer came with the run around it
+	default:
 		s = &w.streams[2]
 	}
 	follows, whole := b.Args == nil && b.First == s.next && modes == s.Modes, b.Args == nil && b.N == block.Size
@@ -78,6 +89,6 @@ func (w *worker) Fill(b *block.Block, list []ranges.Mode, out *block.Outputs) er
 	s.Take(s.used, out)
 	runtime.KeepAlive(w.shared)
 	out.HasMoved = out.HasMoved && !b.Mixed // a worker takes it for any list, and shuffles it
-	s.used, s.next, s.flowing = s.used+b.N, b.First+uint64(b.N), whole
+	s.used, s.next, s.flowing = s.used+b.N, b.First+uint64(b.N), b.Args == nil && b.N >= block.Size-1
 	return w.checkWidth(list, out)
 }

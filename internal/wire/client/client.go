@@ -31,6 +31,7 @@ type worker struct {
 	request    []byte
 	shared     *wire.Shared // nil if answers come through the pipe
 	inShared   *stream      // the stream whose answers are there
+	padding    *padding     // nil unless it takes vectors of a small format
 	ahead
 }
 
@@ -107,7 +108,7 @@ func start(ctx context.Context, name string, argv []string, request *session.Req
 	if err != nil {
 		return nil, err
 	}
-	w := &worker{name: name, process: p, silence: watchSilence(p), spec: order.Suite.Spec(), ahead: newAhead(order.Request)}
+	w := &worker{name: name, process: p, silence: watchSilence(p), spec: order.Suite.Spec()}
 	w.frames, w.resultBits = wire.NewReader(w.silence), session.ResultBits(w.spec)
 	if isCopy {
 		w.frames.SkipToGreeting()
@@ -120,6 +121,9 @@ func start(ctx context.Context, name string, argv []string, request *session.Req
 	}
 	if w.offer.Side.Source = name; w.offer.Shared {
 		w.shared = shared
+	}
+	if w.ahead = newAhead(order.Request, w.offer.Lanes); w.offer.Lanes > 1 && session.SmallType(w.spec) != "" {
+		w.padding = &padding{copies: block.NewOutputsFor(vectorBody)}
 	}
 	return w, nil
 }

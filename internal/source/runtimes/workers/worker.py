@@ -30,7 +30,6 @@ SMALL = {"float16": "float16", "bfloat16": "bfloat16", "e4m3": "float8_e4m3fn", 
 BITS = {"float16": "H", "bfloat16": "H", "float8_e4m3fn": "B", "float8_e5m2": "B"}
 SCALARS = {"f": "float32", "i": "int32", "I": "uint32", "q": "int64", "Q": "uint64"}
 MEMORY = 3
-VECTOR_BODY = 128  # an array this long meets the code for whole vectors, however that is unrolled
 
 
 class WrongResultError(Exception):
@@ -337,14 +336,11 @@ def serve(stream: Stream, caller: Scalars, modes: dict[str, Callable[[], object]
         tag, request = stream.receive()
         wanted, count, first = struct.unpack_from("<IIQ", request)
         memory.seek(0)
-        # Each tie of a small format is asked for alone, and would meet only the code for the end of an array.
-        copies = [1, VECTOR_BODY // count + 1] if caller.signature.small and count < VECTOR_BODY else [1]
         for mode in (mode for bit, mode in enumerate(MODES) if wanted >> bit & 1):
             inputs = caller.span(first, count) if tag == b"SPAN" else request[16:]
-            runs = [(inputs if n == 1 else n * bytes(inputs), n * count) for n in copies]
             modes[mode]()
             try:
-                outputs = [caller.call(*run) for run in runs]
+                outputs = caller.call(inputs, count)
             except Exception as error:
                 modes["nearest"]()
                 stream.quit(b"ABRT", explain(error))
@@ -353,9 +349,8 @@ def serve(stream: Stream, caller: Scalars, modes: dict[str, Callable[[], object]
             modes["nearest"]()
             if mode != "nearest" and not is_alone():
                 stream.quit(b"FAIL", "the function started a thread, which may not round as asked; use --mode nearest")
-            for results in outputs:
-                memory.write(caller.signature.words(results)[:count])
-        stream.send(b"OUTS" if len(copies) == 1 else b"TWIN", b"" if shared else memory[: memory.tell()])
+            memory.write(caller.signature.words(outputs))
+        stream.send(b"OUTS", b"" if shared else memory[: memory.tell()])
 
 
 def explain(error: Exception) -> str:
