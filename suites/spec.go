@@ -67,6 +67,9 @@ func (s Spec) String() string {
 	if s.Formula != "" {
 		s.Function += "(x) = " + s.Formula
 	}
+	if s.Own && len(s.Args) == 1 && (s.Args[0].format().IsSmall() || s.Result.format().IsSmall()) {
+		s.Function += fmt.Sprintf(" from %s to %s", s.Args[0], s.Result)
+	}
 	if s.About == "" {
 		return s.Function
 	}

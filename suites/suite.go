@@ -80,7 +80,7 @@ func (s *Suite) ParseRange(text string) (ranges.Set, error) {
 		return s.values(text)
 	}
 	if strings.Contains(text, "..") && (s.spec.Args[0] != Float32 || s.spec.Size != 1<<32 || s.spec.Sampled) {
-		return nil, fmt.Errorf("range %q: the inputs of %s are not indexed by a float32, so give LO:HI in hex or a range's name", text, s.spec)
+		return nil, fmt.Errorf("range %q: the inputs of %s are not indexed by a float, so give LO:HI in hex or a range's name", text, s.spec)
 	}
 	return ranges.Parse(text, s.ranges)
 }

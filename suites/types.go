@@ -2,6 +2,7 @@ package suites
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 
 	"everyfloat.example/everyfloat/internal/number"
@@ -67,6 +68,12 @@ func (t Type) rangeReader() func(text string) (ranges.Set, error) {
 	return func(text string) (ranges.Set, error) {
 		lo, hi, err := t.format().ReadRange(text)
 		switch {
+		case errors.Is(err, number.ErrRange) && t.format().IsFloat(): // the values that it has between the ends
+			wide, err := ranges.Parse(text, nil)
+			if err == nil && t.within(wide) == nil {
+				err = fmt.Errorf("range %q has no value of %s", text, t)
+			}
+			return t.within(wide), err
 		case err != nil:
 			return nil, fmt.Errorf("range %q: %w", text, err)
 		case t.format().IsFloat():

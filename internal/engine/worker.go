@@ -79,6 +79,9 @@ func (w *worker) open(ctx context.Context) ([]session.Info, error) {
 		w.abort()
 		if fault, ok := errors.AsType[*results.Fault](err); ok && fault.Source == "" {
 			fault.Source = "while starting, " + strings.Join(p.opening.Sources, " or ")
+			if session.SmallType(p.opening.Plan.Suite) != "" && session.TraitsOf(p.plan.Candidate).Native {
+				fault.Detail += "; /bits or /float after a library's symbol spares it the calls that find how it passes small floats"
+			}
 		}
 		return nil, err
 	}

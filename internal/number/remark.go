@@ -59,7 +59,7 @@ func (r Reading) OtherReading() string {
 	}
 	_, err := f.Read(asValue, NoBits)
 	switch usual := f.isUsualAsBits(bits); {
-	case r.IsBits && !usual && err == nil:
+	case r.IsBits && !usual && (err == nil || f.IsSmall()):
 		return fmt.Sprintf("%s was read as the hex bits of %s, not as a decimal; write %s for the decimal, or 0x%[1]s for the bits", text, f.Decimal(bits), asValue)
 	case !r.IsBits && usual:
 		return fmt.Sprintf("%s was read as a decimal, not as the hex bits of %s; write 0x%[1]s for the bits, or %[3]s for the decimal", text, f.Decimal(bits), asValue)

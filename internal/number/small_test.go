@@ -42,7 +42,7 @@ func TestATraceDecidesATie(t *testing.T) {
 func TestSmallNumbersAreRoundedOnce(t *testing.T) {
 	for text, want := range map[string]Reading{
 		"1.00048828125": {Bits: 0x3c00, Fit: Rounded}, "1.00048828125000000000000001": {Bits: 0x3c01, Fit: Rounded}, "0.1": {Bits: 0x2e66, Fit: Rounded},
-		"65519": {Bits: 0x7bff, Fit: Rounded}, "-0.5": {Bits: 0xb800}, "1e-9": {Fit: Lost}, "np.float16(0.25)": {Bits: 0x3400}, "pi": {Bits: 0x4248, Fit: Rounded},
+		"65519": {Bits: 0x7bff, Fit: Rounded}, "-0.5": {Bits: 0xb800}, "1.5f16": {Bits: 0x3e00}, "1e-9": {Fit: Lost}, "np.float16(0.25)": {Bits: 0x3400}, "pi": {Bits: 0x4248, Fit: Rounded},
 	} {
 		if r, err := Float16.Read(text, BareBits); err != nil || r.Bits != want.Bits || r.Fit != want.Fit {
 			t.Errorf("%s gave %x with fit %d: %v", text, r.Bits, r.Fit, err)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"regexp"
 	"strconv"
 	"strings"
 )
@@ -64,6 +65,9 @@ type Reading struct {
 	notation Notation
 }
 
+// smallSuffix is that of C and Rust. In a wider format, 1.5f16 is Julia's 1.5e16.
+var smallSuffix = regexp.MustCompile(`^([-+\d.e]*\.[-+\d.e]*|.*p[-+]?\d+)_?b?f16$`)
+
 // Read is the one reader of numbers. It takes bits, and values as C, Go, Rust, Julia and NumPy write them, which it
 // rounds to nearest. An integer must be exact. With [ErrRange], the reading of a float is the infinity.
 func (f *Format) Read(text string, notation Notation) (Reading, error) {
@@ -74,6 +78,9 @@ func (f *Format) Read(text string, notation Notation) (Reading, error) {
 		if r.Bits, r.IsBits = f.ParseBits(text); r.IsBits {
 			return r, nil
 		}
+	}
+	if f.IsSmall() {
+		text = smallSuffix.ReplaceAllString(text, "$1")
 	}
 	v, ok := parseValue(text)
 	switch {

@@ -69,8 +69,7 @@ func specialInputs(s *suites.Suite) ranges.Set {
 	}
 	format := number.Of(s.Spec().Args[0])
 	if s.Spec().IndexIsArgument() && format.IsSmall() {
-		wide := specialInputs(inFloat32(s))
-		return where(ranges.Span(0, s.Size()), func(index uint64) bool { return wide.Contains(uint64(format.ToFloat32(uint32(index)))) })
+		return sameValues(s, specialInputs(inFloat32(s)))
 	}
 	isPow, isPowr, types := among(s, "pow"), among(s, "powr"), s.Spec().Args
 	isSpecial := func(index uint64) (special bool) {
@@ -92,10 +91,16 @@ func specialInputs(s *suites.Suite) ranges.Set {
 		return isPow && (x == 1 || x < 0 && y != math.Trunc(y)) || isPowr && (x == 1 || x < 0)
 	}
 	switch {
+	case s.Spec().Sampled && format.IsSmall() && types[1] != types[0]: // each n has a row
+		var rows []uint64
+		for row := range s.Size() >> format.Bits {
+			rows = append(rows, row)
+		}
+		return where(inRows(format, rows), isSpecial)
 	case s.Spec().Sampled:
 		return where(classes(s, "grid"), isSpecial)
 	case s.Spec().Mapping == block.Pairs:
-		return where(gridOfPairs(format), isSpecial)
+		return where(inRows(format, plainValues(format)), isSpecial)
 	case format.IsSmall():
 		return where(ranges.Span(0, s.Size()), isSpecial)
 	}
@@ -121,8 +126,8 @@ func where(inputs ranges.Set, holds func(index uint64) bool) ranges.Set {
 	return ranges.NewSet(found...)
 }
 
-// gridOfPairs returns every pair of a format's edges and a few plain values. All the special pairs would be millions of intervals.
-func gridOfPairs(f *number.Format) ranges.Set {
+// plainValues returns a format's edges and a few plain values. All the special pairs would be millions of intervals.
+func plainValues(f *number.Format) []uint64 {
 	values := []uint64{0, 1, uint64(f.LeastNormal()), uint64(f.Infinity() - 1), uint64(f.Infinity()), uint64(f.QuietNaN())}
 	for _, x := range []float64{0.5, 1, 1.5, 2, 3} {
 		values = append(values, f.Round(x))
@@ -130,9 +135,14 @@ func gridOfPairs(f *number.Format) ranges.Set {
 	for _, bits := range values {
 		values = append(values, bits|uint64(f.SignBit()))
 	}
+	return values
+}
+
+// inRows returns the indexes that have one of rows in their high bits, and one of the plain values below.
+func inRows(f *number.Format, rows []uint64) ranges.Set {
 	var pairs []ranges.Interval
-	for _, x := range values {
-		for _, y := range values {
+	for _, y := range plainValues(f) {
+		for _, x := range rows {
 			pairs = append(pairs, ranges.Interval{Lo: x<<f.Bits | y, Hi: x<<f.Bits | y + 1})
 		}
 	}

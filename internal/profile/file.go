@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
@@ -184,9 +185,18 @@ func (s selector) scope(suite *suites.Suite) (scope results.Scope, holds bool, e
 		if err != nil && len(s.functions) > 0 {
 			return scope, false, s.table.locate("range", text, fmt.Errorf("%s: %w", suite.Name(), err))
 		}
+		if len(s.functions) == 0 && strings.Contains(text, ":") && number.Of(suite.Spec().Args[0]).IsSmall() {
+			set = sameValues(suite, set) // the bits are a float32's
+		}
 		intervals = append(intervals, set...)
 	}
 	return results.Scope{Inputs: ranges.NewSet(intervals...), Modes: s.modes}, len(s.ranges) == 0 || len(intervals) > 0, nil
+}
+
+// sameValues returns the inputs of a suite whose index is a small float that are among some float32s.
+func sameValues(s *suites.Suite, float32s ranges.Set) ranges.Set {
+	format := number.Of(s.Spec().Args[0])
+	return where(ranges.Span(0, s.Size()), func(index uint64) bool { return float32s.Contains(uint64(format.ToFloat32(uint32(index)))) })
 }
 
 func (s selector) String() (text string) {

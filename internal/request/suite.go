@@ -69,7 +69,7 @@ func (r Request) ownFunction(name string) (*suites.Suite, error) {
 	}
 	switch {
 	case r.Formula != "" && (arg != t || result != t):
-		return nil, engine.InField("own", fmt.Errorf("a formula takes and returns a %s, so --own cannot give it other types; --type chooses its format", t))
+		return nil, engine.InField("own", errors.New("a formula takes and returns a float32, or the format that --type names, so --own cannot give it other types"))
 	case r.Type != "" && arg != t && result != t:
 		return nil, engine.InField("own", fmt.Errorf("--own means %s:%s here, and --type says %s; write --own=%[3]s", arg, result, t))
 	}
