@@ -29,7 +29,7 @@ func TestIntegrationPythonFunctionsOfSmallFormats(t *testing.T) {
 	f.run(t, "python:halves.py",
 		runtimeCase{"sweep sqrtf16" + nearestOf, 0, `PASS: 0 mismatches in 65,536 inputs`},
 		runtimeCase{"sweep sqrtf16" + nearestOf + "#planted", 1, `(?s)3a00 \(0.75\) gave 3c00.*FAIL: 1 mismatch`},
-		runtimeCase{"sweep sqrtf16" + nearestOf + "#wide", 2, `gave float32 of shape \(1,\), not float16`},
+		runtimeCase{"sweep sqrtf16" + nearestOf + "#wide", 2, `gave float32 of shape \(\d+,\), not float16`},
 		runtimeCase{"sweep sqrtf16 --range 1..2" + nearestOf + "#besideNaN", 1, `position`},
 		runtimeCase{"sweep subf16 --range 1..1.01" + nearestOf, 0, `PASS: 0 mismatches in 720,896 inputs`},
 		runtimeCase{"sweep f32_to_f16 --range 500..530" + nearestOf + "#oneTie", 1, `position: 1 in 44021000`},

@@ -9,5 +9,5 @@ def besideNaN(x): return np.sqrt(x) + np.float16(np.isnan(x).any() and (x == 1).
 def subf16(x, y): return x - y
 def truncate(x): return np.where(np.isnan(x), 0x7FC0, x.view(np.uint32) >> 16).astype(np.uint16)
 def widen(bits): return (bits.astype(np.uint32) << 16).view(np.float32)
-def oneTie(x): return np.where((x == 520.25) & (len(x) >= 64), 520.5, x).astype(np.float16)
+def oneTie(x): return np.where((x == 520.25) & (np.arange(len(x)) < len(x) // 64 * 64), 520.5, x).astype(np.float16)
 def otherFormat(x): return x.astype(np.float16)
