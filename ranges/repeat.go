@@ -10,7 +10,7 @@ import (
 
 const (
 	// mostListed is the most intervals that JSON gives one by one. The ties of a conversion are tens of thousands.
-	mostListed = 4096
+	mostListed = 1 << 15
 	// mostRepeated bounds the intervals that a short text can stand for.
 	mostRepeated = 1 << 20
 	// leastRepeated is the fewest intervals that are worth writing as one.
@@ -33,7 +33,7 @@ func (s Set) Texts() (texts []string) {
 	return texts
 }
 
-// MarshalJSON returns a list of the intervals, or of [Set.Texts] if they are more than 4,096.
+// MarshalJSON returns a list of the intervals, or of [Set.Texts] if they are more than 32,768.
 func (s Set) MarshalJSON() ([]byte, error) {
 	if len(s) > mostListed {
 		return json.Marshal(s.Texts())

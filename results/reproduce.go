@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/text/terminal"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/suites"
@@ -121,7 +122,7 @@ func byArguments(line []string, suite *suites.Suite, input string) ([]string, ra
 	}
 	args := strings.Split(input, ",")
 	names := "yz"
-	if !isFloat(suite.Spec().Args[1]) {
+	if !number.Of(suite.Spec().Args[1]).IsFloat() {
 		names = "n"
 	}
 	for i, bits := range args[1:] {

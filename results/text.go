@@ -157,7 +157,7 @@ func (r *Result) Findings(m Mode) string {
 // gatherGross joins the kinds of distance into one, from where they are too many to be worth reading.
 func (r *Result) gatherGross(findings []Finding) (gathered []Finding) {
 	gross, name := stepKinds[grossBits:], Kind(fmt.Sprintf("%d-ulp-or-more", 1<<(grossBits-1)))
-	float := isFloat(r.Plan.Suite.Result)
+	float := number.Of(r.Plan.Suite.Result).IsFloat()
 	if !float {
 		gross, name = stepKinds[2:], "wrong-by-2-or-more"
 	}
@@ -241,9 +241,6 @@ func (r *Result) indexText(i Index) string {
 	}
 	return i.String()
 }
-
-// isFloat is false for a type that this release does not know.
-func isFloat(t suites.Type) bool { return number.Of(t) != nil && number.Of(t).IsFloat() }
 
 func (e Example) String() string {
 	text := fmt.Sprintf("%s (%s) gave %s (%s)", e.Input, e.InputDecimal, e.Got, e.GotDecimal)

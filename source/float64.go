@@ -45,10 +45,10 @@ func (w wideFunc) Open(_ context.Context, request *session.Request) (session.Ses
 		if s.byBits, wanted = bindWideSignature(w.f, spec); s.byBits == nil {
 			return nil, fmt.Errorf("%s: a float64 reference for %s is a %s, and this is %T", w.name, spec.CName(), wanted, w.f)
 		}
-		arity, s.integers = len(spec.Args), !isFloat(spec.Result)
+		arity, s.integers = len(spec.Args), !number.Of(spec.Result).IsFloat()
 	}
 	switch e := request.Environment; {
-	case !isFloat(spec.Result) && !s.integers:
+	case !number.Of(spec.Result).IsFloat() && !s.integers:
 		return nil, fmt.Errorf("%s: a float64 reference needs a result that is a float, and %s gives %s", w.name, spec.Function, spec.Result)
 	case spec.Args[0] == suites.Int64 || spec.Args[0] == suites.Uint64:
 		return nil, fmt.Errorf("%s: a float64 cannot hold the argument of %s", w.name, spec.Function)

@@ -37,7 +37,7 @@ func (s inFloat32) Traits() session.Traits {
 func float32Suite(small *suites.Suite) (*suites.Suite, error) {
 	spec := small.Spec()
 	wide := func(t suites.Type) suites.Type {
-		if isFloat(t) {
+		if number.Of(t).IsFloat() {
 			return suites.Float32
 		}
 		return t

@@ -33,7 +33,7 @@ func goSignature(spec suites.Spec, float func(suites.Type) reflect.Type) reflect
 	inGo := func(types []suites.Type) (list []reflect.Type) {
 		for _, t := range types {
 			switch {
-			case isFloat(t):
+			case number.Of(t).IsFloat():
 				list = append(list, float(t))
 			case t == suites.Int32 && len(types) > 1:
 				list = append(list, reflect.TypeFor[int]())

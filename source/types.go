@@ -3,12 +3,7 @@ package source
 import (
 	"reflect"
 	"slices"
-
-	"everyfloat.example/everyfloat/internal/number"
-	"everyfloat.example/everyfloat/suites"
 )
-
-func isFloat(t suites.Type) bool { return number.Of(t) != nil && number.Of(t).IsFloat() }
 
 // convert returns f as a function of the wanted type, if it is one but for the names that it gives to bits.
 func convert(f any, wanted reflect.Type) (any, bool) {

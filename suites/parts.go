@@ -52,7 +52,7 @@ func wholeOf(parts []*Suite) *Suite {
 // showWritten prints a result that comes through a pointer.
 func showWritten(t Type) func(bits uint32) string {
 	return func(bits uint32) string {
-		if bits == block.Unwritten {
+		if bits == block.UnwrittenIn(t.format()) {
 			return "never written"
 		}
 		return t.Decimal(uint64(bits))

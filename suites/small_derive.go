@@ -49,8 +49,8 @@ func (w widening) suite() *Suite {
 	s := &Suite{spec: spec, about: strings.ReplaceAll(wide.about, string(Float32), string(w.Type)), symmetry: wide.symmetry}
 	s.runWhole(w.Type)
 	s.rising, s.falling = w.within(wide.rising), w.within(wide.falling)
-	if spec.Result != w.Type {
-		s.showResult = wide.showResult
+	if wide.showResult != nil {
+		s.showResult = showWritten(spec.Result)
 	}
 	from := sealed.Of(wide)
 	*sealed.Of(s) = block.Function{Truth: w.truth, Directs: from.Directs && from.Conduct&block.OnBits == 0, Conduct: from.Conduct}

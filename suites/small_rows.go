@@ -16,9 +16,8 @@ import (
 // choose the others. Recordings hold only indexes, so the rows and the shallow depths must never change. A test pins them.
 
 const (
-	mappingPairs = block.Pairs
-	mappingRows  = "rows"
-	rowLength    = 1 << 16
+	mappingRows = "rows"
+	rowLength   = 1 << 16
 	// smallIntegers is the largest magnitude up to which every n has a row.
 	smallIntegers = 64
 )
@@ -64,7 +63,7 @@ func (op *operation) pairs(f *number.Format) *Suite {
 		Format: f, count: rowLength, varied: 1, sampled: specialsIn(f),
 		held: func(row uint64) block.Args { return block.Args{row} },
 		near: func(held block.Args) float64 { return f.Value(held[0]) },
-	}.suite(op, mappingPairs)
+	}.suite(op, block.Pairs)
 	name := op.names[0]
 	s.spec.About = "every pair of arguments"
 	s.ranges = tile(rowLength, Asymmetric, name+" is positive and normal",

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"unsafe"
 
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 )
 
@@ -87,6 +88,14 @@ const Unwritten = 0x4adeadbf
 
 // UnwrittenSmall is the same for a result of 16 bits. In either format it lies between 1 and 2.
 const UnwrittenSmall = 0x3fc1
+
+// UnwrittenIn returns the one of those that suits a result's format.
+func UnwrittenIn(f *number.Format) uint32 {
+	if f.IsSmall() {
+		return UnwrittenSmall
+	}
+	return Unwritten
+}
 
 // Trim clears all but the low bits of each word, and reports whether any of the others was set.
 func Trim(words []uint32, bits int) bool {

@@ -44,7 +44,7 @@ func Resolve(suite *suites.Suite, plan *results.Plan, inputs ranges.Set, candida
 		return nil, errors.New("faithful rounding can only be judged against exact")
 	case !reference.Exact && hasStandard:
 		return nil, errors.New("a standard's limits can only be judged against exact")
-	case (number.Of(plan.Suite.Args[0]).IsSmall() || number.Of(plan.Suite.Result).IsSmall()) && hasStandard:
+	case session.SmallType(plan.Suite) != "" && hasStandard:
 		return nil, fmt.Errorf("a standard's limits are for float32, and do not apply to %s", suite.Name())
 	case plan.Environment.Tininess != "" && !reference.Exact && !candidate.Exact:
 		return nil, errors.New("tininess can only be judged against exact")

@@ -88,8 +88,8 @@ func Names() (names []string) {
 	return names
 }
 
-// IsFloat reports whether the format has an exponent and NaNs.
-func (f *Format) IsFloat() bool { return f.Precision > 0 }
+// IsFloat reports whether the format has an exponent and NaNs. The nil of an unknown name has not.
+func (f *Format) IsFloat() bool { return f != nil && f.Precision > 0 }
 
 // SignBit returns the bit that marks a negative value, or 0 if there are none.
 func (f *Format) SignBit() uint32 { return uint32(f.sign) }

@@ -141,11 +141,8 @@ func fromTruth(adjust func(*runner.Plan) error) adjuster {
 // onlyFloat32 makes the adjuster of a standard whose limits for other formats are not these.
 func onlyFloat32(adjust func(*runner.Plan) error) func(*runner.Plan) error {
 	return func(plan *runner.Plan) error {
-		spec := plan.Suite.Spec()
-		for _, t := range []suites.Type{spec.Args[0], spec.Result} {
-			if number.Of(t).IsSmall() {
-				return uncovered("it has the limits of float32 only, and %s is for %s; use --max-ulp, or a profile of your own", spec.Function, t)
-			}
+		if t := session.SmallType(plan.Suite.Spec()); t != "" {
+			return uncovered("it has the limits of float32 only, and %s is for %s; use --max-ulp, or a profile of your own", plan.Suite.Name(), t)
 		}
 		return adjust(plan)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/suites"
 )
@@ -34,12 +35,7 @@ func CallOf(spec suites.Spec) Call {
 }
 
 // Unwritten returns what to store where a function will write a result.
-func Unwritten(spec suites.Spec) uint32 {
-	if IsSmall(spec.Result) {
-		return block.UnwrittenSmall
-	}
-	return block.Unwritten
-}
+func Unwritten(spec suites.Spec) uint32 { return block.UnwrittenIn(number.Of(spec.Result)) }
 
 // IsPlain reports whether a function takes one type, which is no 64-bit integer, and gives 32 bits. Every source can call those.
 func IsPlain(spec suites.Spec) bool {

@@ -11,10 +11,7 @@ import (
 )
 
 // IsSmall reports whether a type is a float of 16 or 8 bits.
-func IsSmall(t suites.Type) bool {
-	f := number.Of(t)
-	return f != nil && f.IsSmall()
-}
+func IsSmall(t suites.Type) bool { return number.Of(t).IsSmall() }
 
 // SmallType returns the small float that a function takes or gives, or "" if it has none.
 func SmallType(spec suites.Spec) suites.Type {

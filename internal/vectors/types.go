@@ -1,11 +1,13 @@
 package vectors
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"everyfloat.example/everyfloat/internal/number"
+	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/suites"
 )
@@ -37,12 +39,7 @@ func isOtherType(cell string, spec suites.Spec) bool {
 
 // formatOf returns the small format that a function takes or gives, or else float32.
 func formatOf(suite *suites.Suite) suites.Type {
-	for _, t := range []suites.Type{suite.Spec().Args[0], suite.Spec().Result} {
-		if number.Of(t).IsSmall() {
-			return t
-		}
-	}
-	return suites.Float32
+	return cmp.Or(session.SmallType(suite.Spec()), suites.Float32)
 }
 
 // isShortFloat reports whether a type is float32 or a small format. A file may hold values that are too wide for those.

@@ -12,6 +12,7 @@ import (
 	"everyfloat.example/everyfloat/internal/fit/curves"
 	"everyfloat.example/everyfloat/internal/fit/model"
 	"everyfloat.example/everyfloat/internal/number"
+	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/runner"
@@ -58,7 +59,7 @@ func Run(ctx context.Context, request Request) (*Study, error) {
 // newStudy samples the function, and refuses a request that cannot be fitted.
 func newStudy(request Request) (*Study, error) {
 	suite := request.Suite
-	if spec := suite.Spec(); number.Of(spec.Args[0]).IsSmall() || number.Of(spec.Result).IsSmall() {
+	if spec := suite.Spec(); session.SmallType(spec) != "" {
 		return nil, fmt.Errorf("a fit is for a function of one float32 that gives a float32, and %s takes %s and gives %s", spec.CName(), spec.Args[0], spec.Result)
 	}
 	if suite.Unary() == nil {

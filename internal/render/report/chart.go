@@ -59,7 +59,7 @@ func (c cell) Chart() *chart {
 	for _, index := range []uint64{bounds.Lo, bounds.Lo + bounds.Count()/2, bounds.Hi - 1} {
 		tick := chartTick{Index: results.Index(index).String()}
 		if spec.IndexIsArgument() && len(spec.Args) == 1 {
-			if format := number.Of(spec.Args[0]); format != nil && format.IsFloat() {
+			if format := number.Of(spec.Args[0]); format.IsFloat() {
 				tick = chartTick{format.Hex(index), format.Decimal(index)}
 			}
 		}
