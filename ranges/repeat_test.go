@@ -10,7 +10,7 @@ import (
 
 func TestRepeatedIntervalsReadBack(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for _, longest := range []uint64{2, 12, 2000} {
+	for _, longest := range []uint64{2, 12, 6000} {
 		var set Set
 		var at uint64
 		for range 20 {

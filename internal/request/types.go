@@ -46,7 +46,7 @@ func Lookup(name string, t suites.Type) (*suites.Suite, error) {
 	other, err := suite.In(t)
 	switch written, _, _ := strings.Cut(strings.TrimSpace(name), "."); {
 	case err != nil:
-	case spec.Args[0] != suites.Float32 || strings.EqualFold(written, spec.CName()):
+	case spec.Args[0] != suites.Float32 || strings.EqualFold(written, spec.CName()) || strings.HasPrefix(strings.ToLower(written), "f32_"):
 		err = fmt.Errorf("%s is for %s, and --type says %s; write %s or %s", written, spec.Args[0], t, other.Spec().BareName(), other.Spec().CName())
 	default:
 		return other, nil
