@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"everyfloat.example/everyfloat/results"
+	"everyfloat.example/everyfloat/suites"
 )
 
 func ExampleReadJSON() {
@@ -136,5 +137,16 @@ func TestLookingForWhatIsNotThereChangesNothing(t *testing.T) {
 	}
 	if name := m.Ranges[0].Name; m.Range(name) != m.Ranges[0].Counts {
 		t.Errorf("%s has %+v", name, m.Range(name))
+	}
+}
+
+func TestAllPairsAreExhaustiveAndOneFixedArgumentIsNot(t *testing.T) {
+	pairs, _ := suites.Lookup("addf16")
+	fixed, _ := pairs.Fix("y=1")
+	for suite, want := range map[*suites.Suite]bool{pairs: true, fixed: false} {
+		r := results.Result{Plan: results.Plan{Suite: suite.Spec(), Depth: suites.Full}, Planned: suite.Size(), Modes: make([]results.Mode, 1)}
+		if r.Add([]results.Mode{{Counts: results.Counts{Inputs: suite.Size()}}}); r.Exhaustive != want {
+			t.Errorf("%s: exhaustive is %v", suite.Spec(), r.Exhaustive)
+		}
 	}
 }
