@@ -45,6 +45,9 @@ func TestTheShallowDepthsCatchFaultyConversions(t *testing.T) {
 		{"one tie of a binade away", toHalf(oneTie, 65520), suites.Quick, "tie"},
 		{"overflow just above 65504", toHalf(math.RoundToEven, 65504.001), suites.Short, "overflow-edge"},
 	} {
+		if c.depth == suites.Quick && testing.Short() {
+			continue
+		}
 		result, err := runner.Sweep(t.Context(), runner.Plan{Suite: suite, Candidate: source.Func(c.convert), Depth: c.depth, Modes: []ranges.Mode{ranges.Nearest}})
 		if err != nil {
 			t.Fatal(err)

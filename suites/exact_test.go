@@ -148,8 +148,7 @@ func TestDirectedResultsFollowFromTheResidual(t *testing.T) {
 		if !sealed.Of(s).Directs {
 			continue
 		}
-		inputs := s.Inputs(suites.Quick)
-		forTruth(s, inputs, func(b *block.Block, out *block.Outputs) {
+		forTruth(s, s.Inputs(suites.Short), func(b *block.Block, out *block.Outputs) {
 			if !out.HasResidual || slices.ContainsFunc(out.Residual, func(r float32) bool { return math.Float32bits(r) == 1<<31 }) {
 				t.Fatalf("%s from %08x has no residuals, or one that is -0", s.Name(), b.First)
 			}
