@@ -195,15 +195,7 @@ func (r *rounded) widen(b *block.Block) block.Block {
 // round gives the results in the suite's format. Integers stay as they are.
 func (r *rounded) round(dst, given []uint32, m ranges.Mode) {
 	if copy(dst, given); r.result.IsSmall() {
-		shorten(r.result, dst, r.out.Residual, m)
-	}
-}
-
-// shorten rounds float32s to a small format in place, and leaves the residuals of their nearest results.
-func shorten(f *number.Format, values []uint32, residual []float32, m ranges.Mode) {
-	clear(residual)
-	if kernel.Shorten(f, values, residual); m != ranges.Nearest {
-		kernel.Direct(f, values, values, residual, m)
+		kernel.ShortenIn(r.result, dst, r.out.Residual, m)
 	}
 }
 
@@ -216,7 +208,7 @@ func (r *rounded) signals(y uint32, m ranges.Mode) block.Flags {
 	size := func(y uint32) (bits uint32, exact bool) {
 		var residual [1]float32
 		result := [1]uint32{y}
-		shorten(f, result[:], residual[:], m)
+		kernel.ShortenIn(f, result[:], residual[:], m)
 		return result[0] &^ f.SignBit(), residual[0] == 0
 	}
 	switch bits, exact := size(y); {

@@ -100,8 +100,7 @@ func (w widening) signals(args block.Args, want uint32) (required, optional bloc
 
 func (w widening) rounded(x float32, mode ranges.Mode) float32 {
 	bits, residual := []uint32{math.Float32bits(x)}, []float32{0}
-	kernel.Shorten(w.format(), bits, residual)
-	kernel.Direct(w.format(), bits, bits, residual, mode)
+	kernel.ShortenIn(w.format(), bits, residual, mode)
 	return float32(w.Value(uint64(bits[0])))
 }
 

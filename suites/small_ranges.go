@@ -3,6 +3,7 @@ package suites
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/block/sealed"
@@ -51,7 +52,6 @@ type table struct {
 	*number.Format
 	nearest  []uint32
 	inexact  []bool
-	rounds   bool // some results are inexact
 	unproved []bool
 }
 
@@ -63,8 +63,7 @@ func (s *Suite) tabulate() *table {
 		out.Reset(b.N)
 		function.Truth(b, onlyNearest, out)
 		for i, bits := range out.Bits[ranges.Nearest] {
-			inexact := out.HasResidual && out.Residual[i] != 0
-			t.nearest, t.inexact, t.rounds = append(t.nearest, bits), append(t.inexact, inexact), t.rounds || inexact
+			t.nearest, t.inexact = append(t.nearest, bits), append(t.inexact, out.HasResidual && out.Residual[i] != 0)
 			t.unproved = append(t.unproved, out.Undecided(ranges.Nearest, i))
 		}
 	}
@@ -82,7 +81,7 @@ func (t *table) where(has func(x, y uint32) bool) ranges.Set {
 	return ranges.NewSet(found...)
 }
 
-// reaching returns the intervals of a set that hold a magnitude, if they are longer than a binade.
+// reaching returns the intervals of a set that hold a magnitude, if they are longer than half a binade.
 func (t *table) reaching(size uint32, set ranges.Set) (kept ranges.Set) {
 	for _, v := range set {
 		if v.Count() > uint64(t.LeastNormal())/2 && len(magnitudes(t.Format, size, size+1).Intersect(ranges.Set{v})) > 0 {
@@ -98,7 +97,7 @@ func (t *table) classes() []ranges.Range {
 		class("domain", "a domain error", t.where(func(_, y uint32) bool { return t.IsNaN(y) })),
 		class("pole", "the result is exactly infinite", t.where(func(x, y uint32) bool { return t.IsFinite(x) && t.IsInf(y) && !t.inexact[x] })),
 	}
-	if !t.rounds {
+	if !slices.Contains(t.inexact, true) {
 		return list
 	}
 	small := func(x uint32) bool { return math.Abs(t.Value(uint64(x))) < 0.5 }

@@ -22,12 +22,7 @@ const (
 	smallIntegers = 64
 )
 
-func init() {
-	remappers[mappingRows] = func(base *Suite, spec Spec) (*Suite, error) {
-		listed := base.Size() - DefaultSamples
-		return base.Sample(spec.Size-min(spec.Size, listed), spec.Seed)
-	}
-}
+func init() { remappers[mappingRows] = resample }
 
 // in returns the operation whose plans share a suite in a 16-bit format.
 func (op *operation) in(base *Suite) *operation {

@@ -26,11 +26,12 @@ const (
 	shortSamples, quickSamples = 1 << 8, 1 << 13
 )
 
-func init() {
-	remappers[mappingStream] = func(base *Suite, spec Spec) (*Suite, error) {
-		listed := base.Size() - DefaultSamples
-		return base.Sample(spec.Size-min(spec.Size, listed), spec.Seed)
-	}
+func init() { remappers[mappingStream] = resample }
+
+// resample rebuilds a sampled suite from its size and seed.
+func resample(base *Suite, spec Spec) (*Suite, error) {
+	listed := base.Size() - DefaultSamples
+	return base.Sample(spec.Size-min(spec.Size, listed), spec.Seed)
 }
 
 // Sample returns the suite of a function of several arguments that runs every combination of some special values, the

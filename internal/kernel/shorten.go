@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"everyfloat.example/everyfloat/internal/number"
+	"everyfloat.example/everyfloat/ranges"
 )
 
 // shortening is a small format, and the constants of the loop that rounds to it.
@@ -25,6 +26,14 @@ func Shorten(f *number.Format, nearest []uint32, residual []float32) {
 	residual = residual[:len(nearest)]
 	for i := shortenVectors(&s, nearest, residual); i < len(nearest); i++ {
 		nearest[i], residual[i] = f.FromFloat32(nearest[i], residual[i])
+	}
+}
+
+// ShortenIn rounds exact float32s to a small format in place, and leaves the residuals of their nearest results.
+func ShortenIn(f *number.Format, values []uint32, residual []float32, m ranges.Mode) {
+	clear(residual)
+	if Shorten(f, values, residual); m != ranges.Nearest {
+		Direct(f, values, values, residual, m)
 	}
 }
 

@@ -72,69 +72,62 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// numberRequests answers each input with the place of its request in turn, and the request's count.
-func numberRequests() int {
-	fmt.Print(opened)
-	for r, turn := wire.NewReader(os.Stdin), 0; ; turn++ {
+// answerEach writes a worker's first bytes, and then answers requests until they end. It returns the exit status.
+func answerEach(first string, answer func(tag wire.Tag, payload []byte) error) int {
+	fmt.Print(first)
+	for r := wire.NewReader(os.Stdin); ; {
 		tag, length, err := r.Header(wire.Open, wire.Span)
 		if err != nil {
 			return 0
 		}
-		payload, err := r.Bytes(tag, length)
-		if err != nil {
+		if payload, err := r.Bytes(tag, length); err != nil || answer(tag, payload) != nil {
 			return 1
-		}
-		if count := int(payload[4]) | int(payload[5])<<8 | int(payload[6])<<16; tag == wire.Span {
-			fmt.Print(frame(wire.Outputs, string(block.Bytes(slices.Repeat([]uint32{uint32(turn<<20 | count)}, count)))))
 		}
 	}
 }
 
+// numberRequests answers each input with the place of its request in turn, and the request's count.
+func numberRequests() int {
+	turn := 0
+	return answerEach(opened, func(tag wire.Tag, payload []byte) error {
+		if count := int(payload[4]) | int(payload[5])<<8 | int(payload[6])<<16; tag == wire.Span {
+			fmt.Print(frame(wire.Outputs, string(block.Bytes(slices.Repeat([]uint32{uint32(turn<<20 | count)}, count)))))
+		}
+		turn++
+		return nil
+	})
+}
+
 // echoInSharedMemory answers each input with itself.
 func echoInSharedMemory() int {
-	fmt.Print(greeting)
-	for r, memory := wire.NewReader(os.Stdin), os.NewFile(3, "memory"); ; {
-		tag, length, err := r.Header(wire.Open, wire.Span)
-		if err != nil {
-			return 0
-		}
-		payload, err := r.Bytes(tag, length)
-		if err != nil {
-			return 1
-		}
+	memory := os.NewFile(3, "memory")
+	return answerEach(greeting, func(tag wire.Tag, payload []byte) error {
 		if tag == wire.Open {
 			fmt.Print(frame(wire.Info, terms+"modes=nearest\n"+regexp.MustCompile("memory=.*").FindString(string(payload))))
-			continue
+			return nil
 		}
 		outputs := make([]uint32, binary.LittleEndian.Uint32(payload[4:]))
 		for i := range outputs {
 			outputs[i] = binary.LittleEndian.Uint32(payload[8:]) + uint32(i)
 		}
 		if _, err := memory.WriteAt(block.Bytes(outputs), 0); err != nil {
-			return 1
+			return err
 		}
 		fmt.Print(frame(wire.Outputs, ""))
-	}
+		return nil
+	})
 }
 
 // repeatTheOrder confirms whatever it is asked, adds a line, and answers each input with the float32 1.
 func repeatTheOrder(line string) int {
-	fmt.Print(greeting)
-	for r := wire.NewReader(os.Stdin); ; {
-		tag, length, err := r.Header(wire.Open, wire.Span)
-		if err != nil {
-			return 0
-		}
-		payload, err := r.Bytes(tag, length)
-		if err != nil {
-			return 1
-		}
+	return answerEach(greeting, func(tag wire.Tag, payload []byte) error {
 		if tag == wire.Open {
 			fmt.Print(frame(wire.Info, string(payload)+"memory=\nmodes=nearest\n"+line))
 		} else {
 			fmt.Print(frame(wire.Outputs, strings.Repeat("\x00\x00\x80\x3f", int(binary.LittleEndian.Uint32(payload[4:])))))
 		}
-	}
+		return nil
+	})
 }
 
 func TestAWorkerMustShowThatItKnowsASmallType(t *testing.T) {
