@@ -123,7 +123,7 @@ func TestEveryOrderComputesItsForm(t *testing.T) {
 			r := d.Rational([]float64{0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1}[:d.Size()]).Rounded()
 			for _, order := range form.Orders(d) {
 				steps := form.Steps(r, order)
-				program, err := model.Compile(steps)
+				program, err := model.Compile(steps, model.Shared{})
 				if err != nil {
 					t.Fatalf("%v in\n%s", err, steps)
 				}

@@ -162,6 +162,8 @@ func (c *compiler) number(n *expression.Node, s scope) (int, error) {
 		return c.name(n, s)
 	case n.Kind == expression.Call:
 		return c.call(n, s)
+	case n.Kind == expression.Index:
+		return 0, n.Errorf("a formula holds only numbers, names, operators and calls")
 	case isCondition(n):
 		return 0, n.Errorf("a condition is no number: use it as in where(0 < x && x < 1, a, b)")
 	}

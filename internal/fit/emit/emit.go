@@ -59,7 +59,7 @@ func newFile(m *model.Model, l language, name string) file {
 		case model.Quiet:
 			out.Call = fmt.Sprintf("(%s | 0x%08x%s)", out.Call, number.QuietBit, l.unsigned)
 		case model.Bits:
-			out.Call = fmt.Sprintf("0x%08x%s", y.Bits, l.unsigned)
+			out.Call = fmt.Sprintf("0x%08x%s", y.Int, l.unsigned)
 		default:
 			out.Helper = l.helper(fmt.Sprintf("From%08x", p.Inputs.Lo))
 			out.Call = out.Helper + "(" + out.Call + ")"

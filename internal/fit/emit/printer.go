@@ -64,7 +64,7 @@ type printer struct {
 }
 
 func width(n model.Node) int {
-	if n.Wide {
+	if n.Type == model.Float64 {
 		return 1
 	}
 	return 0
@@ -74,7 +74,7 @@ func width(n model.Node) int {
 func (p *printer) lines() []string {
 	var constants, steps []string
 	for i, n := range p.Nodes {
-		if n.Wide {
+		if n.Type == model.Float64 {
 			p.uses["wide"] = true
 		}
 		switch {
@@ -95,7 +95,7 @@ func (p *printer) name(i int) string {
 	switch n := p.Nodes[i]; {
 	case i == p.Result:
 		return "y"
-	case n.Op == model.Const && n.Wide: // the same step may also serve as a float32
+	case n.Op == model.Const && (n.Type == model.Float64): // the same step may also serve as a float32
 		return n.Name + "_wide"
 	case plainName.MatchString(n.Name):
 		return n.Name
@@ -104,15 +104,13 @@ func (p *printer) name(i int) string {
 	}
 }
 
-var operators = map[model.Op]string{model.Add: "+", model.Sub: "-", model.Mul: "*", model.Div: "/"}
-
 func (p *printer) operand(i int) string {
 	n := p.Nodes[i]
 	if n.Name != "" {
 		return p.name(i)
 	}
 	text := p.expression(n)
-	if text[0] == '-' || p.roundsSums && (n.Op == model.Add || n.Op == model.Sub) {
+	if text[0] == '-' || p.roundsSums && (len(n.Args) == 2 && (n.Op.Name == "+" || n.Op.Name == "-")) {
 		return "(" + text + ")"
 	}
 	return text
@@ -124,26 +122,28 @@ func (p *printer) expression(n model.Node) string {
 		args[k] = p.operand(i)
 	}
 	w, list := width(n), strings.Join(args, ", ")
-	switch n.Op {
-	case model.Const:
+	switch n.Op.Name {
+	case "number":
 		return fit.Hex(n.Value) + p.suffix[w]
-	case model.Neg:
-		return "-" + list
-	case model.Abs:
+	case "-":
+		if len(args) == 1 {
+			return "-" + list
+		}
+	case "abs":
 		return fmt.Sprintf(p.abs[w], list)
-	case model.Sqrt:
+	case "sqrt":
 		return fmt.Sprintf(p.sqrt[w], list)
-	case model.FMA:
-		p.uses["fma"] = p.uses["fma"] || !n.Wide
+	case "fma":
+		p.uses["fma"] = p.uses["fma"] || !(n.Type == model.Float64)
 		return fmt.Sprintf(p.fma[w], list)
-	case model.Chop:
+	case "chop":
 		p.uses["chop"] = true
-		return fmt.Sprintf("%s(%s, 0x%08x%s)", p.helper("Chop"), list, n.Bits, p.unsigned)
-	case model.Widen, model.Narrow:
+		return fmt.Sprintf("%s(%s, 0x%08x%s)", p.helper("Chop"), args[0], p.Nodes[n.Args[1]].Int, p.unsigned)
+	case "float64", "float32":
 		return fmt.Sprintf(p.convert[w], list)
 	}
-	text := strings.Join(args, " "+operators[n.Op]+" ")
-	if p.roundsSums && (n.Op == model.Add || n.Op == model.Sub) {
+	text := strings.Join(args, " "+n.Op.Name+" ")
+	if p.roundsSums && (len(n.Args) == 2 && (n.Op.Name == "+" || n.Op.Name == "-")) {
 		return text
 	}
 	return fmt.Sprintf(p.rounded[w], text)

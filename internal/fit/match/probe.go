@@ -27,7 +27,7 @@ func (m *matcher) probe(v ranges.Interval) (w witnesses, err error) {
 }
 
 func machineFor(steps string) (*model.Machine, error) {
-	program, err := model.Compile(steps)
+	program, err := model.Compile(steps, model.Shared{})
 	if err != nil {
 		return nil, err
 	}

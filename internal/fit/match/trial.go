@@ -37,7 +37,7 @@ type trial struct {
 }
 
 func newTrial(f formula, scratch []uint32) (*trial, error) {
-	program, err := model.Compile(f.steps())
+	program, err := model.Compile(f.steps(), model.Shared{})
 	if err != nil {
 		return nil, err
 	}

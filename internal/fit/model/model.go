@@ -3,14 +3,12 @@
 package model
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/pelletier/go-toml/v2"
 
-	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/text/textfile"
 	"everyfloat.example/everyfloat/internal/text/tomlfile"
 	"everyfloat.example/everyfloat/internal/text/words"
@@ -18,94 +16,75 @@ import (
 )
 
 const (
-	formatVersion = 1
+	formatVersion = 2
 	maxFileMiB    = 1
-	maxPieces     = 256
 )
 
-// Symmetry says what a piece on positive inputs gives for their negatives.
-type Symmetry string
-
-// The symmetries.
-const (
-	None Symmetry = ""     // nothing: it does not cover them
-	Odd  Symmetry = "odd"  // the result for |x| with its sign bit flipped
-	Even Symmetry = "even" // the result for |x|
-)
-
-// Piece is one formula and the inputs that it serves.
-type Piece struct {
-	Inputs   ranges.Interval `toml:"inputs"`
-	Symmetry Symmetry        `toml:"symmetry,omitempty"`
-	Steps    string          `toml:"steps,multiline"`
-	Program  *Program        `toml:"-"` // set by New
+// Match is how a model compared with the source that it was recovered from.
+type Match struct {
+	Source     string            `toml:"source"`
+	Inputs     uint64            `toml:"inputs"`               // swept, in each mode
+	Modes      []ranges.Mode     `toml:"modes"`                // in which it matches
+	Mismatches map[string]uint64 `toml:"mismatches,omitempty"` // by the name of each mode in which it does not
 }
 
-// Covers returns the piece's inputs, and their negatives if it has a symmetry.
-func (p Piece) Covers() ranges.Set {
-	if p.Symmetry == None {
-		return ranges.Set{p.Inputs}
+func (m *Match) check() error {
+	for name, count := range m.Mismatches {
+		i := slices.IndexFunc(ranges.AllModes(), func(mode ranges.Mode) bool { return mode.String() == name })
+		switch {
+		case i < 0:
+			return fmt.Errorf("match: mismatches are listed under nearest, zero, up or down, not %.40q", name)
+		case count > 0 && slices.Contains(m.Modes, ranges.Mode(i)):
+			return fmt.Errorf("match: the mode %s both matches and has mismatches", name)
+		}
 	}
-	return ranges.Set{p.Inputs, {Lo: p.Inputs.Lo + number.SignBit, Hi: p.Inputs.Hi + number.SignBit}}
+	return nil
 }
 
 // Model is a function in pieces that do not overlap.
 type Model struct {
-	Format   int     `toml:"format"`
-	Function string  `toml:"function"`
-	About    string  `toml:"about,omitempty"`
-	Pieces   []Piece `toml:"piece"`
+	Format   int    `toml:"format"`
+	Function string `toml:"function"`
+	About    string `toml:"about,omitempty"`
+	Match    *Match `toml:"match,omitempty"`
+	Shared
+	Pieces     []Piece     `toml:"piece"`
+	Exceptions []Exception `toml:"exception,omitempty"`
 }
 
 var functionName = words.Pattern(`^[a-z][a-z0-9_]{0,30}$`)
 
-// New compiles and checks the pieces, and puts them in order.
+// New builds a model that has only pieces.
 func New(function, about string, pieces ...Piece) (*Model, error) {
-	if !functionName().MatchString(function) {
-		return nil, fmt.Errorf(`function %.40q is not a C name such as "asinf"`, function)
-	}
-	if len(pieces) == 0 || len(pieces) > maxPieces {
-		return nil, fmt.Errorf("a model has from 1 to %d pieces, not %d", maxPieces, len(pieces))
-	}
-	m := &Model{formatVersion, function, about, slices.Clone(pieces)}
-	var covered ranges.Set
-	for i := range m.Pieces {
-		p := &m.Pieces[i]
-		if err := p.compile(covered); err != nil {
-			return nil, fmt.Errorf("piece %d: %w", i+1, err)
-		}
-		covered = covered.Union(ranges.NewSet(p.Covers()...))
-	}
-	slices.SortFunc(m.Pieces, func(a, b Piece) int { return cmp.Compare(a.Inputs.Lo, b.Inputs.Lo) })
-	return m, nil
+	return Build(Model{Function: function, About: about, Pieces: pieces})
 }
 
-func (p *Piece) compile(taken ranges.Set) (err error) {
-	switch {
-	case p.Symmetry != None && p.Symmetry != Odd && p.Symmetry != Even:
-		return words.Unknown("symmetry", string(p.Symmetry), []string{string(Odd), string(Even)})
-	case p.Inputs.Lo >= p.Inputs.Hi:
-		return errors.New(`it needs inputs = "LO:HI"`)
-	case p.Inputs.Hi > 1<<32:
-		return fmt.Errorf("inputs %v go past the last float32", p.Inputs)
-	case p.Symmetry != None && p.Inputs.Hi > number.SignBit:
-		return fmt.Errorf("it has a symmetry, so its inputs must be positive, and %v are not", p.Inputs)
+// Build compiles and checks m, puts its pieces and exceptions in order, and gives it the oldest format that can hold it.
+func Build(m Model) (*Model, error) {
+	if !functionName().MatchString(m.Function) {
+		return nil, fmt.Errorf(`function %.40q is not a C name such as "asinf"`, m.Function)
 	}
-	if both := taken.Intersect(p.Covers()); len(both) > 0 {
-		return fmt.Errorf("an earlier piece also covers %v", both)
+	if m.Match != nil {
+		if err := m.Match.check(); err != nil {
+			return nil, err
+		}
 	}
-	p.Program, err = Compile(p.Steps)
-	return err
+	scope, err := NewScope(m.Shared)
+	if err != nil {
+		return nil, err
+	}
+	if m.Pieces, m.Exceptions, err = scope.compilePieces(m.Pieces, m.Exceptions); err != nil {
+		return nil, err
+	}
+	m.Format = 1
+	if m.Match != nil || len(m.Tables)+len(m.Routines)+len(m.Exceptions) > 0 || slices.ContainsFunc(m.Pieces, Piece.needsFormat2) {
+		m.Format = 2
+	}
+	return &m, nil
 }
 
 // Covers returns the inputs for which m has a piece.
-func (m *Model) Covers() ranges.Set {
-	var all []ranges.Interval
-	for _, p := range m.Pieces {
-		all = append(all, p.Covers()...)
-	}
-	return ranges.NewSet(all...)
-}
+func (m *Model) Covers() ranges.Set { return Covered(m.Pieces) }
 
 // Load reads the model file at path.
 func Load(path string) (*Model, error) {
@@ -131,13 +110,17 @@ func Parse(text string) (*Model, error) {
 		return nil, fmt.Errorf("its format is %d, and this everyfloat reads up to %d; upgrade", header.Format, formatVersion)
 	}
 	if header.Format < 1 {
-		return nil, errors.New(`it lacks the line "format = 1"`)
+		return nil, errors.New(`it lacks the line "format = 1" or "format = 2"`)
 	}
 	var m Model
 	if err := tomlfile.DecodeStrict(text, &m); err != nil {
 		return nil, err
 	}
-	return New(m.Function, m.About, m.Pieces...)
+	built, err := Build(m)
+	if err == nil && built.Format > m.Format {
+		return nil, fmt.Errorf(`it uses what format %d lacks; write "format = %d"`, m.Format, built.Format)
+	}
+	return built, err
 }
 
 // Text returns the model's file.

@@ -15,7 +15,10 @@ import (
 	"everyfloat.example/everyfloat/internal/number"
 )
 
-const fixture = "testdata/format1.toml"
+const (
+	fixture  = "testdata/format1.toml"
+	fixture2 = "testdata/format2.toml"
+)
 
 func TestStepsRoundAsWritten(t *testing.T) {
 	for steps, want := range map[string]func(x float32) float32{
@@ -29,12 +32,12 @@ func TestStepsRoundAsWritten(t *testing.T) {
 		"c = -0x1.8p-3\ny = c":           func(float32) float32 { return -0.1875 },
 		"y = (x - x)/(x - x)":            func(float32) float32 { return math.Float32frombits(number.QuietNaN) },
 	} {
-		program, err := Compile(steps)
+		program, err := Compile(steps, Shared{})
 		if err != nil {
 			t.Fatal(err)
 		}
 		machine, random := NewMachine(program), rand.New(rand.NewPCG(1, 2))
-		for _, n := range []int{1, 7, 9, chunk, 3*chunk + 5} {
+		for _, n := range []int{1, 7, 9, Chunk, 3*Chunk + 5} {
 			in, out := make([]uint32, n), make([]uint32, n)
 			for i := range in {
 				in[i] = math.Float32bits(float32(4 * random.NormFloat64()))
@@ -132,7 +135,7 @@ func TestBadModelsNameTheCause(t *testing.T) {
 	steps := func(s string) string { return head + "inputs = '0:10'\nsteps = '''" + s + "'''\n" }
 	for text, want := range map[string]string{
 		"":                                               "format = 1",
-		"format = 2\nnew = 1":                            "upgrade",
+		"format = 3\nnew = 1":                            "upgrade",
 		"format = 1\nfunction = 'asinf'":                 "from 1 to 256 pieces",
 		"format = 1\nfunction = '*/'":                    "not a C name",
 		strings.Repeat(" ", 2<<20):                       "1 MiB",
@@ -157,7 +160,7 @@ func TestBadModelsNameTheCause(t *testing.T) {
 		steps("y = chop(x, 24)"):                         "2 to 23",
 		steps("y = bits(1) + x"):                         "whole result",
 		steps("y = quiet(x*x)"):                          "x itself",
-		steps("y = x" + strings.Repeat("+x", 600)):       "at most 512",
+		steps("y = x" + strings.Repeat("+x", 1100)):      "at most 1024",
 		head + "inputs = '0:80000001'\nsymmetry = 'odd'": "must be positive",
 		steps("y = x") + "symmetry = 'odd'\n[[piece]]\ninputs = '80000005:90000000'": "also covers 80000005:80000010",
 	} {

@@ -64,6 +64,7 @@ func (s *modelSession) Close() error       { return nil }
 func (s *modelSession) Fill(b *block.Block, modes []ranges.Mode, out *block.Outputs) error {
 	for _, mode := range modes {
 		bits := out.Bits[mode]
+		s.evaluator.SetMode(mode)
 		err := fenv.Run(s.request.State(mode), func() {
 			if b.Args == nil {
 				s.evaluator.Fill(uint32(b.First), bits)

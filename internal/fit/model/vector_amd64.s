@@ -2,53 +2,430 @@
 
 #include "textflag.h"
 
-// BEGIN opens a loop with eight elements of a in Y0. FINISH stores Y0 in dst and closes it.
-#define BEGIN \
-	MOVQ    dst+0(FP), DI  \
-	MOVQ    a+8(FP), SI    \
-	MOVQ    b+16(FP), BX   \
-	MOVQ    c+24(FP), DX   \
-	MOVQ    n+32(FP), CX   \
-	XORQ    AX, AX         \
-	PCALIGN $32            \
-loop:                      \
-	VMOVUPS (SI)(AX*4), Y0
+// LOOP opens a loop in which AX runs over the first n<<shift bytes of the registers.
+#define LOOP(shift) \
+	MOVQ    dst+0(FP), DI \
+	MOVQ    a+8(FP), SI   \
+	MOVQ    b+16(FP), BX  \
+	MOVQ    c+24(FP), DX  \
+	MOVQ    n+32(FP), CX  \
+	SHLQ    $shift, CX    \
+	XORQ    AX, AX        \
+	PCALIGN $32           \
+loop:
 
-#define FINISH \
-	VMOVUPS Y0, (DI)(AX*4) \
-	ADDQ    $8, AX         \
-	CMPQ    AX, CX         \
-	JLT     loop           \
-	VZEROUPPER             \
+#define NEXT(bytes) \
+	ADDQ $bytes, AX \
+	CMPQ AX, CX     \
+	JLT  loop       \
+	VZEROUPPER      \
 	RET
 
-TEXT ·addVector(SB), NOSPLIT, $0-40
-	BEGIN
-	VADDPS (BX)(AX*4), Y0, Y0
-	FINISH
+#define B (BX)(AX*1)
+#define C (DX)(AX*1)
 
-TEXT ·subVector(SB), NOSPLIT, $0-40
-	BEGIN
-	VSUBPS (BX)(AX*4), Y0, Y0
-	FINISH
+// NARROW and WIDE open a loop with 32-bit or 64-bit values of a in Y0. STORE puts Y0 in dst and closes it.
+#define NARROW LOOP(2); VMOVUPS (SI)(AX*1), Y0
+#define WIDE LOOP(3); VMOVUPS (SI)(AX*1), Y0
+#define STORE VMOVUPS Y0, (DI)(AX*1); NEXT(32)
 
-TEXT ·mulVector(SB), NOSPLIT, $0-40
-	BEGIN
-	VMULPS (BX)(AX*4), Y0, Y0
-	FINISH
+// MIXED opens a loop over four values at a time. Those of 32 bits are at AX*1, and those of 64 at AX*2.
+#define MIXED LOOP(2)
+#define STORE_NARROW VMOVUPS X0, (DI)(AX*1); NEXT(16)
+#define STORE_WIDE VMOVUPS Y0, (DI)(AX*2); NEXT(16)
 
-TEXT ·divVector(SB), NOSPLIT, $0-40
-	BEGIN
-	VDIVPS (BX)(AX*4), Y0, Y0
-	FINISH
+#define SPLAT(bits, x, y) MOVQ bits, AX; VMOVQ AX, x; VPBROADCASTQ x, y
+#define SIGNS32 $0x8000000080000000
+#define SIGN64 $0x8000000000000000
 
-TEXT ·sqrtVector(SB), NOSPLIT, $0-40
-	BEGIN
+// ROUND adds ±1 to the truncated value if a half or more was dropped. No step rounds. Y8 to Y10 are -0, 0.5 and 1.
+#define ROUND(round, subtract, compare, add) \
+	round    $11, Y0, Y1       \
+	subtract Y1, Y0, Y2        \
+	VPANDN   Y2, Y8, Y2        \
+	compare  $0x1d, Y9, Y2, Y2 \
+	VPAND    Y10, Y2, Y2       \
+	VPAND    Y8, Y0, Y0        \
+	VPOR     Y2, Y0, Y0        \
+	add      Y1, Y0, Y0
+
+#define TRUNCATE_CONSTANTS \
+	SPLAT(SIGN64, X8, Y8)  \
+	SPLAT($1086, X9, Y9)   \
+	VPXOR Y10, Y10, Y10
+
+// TRUNCATE puts the significand at the top of a word, and shifts it down by 63 less the exponent. A count that is not
+// from 1 to 63 gives 0.
+#define TRUNCATE \
+	VPCMPGTQ Y0, Y10, Y3 \
+	VPANDN   Y0, Y8, Y1  \
+	VPSRLQ   $52, Y1, Y1 \
+	VPSUBQ   Y1, Y9, Y1  \
+	VPCMPEQQ Y1, Y10, Y2 \
+	VPOR     Y2, Y1, Y1  \
+	VPSLLQ   $11, Y0, Y0 \
+	VPOR     Y8, Y0, Y0  \
+	VPSRLVQ  Y1, Y0, Y0  \
+	VPXOR    Y3, Y0, Y0  \
+	VPSUBQ   Y3, Y0, Y0
+
+#define COMPARE32(predicate) \
+	MIXED                          \
+	VMOVUPS   (SI)(AX*1), X0       \
+	VCMPPS    predicate, B, X0, X0 \
+	VPSRLD    $31, X0, X0          \
+	VPMOVZXDQ X0, Y0               \
+	STORE_WIDE
+
+#define COMPARE64(predicate) \
+	WIDE                        \
+	VCMPPD predicate, B, Y0, Y0 \
+	VPSRLQ $63, Y0, Y0          \
+	STORE
+
+TEXT ·add32(SB), NOSPLIT, $0-40
+	NARROW
+	VADDPS B, Y0, Y0
+	STORE
+
+TEXT ·add64(SB), NOSPLIT, $0-40
+	WIDE
+	VADDPD B, Y0, Y0
+	STORE
+
+TEXT ·subtract32(SB), NOSPLIT, $0-40
+	NARROW
+	VSUBPS B, Y0, Y0
+	STORE
+
+TEXT ·subtract64(SB), NOSPLIT, $0-40
+	WIDE
+	VSUBPD B, Y0, Y0
+	STORE
+
+TEXT ·multiply32(SB), NOSPLIT, $0-40
+	NARROW
+	VMULPS B, Y0, Y0
+	STORE
+
+TEXT ·multiply64(SB), NOSPLIT, $0-40
+	WIDE
+	VMULPD B, Y0, Y0
+	STORE
+
+TEXT ·divide32(SB), NOSPLIT, $0-40
+	NARROW
+	VDIVPS B, Y0, Y0
+	STORE
+
+TEXT ·divide64(SB), NOSPLIT, $0-40
+	WIDE
+	VDIVPD B, Y0, Y0
+	STORE
+
+TEXT ·sqrt32(SB), NOSPLIT, $0-40
+	NARROW
 	VSQRTPS Y0, Y0
-	FINISH
+	STORE
 
-TEXT ·fmaVector(SB), NOSPLIT, $0-40
-	BEGIN
-	VMOVUPS     (BX)(AX*4), Y1
-	VFMADD213PS (DX)(AX*4), Y1, Y0
-	FINISH
+TEXT ·sqrt64(SB), NOSPLIT, $0-40
+	WIDE
+	VSQRTPD Y0, Y0
+	STORE
+
+TEXT ·fused32(SB), NOSPLIT, $0-40
+	NARROW
+	VMOVUPS B, Y1
+	VFMADD213PS C, Y1, Y0
+	STORE
+
+TEXT ·fused64(SB), NOSPLIT, $0-40
+	WIDE
+	VMOVUPS B, Y1
+	VFMADD213PD C, Y1, Y0
+	STORE
+
+TEXT ·negate32(SB), NOSPLIT, $0-40
+	SPLAT(SIGNS32, X8, Y8)
+	NARROW
+	VPXOR Y8, Y0, Y0
+	STORE
+
+TEXT ·negate64(SB), NOSPLIT, $0-40
+	SPLAT(SIGN64, X8, Y8)
+	WIDE
+	VPXOR Y8, Y0, Y0
+	STORE
+
+TEXT ·abs32(SB), NOSPLIT, $0-40
+	SPLAT(SIGNS32, X8, Y8)
+	NARROW
+	VPANDN Y0, Y8, Y0
+	STORE
+
+TEXT ·abs64(SB), NOSPLIT, $0-40
+	SPLAT(SIGN64, X8, Y8)
+	WIDE
+	VPANDN Y0, Y8, Y0
+	STORE
+
+TEXT ·floor32(SB), NOSPLIT, $0-40
+	NARROW
+	VROUNDPS $9, Y0, Y0
+	STORE
+
+TEXT ·floor64(SB), NOSPLIT, $0-40
+	WIDE
+	VROUNDPD $9, Y0, Y0
+	STORE
+
+TEXT ·round32(SB), NOSPLIT, $0-40
+	SPLAT(SIGNS32, X8, Y8)
+	SPLAT($0x3f0000003f000000, X9, Y9)
+	SPLAT($0x3f8000003f800000, X10, Y10)
+	NARROW
+	ROUND(VROUNDPS, VSUBPS, VCMPPS, VADDPS)
+	STORE
+
+TEXT ·round64(SB), NOSPLIT, $0-40
+	SPLAT(SIGN64, X8, Y8)
+	SPLAT($0x3fe0000000000000, X9, Y9)
+	SPLAT($0x3ff0000000000000, X10, Y10)
+	WIDE
+	ROUND(VROUNDPD, VSUBPD, VCMPPD, VADDPD)
+	STORE
+
+TEXT ·chop32(SB), NOSPLIT, $0-40
+	MOVQ b+16(FP), BX
+	VPBROADCASTD (BX), Y8
+	NARROW
+	VCMPPS $3, Y0, Y0, Y1 // a NaN keeps all its bits
+	VPOR Y8, Y1, Y1
+	VPAND Y1, Y0, Y0
+	STORE
+
+TEXT ·addInt(SB), NOSPLIT, $0-40
+	WIDE
+	VPADDQ B, Y0, Y0
+	STORE
+
+TEXT ·subtractInt(SB), NOSPLIT, $0-40
+	WIDE
+	VPSUBQ B, Y0, Y0
+	STORE
+
+TEXT ·andInt(SB), NOSPLIT, $0-40
+	WIDE
+	VPAND B, Y0, Y0
+	STORE
+
+TEXT ·orInt(SB), NOSPLIT, $0-40
+	WIDE
+	VPOR B, Y0, Y0
+	STORE
+
+TEXT ·shiftLeftInt(SB), NOSPLIT, $0-40
+	WIDE
+	VPSLLVQ B, Y0, Y0
+	STORE
+
+TEXT ·negateInt(SB), NOSPLIT, $0-40
+	VPXOR Y8, Y8, Y8
+	WIDE
+	VPSUBQ Y0, Y8, Y0
+	STORE
+
+TEXT ·shiftRightInt(SB), NOSPLIT, $0-40
+	VPXOR Y8, Y8, Y8
+	WIDE
+	VPCMPGTQ Y0, Y8, Y1 // AVX2 shifts in only zeros, so a negative value is inverted
+	VPXOR Y1, Y0, Y0
+	VPSRLVQ B, Y0, Y0
+	VPXOR Y1, Y0, Y0
+	STORE
+
+TEXT ·multiplyInt(SB), NOSPLIT, $0-40
+	WIDE
+	VMOVUPS B, Y1
+	VPSRLQ $32, Y0, Y2
+	VPSRLQ $32, Y1, Y3
+	VPMULUDQ Y1, Y2, Y2
+	VPMULUDQ Y0, Y3, Y3
+	VPMULUDQ Y1, Y0, Y0
+	VPADDQ Y2, Y3, Y2
+	VPSLLQ $32, Y2, Y2
+	VPADDQ Y2, Y0, Y0
+	STORE
+
+TEXT ·widen(SB), NOSPLIT, $0-40
+	MIXED
+	VCVTPS2PD (SI)(AX*1), Y0
+	STORE_WIDE
+
+TEXT ·narrow(SB), NOSPLIT, $0-40
+	MIXED
+	VCVTPD2PSY (SI)(AX*2), X0
+	STORE_NARROW
+
+TEXT ·intTo64(SB), NOSPLIT, $0-40
+	SPLAT($0x4330000000000000, X8, Y8) // 2^52, over the low half
+	SPLAT($0x4530000080000000, X9, Y9) // 2^84 + 2^63, over the high half
+	SPLAT($0x4530000080100000, X10, Y10) // their sum
+	VPXOR Y11, Y11, Y11
+	WIDE
+	VPCMPEQQ Y11, Y0, Y3
+	VPBLENDD $0x55, Y0, Y8, Y1
+	VPSRLQ $32, Y0, Y0
+	VPXOR Y9, Y0, Y0
+	VSUBPD Y10, Y0, Y0
+	VADDPD Y1, Y0, Y0 // the one rounding
+	VPANDN Y0, Y3, Y0 // a zero sum is -0 when rounding down
+	STORE
+
+TEXT ·truncate32(SB), NOSPLIT, $0-40
+	TRUNCATE_CONSTANTS
+	MIXED
+	VCVTPS2PD (SI)(AX*1), Y0
+	TRUNCATE
+	STORE_WIDE
+
+TEXT ·truncate64(SB), NOSPLIT, $0-40
+	TRUNCATE_CONSTANTS
+	WIDE
+	TRUNCATE
+	STORE
+
+TEXT ·toBits32(SB), NOSPLIT, $0-40
+	SPLAT($0x7fc000007fc00000, X8, Y8)
+	MIXED
+	VMOVUPS (SI)(AX*1), X0
+	VCMPPS $3, X0, X0, X1
+	VBLENDVPS X1, X8, X0, X0
+	VPMOVZXDQ X0, Y0
+	STORE_WIDE
+
+TEXT ·toBits64(SB), NOSPLIT, $0-40
+	SPLAT($0x7ff8000000000000, X8, Y8)
+	WIDE
+	VCMPPD $3, Y0, Y0, Y1
+	VBLENDVPD Y1, Y8, Y0, Y0
+	STORE
+
+TEXT ·lowHalves(SB), NOSPLIT, $0-40
+	MIXED
+	VMOVUPS (SI)(AX*2), X0
+	VSHUFPS $0x88, 16(SI)(AX*2), X0, X0
+	STORE_NARROW
+
+TEXT ·copy64(SB), NOSPLIT, $0-40
+	WIDE
+	STORE
+
+TEXT ·less32(SB), NOSPLIT, $0-40
+	COMPARE32($0x11)
+
+TEXT ·less64(SB), NOSPLIT, $0-40
+	COMPARE64($0x11)
+
+TEXT ·atMost32(SB), NOSPLIT, $0-40
+	COMPARE32($0x12)
+
+TEXT ·atMost64(SB), NOSPLIT, $0-40
+	COMPARE64($0x12)
+
+TEXT ·equal32(SB), NOSPLIT, $0-40
+	COMPARE32($0)
+
+TEXT ·equal64(SB), NOSPLIT, $0-40
+	COMPARE64($0)
+
+TEXT ·unequal32(SB), NOSPLIT, $0-40
+	COMPARE32($4)
+
+TEXT ·unequal64(SB), NOSPLIT, $0-40
+	COMPARE64($4)
+
+TEXT ·lessInt(SB), NOSPLIT, $0-40
+	WIDE
+	VMOVUPS B, Y1
+	VPCMPGTQ Y0, Y1, Y0
+	VPSRLQ $63, Y0, Y0
+	STORE
+
+TEXT ·atMostInt(SB), NOSPLIT, $0-40
+	SPLAT($1, X8, Y8)
+	WIDE
+	VPCMPGTQ B, Y0, Y0
+	VPANDN Y8, Y0, Y0
+	STORE
+
+TEXT ·equalInt(SB), NOSPLIT, $0-40
+	WIDE
+	VPCMPEQQ B, Y0, Y0
+	VPSRLQ $63, Y0, Y0
+	STORE
+
+TEXT ·unequalInt(SB), NOSPLIT, $0-40
+	SPLAT($1, X8, Y8)
+	WIDE
+	VPCMPEQQ B, Y0, Y0
+	VPANDN Y8, Y0, Y0
+	STORE
+
+TEXT ·choose32(SB), NOSPLIT, $0-40
+	VPXOR Y8, Y8, Y8
+	MIXED
+	VPCMPEQQ (SI)(AX*2), Y8, Y0
+	VEXTRACTI128 $1, Y0, X1
+	VSHUFPS $0x88, X1, X0, X1
+	VMOVUPS B, X0
+	VBLENDVPS X1, C, X0, X0
+	STORE_NARROW
+
+TEXT ·choose64(SB), NOSPLIT, $0-40
+	VPXOR Y8, Y8, Y8
+	WIDE
+	VPCMPEQQ Y8, Y0, Y1
+	VMOVUPS B, Y0
+	VBLENDVPD Y1, C, Y0, Y0
+	STORE
+
+// SPLAT_WORDS fills Y8 from BX and Y9 from DX, and clears AX.
+#define SPLAT_WORDS VMOVD BX, X8; VPBROADCASTD X8, Y8; VMOVD DX, X9; VPBROADCASTD X9, Y9; XORQ AX, AX
+
+TEXT ·maskAVX2(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), DI
+	MOVQ src+8(FP), SI
+	MOVQ n+16(FP), CX
+	SHLQ $2, CX
+	MOVL keep+24(FP), BX
+	MOVL flip+28(FP), DX
+	SPLAT_WORDS
+
+loop:
+	VPAND (SI)(AX*1), Y8, Y0
+	VPXOR Y9, Y0, Y0
+	STORE
+
+TEXT ·withinAVX2(SB), NOSPLIT, $0-32
+	MOVQ list+0(FP), SI
+	MOVQ n+8(FP), CX
+	MOVL lo+16(FP), BX
+	MOVL span+20(FP), DX
+	SPLAT_WORDS
+
+loop:
+	VMOVUPS (SI)(AX*4), Y0
+	VPSUBD Y8, Y0, Y0
+	VPMAXUD Y9, Y0, Y0
+	VPXOR Y9, Y0, Y0
+	VPTEST Y0, Y0
+	JNE done
+	ADDQ $8, AX
+	CMPQ AX, CX
+	JLT loop
+
+done:
+	MOVQ AX, ret+24(FP)
+	VZEROUPPER
+	RET

@@ -2,4 +2,7 @@
 
 package model
 
-func operateVector(_ Op, _, _, _, _ *narrowRegister, _ int) bool { return false }
+var vectorLoops map[*Op]loop
+
+func maskVectors(_, _ []uint32, _, _ uint32) int { return 0 }
+func withinVectors(_ []uint32, _, _ uint32) int  { return 0 }

@@ -21,12 +21,13 @@ const (
 	Name
 	Call
 	Operator // with one argument or two. A power is "^".
+	Index    // an entry of a table, as in name[i]
 )
 
 // Node is a part of an expression.
 type Node struct {
 	Kind Kind
-	Text string // the number, the name, the function or the operator
+	Text string // the number, the name, the function, the operator or the table
 	Args []*Node
 
 	at      int // the offset of Text in the source
@@ -119,6 +120,10 @@ func (r reader) node(expr ast.Expr) (*Node, error) {
 			return nil, err
 		}
 		return regroup(power), nil
+	case *ast.IndexExpr:
+		if name, ok := e.X.(*ast.Ident); ok {
+			return r.build(Index, name.Name, name.Pos(), e.Index)
+		}
 	case *ast.CallExpr:
 		if name, ok := e.Fun.(*ast.Ident); ok && !e.Ellipsis.IsValid() {
 			return r.build(Call, name.Name, name.Pos(), e.Args...)
