@@ -1,0 +1,203 @@
+package interval
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"everyfloat.example/everyfloat/internal/fit/interval/barrier"
+)
+
+const (
+	mostRounds = 24
+	// resolution is about a float64's rounding error, in float32 ULPs.
+	resolution = 0x1p-30
+	// strays is how many outputs a form may fail to explain, since a library may patch a few.
+	strays = 2
+)
+
+// fitter finds the unknowns of forms. After its first error nothing fits, so searches need not check for one.
+type fitter struct {
+	*family
+	ctx      context.Context
+	directed bool // some observations are not in nearest
+	err      error
+}
+
+func (f *fitter) failed(err error) bool {
+	if f.err == nil {
+		f.err = err
+	}
+	return f.err != nil
+}
+
+// candidate returns nil after an error.
+func (f *fitter) candidate(form form, values []float64) *candidate {
+	if f.failed(f.ctx.Err()) {
+		return nil
+	}
+	c, err := newCandidate(form, values)
+	f.failed(err)
+	return c
+}
+
+func (f *fitter) outcomes(c *candidate, pool []observation) []outcome {
+	all := make([]outcome, len(pool))
+	f.failed(c.each(pool, func(p *piece, indexes []int) {
+		v := p.step("v")
+		for lane, i := range indexes {
+			all[i] = f.outcome(pool[i], p.results[lane], v[lane])
+		}
+	}))
+	return all
+}
+
+// fit returns the form with unknowns that explain the pool, or nil if there are none.
+func (f *fitter) fit(form form, pool []observation) *candidate {
+	return f.refit(f.candidate(form, make([]float64, form.unknowns())), pool, strays)
+}
+
+// first returns the fit of the first form from lo to hi that has one, or nil.
+func (f *fitter) first(lo, hi int, pool []observation, form func(int) form) *candidate {
+	for i := lo; i <= hi; i++ {
+		if c := f.fit(form(i), pool); c != nil {
+			return c
+		}
+	}
+	return nil
+}
+
+// refit starts from c, which may be nil. It works by cutting planes: each round adds the observations with least slack
+// to those that it solves for.
+func (f *fitter) refit(c *candidate, pool []observation, tolerated int) *candidate {
+	chosen := make([]bool, len(pool))
+	var solved barrier.Solution
+	for round := 0; c != nil && round < mostRounds; round++ {
+		all := f.outcomes(c, pool)
+		if round > 0 && solved.Missed <= tolerated && unexplained(all) <= solved.Missed {
+			return c
+		}
+		curved, before := c.form.reach() != nil, solved
+		// The unknowns of limited reach matter only through a polynomial's error, which the first round has yet to find.
+		problem := f.problem(c, choose(pool, all, chosen, len(c.values)), true, round == 0)
+		problem.Tolerated = tolerated
+		solved = problem.Solve()
+		// Linearising may be at fault, for as long as doing it again helps.
+		if solved.Missed > tolerated && (!curved || round > 1 && before.Missed > tolerated && solved.Excess > 0.7*before.Excess) {
+			return nil
+		}
+		c = f.moved(c, solved.X)
+	}
+	return nil
+}
+
+func unexplained(all []outcome) (n int) {
+	for _, o := range all {
+		if !(o.slack() >= 0) {
+			n++
+		}
+	}
+	return n
+}
+
+// moved returns nil if the step is not finite.
+func (f *fitter) moved(c *candidate, step []float64) *candidate {
+	floats.Add(step, c.values)
+	if !(floats.Norm(step, 1) < 0x1p100) {
+		return nil
+	}
+	return f.candidate(c.form, step)
+}
+
+// choose marks the observations with least slack and an even spread of the others, and returns all that are marked.
+func choose(pool []observation, all []outcome, chosen []bool, unknowns int) (marked []observation) {
+	count := 200 + 12*unknowns
+	// The cut is a quantile of a subset, which saves sorting them all.
+	stride := 1 + count/32
+	var slacks []float64
+	for i := 0; i < len(all); i += stride {
+		slacks = append(slacks, all[i].slack())
+	}
+	slices.Sort(slacks)
+	cut, spread := math.Inf(1), 1+2*len(pool)/count
+	if count/stride < len(slacks) {
+		cut = slacks[count/stride]
+	}
+	for i, o := range pool {
+		if chosen[i] = chosen[i] || all[i].slack() <= cut || i%spread == 0; chosen[i] {
+			marked = append(marked, o)
+		}
+	}
+	return marked
+}
+
+// problem linearises about c. If lenient, it widens each interval by its noise. If held, the unknowns of limited reach
+// stay where they are.
+func (f *fitter) problem(c *candidate, pool []observation, lenient, held bool) barrier.Problem {
+	problem := barrier.Problem{Unknowns: len(c.values), Resolution: resolution}
+	gradient, reach := c.form.gradient(c.values), c.form.reach()
+	f.failed(c.each(pool, func(p *piece, indexes []int) {
+		for lane, i := range indexes {
+			step := func(name string) float64 { return p.step(name)[lane] }
+			o := f.outcome(pool[i], p.results[lane], step("v"))
+			row := barrier.Row{Terms: gradient(step), Lo: o.lo, Hi: o.hi}
+			if held && reach != nil {
+				row.Terms = slices.DeleteFunc(row.Terms, func(t barrier.Term) bool { return reach[t.Index] > 0 })
+			}
+			for j := range row.Terms {
+				row.Terms[j].Value /= o.ulp
+			}
+			if lenient {
+				row.Lo, row.Hi = row.Lo-o.noise, row.Hi+o.noise
+			}
+			problem.Rows = append(problem.Rows, row)
+		}
+	}))
+	for i, limit := range reach {
+		if limit > 0 {
+			problem.Rows = append(problem.Rows, barrier.Row{Terms: []barrier.Term{{Index: i, Value: 1 / limit}}, Lo: -1, Hi: 1})
+		}
+	}
+	return problem
+}
+
+// polish returns the variant of c, with the unknowns, that gives the fewest wrong results.
+func (f *fitter) polish(c *candidate, pool []observation) *candidate {
+	var closest []observation
+	all := f.outcomes(c, pool)
+	for i, o := range all {
+		if o.margin() < 16*near/float64(1+len(pool)>>10)+o.noise {
+			closest = append(closest, pool[i])
+		}
+	}
+	best, fewest := c, wrongInputs(pool, all)
+	for _, variant := range c.form.variants() {
+		trial, chosen := f.candidate(variant, c.values), make([]bool, len(closest))
+		// A coarse resolution averages over noise, and a fine one fits it.
+		for coarseness := 16.0; coarseness >= 1.0/16 && trial != nil && fewest > 0; coarseness /= 4 {
+			all := f.outcomes(trial, closest)
+			if wrongInputs(closest, all) < fewest {
+				if n := wrongInputs(pool, f.outcomes(trial, pool)); n < fewest {
+					best, fewest = trial, n
+				}
+			}
+			problem := f.problem(trial, choose(closest, all, chosen, len(c.values)), false, false)
+			problem.Resolution, problem.Tolerated = coarseness*resolution, len(closest)
+			trial = f.moved(trial, problem.Solve().X)
+		}
+	}
+	return best
+}
+
+// wrongInputs counts the inputs with a wrong result in some mode. The pool is in order.
+func wrongInputs(pool []observation, all []outcome) (n int) {
+	last := -1
+	for i, o := range all {
+		if o.wrong && (last < 0 || pool[last].x != pool[i].x) {
+			n, last = n+1, i
+		}
+	}
+	return n
+}

@@ -1,0 +1,163 @@
+// Package interval recovers functions that compute in float64 and round once, from their outputs.
+//
+// Such a function has almost no rounding noise. Each output then says that its value before rounding lies in an
+// interval, and any coefficients that meet all the intervals give its bits. A structure for which none do is wrong.
+package interval
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"everyfloat.example/everyfloat/internal/fit/proposal"
+	"everyfloat.example/everyfloat/internal/number"
+	"everyfloat.example/everyfloat/internal/text/words"
+	"everyfloat.example/everyfloat/ranges"
+)
+
+const (
+	// A sample is cheap to compare again when a refit has moved far. All the inputs are not.
+	sampleScans = 6
+	wholeScans  = 2
+	// wholeStrays takes the place of strays once every output has been seen.
+	wholeStrays = 16
+)
+
+// Find proposes steps for a function such as "expf". If it has none, why completes "no formula, since ...", or is empty
+// if no family here computes that function on those inputs. If the source's directed modes fit nothing, the proposals
+// are for nearest alone.
+func Find(ctx context.Context, function string, src proposal.Source, report func(line string)) (found []proposal.Proposal, why string, err error) {
+	family, ok := families[function]
+	if !ok {
+		return nil, "", nil
+	}
+	s := &search{fitter: fitter{family: family(), ctx: ctx}, src: src, report: report}
+	found, why = s.run()
+	if s.err != nil {
+		return nil, "", s.err
+	}
+	return found, why, nil
+}
+
+type search struct {
+	fitter
+	src    proposal.Source
+	report func(line string)
+}
+
+// finding is a candidate, with the outputs that decide whether it is right.
+type finding struct {
+	*candidate
+	modes []ranges.Mode
+	pool  []observation
+	// checked says that it is right on every input scanned that the pool lacks.
+	checked bool
+}
+
+func (s *search) run() (found []proposal.Proposal, why string) {
+	inputs := s.src.Inputs.Intersect(s.inputs).Minus(s.trivial)
+	if len(inputs) == 0 {
+		return nil, ""
+	}
+	sample, nearest := s.sample(inputs), s.src.Modes[:1]
+	start := finding{modes: nearest, pool: s.thin(sample, ranges.Nearest)}
+	if len(start.pool) == 0 {
+		return nil, "the outputs are not those of the function's kernel"
+	}
+	why = "the outputs fit no " + s.about + " computed in float64"
+	if start.candidate = s.search(&s.fitter, start.pool); start.candidate == nil {
+		return nil, why
+	}
+	if len(s.src.Modes) > 1 {
+		all := start
+		all.modes, s.directed = s.src.Modes, true
+		for _, mode := range all.modes[1:] {
+			all.pool = merge(all.pool, s.thin(sample, mode))
+		}
+		if all.candidate = s.search(&s.fitter, all.pool); s.settle(&all, sample, inputs) {
+			return s.proposals(all), ""
+		}
+		s.directed = false
+		s.report("the directed modes fit no float64 formula, so only nearest is matched")
+	}
+	if !s.settle(&start, sample, inputs) {
+		return nil, why
+	}
+	return s.proposals(start), ""
+}
+
+// settle corrects a finding on the sample and then on all inputs, and reports whether it still fits.
+func (s *search) settle(f *finding, sample, inputs ranges.Set) bool {
+	if s.correct(f, sample, sampleScans, strays); f.candidate == nil {
+		return false
+	}
+	if s.symmetric && closedUnderMirror(f.modes) {
+		inputs = inputs.Minus(negatives(inputs))
+	}
+	if rest := inputs.Minus(sample); len(rest) > 0 {
+		s.report(fmt.Sprintf("%v fits a sample; comparing %s inputs", f.form, words.Count(inputs.Count())))
+		s.correct(f, inputs, wholeScans, wholeStrays)
+	}
+	return f.candidate != nil
+}
+
+func closedUnderMirror(modes []ranges.Mode) bool {
+	return slices.Contains(modes, ranges.Up) == slices.Contains(modes, ranges.Down)
+}
+
+// correct scans the inputs and refits, until a refit moves too little to spoil what the scan found right.
+func (s *search) correct(f *finding, inputs ranges.Set, scans, tolerated int) {
+	f.checked = false
+	for ; scans > 0 && f.candidate != nil && !f.checked; scans-- {
+		scanned := f.candidate
+		calls := s.scan(scanned, inputs, f.modes)
+		if len(calls) >= mostCalls {
+			f.candidate = nil
+			return
+		}
+		f.pool = merge(f.pool, calls)
+		if f.candidate = s.refit(scanned, f.pool, tolerated); f.candidate == nil {
+			f.candidate = s.search(&s.fitter, f.pool)
+		}
+		f.checked = f.candidate != nil && s.agree(scanned, f.candidate, f.pool)
+	}
+}
+
+// agree reports whether two candidates differ by well under the margin of a close call.
+func (s *search) agree(a, b *candidate, pool []observation) bool {
+	others := s.outcomes(b, pool)
+	for i, o := range s.outcomes(a, pool) {
+		if math.Abs(math.Abs(o.v)-math.Abs(others[i].v)) > (near/2+o.noise)*o.ulp {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *search) proposals(f finding) (found []proposal.Proposal) {
+	if polished := s.polish(f.candidate, f.pool); s.agree(f.candidate, polished, f.pool) {
+		f.candidate = polished
+	}
+	all := s.outcomes(f.candidate, f.pool)
+	s.report(fmt.Sprintf("%v: wrong on %d of the inputs compared", f.form, wrongInputs(f.pool, all)))
+	var suspects []uint32
+	for i, o := range all {
+		// Noise may fall the other way on an input that symmetry let the scan skip.
+		if x := f.pool[i].x; s.symmetric && o.margin() < o.noise {
+			suspects = append(suspects, x, x^number.SignBit)
+		} else if o.wrong {
+			suspects = append(suspects, x)
+		}
+	}
+	slices.Sort(suspects)
+	suspects = slices.Compact(suspects)
+	for _, piece := range f.pieces {
+		p := piece.Proposal
+		if p.Inputs, p.Checked = p.Inputs.Intersect(s.src.Inputs), f.checked; len(p.Inputs) > 0 {
+			p.Suspects = slices.DeleteFunc(slices.Clone(suspects), func(x uint32) bool { return !p.Inputs.Contains(uint64(x)) })
+			found = append(found, p)
+		}
+	}
+	return found
+}

@@ -1,0 +1,95 @@
+package interval
+
+import (
+	"fmt"
+	"math"
+	"math/big"
+	"sync"
+
+	"everyfloat.example/everyfloat/internal/ball"
+	"everyfloat.example/everyfloat/internal/fit/model"
+)
+
+// eighthTurn is the least float32 above π/4.
+const eighthTurn = 0x3f490fdb
+
+// reduction takes a multiple of π/2 from angles of moderate size.
+type reduction struct {
+	remainder remainder
+	bits      int     // in the first part of a split constant
+	limit     float32 // where the table of 2/π takes over
+}
+
+// A split constant serves for as long as the product of its first part is exact.
+var reductions = []reduction{
+	{splitRemainder, 25, 0x1p28 * math.Pi / 2},
+	{splitRemainder, 33, 0x1p20 * math.Pi / 2},
+	{plainRemainder, 0, 8},
+	{plainRemainder, 0, 128},
+	{fusedRemainder, 0, 32},
+	{fusedRemainder, 0, 64},
+	{fusedRemainder, 0, 128},
+	{fusedRemainder, 0, 256},
+}
+
+// reductionNoise bounds the absolute error of any of the reductions, for a positive angle.
+func reductionNoise(x float64) float64 {
+	switch {
+	case x < math.Pi/4:
+		return 0
+	case x < 256:
+		return 0x1p-51 * x
+	case x < 0x1p29:
+		return min(0x1p-64*x, 0x1p-49)
+	}
+	return 0x1p-60
+}
+
+func (r reduction) String() string {
+	if r.remainder == splitRemainder {
+		return "reduction by π/2 in two parts"
+	}
+	return "reduction by π/2"
+}
+
+var halfPi = sync.OnceValue(func() ball.Real { return ball.Pi.Like(precise(1)).Scale(-1) })
+
+// write writes the steps from xd to kd and r.
+func (r reduction) write(s *script) {
+	s.let("kd", "round(xd*%s)", s.constant("two_over_pi", 2/math.Pi))
+	switch r.remainder {
+	case plainRemainder:
+		s.let("r", "xd - kd*%s", s.constant("half_pi", math.Pi/2))
+	case fusedRemainder:
+		s.let("r", "fma(-kd, %s, xd)", s.constant("half_pi", math.Pi/2))
+	case splitRemainder:
+		hi, lo := split(halfPi(), r.bits)
+		s.let("r", "(xd - kd*%s) - kd*%s", s.constant("half_pi_hi", hi), s.constant("half_pi_lo", lo))
+	}
+}
+
+// twoOverPi holds a zero and then 2/π in pieces of 24 bits, whose products with a float32 are exact.
+var twoOverPi = sync.OnceValue(func() model.Table {
+	pieces := make([]float64, 16)
+	two := ball.Precise(2, 512)
+	rest := new(big.Float).Copy(two.Div(ball.Pi.Like(two)).Centre())
+	for i := 1; i < len(pieces); i++ {
+		digits, _ := new(big.Float).SetMantExp(rest, 24*i).Int64()
+		pieces[i] = math.Ldexp(float64(digits), -24*i)
+		rest.Sub(rest, big.NewFloat(pieces[i]))
+	}
+	return table("angle_two_over_pi", pieces)
+})
+
+// reduceLarge is Payne and Hanek's method, for angles from 2 up. It writes the steps from xd to kd and r.
+func reduceLarge(s *script) {
+	s.let("first", "(((to_bits(x) >> 23) & 255) - 128)/24 # earlier pieces add whole turns")
+	s.let("part0", "xd*angle_two_over_pi[first & 15]")
+	for i := 1; i < 5; i++ {
+		s.let(fmt.Sprint("part", i), "xd*angle_two_over_pi[(first + %d) & 15]", i)
+	}
+	s.let("head", "(part0 - 4*floor(0.25*part0)) + part1 # exact")
+	s.let("tail", "part3 + part4")
+	s.let("kd", "round(head + (part2 + tail))")
+	s.let("r", "(((head - kd) + part2) + tail)*%s", s.constant("half_pi", math.Pi/2))
+}

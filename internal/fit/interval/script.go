@@ -1,0 +1,90 @@
+package interval
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"everyfloat.example/everyfloat/internal/ball"
+	"everyfloat.example/everyfloat/internal/fit"
+	"everyfloat.example/everyfloat/internal/fit/model"
+)
+
+// order is how a polynomial is evaluated. It changes only noise.
+type order struct {
+	fused bool
+	apart bool // the two leading terms are added first, and the rest to them
+}
+
+var orders = []order{{}, {apart: true}, {fused: true}, {fused: true, apart: true}}
+
+// script writes steps.
+type script struct {
+	order
+	strings.Builder
+}
+
+func (s *script) let(name, format string, args ...any) {
+	fmt.Fprintf(s, "%s = %s\n", name, fmt.Sprintf(format, args...))
+}
+
+func (s *script) constant(name string, v float64) string {
+	s.let(name, "%s # %.17g", fit.Hex(v), v)
+	return name
+}
+
+// constants names coefficients by their powers, which go from first in steps of stride.
+func (s *script) constants(prefix string, first, stride int, values []float64) (names []string) {
+	for i, v := range values {
+		names = append(names, s.constant(fmt.Sprint(prefix, first+i*stride), v))
+	}
+	return names
+}
+
+// mulAdd returns c + a*b. Only b and c may be sums.
+func (s *script) mulAdd(a, b, c string) string {
+	switch {
+	case s.fused:
+		return fmt.Sprintf("fma(%s, %s, %s)", a, b, c)
+	case strings.Contains(b, " "):
+		b = "(" + b + ")"
+	}
+	return fmt.Sprintf("%s + %s*%s", c, a, b)
+}
+
+func (s *script) horner(t string, coefficients []string) string {
+	if len(coefficients) == 1 {
+		return coefficients[0]
+	}
+	return s.mulAdd(t, s.horner(t, coefficients[1:]), coefficients[0])
+}
+
+func (s *script) polynomial(t string, coefficients []string) string {
+	if !s.apart || len(coefficients) < 3 {
+		return s.horner(t, coefficients)
+	}
+	return s.mulAdd(t+"*"+t, s.horner(t, coefficients[2:]), s.horner(t, coefficients[:2]))
+}
+
+func table(name string, values []float64) model.Table {
+	t := model.Table{Name: name, Type: "float64"}
+	for _, v := range values {
+		t.Values = append(t.Values, fit.Hex(v))
+	}
+	return t
+}
+
+// precise is v with enough bits that any constant computed from it rounds correctly.
+func precise(v float64) ball.Real { return ball.Precise(v, 128) }
+
+func rounded(x ball.Real) float64 {
+	v, _ := x.Centre().Float64()
+	return v
+}
+
+// split returns the leading bits of x, and the rest.
+func split(x ball.Real, bits int) (hi, lo float64) {
+	fraction, exponent := math.Frexp(rounded(x))
+	hi = math.Ldexp(math.Trunc(math.Ldexp(fraction, bits)), exponent-bits)
+	return hi, rounded(x.Plus(-hi))
+}
