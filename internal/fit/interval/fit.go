@@ -73,24 +73,50 @@ func (f *fitter) first(lo, hi int, pool []observation, form func(int) form) *can
 // to those that it solves for.
 func (f *fitter) refit(c *candidate, pool []observation, tolerated int) *candidate {
 	chosen := make([]bool, len(pool))
-	var solved barrier.Solution
+	var (
+		solved barrier.Solution
+		trust  trustRegion
+	)
 	for round := 0; c != nil && round < mostRounds; round++ {
 		all := f.outcomes(c, pool)
 		if round > 0 && solved.Missed <= tolerated && unexplained(all) <= solved.Missed {
 			return c
 		}
-		curved, before := c.form.reach() != nil, solved
-		// The unknowns of limited reach matter only through a polynomial's error, which the first round has yet to find.
-		problem := f.problem(c, choose(pool, all, chosen, len(c.values)), true, round == 0)
+		problem := f.problem(c, choose(pool, all, chosen, len(c.values)), true, trust.scale)
 		problem.Tolerated = tolerated
 		solved = problem.Solve()
-		// Linearising may be at fault, for as long as doing it again helps.
-		if solved.Missed > tolerated && (!curved || round > 1 && before.Missed > tolerated && solved.Excess > 0.7*before.Excess) {
+		if solved.Missed > tolerated && c.form.reach() == nil || !trust.update(problem, solved) {
 			return nil
 		}
 		c = f.moved(c, solved.X)
 	}
 	return nil
+}
+
+// trustRegion steers a fit that is not linear, where rows may be missed only because they were linearised.
+type trustRegion struct {
+	// scale is of the unknowns' reach. It starts at zero, since those matter only through a polynomial's error, which
+	// the first round has yet to find.
+	scale   float64
+	least   float64 // the least excess so far
+	stalled int     // rounds since then
+}
+
+// update reports whether another round may help.
+func (t *trustRegion) update(p barrier.Problem, s barrier.Solution) bool {
+	switch {
+	case t.scale == 0:
+		t.scale, t.least = 1, math.Inf(1)
+		return true
+	case s.Missed <= p.Tolerated:
+		t.scale, t.least = t.scale/2, math.Inf(1) // or else weakly determined unknowns would wander
+		return true
+	case s.Excess < 0.7*t.least:
+		t.least, t.stalled = s.Excess, 0
+		return true
+	}
+	t.stalled++
+	return t.stalled < 3 && s.Missed < len(p.Rows)/16
 }
 
 func unexplained(all []outcome) (n int) {
@@ -133,9 +159,8 @@ func choose(pool []observation, all []outcome, chosen []bool, unknowns int) (mar
 	return marked
 }
 
-// problem linearises about c. If lenient, it widens each interval by its noise. If held, the unknowns of limited reach
-// stay where they are.
-func (f *fitter) problem(c *candidate, pool []observation, lenient, held bool) barrier.Problem {
+// problem linearises about c. If lenient, it widens each interval by its noise. The unknowns' reach is multiplied by scale.
+func (f *fitter) problem(c *candidate, pool []observation, lenient bool, scale float64) barrier.Problem {
 	problem := barrier.Problem{Unknowns: len(c.values), Resolution: resolution}
 	gradient, reach := c.form.gradient(c.values), c.form.reach()
 	f.failed(c.each(pool, func(p *piece, indexes []int) {
@@ -143,7 +168,7 @@ func (f *fitter) problem(c *candidate, pool []observation, lenient, held bool) b
 			step := func(name string) float64 { return p.step(name)[lane] }
 			o := f.outcome(pool[i], p.results[lane], step("v"))
 			row := barrier.Row{Terms: gradient(step), Lo: o.lo, Hi: o.hi}
-			if held && reach != nil {
+			if scale == 0 && reach != nil {
 				row.Terms = slices.DeleteFunc(row.Terms, func(t barrier.Term) bool { return reach[t.Index] > 0 })
 			}
 			for j := range row.Terms {
@@ -156,7 +181,7 @@ func (f *fitter) problem(c *candidate, pool []observation, lenient, held bool) b
 		}
 	}))
 	for i, limit := range reach {
-		if limit > 0 {
+		if limit *= scale; limit > 0 {
 			problem.Rows = append(problem.Rows, barrier.Row{Terms: []barrier.Term{{Index: i, Value: 1 / limit}}, Lo: -1, Hi: 1})
 		}
 	}
@@ -183,7 +208,7 @@ func (f *fitter) polish(c *candidate, pool []observation) *candidate {
 					best, fewest = trial, n
 				}
 			}
-			problem := f.problem(trial, choose(closest, all, chosen, len(c.values)), false, false)
+			problem := f.problem(trial, choose(closest, all, chosen, len(c.values)), false, 0x1p-10)
 			problem.Resolution, problem.Tolerated = coarseness*resolution, len(closest)
 			trial = f.moved(trial, problem.Solve().X)
 		}

@@ -75,7 +75,7 @@ func (s *search) run() (found []proposal.Proposal, why string) {
 		for _, mode := range all.modes[1:] {
 			all.pool = merge(all.pool, s.thin(sample, mode))
 		}
-		if all.candidate = s.search(&s.fitter, all.pool); s.settle(&all, sample, inputs) {
+		if s.revise(&all, strays); s.settle(&all, sample, inputs) {
 			return s.proposals(all), ""
 		}
 		s.directed = false
@@ -117,10 +117,15 @@ func (s *search) correct(f *finding, inputs ranges.Set, scans, tolerated int) {
 			return
 		}
 		f.pool = merge(f.pool, calls)
-		if f.candidate = s.refit(scanned, f.pool, tolerated); f.candidate == nil {
-			f.candidate = s.search(&s.fitter, f.pool)
-		}
+		s.revise(f, tolerated)
 		f.checked = f.candidate != nil && s.agree(scanned, f.candidate, f.pool)
+	}
+}
+
+// revise fits a pool that has grown, with the same form if it can.
+func (s *search) revise(f *finding, tolerated int) {
+	if f.candidate = s.refit(f.candidate, f.pool, tolerated); f.candidate == nil {
+		f.candidate = s.search(&s.fitter, f.pool)
 	}
 }
 
