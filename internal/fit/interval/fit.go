@@ -71,26 +71,30 @@ func (f *fitter) first(lo, hi int, pool []observation, form func(int) form) *can
 
 // refit starts from c, which may be nil. It works by cutting planes: each round adds the observations with least slack
 // to those that it solves for.
-func (f *fitter) refit(c *candidate, pool []observation, tolerated int) *candidate {
+func (f *fitter) refit(c *candidate, pool []observation, tolerated int) (best *candidate) {
 	chosen := make([]bool, len(pool))
 	var (
 		solved barrier.Solution
 		trust  trustRegion
 	)
-	for round := 0; c != nil && round < mostRounds; round++ {
-		all := f.outcomes(c, pool)
-		if round > 0 && solved.Missed <= tolerated && unexplained(all) <= solved.Missed {
-			return c
+	for round, fewest := 0, tolerated; c != nil && round < mostRounds; round++ {
+		all, linear := f.outcomes(c, pool), c.form.reach() == nil
+		n := unexplained(all)
+		if n <= fewest {
+			best, fewest = c, n
+		}
+		if n == 0 || linear && n <= solved.Missed {
+			break
 		}
 		problem := f.problem(c, choose(pool, all, chosen, len(c.values)), true, trust.scale)
 		problem.Tolerated = tolerated
 		solved = problem.Solve()
-		if solved.Missed > tolerated && c.form.reach() == nil || !trust.update(problem, solved) {
-			return nil
+		if linear && solved.Missed > tolerated || !linear && !trust.update(len(problem.Rows), solved) {
+			break
 		}
 		c = f.moved(c, solved.X)
 	}
-	return nil
+	return best
 }
 
 // trustRegion steers a fit that is not linear, where rows may be missed only because they were linearised.
@@ -103,12 +107,12 @@ type trustRegion struct {
 }
 
 // update reports whether another round may help.
-func (t *trustRegion) update(p barrier.Problem, s barrier.Solution) bool {
+func (t *trustRegion) update(rows int, s barrier.Solution) bool {
 	switch {
 	case t.scale == 0:
 		t.scale, t.least = 1, math.Inf(1)
 		return true
-	case s.Missed <= p.Tolerated:
+	case s.Missed == 0:
 		t.scale, t.least = t.scale/2, math.Inf(1) // or else weakly determined unknowns would wander
 		return true
 	case s.Excess < 0.7*t.least:
@@ -116,7 +120,7 @@ func (t *trustRegion) update(p barrier.Problem, s barrier.Solution) bool {
 		return true
 	}
 	t.stalled++
-	return t.stalled < 3 && s.Missed < len(p.Rows)/16
+	return t.stalled < 3 && s.Missed < rows/16
 }
 
 func unexplained(all []outcome) (n int) {

@@ -17,9 +17,7 @@ import (
 )
 
 const (
-	// A sample is cheap to compare again when a refit has moved far. All the inputs are not.
-	sampleScans = 6
-	wholeScans  = 2
+	mostScans = 8
 	// wholeStrays takes the place of strays once every output has been seen.
 	wholeStrays = 16
 )
@@ -89,7 +87,7 @@ func (s *search) run() (found []proposal.Proposal, why string) {
 
 // settle corrects a finding on the sample and then on all inputs, and reports whether it still fits.
 func (s *search) settle(f *finding, sample, inputs ranges.Set) bool {
-	if s.correct(f, sample, sampleScans, strays); f.candidate == nil {
+	if s.correct(f, sample, strays); f.candidate == nil {
 		return false
 	}
 	if s.symmetric && closedUnderMirror(f.modes) {
@@ -97,7 +95,7 @@ func (s *search) settle(f *finding, sample, inputs ranges.Set) bool {
 	}
 	if rest := inputs.Minus(sample); len(rest) > 0 {
 		s.report(fmt.Sprintf("%v fits a sample; comparing %s inputs", f.form, words.Count(inputs.Count())))
-		s.correct(f, inputs, wholeScans, wholeStrays)
+		s.correct(f, inputs, wholeStrays)
 	}
 	return f.candidate != nil
 }
@@ -106,20 +104,22 @@ func closedUnderMirror(modes []ranges.Mode) bool {
 	return slices.Contains(modes, ranges.Up) == slices.Contains(modes, ranges.Down)
 }
 
-// correct scans the inputs and refits, until a refit moves too little to spoil what the scan found right.
-func (s *search) correct(f *finding, inputs ranges.Set, scans, tolerated int) {
-	f.checked = false
-	for ; scans > 0 && f.candidate != nil && !f.checked; scans-- {
+// correct scans the inputs and refits. Where the refit has moved far enough to spoil what was right, it scans again.
+func (s *search) correct(f *finding, inputs ranges.Set, tolerated int) {
+	unsure := inputs
+	for scans := 0; scans < mostScans && f.candidate != nil && len(unsure) > 0; scans++ {
 		scanned := f.candidate
-		calls := s.scan(scanned, inputs, f.modes)
+		calls := s.scan(scanned, unsure, f.modes)
 		if len(calls) >= mostCalls {
 			f.candidate = nil
 			return
 		}
 		f.pool = merge(f.pool, calls)
-		s.revise(f, tolerated)
-		f.checked = f.candidate != nil && s.agree(scanned, f.candidate, f.pool)
+		if s.revise(f, tolerated); f.candidate != nil {
+			unsure = inputs.Intersect(s.drift(scanned, f.candidate, f.pool))
+		}
 	}
+	f.checked = len(unsure) == 0
 }
 
 // revise fits a pool that has grown, with the same form if it can.
@@ -129,19 +129,20 @@ func (s *search) revise(f *finding, tolerated int) {
 	}
 }
 
-// agree reports whether two candidates differ by well under the margin of a close call.
-func (s *search) agree(a, b *candidate, pool []observation) bool {
+// drift returns the binades in which two candidates differ by a good part of the margin of a close call.
+func (s *search) drift(a, b *candidate, pool []observation) (binades ranges.Set) {
 	others := s.outcomes(b, pool)
 	for i, o := range s.outcomes(a, pool) {
-		if math.Abs(math.Abs(o.v)-math.Abs(others[i].v)) > (near/2+o.noise)*o.ulp {
-			return false
+		x := uint64(pool[i].x)
+		if math.Abs(math.Abs(o.v)-math.Abs(others[i].v)) > (near/2+o.noise)*o.ulp && !binades.Contains(x) {
+			binades = binades.Union(ranges.Span(x/binade*binade, (x/binade+1)*binade))
 		}
 	}
-	return true
+	return binades
 }
 
 func (s *search) proposals(f finding) (found []proposal.Proposal) {
-	if polished := s.polish(f.candidate, f.pool); s.agree(f.candidate, polished, f.pool) {
+	if polished := s.polish(f.candidate, f.pool); len(s.drift(f.candidate, polished, f.pool)) == 0 {
 		f.candidate = polished
 	}
 	all := s.outcomes(f.candidate, f.pool)

@@ -58,16 +58,9 @@ func (b *logBase) search(f *fitter, pool []observation) *candidate {
 		richest = append(richest, logForm{logBase: b, bits: bits, degree: min(48/(bits+1), 10)})
 	}
 	for _, l := range richest {
-		c := (&phaseSearch{f, l, pool}).run()
-		if c == nil {
-			continue
+		if c := (&phaseSearch{f, l, pool}).run(); c != nil {
+			return c
 		}
-		// A lower degree may tell the phase better, but the close calls will show that.
-		l = c.form.(logForm)
-		if lower := f.first(1, l.terms()-1, pool, func(i int) form { return l.withTerms(i) }); lower != nil {
-			return lower
-		}
-		return c
 	}
 	return nil
 }
