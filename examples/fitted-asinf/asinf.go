@@ -54,7 +54,7 @@ func asinFrom3f000000(in uint32) uint32 {
 	p := p0 + float32(t*(p1+float32(t*(p2+float32(t*(p3+float32(t*p4)))))))
 	w := float32(t * p)
 	s := math.Sqrt(float64(t))
-	y := float32((0x1.921fb54442d18p+0 - float64(0x1p+1*(s+float64(s*float64(w))))))
+	y := float32(0x1.921fb54442d18p+0 - float64(0x1p+1*(s+float64(s*float64(w)))))
 	return asinBits(y)
 }
 

@@ -46,7 +46,7 @@ func TestCodeIsTheModels(t *testing.T) {
 	if text, err := emit.Go(m, "fitted", "Asin"); err != nil || string(text) != read(t, "asinf.go") {
 		t.Errorf("asinf.go is not what fit emit writes (error: %v)", err)
 	}
-	if text, err := emit.C(m, "fitted_asinf"); err != nil || string(text) != read(t, "c/asinf.c") {
+	if text, err := emit.C(m, "fitted_asinf", emit.Options{}); err != nil || string(text) != read(t, "c/asinf.c") {
 		t.Errorf("c/asinf.c is not what fit emit writes (error: %v)", err)
 	}
 }

@@ -3,8 +3,10 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -12,49 +14,82 @@ import (
 	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/fit/emit"
 	"everyfloat.example/everyfloat/internal/fit/model"
+	"everyfloat.example/everyfloat/internal/text/words"
 )
 
+type emitCommand struct {
+	output, name, pkg, style string
+	flags                    bool
+}
+
+var emitStyles = []string{"defensive", "plain"}
+
 func newFitEmit() *cobra.Command {
-	var output, name, pkg string
+	var c emitCommand
 	cmd := &cobra.Command{
 		Use:   "emit MODEL -o FILE",
 		Short: "Write a model as Go or C that gives its bits on every platform",
 		Long: `Emit writes a model as Go if FILE ends in .go, and as C if it ends in .c.
-Beside NAME.go it writes NAME_test.go, which pins the function to digests of the model's results.`,
+Beside NAME.go it writes NAME_test.go, which pins the function to digests of the model's results.
+
+Defensive code gives the model's bits under any compiler flags short of fast math.
+Plain C is for people to read and maintain, and names at its top the flags that it needs.`,
 		Example: `  everyfloat fit emit asinf.toml -o mymath/asinf.go --package mymath
-  everyfloat fit emit asinf.toml -o asinf.c --name my_asinf`,
+  everyfloat fit emit asinf.toml -o asinf.c --name my_asinf
+  everyfloat fit emit asinf.toml -o asinf.c --name asinf --style plain --flags`,
 		Args: needs(1, 1, "the path of one model"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			m, err := model.Load(strings.TrimPrefix(args[0], "model:"))
 			if err != nil {
 				return err
 			}
-			if err := checkFolders(output); err != nil {
+			if err := c.write(cmd, m); err != nil {
 				return err
 			}
-			if err := emit.CheckReplaceable(output); err != nil {
-				return err
+			if warning := emit.Warning(m); warning != "" {
+				fmt.Fprintln(cmd.ErrOrStderr(), "warning:", warning)
 			}
-			switch extension := filepath.Ext(output); {
-			case extension == ".go" && !strings.HasSuffix(output, "_test.go"):
-				return emitGo(cmd.Context(), m, output, cmp.Or(pkg, "fitted"), cmp.Or(name, emit.GoName(m.Function)))
-			case extension != ".c":
-				return fmt.Errorf("-o must name a .go or .c file that is not a test, not %q", output)
-			}
-			if err := refuseFlags(cmd, "is only for Go", "package"); err != nil {
-				return err
-			}
-			text, err := emit.C(m, cmp.Or(name, "fitted_"+m.Function))
-			if err != nil {
-				return err
-			}
-			return files.WriteBytes(output, text)
+			return nil
 		},
 	}
-	cmd.Flags().StringVarP(&output, "output", "o", "", "the .go or .c `FILE` to write")
-	cmd.Flags().StringVar(&name, "name", "", "the function's `name` (default: as in Asin for Go, and fitted_asinf for C)")
-	cmd.Flags().StringVar(&pkg, "package", "", "the Go package's `name` (default fitted)")
+	cmd.Flags().StringVarP(&c.output, "output", "o", "", "the .go or .c `FILE` to write")
+	cmd.Flags().StringVar(&c.name, "name", "", "the function's `name` (default: as in Asin for Go, and fitted_asinf for C)")
+	cmd.Flags().StringVar(&c.pkg, "package", "", "the Go package's `name` (default fitted)")
+	cmd.Flags().StringVar(&c.style, "style", emitStyles[0], "the code's `style`: defensive, or plain for C")
+	cmd.Flags().BoolVar(&c.flags, "flags", false, "make the C raise exceptions and set errno as the standard requires")
 	return cmd
+}
+
+func (c *emitCommand) write(cmd *cobra.Command, m *model.Model) error {
+	if !slices.Contains(emitStyles, c.style) {
+		return words.Unknown("style", c.style, emitStyles)
+	}
+	if err := checkFolders(c.output); err != nil {
+		return err
+	}
+	if err := emit.CheckReplaceable(c.output); err != nil {
+		return err
+	}
+	options := emit.Options{Plain: c.style == "plain", Flags: c.flags}
+	switch extension := filepath.Ext(c.output); {
+	case extension == ".c":
+	case extension != ".go" || strings.HasSuffix(c.output, "_test.go"):
+		return fmt.Errorf("-o must name a .go or .c file that is not a test, not %q", c.output)
+	case options.Plain:
+		return errors.New("--style plain is only for C, since Go has no compiler flag that stops it from fusing operations")
+	case options.Flags:
+		return errors.New("--flags is only for C, since Go has neither exception flags nor errno")
+	default:
+		return emitGo(cmd.Context(), m, c.output, cmp.Or(c.pkg, "fitted"), cmp.Or(c.name, emit.GoName(m.Function)))
+	}
+	if err := refuseFlags(cmd, "is only for Go", "package"); err != nil {
+		return err
+	}
+	text, err := emit.C(m, cmp.Or(c.name, "fitted_"+m.Function), options)
+	if err != nil {
+		return err
+	}
+	return files.WriteBytes(c.output, text)
 }
 
 func emitGo(ctx context.Context, m *model.Model, path, pkg, name string) error {

@@ -17,13 +17,7 @@
 
 float fitted_asinf(float x);
 
-static inline float fitted_asinf_float(uint32_t bits) {
-    float v;
-    memcpy(&v, &bits, sizeof v);
-    return v;
-}
-
-// The compiler must round what passes through here, and can neither fuse nor reorder across it.
+/* The compiler must round what passes through here, and can neither fuse nor reorder across it. */
 static inline float fitted_asinf_f32(float v) {
 #if defined(__GNUC__) && defined(__SSE2_MATH__)
     __asm__("" : "+x"(v));
@@ -50,15 +44,27 @@ static inline double fitted_asinf_f64(double v) {
 #endif
 }
 
-// Hides the sign and payload of a computed NaN, which differ by CPU.
-static inline uint32_t fitted_asinf_bits(float v) {
+static inline float fitted_asinf_as_float(uint32_t bits) {
+    float v;
+    memcpy(&v, &bits, sizeof v);
+    return v;
+}
+
+/* The result is wide so that sums with it do not wrap at 32 bits. */
+static inline uint64_t fitted_asinf_float_bits(float v) {
     uint32_t bits;
     memcpy(&bits, &v, sizeof bits);
-    return (bits & 0x7fffffffu) > 0x7f800000u ? 0x7fc00000u : bits;
+    return bits;
+}
+
+/* Hides the sign and payload of a computed NaN, which differ by CPU. */
+static inline uint64_t fitted_asinf_portable_bits(float v) {
+    const uint64_t bits = fitted_asinf_float_bits(v);
+    return (bits & 0x7fffffff) > 0x7f800000 ? 0x7fc00000 : bits;
 }
 
 static uint32_t fitted_asinf_from38800000(uint32_t in) {
-    const float x = fitted_asinf_float(in);
+    const float x = fitted_asinf_f32(fitted_asinf_as_float(in));
     const float p4 = 0x1.595a34p-5f;
     const float p3 = 0x1.8c40e6p-6f;
     const float p2 = 0x1.747b78p-5f;
@@ -68,11 +74,11 @@ static uint32_t fitted_asinf_from38800000(uint32_t in) {
     const float p = fitted_asinf_f32(p0 + fitted_asinf_f32(t * fitted_asinf_f32(p1 + fitted_asinf_f32(t * fitted_asinf_f32(p2 + fitted_asinf_f32(t * fitted_asinf_f32(p3 + fitted_asinf_f32(t * p4))))))));
     const float w = fitted_asinf_f32(t * p);
     const float y = fitted_asinf_f32(x + fitted_asinf_f32(x * w));
-    return fitted_asinf_bits(y);
+    return (uint32_t)fitted_asinf_portable_bits(y);
 }
 
 static uint32_t fitted_asinf_from3f000000(uint32_t in) {
-    const float x = fitted_asinf_float(in);
+    const float x = fitted_asinf_f32(fitted_asinf_as_float(in));
     const float p4 = 0x1.595a34p-5f;
     const float p3 = 0x1.8c40e6p-6f;
     const float p2 = 0x1.747b78p-5f;
@@ -83,7 +89,7 @@ static uint32_t fitted_asinf_from3f000000(uint32_t in) {
     const float w = fitted_asinf_f32(t * p);
     const double s = fitted_asinf_f64(sqrt(fitted_asinf_f64((double)t)));
     const float y = fitted_asinf_f32((float)fitted_asinf_f64(0x1.921fb54442d18p+0 - fitted_asinf_f64(0x1p+1 * fitted_asinf_f64(s + fitted_asinf_f64(s * fitted_asinf_f64((double)w))))));
-    return fitted_asinf_bits(y);
+    return (uint32_t)fitted_asinf_portable_bits(y);
 }
 
 float fitted_asinf(float x) {
@@ -91,22 +97,22 @@ float fitted_asinf(float x) {
     memcpy(&in, &x, sizeof in);
     const uint32_t magnitude = in & 0x7fffffffu;
     if (magnitude - 0x00000000u <= 0x387fffffu) { // 00000000:38800000
-        return fitted_asinf_float(magnitude ^ (in & 0x80000000u));
+        return fitted_asinf_as_float(magnitude ^ (in & 0x80000000u));
     }
     if (magnitude - 0x38800000u <= 0x067fffffu) { // 38800000:3f000000
-        return fitted_asinf_float(fitted_asinf_from38800000(magnitude) ^ (in & 0x80000000u));
+        return fitted_asinf_as_float(fitted_asinf_from38800000(magnitude) ^ (in & 0x80000000u));
     }
     if (magnitude - 0x3f000000u <= 0x007fffffu) { // 3f000000:3f800000
-        return fitted_asinf_float(fitted_asinf_from3f000000(magnitude) ^ (in & 0x80000000u));
+        return fitted_asinf_as_float(fitted_asinf_from3f000000(magnitude) ^ (in & 0x80000000u));
     }
     if (magnitude - 0x3f800000u <= 0x00000000u) { // 3f800000:3f800001
-        return fitted_asinf_float(0x3fc90fdbu ^ (in & 0x80000000u));
+        return fitted_asinf_as_float(0x3fc90fdbu ^ (in & 0x80000000u));
     }
     if (magnitude - 0x3f800001u <= 0x3fffffffu) { // 3f800001:7f800001
-        return fitted_asinf_float(0xffc00000u);
+        return fitted_asinf_as_float(0xffc00000u);
     }
     if (magnitude - 0x7f800001u <= 0x007ffffeu) { // 7f800001:80000000
-        return fitted_asinf_float((magnitude | 0x00400000u) ^ (in & 0x80000000u));
+        return fitted_asinf_as_float((magnitude | 0x00400000u) ^ (in & 0x80000000u));
     }
-    return fitted_asinf_float(0x7fc00000u); // where no piece applies
+    return fitted_asinf_as_float(0x7fc00000u); // where no piece applies
 }

@@ -1,9 +1,14 @@
 package emit
 
 import (
+	"bytes"
 	"context"
+	_ "embed"
+	"fmt"
+	"go/format"
 	"hash/crc32"
 	"runtime"
+	"text/template"
 
 	"golang.org/x/sync/errgroup"
 
@@ -22,10 +27,10 @@ type digest struct {
 
 // GoTest returns a test of the function that [Go] declares. It runs the model on every input that it covers.
 func GoTest(ctx context.Context, m *model.Model, pkg, name string) ([]byte, error) {
-	f, err := goFile(m, pkg, name)
-	if err != nil {
+	if err := checkGoNames(pkg, name); err != nil {
 		return nil, err
 	}
+	f := testFile{Package: pkg, Name: name}
 	const sampled = 1 << 16
 	for _, p := range m.Pieces {
 		for _, v := range p.Covers() {
@@ -40,7 +45,27 @@ func GoTest(ctx context.Context, m *model.Model, pkg, name string) ([]byte, erro
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	return renderGo("gotest.tmpl", f)
+	return f.render()
+}
+
+//go:embed gotest.tmpl
+var testTemplate string
+
+type testFile struct {
+	Package, Name string
+	Digests       []digest
+}
+
+func (f testFile) render() ([]byte, error) {
+	t, err := template.New("").Funcs(template.FuncMap{"hex": func(v any) string { return fmt.Sprintf("0x%08x", v) }}).Parse(testTemplate)
+	if err != nil {
+		return nil, err
+	}
+	var code bytes.Buffer
+	if err := t.Execute(&code, f); err != nil {
+		return nil, err
+	}
+	return format.Source(code.Bytes())
 }
 
 func (d *digest) compute(ctx context.Context, e *model.Evaluator) error {

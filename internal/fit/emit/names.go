@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
-	"regexp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -63,17 +63,50 @@ const (
 var usedInC = words.Pattern("^(" + oneOf(cKeywords+" "+cFunctions+" "+cTypesAndMacros+" "+cOnWindows) + "|" +
 	oneOf(cUnary) + `(l|f(16|64|128)x?|f32x?)?|` + oneOf(cOtherMath) + `(l|f|f(16|32|64|128)x?)?)$`)
 
-func checkCName(f file) error {
-	callsItself := func(p piece) bool {
-		return slices.ContainsFunc(p.Lines, regexp.MustCompile(`\b`+f.Name+`\(`).MatchString)
-	}
+// usedByFenv has what errno.h and fenv.h define or reserve. Only some files include them.
+var usedByFenv = words.Pattern(`^(E[A-Z0-9]{2,}\w*|FE_\w+|fe\w*(except|exceptflag|round|env|mode)|f(env|except|emode)_t|error_t|` +
+	`program_invocation\w*|STRUNCATE)$`)
+
+var libraryFunction = words.Pattern("^" + oneOf(cUnary) + "f$")
+
+func reservedInC(name string) bool {
+	return usedInC().MatchString(name) || usedByFenv().MatchString(name) || libraryFunction().MatchString(name)
+}
+
+func reservedInGo(name string) bool { return types.Universe.Lookup(name) != nil || name == "math" }
+
+func checkCName(name string) error {
 	switch {
-	case !identifier().MatchString(f.Name):
-		return fmt.Errorf("%q is not a name that C allows", f.Name)
-	case usedInC().MatchString(f.Name):
-		return fmt.Errorf("%q already has a meaning in C or its headers; choose another name", f.Name)
-	case slices.ContainsFunc(f.Pieces, callsItself):
-		return fmt.Errorf("the model calls %s, so its function needs another name", f.Name)
+	case !identifier().MatchString(name):
+		return fmt.Errorf("%q is not a name that C allows", name)
+	case usedInC().MatchString(name):
+		return errTakenInC(name)
 	}
 	return nil
+}
+
+func errTakenInC(name string) error {
+	return fmt.Errorf("%q already has a meaning in C or its headers; choose another name", name)
+}
+
+// namespace gives out names that mean nothing else.
+type namespace struct {
+	reserved func(name string) bool
+	taken    map[string]bool
+}
+
+// inner returns the namespace of a function's variables, which hide no name of the file.
+func (s *namespace) inner() *namespace { return &namespace{s.reserved, maps.Clone(s.taken)} }
+
+// claim returns the wanted name, or the nearest that is free.
+func (s *namespace) claim(wanted string) string {
+	name := wanted
+	for i := 2; s.taken[name]; i++ {
+		name = fmt.Sprintf("%s_%d", wanted, i)
+	}
+	if s.reserved(name) {
+		return s.claim("my_" + wanted) // a suffix would not do, since families of names are reserved by how they begin
+	}
+	s.taken[name] = true
+	return name
 }

@@ -292,6 +292,9 @@ func (c *compiler) apply(name string, args []operand) (operand, error) {
 		return operand{choice: &choice{args, map[Type]int{}}}, nil
 	}
 	if !slices.ContainsFunc(args, func(v operand) bool { return !v.untyped() }) {
+		if slices.ContainsFunc(args, func(v operand) bool { return v.choice != nil }) {
+			return operand{}, errors.New("a choice of two numbers takes the type of what it meets, and here it meets no value")
+		}
 		return operand{}, errConstants
 	}
 	// The row that suits the most leading arguments is the one meant, or gives the most useful error.

@@ -1,6 +1,8 @@
 package model
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"math"
 	"math/big"
 	"math/rand/v2"
@@ -87,6 +89,10 @@ func TestFormat1StaysReadable(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	// Checkpoints hold this digest.
+	if text, _ := m.Text(); fmt.Sprintf("%.8x", sha256.Sum256(text)) != "002c261716f5fd9d" {
+		t.Errorf("its text has changed to\n%s", text)
+	}
 	e := NewEvaluator(m)
 	for x, want := range map[uint32]uint32{
 		0x80000000: 0x80000000, 0x3f000000: 0x3f200000, 0xbf000000: 0xbf200000, 0xc0000000: 0xffc00000,
@@ -171,7 +177,7 @@ func TestBadModelsNameTheCause(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, path := range []string{fixture, "../emit/testdata/tricky.toml"} {
+	for _, path := range []string{fixture, fixture2, "../emit/testdata/tricky.toml", "../emit/testdata/tricky2.toml"} {
 		text, _ := os.ReadFile(path)
 		f.Add(text)
 	}

@@ -26,7 +26,8 @@ type Op struct {
 	Types string // of the arguments, and last of the result
 	run   loop
 
-	// Go and C have a %s for each argument, and $name for a helper of the emitters. An integer is a uint64_t in C.
+	// Go and C have a %s for each argument, and $name for a helper of the emitters.
+	// In C an integer may be a uint64_t, which wraps, so an argument whose sign matters has a cast.
 	Go, C string
 }
 
@@ -55,7 +56,7 @@ var operations = []*Op{
 	{"*", "iii", multiply[int64], "%s * %s", "%s * %s"},
 	{"/", "fff", divide[float32], "float32(%s / %s)", "%s / %s"},
 	{"/", "ddd", divide[float64], "float64(%s / %s)", "%s / %s"},
-	{"/", "iii", divide[int64], "%s / %s", "(int64_t)%s / %s"},
+	{"/", "iii", divide[int64], "%s / %s", "(int64_t)%s / (int64_t)%s"},
 	{"-", "ff", negate[float32], "-%s", "-%s"},
 	{"-", "dd", negate[float64], "-%s", "-%s"},
 	{"-", "ii", negate[int64], "-%s", "-%s"},
@@ -68,12 +69,12 @@ var operations = []*Op{
 	{"abs", "dd", unary(math.Abs), "math.Abs(%s)", "fabs(%s)"},
 	{"sqrt", "ff", unary(in32(math.Sqrt)), "float32(math.Sqrt(float64(%s)))", "sqrtf(%s)"},
 	{"sqrt", "dd", unary(math.Sqrt), "math.Sqrt(%s)", "sqrt(%s)"},
-	{"round", "ff", unary(in32(math.Round)), "float32(math.Round(float64(%s)))", "roundf(%s)"},
-	{"round", "dd", unary(math.Round), "math.Round(%s)", "round(%s)"},
+	{"round", "ff", unary(in32(math.Round)), "float32(math.Round(float64(%s)))", "(float)$round_away(%s)"},
+	{"round", "dd", unary(math.Round), "math.Round(%s)", "$round_away(%s)"},
 	{"floor", "ff", unary(in32(math.Floor)), "float32(math.Floor(float64(%s)))", "floorf(%s)"},
 	{"floor", "dd", unary(math.Floor), "math.Floor(%s)", "floor(%s)"},
 	{"fma", "ffff", ternary(fma32), "$FMA(%s, %s, %s)", "$fma32(%s, %s, %s)"},
-	{"fma", "dddd", ternary(fma64), "math.FMA(%s, %s, %s)", "$fma64(%s, %s, %s)"},
+	{"fma", "dddd", ternary(fma64), "math.FMA(%s, %s, %s)", "fma(%s, %s, %s)"},
 	{"chop", "fif", binary(chop), "$Chop(%s, %s)", "$chop(%s, %s)"},
 
 	{"float64", "fd", convert[float32, float64], "float64(%s)", "(double)%s"},
@@ -82,8 +83,8 @@ var operations = []*Op{
 	{"float32", "if", convert[int64, float32], "float32(%s)", "(float)(int64_t)%s"},
 	{"int", "fi", unary(truncate[float32]), "$Int(float64(%s))", "$to_int(%s)"},
 	{"int", "di", unary(truncate[float64]), "$Int(%s)", "$to_int(%s)"},
-	{"to_bits", "fi", unary(bits32), "int64($Bits(%s))", "$float_bits(%s)"},
-	{"to_bits", "di", unary(bits64), "$Bits64(%s)", "$double_bits(%s)"},
+	{"to_bits", "fi", unary(bits32), "int64($Bits(%s))", "$portable_bits(%s)"},
+	{"to_bits", "di", unary(bits64), "$Bits64(%s)", "$portable_bits64(%s)"},
 	{"float32_from_bits", "if", unary(fromBits32), "math.Float32frombits(uint32(%s))", "$as_float(%s)"},
 	{"float64_from_bits", "id", unary(fromBits64), "math.Float64frombits(uint64(%s))", "$as_double(%s)"},
 

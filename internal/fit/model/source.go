@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"slices"
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/fenv"
@@ -48,9 +49,35 @@ func (s modelSource) Open(_ context.Context, request *session.Request) (session.
 	}
 	origin := session.Host()
 	origin.Library, origin.SHA256 = s.path, fmt.Sprintf("%x", sha256.Sum256(text))
-	info := session.Info{Side: results.Side{Source: s.String(), Origin: origin}, Modes: fenv.Modes(), Coverage: s.model.Covers()}
+	info := session.Info{Side: results.Side{Source: s.String(), Origin: origin}, Modes: s.model.modes(), Coverage: s.model.Covers()}
 	return &modelSession{request, info, NewEvaluator(s.model)}, nil
 }
+
+// modes returns those in which m can be run. Without the instruction, Go's float64 FMA always rounds to nearest.
+func (m *Model) modes() []ranges.Mode {
+	if len(fenv.Modes()) > 1 && usesWideFMA(m.Pieces, map[*Callee]bool{}) {
+		var sum float64
+		if err := fenv.Run(fenv.State{Mode: ranges.Up}, func() { sum = fma64(fmaProbe, fmaProbe, 1) }); err != nil || sum == 1 {
+			return []ranges.Mode{ranges.Nearest}
+		}
+	}
+	return fenv.Modes()
+}
+
+func usesWideFMA(pieces []Piece, seen map[*Callee]bool) bool {
+	return slices.ContainsFunc(pieces, func(p Piece) bool {
+		return p.Program != nil && slices.ContainsFunc(p.Program.Nodes, func(n Node) bool {
+			if r := n.Routine; r != nil && !seen[r] {
+				seen[r] = true
+				return usesWideFMA(append([]Piece{{Program: r.Program}}, r.Pieces...), seen)
+			}
+			return n.Op.Name == "fma" && n.Type == Float64
+		})
+	})
+}
+
+// fmaProbe is a variable so that the compiler cannot work out a product with it.
+var fmaProbe = 0x1p-40
 
 type modelSession struct {
 	request   *session.Request
