@@ -2,6 +2,8 @@ package emit
 
 import (
 	"bytes"
+	"errors"
+	"os"
 	"reflect"
 	"strings"
 	"testing"
@@ -103,9 +105,28 @@ func TestSignalsComeFromTheOracle(t *testing.T) {
 	if err != nil || !reflect.DeepEqual(signals, want) {
 		t.Errorf("got %v and %v, want %v", signals, err, want)
 	}
-	for function, want := range map[string]string{"mine": "built-in", "tgammaf": "a few ranges", "powf": "built-in", "sqrtf": "inexact"} {
+	for function, want := range map[string]string{"mine": "built-in", "tanpif": "a few ranges", "powf": "built-in", "sqrtf": "inexact"} {
 		if _, err := signalsOf(function); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", function, err, want)
 		}
 	}
+}
+
+func FuzzEmit(f *testing.F) {
+	for _, path := range []string{"testdata/tricky.toml", "testdata/tricky2.toml", "../model/testdata/format2.toml"} {
+		text, _ := os.ReadFile(path)
+		f.Add(string(text))
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		m, err := model.Parse(text)
+		if err != nil {
+			return
+		}
+		_, inGo := Go(m, "p", "F") // which parses what it writes
+		_, defensive := C(m, "fuzzed", Options{})
+		_, plain := C(m, "fuzzed", Options{Plain: true})
+		if err := errors.Join(inGo, defensive, plain); err != nil {
+			t.Fatal(err)
+		}
+	})
 }

@@ -133,27 +133,34 @@ func meetsNaN(p model.Piece) bool {
 	return slices.ContainsFunc(append(sample, results...), number.Float32.IsNaN)
 }
 
+// branches tiles all inputs. Pieces with the same code share a branch, but NaNs stay apart, where isnan can find them.
+func (f *cFile) branches(pieces []model.Piece) (list []branch) {
+	add := func(inputs ranges.Set, lines []string, late bool) {
+		parts := []ranges.Set{inputs}
+		if !slices.Equal(inputs, notFinite) {
+			parts = []ranges.Set{inputs.Intersect(nans), inputs.Minus(nans)}
+		}
+		for _, part := range parts {
+			b := branch{part, lines, late}
+			i := slices.IndexFunc(list, func(other branch) bool { return slices.Equal(other.lines, lines) && other.hasNaNs() == b.hasNaNs() })
+			if i >= 0 {
+				list[i].inputs = list[i].inputs.Union(part)
+			} else if len(part) > 0 {
+				list = append(list, b)
+			}
+		}
+	}
+	for _, p := range pieces {
+		add(ranges.NewSet(p.Covers()...), append(blockComment(unmatchedNote(p)), f.plainPiece(p)...), p.Program.Computes() && usesInput(p.Program))
+	}
+	add(everyInput.Minus(model.Covered(pieces)), []string{"return " + f.pattern(number.QuietNaN) + "; /* the model has no piece here */"}, true)
+	return list
+}
+
 // plainPieces returns the body of a function in pieces.
 func (f *cFile) plainPieces(function *model.Callee, signals []signal) []string {
-	var branches []branch
-	for _, p := range function.Pieces {
-		b := branch{ranges.NewSet(p.Covers()...), append(blockComment(unmatchedNote(p)), f.plainPiece(p)...), usesInput(p.Program) && p.Program.Computes()}
-		alike := func(other branch) bool { return slices.Equal(other.lines, b.lines) && other.hasNaNs() == b.hasNaNs() }
-		if i := slices.IndexFunc(branches, alike); i >= 0 {
-			branches[i].inputs = branches[i].inputs.Union(b.inputs)
-		} else {
-			branches = append(branches, b)
-		}
-	}
-	uncovered := everyInput.Minus(model.Covered(function.Pieces))
-	for _, inputs := range []ranges.Set{uncovered.Intersect(nans), uncovered.Minus(nans)} {
-		if len(inputs) > 0 {
-			branches = append(branches, branch{inputs, []string{"return " + f.pattern(number.QuietNaN) + "; /* the model has no piece here */"}, true})
-		}
-	}
-
 	lines := f.plainExceptions(function.Exceptions, signals)
-	for condition, b := range f.ordered(branches) {
+	for condition, b := range f.ordered(f.branches(function.Pieces)) {
 		var body []string
 		for _, s := range signals {
 			if inputs := s.inputs.Intersect(b.inputs); len(inputs) > 0 {

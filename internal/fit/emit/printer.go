@@ -202,8 +202,11 @@ func (p *printer) operationInC(n model.Node, args []expression) expression {
 		case "chop":
 			args[1] = expression{text: fmt.Sprintf("%#x", last.Int), binding: whole}
 		case "+", "-", "*", "<<":
-			if widest != cUint64 || name == "<<" {
+			if name == "<<" {
 				args[0] = args[0].as(cUint64)
+			} else if widest != cUint64 {
+				variable := truth(p.Nodes[n.Args[0]].Op == model.Const)
+				args[variable] = args[variable].as(cUint64)
 			}
 		case "==", "!=", "choose":
 			for k := range values {
