@@ -36,6 +36,7 @@ func (c circular) family() *family {
 			}
 			return 0x1p-50*math.Abs(v) + slope*reductionNoise(math.Abs(x))
 		},
+		seam:   [...]float64{1 / math.Sqrt2, 1 / math.Sqrt2, 1}[c],
 		search: c.search,
 	}
 }
@@ -95,9 +96,21 @@ type angleForm struct {
 
 func (a angleForm) String() string {
 	if a.function == tangent {
-		return fmt.Sprintf("a kernel of degree %d, in float64", 2*a.terms[tangent]+1)
+		return a.alone()
 	}
-	return fmt.Sprintf("kernels of degrees %d and %d, in float64", 2*a.terms[sine]+1, 2*a.terms[cosine])
+	return fmt.Sprintf("kernels of degrees %d and %d, in float64", a.degree(sine), a.degree(cosine))
+}
+
+// alone describes the function's own kernel.
+func (a angleForm) alone() string {
+	return fmt.Sprintf("a kernel of degree %d, in float64", a.degree(a.function))
+}
+
+func (a angleForm) degree(kernel circular) int {
+	if kernel == cosine {
+		return 2 * a.terms[kernel]
+	}
+	return 2*a.terms[kernel] + 1
 }
 
 func (a angleForm) unknowns() int { return a.terms[sine] + a.terms[cosine] + a.terms[tangent] }
@@ -185,7 +198,7 @@ func (a angleForm) proposals(unknowns []float64) []proposal.Proposal {
 	limit := math.Float32bits(a.reduction.limit)
 	return []proposal.Proposal{
 		{
-			Method: a.String(), Inputs: magnitudes(0, eighthTurn),
+			Method: a.alone(), Inputs: magnitudes(0, eighthTurn),
 			Steps: a.steps(nil), Shared: model.Shared{Routines: own},
 		},
 		{

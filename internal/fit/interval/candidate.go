@@ -44,9 +44,23 @@ func newCandidate(f form, values []float64) (*candidate, error) {
 	return c, nil
 }
 
+// method describes the last piece that serves some of the inputs.
+func (c *candidate) method(inputs ranges.Set) (method string) {
+	for _, p := range c.pieces {
+		if len(p.Inputs.Intersect(inputs)) > 0 {
+			method = p.Method
+		}
+	}
+	return method
+}
+
 // run computes the results and the steps of a batch.
 func (p *piece) run(mode ranges.Mode, inputs []uint32) error {
-	return fenv.Run(fenv.State{Mode: mode}, func() { p.machine.Run(inputs, p.results[:]) })
+	return run(p.machine, mode, inputs, p.results[:])
+}
+
+func run(m *model.Machine, mode ranges.Mode, in, out []uint32) error {
+	return fenv.Run(fenv.State{Mode: mode}, func() { m.Run(in, out) })
 }
 
 // step returns a float64 step's values in the last batch.

@@ -41,10 +41,15 @@ var powersOfTwo = sync.OnceValue(func() (powers [1 << expTableBits]float64) {
 	return powers
 })
 
-func (e exponential) family() *family {
+func (e exponential) base() *expBase {
 	exact := log2Of(float64(e))
 	base := &expBase{log2: rounded(exact)}
 	base.hi, base.lo = split(precise(1).Div(exact), 32)
+	return base
+}
+
+func (e exponential) family() *family {
+	base := e.base()
 	return &family{
 		about:     "power of two times a polynomial",
 		reference: func(x float64) float64 { return math.Exp(x * base.log2 * math.Ln2) },
@@ -85,15 +90,6 @@ func (b *expBase) search(f *fitter, pool []observation) *candidate {
 	}
 	return nil
 }
-
-// remainder is a way to take a multiple k of a constant from the argument.
-type remainder int
-
-const (
-	plainRemainder remainder = iota
-	fusedRemainder
-	splitRemainder // with the constant in two parts
-)
 
 // expForm is 2^(k/n) from a table of n entries, times a polynomial in what k leaves.
 type expForm struct {
@@ -201,7 +197,7 @@ func (e expForm) reduce(s *script) {
 		s.let(z, "xd*%s", s.constant("scale", e.scale()))
 	}
 	if e.shifted {
-		s.let("kd", "(%s + %s) - shift", z, s.constant("shift", 0x1.8p52))
+		s.let("kd", "(%s + %s) - shift", z, s.constant("shift", shift))
 	} else {
 		s.let("kd", "round(%s)", z)
 	}

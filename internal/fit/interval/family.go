@@ -7,6 +7,12 @@ import (
 	"everyfloat.example/everyfloat/ranges"
 )
 
+// Patterns of float32.
+const (
+	binade = 1 << 23
+	one    = 0x3f800000
+)
+
 // family is the ways in which one function may be computed.
 type family struct {
 	about     string                  // ends "the outputs fit no ..."
@@ -21,6 +27,8 @@ type family struct {
 	literal func(x, y float32) bool
 	// noise bounds how far float64 roundings, and the choice among a form's variants, move the value v at x.
 	noise func(x, v float64) float64
+	// seam is the magnitude of the result where two kernels meet, or 0. Either may have given an output there.
+	seam float64
 	// search returns the simplest form that fits the observations, or nil.
 	search func(f *fitter, pool []observation) *candidate
 }
@@ -29,6 +37,7 @@ var families = map[string]func() *family{
 	"expf": exp.family, "exp2f": exp2.family, "exp10f": exp10.family,
 	"logf": log.family, "log2f": log2.family, "log10f": log10.family,
 	"sinf": sine.family, "cosf": cosine.family, "tanf": tangent.family,
+	"cbrtf": cbrtFamily,
 }
 
 // form is one structure of a family. Its unknowns are corrections to what mathematics suggests, and so start at zero.

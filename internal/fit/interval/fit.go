@@ -8,14 +8,13 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"everyfloat.example/everyfloat/internal/fit/interval/barrier"
+	"everyfloat.example/everyfloat/ranges"
 )
 
 const (
 	mostRounds = 24
 	// resolution is about a float64's rounding error, in float32 ULPs.
 	resolution = 0x1p-30
-	// strays is how many outputs a form may fail to explain, since a library may patch a few.
-	strays = 2
 )
 
 // fitter finds the unknowns of forms. After its first error nothing fits, so searches need not check for one.
@@ -23,6 +22,7 @@ type fitter struct {
 	*family
 	ctx      context.Context
 	directed bool // some observations are not in nearest
+	strays   int  // how many outputs a form may fail to explain
 	err      error
 }
 
@@ -35,7 +35,7 @@ func (f *fitter) failed(err error) bool {
 
 // candidate returns nil after an error.
 func (f *fitter) candidate(form form, values []float64) *candidate {
-	if f.failed(f.ctx.Err()) {
+	if f.failed(context.Cause(f.ctx)) {
 		return nil
 	}
 	c, err := newCandidate(form, values)
@@ -56,7 +56,7 @@ func (f *fitter) outcomes(c *candidate, pool []observation) []outcome {
 
 // fit returns the form with unknowns that explain the pool, or nil if there are none.
 func (f *fitter) fit(form form, pool []observation) *candidate {
-	return f.refit(f.candidate(form, make([]float64, form.unknowns())), pool, strays)
+	return f.refit(f.candidate(form, make([]float64, form.unknowns())), pool, f.strays)
 }
 
 // first returns the fit of the first form from lo to hi that has one, or nil.
@@ -192,41 +192,14 @@ func (f *fitter) problem(c *candidate, pool []observation, lenient bool, scale f
 	return problem
 }
 
-// polish returns the variant of c, with the unknowns, that gives the fewest wrong results.
-func (f *fitter) polish(c *candidate, pool []observation) *candidate {
-	var closest []observation
-	all := f.outcomes(c, pool)
-	for i, o := range all {
-		if o.margin() < 16*near/float64(1+len(pool)>>10)+o.noise {
-			closest = append(closest, pool[i])
+// drift returns the binades in which two candidates differ by a good part of the margin of a close call.
+func (f *fitter) drift(a, b *candidate, pool []observation) (binades ranges.Set) {
+	others := f.outcomes(b, pool)
+	for i, o := range f.outcomes(a, pool) {
+		x := uint64(pool[i].x)
+		if math.Abs(math.Abs(o.v)-math.Abs(others[i].v)) > (near/2+o.noise)*o.ulp && !binades.Contains(x) {
+			binades = binades.Union(ranges.Span(x/binade*binade, (x/binade+1)*binade))
 		}
 	}
-	best, fewest := c, wrongInputs(pool, all)
-	for _, variant := range c.form.variants() {
-		trial, chosen := f.candidate(variant, c.values), make([]bool, len(closest))
-		// A coarse resolution averages over noise, and a fine one fits it.
-		for coarseness := 16.0; coarseness >= 1.0/16 && trial != nil && fewest > 0; coarseness /= 4 {
-			all := f.outcomes(trial, closest)
-			if wrongInputs(closest, all) < fewest {
-				if n := wrongInputs(pool, f.outcomes(trial, pool)); n < fewest {
-					best, fewest = trial, n
-				}
-			}
-			problem := f.problem(trial, choose(closest, all, chosen, len(c.values)), false, 0x1p-10)
-			problem.Resolution, problem.Tolerated = coarseness*resolution, len(closest)
-			trial = f.moved(trial, problem.Solve().X)
-		}
-	}
-	return best
-}
-
-// wrongInputs counts the inputs with a wrong result in some mode. The pool is in order.
-func wrongInputs(pool []observation, all []outcome) (n int) {
-	last := -1
-	for i, o := range all {
-		if o.wrong && (last < 0 || pool[last].x != pool[i].x) {
-			n, last = n+1, i
-		}
-	}
-	return n
+	return binades
 }

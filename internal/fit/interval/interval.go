@@ -5,9 +5,9 @@
 package interval
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
 
 	"everyfloat.example/everyfloat/internal/fit/proposal"
@@ -18,8 +18,9 @@ import (
 
 const (
 	mostScans = 8
-	// wholeStrays takes the place of strays once every output has been seen.
-	wholeStrays = 16
+	// A library may patch a few outputs. A search allows for fewStrays, and a form that it found may keep mostStrays.
+	fewStrays  = 2
+	mostStrays = 16
 )
 
 // Find proposes steps for a function such as "expf". If it has none, why completes "no formula, since ...", or is empty
@@ -64,7 +65,7 @@ func (s *search) run() (found []proposal.Proposal, why string) {
 		return nil, "the outputs are not those of the function's kernel"
 	}
 	why = "the outputs fit no " + s.about + " computed in float64"
-	if start.candidate = s.search(&s.fitter, start.pool); start.candidate == nil {
+	if start.candidate = s.simplest(start.pool); start.candidate == nil {
 		return nil, why
 	}
 	if len(s.src.Modes) > 1 {
@@ -73,7 +74,7 @@ func (s *search) run() (found []proposal.Proposal, why string) {
 		for _, mode := range all.modes[1:] {
 			all.pool = merge(all.pool, s.thin(sample, mode))
 		}
-		if s.revise(&all, strays); s.settle(&all, sample, inputs) {
+		if s.revise(&all); s.settle(&all, sample, inputs) {
 			return s.proposals(all), ""
 		}
 		s.directed = false
@@ -85,17 +86,28 @@ func (s *search) run() (found []proposal.Proposal, why string) {
 	return s.proposals(start), ""
 }
 
+// simplest searches the family. It leaves outputs unexplained only if every form must.
+func (s *search) simplest(pool []observation) *candidate {
+	s.strays = fewStrays
+	c := s.search(&s.fitter, pool)
+	if c == nil || unexplained(s.outcomes(c, pool)) == 0 {
+		return c
+	}
+	s.strays = 0
+	return cmp.Or(s.search(&s.fitter, pool), c)
+}
+
 // settle corrects a finding on the sample and then on all inputs, and reports whether it still fits.
 func (s *search) settle(f *finding, sample, inputs ranges.Set) bool {
-	if s.correct(f, sample, strays); f.candidate == nil {
+	if s.correct(f, sample); f.candidate == nil {
 		return false
 	}
 	if s.symmetric && closedUnderMirror(f.modes) {
 		inputs = inputs.Minus(negatives(inputs))
 	}
 	if rest := inputs.Minus(sample); len(rest) > 0 {
-		s.report(fmt.Sprintf("%v fits a sample; comparing %s inputs", f.form, words.Count(inputs.Count())))
-		s.correct(f, inputs, wholeStrays)
+		s.report(fmt.Sprintf("%s: that fits a sample, so comparing %s inputs", f.method(inputs), words.Count(inputs.Count())))
+		s.correct(f, inputs)
 	}
 	return f.candidate != nil
 }
@@ -105,7 +117,7 @@ func closedUnderMirror(modes []ranges.Mode) bool {
 }
 
 // correct scans the inputs and refits. Where the refit has moved far enough to spoil what was right, it scans again.
-func (s *search) correct(f *finding, inputs ranges.Set, tolerated int) {
+func (s *search) correct(f *finding, inputs ranges.Set) {
 	unsure := inputs
 	for scans := 0; scans < mostScans && f.candidate != nil && len(unsure) > 0; scans++ {
 		scanned := f.candidate
@@ -115,7 +127,7 @@ func (s *search) correct(f *finding, inputs ranges.Set, tolerated int) {
 			return
 		}
 		f.pool = merge(f.pool, calls)
-		if s.revise(f, tolerated); f.candidate != nil {
+		if s.revise(f); f.candidate != nil {
 			unsure = inputs.Intersect(s.drift(scanned, f.candidate, f.pool))
 		}
 	}
@@ -123,22 +135,14 @@ func (s *search) correct(f *finding, inputs ranges.Set, tolerated int) {
 }
 
 // revise fits a pool that has grown, with the same form if it can.
-func (s *search) revise(f *finding, tolerated int) {
-	if f.candidate = s.refit(f.candidate, f.pool, tolerated); f.candidate == nil {
-		f.candidate = s.search(&s.fitter, f.pool)
+func (s *search) revise(f *finding) {
+	old := f.candidate
+	if f.candidate = s.refit(old, f.pool, 0); f.candidate == nil {
+		f.candidate = s.simplest(f.pool)
 	}
-}
-
-// drift returns the binades in which two candidates differ by a good part of the margin of a close call.
-func (s *search) drift(a, b *candidate, pool []observation) (binades ranges.Set) {
-	others := s.outcomes(b, pool)
-	for i, o := range s.outcomes(a, pool) {
-		x := uint64(pool[i].x)
-		if math.Abs(math.Abs(o.v)-math.Abs(others[i].v)) > (near/2+o.noise)*o.ulp && !binades.Contains(x) {
-			binades = binades.Union(ranges.Span(x/binade*binade, (x/binade+1)*binade))
-		}
+	if f.candidate == nil {
+		f.candidate = s.refit(old, f.pool, mostStrays)
 	}
-	return binades
 }
 
 func (s *search) proposals(f finding) (found []proposal.Proposal) {
@@ -146,11 +150,11 @@ func (s *search) proposals(f finding) (found []proposal.Proposal) {
 		f.candidate = polished
 	}
 	all := s.outcomes(f.candidate, f.pool)
-	s.report(fmt.Sprintf("%v: wrong on %d of the inputs compared", f.form, wrongInputs(f.pool, all)))
+	s.report(fmt.Sprintf("%s: wrong on %d of the inputs compared", f.method(s.src.Inputs), wrongInputs(f.pool, all)))
 	var suspects []uint32
 	for i, o := range all {
 		// Noise may fall the other way on an input that symmetry let the scan skip.
-		if x := f.pool[i].x; s.symmetric && o.margin() < o.noise {
+		if x := f.pool[i].x; s.symmetric && (o.wrong || o.margin() < o.noise) {
 			suspects = append(suspects, x, x^number.SignBit)
 		} else if o.wrong {
 			suspects = append(suspects, x)

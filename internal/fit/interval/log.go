@@ -20,19 +20,20 @@ const (
 	log10 logarithm = 10
 
 	logTableBits = 8
-
-	// Patterns of float32.
-	binade   = 1 << 23
-	one      = 0x3f800000
-	rootHalf = 0x3f3504f3
+	rootHalf     = 0x3f3504f3 // the pattern of √½
 )
 
 var positives = ranges.Span(1, number.Infinity)
 
+func (l logarithm) base() *logBase {
+	unit := log2Of(float64(l))
+	return &logBase{ofTwo: rounded(precise(1).Div(unit)), ofE: rounded(log2Of(math.E).Div(unit))}
+}
+
 func (l logarithm) family() *family {
-	base := &logBase{ofTwo: rounded(precise(1).Div(log2Of(float64(l)))), ofE: rounded(log2Of(math.E).Div(log2Of(float64(l))))}
+	base := l.base()
 	return &family{
-		about:     "logarithm by a polynomial, with or without a table,",
+		about:     "logarithm by a table and a polynomial",
 		reference: func(x float64) float64 { return base.ofE * math.Log(x) },
 		inputs:    positives,
 		dense:     binadeNearOne,
@@ -58,7 +59,7 @@ func (b *logBase) search(f *fitter, pool []observation) *candidate {
 		richest = append(richest, logForm{logBase: b, bits: bits, degree: min(48/(bits+1), 10)})
 	}
 	for _, l := range richest {
-		if c := (&phaseSearch{f, l, pool}).run(); c != nil {
+		if c := (&phaseSearch{fitter: f, richest: l, pool: pool}).run(); c != nil {
 			return c
 		}
 	}

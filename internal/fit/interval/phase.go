@@ -14,6 +14,8 @@ type phaseSearch struct {
 	*fitter
 	richest logForm
 	pool    []observation
+	// least is the fewest terms that fit outside the window being bisected, and so the fewest worth trying inside it.
+	least int
 }
 
 // window is the phases from lo to hi.
@@ -41,7 +43,7 @@ func (s *phaseSearch) run() *candidate {
 
 // bisect looks strictly inside a window.
 func (s *phaseSearch) bisect(w window) *candidate {
-	for w.hi-w.lo > 1 {
+	for s.least = 0; w.hi-w.lo > 1; {
 		if c := s.at(w.mid()); c != nil {
 			return c
 		}
@@ -81,8 +83,9 @@ func (s *phaseSearch) simplest(w window) *candidate {
 	form.phase = w.mid()
 	// Most forms fail on a few subintervals, at a fraction of the cost.
 	few := slices.Concat(s.precise(w, outside)...)
-	for terms := 1; terms <= s.richest.terms(); terms++ {
-		if c := s.refit(s.fit(form.withTerms(terms), few), outside, strays); c != nil {
+	for terms := max(s.least, 1); terms <= s.richest.terms(); terms++ {
+		if c := s.refit(s.fit(form.withTerms(terms), few), outside, s.strays); c != nil {
+			s.least = terms
 			return c
 		}
 	}

@@ -110,61 +110,8 @@ func plantExp(seed uint64) plant {
 	}}
 }
 
-func plantLog(seed uint64) plant {
-	random := rand.New(rand.NewPCG(seed, 2))
-	which, bits := random.IntN(3), random.IntN(9)
-	function, ofE := []string{"logf", "log2f", "log10f"}[which], []float64{1, math.Log2E, math.Log10E}[which]
-	a, ofTwo := arithmetic{random.IntN(2) == 0}, []float64{math.Ln2, 1, math.Ln2 / math.Ln10}[which]
-	offset := (0x3f2c0000 + random.Uint32N(0x140000)) &^ (1<<[]int{0, 12, 16}[random.IntN(3)] - 1)
-	reduce := func(x float32) (k, z float64, above uint32) {
-		if x < 0x1p-126 {
-			x, k = x*0x1p23, -23
-		}
-		above = math.Float32bits(x) - offset
-		return k + float64(int32(above)>>23), float64(math.Float32frombits(offset + above%(1<<23))), above
-	}
-	if bits < 2 {
-		odd, h := bits == 0, 0.45
-		c := interpolate(random, 9+random.IntN(3), h, func(r float64) float64 { return ofE * (math.Log1p(r) - r) / (r * r) })
-		if odd {
-			c = []float64{2 * ofE / 3, 2 * ofE / 5, 2 * ofE / 7, 2 * ofE / 9}[:3+random.IntN(2)]
-			c[len(c)-1] *= 1.03 + 0.02*random.Float64()
-		}
-		about := fmt.Sprintf("no table, odd %t, offset %x, %d coefficients, fused %t", odd, offset, len(c), a.fused)
-		return plant{function, about, func(x float32) float32 {
-			k, z, _ := reduce(x)
-			r, t, slope := z-1, z-1, ofE
-			if odd {
-				r /= z + 1
-				t, slope = r*r, 2*ofE
-			}
-			return float32(a.mulAdd(r, a.mulAdd(t, a.horner(t, c), slope), k*ofTwo))
-		}}
-	}
-	n, width := uint32(1)<<bits, uint32(1<<23)>>bits
-	h := 0.6 / float64(n)
-	degree := degreeFor(random, h, func(power int) float64 { return float64(n) / float64(4*power) })
-	c := interpolate(random, degree-1, h, func(r float64) float64 { return ofE * (math.Log1p(r) - r) / (r * r) })
-	invc, logc := make([]float64, n), make([]float64, n)
-	for i := range n {
-		lo := offset + i*width
-		invc[i] = 1
-		if lo > 0x3f800000 || lo+width < 0x3f800000 {
-			invc[i] /= float64(math.Float32frombits(lo + uint32(float64(width)*(0.4+0.2*random.Float64()))))
-			logc[i] = -ofE*math.Log(invc[i]) + 0x1p-40*random.NormFloat64()
-		}
-	}
-	about := fmt.Sprintf("table %d, offset %x, degree %d, fused %t", n, offset, degree, a.fused)
-	return plant{function, about, func(x float32) float32 {
-		k, z, above := reduce(x)
-		i := above / width % n
-		r := a.mulAdd(z, invc[i], -1)
-		return float32(a.mulAdd(r*r, a.horner(r, c), a.mulAdd(r, ofE, a.mulAdd(k, ofTwo, logc[i]))))
-	}}
-}
-
 // recovers checks that proposals cover wanted, and that there they are wrong only at a few of their suspects.
-func recovers(t *testing.T, function string, src proposal.Source, wanted ranges.Set, allowed int) []proposal.Proposal {
+func recovers(t *testing.T, function string, src proposal.Source, wanted ranges.Set) {
 	t.Helper()
 	found, why, err := Find(t.Context(), function, src, func(line string) { t.Log(line) })
 	if err != nil || len(found) == 0 {
@@ -183,10 +130,17 @@ func recovers(t *testing.T, function string, src proposal.Source, wanted ranges.
 		}
 	}
 	t.Logf("%d exceptions", len(wrong))
-	if len(missing) > 0 || len(wrong) > allowed {
+	if len(missing) > 0 || len(wrong) > 8+int(wanted.Count()>>27) {
 		t.Errorf("%d inputs are wrong, and there is no proposal for %v", len(wrong), missing)
 	}
-	return found
+}
+
+func refuses(t *testing.T, p plant, inputs ranges.Set) {
+	t.Helper()
+	found, why, err := Find(t.Context(), p.function, p.source(inputs, ranges.Nearest), func(string) {})
+	if len(found) > 0 || why == "" || err != nil {
+		t.Errorf("got %d proposals, the reason %q and the error %v", len(found), why, err)
+	}
 }
 
 func mismatches(t *testing.T, p proposal.Proposal, src proposal.Source, inputs ranges.Set) (wrong []uint32) {
@@ -202,7 +156,7 @@ func mismatches(t *testing.T, p proposal.Proposal, src proposal.Source, inputs r
 			for i := range got {
 				got[i] = first + uint32(i)
 			}
-			if err := fenv.Run(fenv.State{Mode: mode}, func() { machine.Run(got, got) }); err != nil {
+			if err := run(machine, mode, got, got); err != nil {
 				t.Fatal(err)
 			}
 			if err := src.Read(mode, first, want[:len(got)]); err != nil {

@@ -8,7 +8,7 @@ import (
 	"everyfloat.example/everyfloat/ranges"
 )
 
-// polynomialForm is a polynomial about a centre, with no reduction.
+// polynomialForm is a polynomial about a centre, with no reduction. It tells whether some outputs are smooth.
 type polynomialForm struct {
 	inputs ranges.Set
 	centre float64
@@ -21,7 +21,7 @@ func (p polynomialForm) String() string {
 
 func (p polynomialForm) unknowns() int    { return len(p.series.taylor) }
 func (p polynomialForm) reach() []float64 { return nil }
-func (p polynomialForm) variants() []form { return []form{p} }
+func (p polynomialForm) variants() []form { return nil }
 
 func (p polynomialForm) gradient([]float64) gradient {
 	return func(step func(string) float64) []barrier.Term { return p.series.gradient(nil, 0, step("r"), 1) }

@@ -8,6 +8,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/ball"
 	"everyfloat.example/everyfloat/internal/fit/model"
+	"everyfloat.example/everyfloat/internal/number"
 )
 
 // eighthTurn is the least float32 above π/4.
@@ -18,18 +19,21 @@ type reduction struct {
 	remainder remainder
 	bits      int     // in the first part of a split constant
 	limit     float32 // where the table of 2/π takes over
+	// corrected says that the multiple is rounded in the current mode, and then moved if it leaves more than π/4.
+	corrected bool
 }
 
 // A split constant serves for as long as the product of its first part is exact.
 var reductions = []reduction{
-	{splitRemainder, 25, 0x1p28 * math.Pi / 2},
-	{splitRemainder, 33, 0x1p20 * math.Pi / 2},
-	{plainRemainder, 0, 8},
-	{plainRemainder, 0, 128},
-	{fusedRemainder, 0, 32},
-	{fusedRemainder, 0, 64},
-	{fusedRemainder, 0, 128},
-	{fusedRemainder, 0, 256},
+	{remainder: splitRemainder, bits: 25, limit: 0x1p28 * math.Pi / 2},
+	{remainder: splitRemainder, bits: 25, limit: 0x1p28 * math.Pi / 2, corrected: true},
+	{remainder: splitRemainder, bits: 33, limit: 0x1p20 * math.Pi / 2},
+	{remainder: plainRemainder, limit: 8},
+	{remainder: plainRemainder, limit: 128},
+	{remainder: fusedRemainder, limit: 32},
+	{remainder: fusedRemainder, limit: 64},
+	{remainder: fusedRemainder, limit: 128},
+	{remainder: fusedRemainder, limit: 256},
 }
 
 // reductionNoise bounds the absolute error of any of the reductions, for a positive angle.
@@ -56,16 +60,26 @@ var halfPi = sync.OnceValue(func() ball.Real { return ball.Pi.Like(precise(1)).S
 
 // write writes the steps from xd to kd and r.
 func (r reduction) write(s *script) {
-	s.let("kd", "round(xd*%s)", s.constant("two_over_pi", 2/math.Pi))
+	var rest string // a format for what a multiple leaves
 	switch r.remainder {
 	case plainRemainder:
-		s.let("r", "xd - kd*%s", s.constant("half_pi", math.Pi/2))
+		rest = "xd - %s*" + s.constant("half_pi", math.Pi/2)
 	case fusedRemainder:
-		s.let("r", "fma(-kd, %s, xd)", s.constant("half_pi", math.Pi/2))
+		rest = "fma(-%s, " + s.constant("half_pi", math.Pi/2) + ", xd)"
 	case splitRemainder:
 		hi, lo := split(halfPi(), r.bits)
-		s.let("r", "(xd - kd*%s) - kd*%s", s.constant("half_pi_hi", hi), s.constant("half_pi_lo", lo))
+		rest = "(xd - %[1]s*" + s.constant("half_pi_hi", hi) + ") - %[1]s*" + s.constant("half_pi_lo", lo)
 	}
+	s.constant("two_over_pi", 2/math.Pi)
+	if r.corrected {
+		s.let("k0", "(xd*two_over_pi + %s) - shift", s.constant("shift", shift))
+		s.let("r0", rest, "k0")
+		s.constant("quarter_pi", number.Float32Value(eighthTurn))
+		s.let("kd", "k0 + float64((r0 > quarter_pi) - (r0 < -quarter_pi))")
+	} else {
+		s.let("kd", "round(xd*two_over_pi)")
+	}
+	s.let("r", rest, "kd")
 }
 
 // twoOverPi holds a zero and then 2/π in pieces of 24 bits, whose products with a float32 are exact.

@@ -1,6 +1,7 @@
 package interval
 
 import (
+	"context"
 	"math"
 
 	"everyfloat.example/everyfloat/internal/block"
@@ -44,7 +45,7 @@ func (f *family) sample(inputs ranges.Set) ranges.Set {
 func (s *search) read(inputs ranges.Set, mode ranges.Mode, visit func(first uint32, outputs []uint32)) {
 	buffer := make([]uint32, blockSize)
 	for _, v := range blocks(inputs) {
-		if s.failed(s.ctx.Err()) || s.failed(s.src.Read(mode, uint32(v.Lo), buffer[:v.Count()])) {
+		if s.failed(context.Cause(s.ctx)) || s.failed(s.src.Read(mode, uint32(v.Lo), buffer[:v.Count()])) {
 			return
 		}
 		visit(uint32(v.Lo), buffer[:v.Count()])

@@ -41,7 +41,7 @@ func (s *search) scanBlock(calls []observation, p *piece, mode ranges.Mode, firs
 		}
 		for lane, v := range p.step("v")[:len(want)] {
 			y := want[lane]
-			if y == p.results[lane] && plainlyFar(v) || !informative(y) {
+			if y == p.results[lane] && plainlyFar(v) && !s.onSeam(v) || !informative(y) {
 				continue
 			}
 			o := observation{inputs[lane], y, mode}

@@ -18,6 +18,18 @@ type order struct {
 
 var orders = []order{{}, {apart: true}, {fused: true}, {fused: true, apart: true}}
 
+// remainder is a way to take a multiple of a constant from the argument.
+type remainder int
+
+const (
+	plainRemainder remainder = iota
+	fusedRemainder
+	splitRemainder // with the constant in two parts
+)
+
+// Adding shift and taking it away rounds to an integer, in the current mode.
+const shift = 0x1.8p52
+
 // script writes steps.
 type script struct {
 	order
