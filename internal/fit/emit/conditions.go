@@ -73,6 +73,8 @@ func (l *language) condition(set, within ranges.Set) test {
 	switch ownNaNs := set.Intersect(nans); {
 	case len(others) == 0:
 		return test{}
+	case slices.Equal(set, nans[:1]) && len(others.Intersect(nans)) > 0:
+		return test{"isnan(x) && !signbit(x)", 2}
 	case len(others.Intersect(nans)) > 0:
 		return test{bitsTest("float_bits(x)", set), 2 * len(set)}
 	case slices.Equal(set, notFinite):

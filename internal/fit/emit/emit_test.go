@@ -54,9 +54,9 @@ func TestAMismatchIsStatedAndTextStaysInComments(t *testing.T) {
 	defensive, _ := C(m, "f", Options{})
 	plain, _ := C(m, "f", Options{Plain: true})
 	for _, text := range [][]byte{inGo, defensive, plain} {
-		for _, want := range []string{"WARNING: this model does not match", "3 in the mode up", "exceptions at 3 inputs"} {
-			if !bytes.Contains(text[:700], []byte(want)) {
-				t.Errorf("%q is not at the top of\n%.700s", want, text)
+		for _, want := range []string{"WARNING: this model does not match", "3 in the mode up", "exceptions at 3 inputs", "not compared in zero and down"} {
+			if !bytes.Contains(text[:800], []byte(want)) {
+				t.Errorf("%q is not at the top of\n%.800s", want, text)
 			}
 		}
 		if !bytes.Contains(text, []byte("WARNING: this piece")) || bytes.Contains(text, []byte("??")) || bytes.Contains(text, []byte("\\\n")) ||
@@ -80,6 +80,7 @@ func TestConditionsReadNaturally(t *testing.T) {
 	numbers := everyInput.Minus(nans)
 	for want, sets := range map[string][2]ranges.Set{
 		"isnan(x)":                   {nans, everyInput},
+		"isnan(x) && !signbit(x)":    {nans[:1], everyInput},
 		"!isfinite(x)":               {notFinite, everyInput},
 		"isinf(x)":                   {mirrored(infinity, infinity+1), numbers},
 		"ax > 1.0f":                  {mirrored(one+1, infinity+1), numbers.Minus(mirrored(one, one+1))},

@@ -78,6 +78,14 @@ func notes(m *model.Model, c *contents) (list []string) {
 		list = append(list, fmt.Sprintf("The model gave the bits of %s on %s, in %s.",
 			quote(match.Source), words.Plural(match.Inputs, "input"), modes+words.List(match.Modes)))
 	}
+	if match := m.Match; match != nil {
+		compared := func(mode ranges.Mode) bool {
+			return slices.Contains(match.Modes, mode) || match.Mismatches[mode.String()] > 0
+		}
+		if rest := slices.DeleteFunc(ranges.AllModes(), compared); len(rest) > 0 {
+			list = append(list, "It was not compared in "+words.List(rest)+", where its results may be wrong.")
+		}
+	}
 	exceptions := 0
 	for _, f := range c.functions() {
 		exceptions += model.CountInputs(f.Exceptions)

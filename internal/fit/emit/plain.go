@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"everyfloat.example/everyfloat/internal/fenv"
 	"everyfloat.example/everyfloat/internal/fit/model"
 	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
@@ -113,7 +114,7 @@ func decimal(v float64, t model.Type) string {
 	return strconv.FormatFloat(v, 'g', -1, 64)
 }
 
-// meetsNaN reports whether a piece computes with a NaN, or makes one, on a sample of its inputs.
+// meetsNaN reports whether a piece computes with a NaN, or makes one in any mode, on a sample of its inputs.
 func meetsNaN(p model.Piece) bool {
 	if !p.Program.Computes() {
 		return false
@@ -128,9 +129,12 @@ func meetsNaN(p model.Piece) bool {
 			break
 		}
 	}
-	results := make([]uint32, len(sample))
-	model.NewMachine(p.Program).Run(sample, results)
-	return slices.ContainsFunc(append(sample, results...), number.Float32.IsNaN)
+	machine, results := model.NewMachine(p.Program), make([]uint32, len(sample))
+	return slices.ContainsFunc(sample, number.Float32.IsNaN) || slices.ContainsFunc(fenv.Modes(), func(mode ranges.Mode) bool {
+		machine.SetMode(mode)
+		err := fenv.Run(fenv.State{Mode: mode}, func() { machine.Run(sample, results) })
+		return err != nil || slices.ContainsFunc(results, number.Float32.IsNaN)
+	})
 }
 
 // branches tiles all inputs. Pieces with the same code share a branch, but NaNs stay apart, where isnan can find them.
