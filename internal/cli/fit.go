@@ -32,11 +32,12 @@ type fitCommand struct {
 
 	impl   string // what --match names
 	budget time.Duration
+	using  []string
 }
 
 var (
 	onlyForFitting  = []string{"method", "at", "max-ulp", "denominator", "absolute", "fma", "reduction", "plot", "quick"}
-	onlyForMatching = []string{"budget", "timeout", "own", "define-range"}
+	onlyForMatching = []string{"budget", "using", "mode", "timeout", "own", "define-range"}
 )
 
 func newFit() *cobra.Command {
@@ -47,7 +48,7 @@ func newFit() *cobra.Command {
 		Long: `Fit approximates a function by a polynomial or a ratio R with float32 coefficients, and sweeps the result.
 With no --degree it finds the lowest that meets --max-ulp. With no --range it makes a whole asinf.
 
-With --match it looks instead for the coefficients and order of evaluation that give a source's very bits.
+With --match it looks instead for the reductions, tables, coefficients and thresholds that give a source's very bits.
 
 Forms: plain R(x), even R(x^2), odd x*R(x^2), x+xR x + x*R(x^2), x+x3R x + x^3*R(x^2),
 x+x2R x + x^2*R(x), 1+x+x2R 1 + x + x^2*R(x).
@@ -56,14 +57,14 @@ x+x2R x + x^2*R(x), 1+x+x2R 1 + x + x^2*R(x).
 		Example: `  everyfloat fit asinf --max-ulp 1 -o asinf.toml
   everyfloat fit emit asinf.toml -o asinf.go
   everyfloat fit expf --range -0.35..0.35 --method taylor,remez --degree 3,4 --plot errors.png
-  everyfloat fit asinf --match libm --range core -o glibc.toml`,
+  everyfloat fit asinf --match libm --mode all -o glibc.toml`,
 		Args:              needs(1, 1, "the name of one function"),
 		ValidArgsFunction: completeFunctions,
 		RunE:              c.run,
 	}
 	c.add(cmd, functionOptions...)
 	c.add(cmd, rangeOptions...)
-	c.add(cmd, "quick", "timeout")
+	c.add(cmd, "quick", "timeout", "mode")
 	flags := cmd.Flags()
 	flags.StringVar(&c.form, "form", "", "the `form` around R (default: the one that suits the function)")
 	flags.Float32Var(&c.centre, "centre", 0, "use x - `C` in place of x in the form")
@@ -77,7 +78,9 @@ x+x2R x + x^2*R(x), 1+x+x2R 1 + x + x^2*R(x).
 	flags.StringVar(&c.reduction, "reduction", "float64", "`how` a whole asinf computes above 0.5: float64, compensated, split or float32")
 	flags.StringVar(&c.plot, "plot", "", "draw the error curves to a .png or .svg `FILE`")
 	flags.StringVar(&c.impl, "match", "", "recover the computation of this `SRC`")
-	flags.DurationVar(&c.budget, "budget", time.Minute, "how long --match may search")
+	flags.DurationVar(&c.budget, "budget", time.Minute, "how long --match may search for float32 coefficients")
+	flags.StringArrayVar(&c.using, "using", nil, "a `MODEL` of a function that the recovered one may call, such as expm1f for tanhf; may be repeated")
+	flags.Lookup("mode").Usage = "the rounding `modes` to match (default: all that a recording has, and otherwise nearest)"
 	flags.StringVarP(&c.output, "output", "o", "", "write the best model to `FILE`")
 	addTextOrJSON(cmd, &c.format)
 	completeWith(cmd, "form", "plain", "even", "odd", "x+xR", "x+x3R", "x+x2R", "1+x+x2R")

@@ -72,7 +72,7 @@ func (c *fitCommand) studyRequest(cmd *cobra.Command, function string) (r study.
 	return study.Request{
 		Suite: base.Suite, Inputs: base.Ranges, Form: c.form, Centre: c.centre, Absolute: c.absolute,
 		Choice: study.Choice{Methods: c.methods, At: c.at, Degrees: c.degrees, MaxULP: c.maxULP, Denominator: c.denominator},
-		Order:  fit.Order{FMA: c.fma, Reduction: reduction}, Depth: cmp.Or(base.Depth, suites.Full),
+		Order:  fit.Order{FMA: c.fma, Choices: reduction}, Depth: cmp.Or(base.Depth, suites.Full),
 		Sweep: func(ctx context.Context, label string, plan runner.Plan) (*results.Result, error) {
 			var wipe func()
 			plan.Jobs, plan.Supervisor = base.Jobs, base.Supervisor

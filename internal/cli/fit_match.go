@@ -3,13 +3,18 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"everyfloat.example/everyfloat/internal/fit"
+	"everyfloat.example/everyfloat/internal/fit/compose"
 	"everyfloat.example/everyfloat/internal/fit/match"
+	"everyfloat.example/everyfloat/internal/fit/model"
 	"everyfloat.example/everyfloat/internal/session"
+	"everyfloat.example/everyfloat/internal/text/words"
 )
 
 func (c *fitCommand) recover(cmd *cobra.Command, function string) error {
@@ -33,15 +38,24 @@ func (c *fitCommand) recover(cmd *cobra.Command, function string) error {
 	if options.Forms, err = c.formsToMatch(); err != nil {
 		return err
 	}
+	if options.Using, err = c.modelsToUse(plan.Suite.Name()); err != nil {
+		return err
+	}
+	if !cmd.Flags().Changed("mode") {
+		plan.Modes = nil
+	}
 	var wipe func()
 	plan.Progress, wipe = showProgress(cmd, plan.Suite.Name())
 	const every = 3 * time.Second
 	began, shown := time.Now(), time.Now()
+	options.Decided = func(line string) {
+		wipe()
+		shown = time.Now()
+		fmt.Fprintf(cmd.ErrOrStderr(), "%v: %s\n", time.Since(began).Round(time.Second), line)
+	}
 	options.Progress = func(line string) {
 		if time.Since(shown) >= every {
-			wipe()
-			shown = time.Now()
-			fmt.Fprintf(cmd.ErrOrStderr(), "%v: %s\n", time.Since(began).Round(time.Second), line)
+			options.Decided(line)
 		}
 	}
 	report, err := match.Recover(cmd.Context(), plan, options)
@@ -52,6 +66,30 @@ func (c *fitCommand) recover(cmd *cobra.Command, function string) error {
 		return err
 	}
 	return verdictError(report.Complete, report.Mismatches)
+}
+
+// modelsToUse loads the models that --using names.
+func (c *fitCommand) modelsToUse(function string) (models []*model.Model, err error) {
+	for _, name := range c.using {
+		path := strings.TrimPrefix(name, "model:")
+		if sameFile(path, c.output) {
+			return nil, fmt.Errorf("-o would replace %s, which --using reads; name another file", c.output)
+		}
+		m, err := model.Load(path)
+		if err != nil {
+			return nil, err
+		}
+		switch calls := compose.Calls(function); {
+		case len(calls) == 0:
+			return nil, fmt.Errorf("--using is of no use here, since no way is known to build %s from another function", function)
+		case !slices.Contains(calls, m.Function):
+			return nil, fmt.Errorf("%s is a model of %s, and %s is built only from %s", path, m.Function, function, words.List(calls))
+		case slices.ContainsFunc(models, func(other *model.Model) bool { return other.Function == m.Function }):
+			return nil, fmt.Errorf("--using names two models of %s", m.Function)
+		}
+		models = append(models, m)
+	}
+	return models, nil
 }
 
 // formsToMatch returns nil if the flags leave the choice open.

@@ -118,7 +118,7 @@ func TestPolishBeatsRounding(t *testing.T) {
 func TestEveryOrderComputesItsForm(t *testing.T) {
 	shifted := OnePlusXR
 	shifted.Centre = 0.5
-	for _, form := range append(Forms(), shifted, AsinReduced, AsinReducedRough) {
+	for _, form := range append(Forms(), shifted, AsinReduced, asinRough, acosHigh) {
 		for _, d := range []Degree{{0, 0}, {1, 0}, {4, 0}, {0, 1}, {5, 3}} {
 			r := d.Rational([]float64{0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1}[:d.Size()]).Rounded()
 			for _, order := range form.Orders(d) {

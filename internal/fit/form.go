@@ -3,7 +3,6 @@ package fit
 
 import (
 	"fmt"
-	"math"
 	"strings"
 
 	"everyfloat.example/everyfloat/internal/text/words"
@@ -17,8 +16,8 @@ type Form struct {
 	linear   bool    // the lead has the term u
 	power    int
 	squared  bool // t is u²
-	reduced  bool // asin above 0.5
-	rough    bool // its π/2 is a float32
+	// A form with a reduction has none of the above. It is evaluated and recovered, but never fitted.
+	reduction *reduction
 }
 
 // The forms.
@@ -30,12 +29,6 @@ var (
 	XPlusX3R  = Form{Name: "x+x3R", linear: true, power: 3, squared: true}
 	XPlusX2R  = Form{Name: "x+x2R", linear: true, power: 2}
 	OnePlusXR = Form{Name: "1+x+x2R", constant: true, linear: true, power: 2}
-
-	// AsinReduced is π/2 - 2·asin(s) for s = sqrt((1-x)/2), with asin(s) in the form XPlusX3R. It shares that form's R,
-	// so it is evaluated and recovered, but never fitted.
-	AsinReduced = Form{Name: "asin-reduced", reduced: true}
-	// AsinReducedRough is the same with π/2 rounded to float32, which shifts every result by a third of a ULP or more.
-	AsinReducedRough = Form{Name: "asin-reduced", reduced: true, rough: true}
 )
 
 // Forms returns the forms that can be fitted.
@@ -55,13 +48,8 @@ func ParseForm(name string) (Form, error) {
 
 // Terms returns the parts of y = lead + factor·R(t).
 func (f Form) Terms(x float64) (lead, factor, t float64) {
-	if f.reduced {
-		t = (1 - x) / 2
-		s := math.Sqrt(t)
-		if f.rough {
-			return float64(float32(math.Pi/2)) - 2*s, -2 * s * t, t
-		}
-		return math.Pi/2 - 2*s, -2 * s * t, t
+	if f.reduction != nil {
+		return f.reduction.terms(x)
 	}
 	u := x - f.Centre
 	t, factor = u, 1
@@ -91,8 +79,8 @@ func (f Form) Value(r Rational, x float64) float64 {
 
 // String returns the formula.
 func (f Form) String() string {
-	if f.reduced {
-		return "pi/2 - 2*(s + s*t*R(t)), s = sqrt(t), t = (1 - x)/2"
+	if f.reduction != nil {
+		return f.reduction.formula
 	}
 	text := [...]string{"", "x*", "x^2*", "x^3*"}[f.power] + "R(x)"
 	if f.squared {

@@ -2,6 +2,7 @@ package fit
 
 import (
 	"fmt"
+	"strings"
 )
 
 // Order is one way to evaluate a form in floating point. The zero value is Horner's rule in float32 without FMA.
@@ -12,7 +13,8 @@ type Order struct {
 	Grouping    Grouping
 	DivideFirst bool // t*(P/Q), not (t*P)/Q
 	Wide        bool // every step is in float64, and the result is rounded to float32
-	Reduction   Reduction
+	Negated     bool // the steps hold -P, and subtract where they would add, which only directed modes can tell
+	Choices     Choices
 }
 
 // Scheme is a way to evaluate a polynomial.
@@ -37,60 +39,66 @@ const (
 	Spread                     // u*(t*even + t²*odd), for EvenOdd
 )
 
-// Reduction is a way to compute π/2 - 2·(s + s·w) in [AsinReduced].
-type Reduction struct {
-	Kind    ReductionKind
-	Kept    int  // the bits in the head of s, for Compensated
-	LowHead bool // the head of π/2 is rounded down, not to nearest
-}
+// Choices are what a form's reduction does at each point where libraries differ, in the order in which it meets them.
+type Choices [8]uint8
 
-// ReductionKind says how a Reduction limits the error of its subtraction.
-type ReductionKind uint8
-
-// The kinds of reduction.
-const (
-	InFloat64     ReductionKind = iota
-	InFloat32                   // nothing does
-	SplitConstant               // π/2 is a head and a tail
-	Compensated                 // so is s
-)
-
-// Orders returns the ways to evaluate f at degree d that recovery tries, the usual ones first.
+// Orders returns the ways to evaluate f at degree d that differ in nearest, the usual ones first.
 func (f Form) Orders(d Degree) []Order {
-	var orders []Order
-	seen := map[string]bool{}
-	r := d.Rational(make([]float64, d.Size()))
-	add := func(o Order) {
-		if steps := f.Steps(r, o); !seen[steps] {
-			seen[steps] = true
-			orders = append(orders, o)
-		}
-	}
+	var kernels []Order
 	for scheme := range EvenOdd + 1 {
 		for grouping := range Spread + 1 {
-			for _, reduction := range f.reductions() {
-				for flags := range 8 {
-					add(Order{scheme, flags&1 != 0, flags&2 != 0, grouping, flags&4 != 0, false, reduction})
-				}
+			if f.reduction != nil && grouping != Nested && (grouping != Spread || scheme != EvenOdd) {
+				continue
+			}
+			for flags := range 8 {
+				kernels = append(kernels, Order{Scheme: scheme, FMA: flags&1 != 0, FusedLast: flags&2 != 0, Grouping: grouping, DivideFirst: flags&4 != 0})
 			}
 		}
 	}
-	add(Order{Wide: true})
-	return orders
+	if f.reduction == nil || f.reduction.wide {
+		kernels = append(kernels, Order{Wide: true})
+	}
+	return f.distinct(d, kernels)
 }
 
-func (f Form) reductions() []Reduction {
-	if !f.reduced {
-		return []Reduction{{}}
+// Variants returns the ways to evaluate f around a kernel that is known to be evaluated as in o. Some differ only in
+// directed modes.
+func (f Form) Variants(d Degree, o Order) []Order {
+	var kernels []Order
+	if o.Wide && f.reduction != nil && !f.reduction.wide {
+		return nil
 	}
-	if f.rough {
-		return []Reduction{{Kind: InFloat32}}
+	for _, negated := range []bool{false, true} {
+		for _, fused := range []bool{o.FusedLast, !o.FusedLast} {
+			if !negated || f.linear || f.reduction != nil && f.reduction.negates {
+				k := o
+				k.FusedLast, k.Negated, k.Choices = fused, negated, Choices{}
+				kernels = append(kernels, k)
+			}
+		}
 	}
-	all := []Reduction{{Kind: InFloat64}}
-	for _, low := range []bool{false, true} {
-		all = append(all, Reduction{SplitConstant, 0, low}, Reduction{Compensated, 12, low}, Reduction{Compensated, 8, low})
+	return f.distinct(d, kernels)
+}
+
+// distinct returns each of some orders with all the choices of f's reduction, less those that repeat another's steps.
+func (f Form) distinct(d Degree, kernels []Order) (orders []Order) {
+	seen := map[string]bool{}
+	r := d.Rational(make([]float64, d.Size()))
+	for _, o := range kernels {
+		for more := true; more; {
+			s := f.script(r, o)
+			if steps := s.String(); !seen[steps] {
+				seen[steps] = true
+				orders = append(orders, o)
+			}
+			more = false
+			for i := len(s.options) - 1; i >= 0 && !more; i-- {
+				o.Choices[i] = (o.Choices[i] + 1) % uint8(s.options[i])
+				more = o.Choices[i] > 0
+			}
+		}
 	}
-	return all
+	return orders
 }
 
 // Describe says in words how o evaluates f.
@@ -106,13 +114,10 @@ func (f Form) Describe(o Order) string {
 	default:
 		text += " without FMA"
 	}
-	if o.FMA && !o.FusedLast && (f.linear || f.reduced) {
+	if o.FMA && !o.FusedLast && (f.linear || f.reduction != nil) {
 		text += " but for the last step"
 	}
-	if f.reduced {
-		text += [...]string{", reduced in float64", ", reduced in float32", ", pi/2 split", ", pi/2 and the root split"}[o.Reduction.Kind]
-	}
-	return text
+	return strings.Join(append([]string{text}, f.script(Degree{}.Rational([]float64{0}), o).notes...), ", ")
 }
 
 // CoefficientNames returns the names that [Form.Steps] gives to the free coefficients.

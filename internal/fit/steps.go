@@ -2,7 +2,6 @@ package fit
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,7 +11,10 @@ import (
 type script struct {
 	Order
 	strings.Builder
+	r       Rational
 	squares map[string]bool
+	options []int    // how many there were at each of a reduction's choices
+	notes   []string // on those choices
 }
 
 func (s *script) let(name, expression string) string {
@@ -32,15 +34,20 @@ func Hex(v float64) string {
 }
 
 // Steps returns a model's steps that evaluate f with r, whose coefficients are float32 values.
-func (f Form) Steps(r Rational, o Order) string {
-	s := &script{Order: o, squares: map[string]bool{}}
+func (f Form) Steps(r Rational, o Order) string { return f.script(r, o).String() }
+
+func (f Form) script(r Rational, o Order) *script {
+	s := &script{Order: o, r: r, squares: map[string]bool{}}
 	names := r.Degree().CoefficientNames()
 	for i, c := range r.Free() {
+		if o.Negated && i < len(r.P) {
+			c = 0 - c
+		}
 		s.constant(names[i], c)
 	}
-	if len(names) == 1 && f.power == 0 && !f.reduced {
+	if len(names) == 1 && f.power == 0 && f.reduction == nil {
 		s.let("y", names[0])
-		return s.String()
+		return s
 	}
 	u := "x"
 	if o.Wide {
@@ -52,28 +59,46 @@ func (f Form) Steps(r Rational, o Order) string {
 	if u != "x" {
 		u = s.let("u", u)
 	}
-	t := u
-	switch {
-	case f.reduced:
-		t = s.let("t", "(1 - "+u+")*0.5")
-	case f.squared && (len(names) > 1 || f.power == 3):
-		t = s.let("t", u+"*"+u)
+	var y string
+	if f.reduction != nil {
+		y = f.reduction.write(s, u)
+	} else {
+		y = s.frame(f, u)
 	}
-	if f.power == 3 && o.Scheme == EvenOdd && o.Grouping == Spread && len(r.Q) == 1 && len(r.P) > 2 && !o.Wide {
-		square, even, odd := s.halves(names, t)
-		s.let("y", mulAdd(u, s.let("w", mulAdd(t, even, square+"*"+group(odd), o.FMA)), u, o.FusedLast))
-		return s.String()
-	}
-	p, q := s.let("p", s.polynomial(names[:len(r.P)], t)), ""
-	if len(r.Q) > 1 {
-		q = s.let("q", s.polynomial(append([]string{"1"}, names[len(r.P):]...), t))
-	}
-	y := s.frame(f, u, t, p, q)
 	if o.Wide {
 		y = "float32(" + y + ")"
 	}
 	s.let("y", y)
-	return s.String()
+	return s
+}
+
+// parts returns P(t) and Q(t). An empty q is 1.
+func (s *script) parts(t string) (p, q string) {
+	names, size := s.r.Degree().CoefficientNames(), len(s.r.P)
+	p = s.let("p", s.polynomial(names[:size], t))
+	if len(s.r.Q) > 1 {
+		q = s.let("q", s.polynomial(append([]string{"1"}, names[size:]...), t))
+	}
+	return p, q
+}
+
+// kernel adds the step w = t·R(t), for the t that an expression gives.
+func (s *script) kernel(expression string) (w string) {
+	t := s.let("t", expression)
+	if s.Scheme == EvenOdd && s.Grouping == Spread && len(s.r.Q) == 1 && len(s.r.P) > 2 && !s.Wide {
+		square, even, odd := s.halves(s.r.Degree().CoefficientNames(), t)
+		return s.let("w", mulAdd(t, even, square+"*"+group(odd), s.FMA))
+	}
+	p, q := s.parts(t)
+	return s.let("w", s.times(t, p, q))
+}
+
+// last returns c + a·w, for a w that has R as a factor.
+func (s *script) last(a, w, c string) string {
+	if s.Negated {
+		return mulSub(a, w, c, s.FusedLast)
+	}
+	return mulAdd(a, w, c, s.FusedLast)
 }
 
 func (s *script) polynomial(terms []string, t string) string {
@@ -126,8 +151,24 @@ func mulAdd(a, b, c string, fused bool) string {
 	return fmt.Sprintf("%s + %s*%s", c, a, group(b))
 }
 
+// mulSub returns c - a·b.
+func mulSub(a, b, c string, fused bool) string {
+	if fused {
+		return mulAdd("-"+group(a), b, c, true)
+	}
+	return fmt.Sprintf("%s - %s*%s", c, a, group(b))
+}
+
+// productLess returns a·b - c.
+func productLess(a, b, c string, fused bool) string {
+	if fused {
+		return mulAdd(a, b, "-"+group(c), true)
+	}
+	return fmt.Sprintf("%s*%s - %s", a, group(b), group(c))
+}
+
 func group(expression string) string {
-	if strings.ContainsAny(expression, "+*/") {
+	if strings.ContainsAny(expression, "+*/") || strings.Contains(expression, " - ") {
 		return "(" + expression + ")"
 	}
 	return expression
@@ -148,10 +189,16 @@ func (s *script) times(a, p, q string) string {
 }
 
 // frame returns the expression for y.
-func (s *script) frame(f Form, u, t, p, q string) string {
+func (s *script) frame(f Form, u string) string {
+	if f.power == 3 && s.Grouping != PowerFirst && s.Grouping != InputFirst {
+		return s.last(u, s.kernel(u+"*"+u), u)
+	}
+	t := u
+	if f.squared && (s.r.Degree().Size() > 1 || f.power == 3) {
+		t = s.let("t", u+"*"+u)
+	}
+	p, q := s.parts(t)
 	switch {
-	case f.reduced:
-		return s.reduce(t, s.let("w", s.times(t, p, q)))
 	case f.power == 0:
 		return s.times("", p, q)
 	case !f.linear:
@@ -173,42 +220,9 @@ func (s *script) frame(f Form, u, t, p, q string) string {
 	}
 	switch {
 	case !f.constant:
-		return mulAdd(outer, w, u, s.FusedLast)
+		return s.last(outer, w, u)
 	case oneFirst:
-		return mulAdd(outer, w, "1 + "+u, s.FusedLast)
+		return s.last(outer, w, "1 + "+u)
 	}
-	return "1 + " + group(mulAdd(outer, w, u, s.FusedLast))
-}
-
-func (s *script) reduce(t, w string) string {
-	halfPi := strconv.FormatFloat(math.Pi/2, 'g', -1, 64)
-	if s.Wide {
-		return halfPi + " - 2*" + group(mulAdd(s.let("s", "sqrt("+t+")"), w, "s", false))
-	}
-	if s.Reduction.Kind == InFloat64 {
-		s.let("s", "sqrt(float64("+t+"))")
-		return "float32(" + halfPi + " - 2*(s + s*float64(" + w + ")))"
-	}
-	s.let("s", "sqrt("+t+")")
-	head := float32(math.Pi / 2)
-	if s.Reduction.LowHead {
-		head = math.Nextafter32(head, 0)
-	}
-	asin := group(mulAdd("s", w, "s", s.FusedLast))
-	if s.Reduction.Kind == InFloat32 {
-		return s.constant("half_pi", float64(head)) + " - 2*" + asin
-	}
-	s.constant("half_pi_tail", float64(float32(math.Pi/2-float64(head))))
-	if s.Reduction.Kind == SplitConstant {
-		return s.constant("half_pi", float64(head)) + " - (2*" + asin + " - half_pi_tail)"
-	}
-	s.constant("quarter_pi", float64(head)/2)
-	s.let("s_head", fmt.Sprintf("chop(s, %d)", s.Reduction.Kept))
-	s.let("s_tail", "("+t+" - s_head*s_head)/(s + s_head)")
-	if s.FusedLast {
-		s.let("small", mulAdd("2*s", w, "-(half_pi_tail - 2*s_tail)", true))
-	} else {
-		s.let("small", "2*s*"+w+" - (half_pi_tail - 2*s_tail)")
-	}
-	return "quarter_pi - (small - (quarter_pi - 2*s_head))"
+	return "1 + " + group(s.last(outer, w, u))
 }

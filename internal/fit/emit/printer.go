@@ -23,7 +23,7 @@ const (
 )
 
 var bindings = map[string]binding{
-	"choose": choice, "<": comparison, "<=": comparison, ">": comparison, ">=": comparison, "==": comparison, "!=": comparison,
+	"where": choice, "<": comparison, "<=": comparison, ">": comparison, ">=": comparison, "==": comparison, "!=": comparison,
 	"&": bitwise, "|": bitwise, "<<": bitwise, ">>": bitwise, "+": sum, "-": sum, "*": product, "/": product,
 }
 
@@ -190,7 +190,7 @@ func (p *printer) operationInC(n model.Node, args []expression) expression {
 	}
 	form = strings.ReplaceAll(form, signedSlot, "%s")
 	values := args
-	if name == "choose" {
+	if name == "where" {
 		if condition := p.Nodes[n.Args[0]].Op.Name; args[0].binding != whole && args[0].binding != comparison && condition != "&" {
 			args[0] = expression{text: args[0].atLeast(sum) + " != 0", binding: comparison}
 		}
@@ -208,7 +208,7 @@ func (p *printer) operationInC(n model.Node, args []expression) expression {
 				variable := truth(p.Nodes[n.Args[0]].Op == model.Const)
 				args[variable] = args[variable].as(cUint64)
 			}
-		case "==", "!=", "choose":
+		case "==", "!=", "where":
 			for k := range values {
 				if arg := p.Nodes[n.Args[len(args)-len(values)+k]]; widest == cUint64 && (arg.Op != model.Const || arg.Int < 0) {
 					values[k] = values[k].as(cUint64)

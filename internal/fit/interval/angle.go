@@ -247,14 +247,14 @@ func (a angleForm) steps(reduce func(*script)) string {
 	case a.function == tangent:
 		reduce(s)
 		s.let("t", "tan_kernel(r)")
-		s.let("v", "choose(int(kd) & 1, -1/t, t)")
+		s.let("v", "where(int(kd) & 1, -1/t, t)")
 	default:
 		reduce(s)
 		result = a.quadrants(s)
 	}
 	if a.signs.input && a.function != cosine {
 		s.let("of_magnitude", "%s", result)
-		result = "choose(to_bits(x) & 0x80000000, -of_magnitude, of_magnitude)"
+		result = "where(to_bits(x) & 0x80000000, -of_magnitude, of_magnitude)"
 	}
 	s.let("y", "%s", result)
 	return s.String()
@@ -265,13 +265,13 @@ func (a angleForm) quadrants(s *script) string {
 	s.let("quadrant", "%s", [...]string{sine: "int(kd) & 3", cosine: "(int(kd) + 1) & 3"}[a.function])
 	even, odd := "sin_kernel(r)", "cos_kernel(r)"
 	if !a.signs.sine {
-		even = "sin_kernel(choose(quadrant & 2, -r, r))"
+		even = "sin_kernel(where(quadrant & 2, -r, r))"
 	}
 	if !a.signs.cosine {
 		s.let("cosine", "%s", odd)
-		odd = "choose(quadrant & 2, -cosine, cosine)"
+		odd = "where(quadrant & 2, -cosine, cosine)"
 	}
-	s.let("v", "choose(quadrant & 1, %s, %s)", odd, even)
+	s.let("v", "where(quadrant & 1, %s, %s)", odd, even)
 	var flipped string
 	switch {
 	case a.signs.sine && a.signs.cosine:
@@ -284,5 +284,5 @@ func (a angleForm) quadrants(s *script) string {
 		return "float32(v)"
 	}
 	s.let("rounded", "float32(v)")
-	return fmt.Sprintf("choose(%s, -rounded, rounded)", flipped)
+	return fmt.Sprintf("where(%s, -rounded, rounded)", flipped)
 }

@@ -96,6 +96,17 @@ func (l *Lattice) Nearest() iter.Seq2[[]float64, float64] {
 	}
 }
 
+// Count returns about how many grid points lie within a squared distance.
+func (l *Lattice) Count(distance float64) float64 {
+	count, fine := 1.0, 0.0
+	for k, column := range l.r {
+		if across := math.Sqrt(distance) / math.Abs(column[k]); across > 1 {
+			count, fine = count*across, fine+1
+		}
+	}
+	return count * math.Pow(math.Pi, fine/2) / math.Gamma(fine/2+1)
+}
+
 // Draw returns a grid point near a random one, which is normally distributed about the centre, in the metric.
 func (l *Lattice) Draw(random *rand.Rand) []float64 {
 	point, rest := slices.Clone(l.origin), slices.Clone(l.target)

@@ -20,6 +20,9 @@ const (
 
 var errNotFinite = errors.New("some of its outputs are not finite")
 
+// outputs sets out[i] to the source's result, in nearest, for the bit pattern first+i.
+type outputs func(first uint32, out []uint32) error
+
 // sample is the source's value at x with its rounding errors averaged out, and the standard error of that.
 type sample struct{ x, y, sigma float64 }
 
@@ -48,7 +51,7 @@ func binOf(v ranges.Interval, i int) ranges.Interval {
 }
 
 // rawSamples reads a few outputs from each bin of v.
-func rawSamples(read Outputs, v ranges.Interval) ([]sample, error) {
+func rawSamples(read outputs, v ranges.Interval) ([]sample, error) {
 	var samples []sample
 	var out [2]uint32
 	for i := range binCount {
@@ -67,7 +70,7 @@ func rawSamples(read Outputs, v ranges.Interval) ([]sample, error) {
 }
 
 // gather reads up to most inputs from each bin of v. The guide is a smooth function that is near the source.
-func gather(read Outputs, v ranges.Interval, most uint64, guide func(float64) float64) (evidence, []sample, error) {
+func gather(read outputs, v ranges.Interval, most uint64, guide func(float64) float64) (evidence, []sample, error) {
 	e, tallies := make(evidence, binCount), make([]tally, binCount)
 	size := min(most, v.Count()/binCount+1)
 	out, offsets, chosen := make([]uint32, size), make([]float32, size), make([]uint32, 0, size)

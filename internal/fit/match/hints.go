@@ -30,7 +30,7 @@ func (h Hints) doubts(f formula, x uint64) bool {
 
 // hintsFrom returns what explain makes of the plan's candidate on v.
 func hintsFrom(ctx context.Context, plan runner.Plan, v ranges.Interval) (h Hints) {
-	plan.Ranges, plan.Progress = ranges.Set{v}, nil
+	plan.Ranges, plan.Modes, plan.Progress = ranges.Set{v}, nearest, nil
 	e, err := explain.Method(ctx, plan)
 	if err != nil {
 		// A function with no oracle or no finite result has no hints. The search meets any other error itself.

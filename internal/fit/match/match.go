@@ -1,107 +1,86 @@
-// Package match recovers a function's coefficients and order of evaluation from its outputs alone.
-// docs/recovery.md gives the method and its limits.
+// Package match recovers a function's steps and constants from its outputs alone. Searches offer candidates, and the
+// inputs are then tiled with those that match. docs/recovery.md gives the method and its limits.
 package match
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
 
 	"everyfloat.example/everyfloat/internal/fit"
+	"everyfloat.example/everyfloat/internal/fit/compose"
+	"everyfloat.example/everyfloat/internal/fit/interval"
 	"everyfloat.example/everyfloat/internal/fit/model"
-	"everyfloat.example/everyfloat/internal/number"
+	"everyfloat.example/everyfloat/internal/fit/proposal"
+	"everyfloat.example/everyfloat/oracle"
 	"everyfloat.example/everyfloat/ranges"
 )
 
 const (
 	blockLength = 1 << 16
-	half        = 0x3f000000
-	one         = 0x3f800000
+	binade      = 1 << 23
 	mostPieces  = 64
 )
 
-// Outputs sets out[i] to the source's result, in nearest, for the bit pattern first+i.
-type Outputs func(first uint32, out []uint32) error
+var nearest = []ranges.Mode{ranges.Nearest}
 
-// Options says what to recover.
+// Options says how to search.
 type Options struct {
-	Inputs   []ranges.Interval           // no piece crosses from one to another
-	Explain  func(ranges.Interval) Hints // may be nil
-	Asin     bool                        // try asin's reduction from 0.5 to 1
-	Forms    []fit.Form                  // all, if empty
-	Degrees  []fit.Degree                // all, if empty
-	Budget   time.Duration               // after it, each search settles for its first round
-	Progress func(line string)           // may be nil
+	Forms    []fit.Form        // all, if empty
+	Degrees  []fit.Degree      // all, if empty
+	Budget   time.Duration     // for float32 coefficients. After it, each search settles for its first round.
+	Using    []*model.Model    // of functions that this one may call
+	Progress func(line string) // may be nil
+	Decided  func(line string) // hears of each range as soon as it is known whether it matches. It may be nil.
 }
 
-// Piece is what was found for some inputs.
-type Piece struct {
-	model.Piece
-	Form  *fit.Form // nil if the piece does no arithmetic
-	Order fit.Order
-	R     fit.Rational
-	Why   string // if no formula could even be fitted
-}
-
-// Result is the pieces, which cover every input. They are proposals: only a sweep of them all says if they match.
-type Result struct {
-	Pieces    []Piece
-	Tried     int // candidates
-	OutOfTime bool
+// subject is the function to be recovered, and what can be learnt of it besides its outputs.
+type subject struct {
+	function string
+	source   proposal.Source
+	exact    *oracle.Unary               // may be nil
+	explain  func(ranges.Interval) Hints // may be nil
+	// inner recovers another function of the same source. It may be nil.
+	inner func(function string) (*model.Model, error)
 }
 
 type matcher struct {
 	Options
-	Result
-	ctx, budget    context.Context
-	read           Outputs
-	hints          Hints
-	explained      ranges.Set // the inputs of which hints were sought
-	known          []formula  // that matched somewhere
+	subject
+	ctx    context.Context
+	family fit.Family
+
+	pool     []*candidate // the most preferred first
+	literals map[string]*candidate
+	noScope  *model.Scope
+	probes   map[ranges.Interval]*probe
+	hard     probe
+	settling bool // the tiles are the final ones
+	tiles    int  // made so far for one interval
+
+	budget    context.Context
+	hints     Hints
+	explained ranges.Set // the inputs of which hints were sought
+	attempts  []attempt
+	ideals    []fit.Rational
+	foundWide bool
+	refined   map[*candidate]bool
+	reasons   []string // why whole families do not fit
+	tried     int      // candidates
+	outOfTime bool
+
 	block, scratch []uint32
 }
 
-// Find looks for pieces that give the same bits as read.
-func Find(ctx context.Context, read Outputs, o Options) (Result, error) {
-	budget, cancel := context.WithTimeout(ctx, o.Budget)
-	defer cancel()
-	m := &matcher{Options: o, ctx: ctx, budget: budget, read: read}
+func newMatcher(ctx context.Context, s subject, o Options) (*matcher, error) {
+	m := &matcher{Options: o, subject: s, ctx: ctx, family: fit.FamilyOf(s.function)}
+	m.literals, m.probes = map[string]*candidate{}, map[ranges.Interval]*probe{}
+	m.refined = map[*candidate]bool{}
 	m.block, m.scratch = make([]uint32, blockLength), make([]uint32, blockLength)
-	walls := []uint64{number.SignBit}
-	if o.Asin {
-		walls = []uint64{half, one, number.SignBit, number.SignBit + half, number.SignBit + one}
-	}
-	var parts []ranges.Interval
-	for _, v := range o.Inputs {
-		parts = append(parts, cut(v, walls)...)
-	}
-	slices.SortFunc(parts, func(a, b ranges.Interval) int { return cmp.Compare(a.Lo, b.Lo) })
-	for _, v := range parts {
-		rest, err := m.mirror(v)
-		if err != nil {
-			return Result{}, err
-		}
-		for _, w := range rest {
-			if err := m.cover(w); err != nil {
-				return Result{}, err
-			}
-		}
-	}
-	slices.SortFunc(m.Pieces, func(a, b Piece) int { return cmp.Compare(a.Inputs.Lo, b.Inputs.Lo) })
-	return m.Result, context.Cause(ctx)
-}
-
-// cut divides v at those of the rising points that are inside it.
-func cut(v ranges.Interval, points []uint64) (parts []ranges.Interval) {
-	for _, at := range points {
-		if v.Lo < at && at < v.Hi {
-			parts, v.Lo = append(parts, ranges.Interval{Lo: v.Lo, Hi: at}), at
-		}
-	}
-	return append(parts, v)
+	var err error
+	m.noScope, err = model.NewScope(model.Shared{})
+	return m, err
 }
 
 func (m *matcher) report(format string, args ...any) {
@@ -110,127 +89,147 @@ func (m *matcher) report(format string, args ...any) {
 	}
 }
 
-// cover adds pieces for all of v. It finds a formula for the widest stretch between splits, lets that grow for as
-// long as it matches, and does the same for what is left on each side.
-func (m *matcher) cover(v ranges.Interval) error {
-	if v.Count() == 0 {
-		return nil
+func (m *matcher) decide(format string, args ...any) {
+	if m.Decided != nil {
+		m.Decided(fmt.Sprintf(format, args...))
 	}
-	piece, fits, err := m.literal(v)
-	if err != nil {
-		return err
-	}
-	if !fits {
-		if piece, err = m.formulaWithin(v, piece); err != nil {
-			return err
-		}
-	}
-	below, above := ranges.Interval{Lo: v.Lo, Hi: piece.Inputs.Lo}, ranges.Interval{Lo: piece.Inputs.Hi, Hi: v.Hi}
-	if err := m.add(piece); err != nil {
-		return err
-	}
-	if err := m.cover(below); err != nil {
-		return err
-	}
-	return m.cover(above)
 }
 
-// add appends a piece, or lets it replace the one just before it, if that was only a near twin that went wrong sooner.
-func (m *matcher) add(piece Piece) error {
-	if n := len(m.Pieces); n > 0 && piece.Form != nil {
-		if last := m.Pieces[n-1]; last.Form != nil && *last.Form == *piece.Form && last.Inputs.Hi == piece.Inputs.Lo &&
-			last.Symmetry == model.None && slices.Equal(last.R.Free(), piece.R.Free()) {
-			machine, err := machineFor(piece.Steps)
-			if err != nil {
-				return err
+// offer adds proposals to the pool.
+func (m *matcher) offer(proposals ...proposal.Proposal) error {
+	var added []*candidate
+	scope, shared := m.noScope, model.Shared{}
+	for _, p := range proposals {
+		var err error
+		if !sameNames(shared, p.Shared) {
+			if scope, err = model.NewScope(p.Shared); err != nil {
+				return fmt.Errorf("%s: %w", p.Method, err)
 			}
-			missed, err := m.mismatches(machine, last.Inputs, 1)
-			if err != nil {
-				return err
-			}
-			if len(missed.in) == 0 {
-				piece.Inputs.Lo, m.Pieces = last.Inputs.Lo, m.Pieces[:n-1]
-			}
+			shared = p.Shared
 		}
+		slices.Sort(p.Suspects)
+		c, err := newCandidate(p, scope)
+		if err != nil {
+			return err
+		}
+		added = append(added, c)
 	}
-	m.Pieces = append(m.Pieces, piece)
+	m.add(added)
 	return nil
 }
 
-// formulaWithin returns a piece for part of v, or the fallback if no formula can be fitted.
-func (m *matcher) formulaWithin(v ranges.Interval, fallback Piece) (Piece, error) {
-	if m.Explain != nil && !m.explained.Contains(v.Lo) {
-		m.report("%v: explaining", v)
-		m.hints, m.explained = m.Explain(v), ranges.Set{v}
-	}
-	stretch, heart := m.widestStretch(v)
-	forms := m.formsFor(v)
-	f, exact, err := m.reuse(heart, forms)
-	switch {
-	case err != nil || exact:
-	case heart.Count() < fewestRead:
-		fallback.Why = fmt.Sprintf("a search needs at least %d inputs", fewestRead)
-		return fallback, nil
-	default:
-		f, exact, err = m.search(heart, forms)
-		m.OutOfTime = m.OutOfTime || !exact && m.budget.Err() != nil
-	}
-	if errors.Is(err, errNotFinite) || errors.Is(err, errNoShape) {
-		fallback.Inputs, fallback.Why = stretch, err.Error()
-		return fallback, nil
-	}
-	if err == nil && exact {
-		m.known = append(m.known, f)
-		if len(m.Pieces) < mostPieces {
-			stretch, err = m.grow(f, heart, v)
+// add puts candidates before those in the pool, which did not suffice.
+func (m *matcher) add(candidates []*candidate) {
+	m.pool, m.tried = append(candidates, m.pool...), m.tried+len(candidates)
+}
+
+// discover fills the pool, from the cheapest kind of search to the dearest, until it covers the inputs in nearest.
+func (m *matcher) discover() error {
+	gaps := m.source.Inputs
+	// After a composition that serves only some inputs, float64 may serve the rest.
+	wide := func() error { return m.offerWide(gaps) }
+	for _, step := range []func() error{m.offerShort, func() error { return m.offerWide(m.source.Inputs) }, m.offerCompositions, wide} {
+		known := len(m.pool)
+		if err := step(); err != nil {
+			return err
+		}
+		if len(m.pool) == known {
+			continue
+		}
+		var err error
+		if gaps, err = m.gaps(); err != nil || len(gaps) == 0 {
+			return err
 		}
 	}
+	return m.searchGaps(gaps)
+}
+
+// gaps returns the inputs that the pool does not match in nearest.
+func (m *matcher) gaps() (gaps ranges.Set, err error) {
+	const mostRefinements = 4
+	tiles, err := m.tileAll(m.source.Inputs, nearest)
+	for i := 0; i < mostRefinements && err == nil; i++ {
+		var better bool
+		if better, err = m.refineTiles(tiles); !better || err != nil {
+			break
+		}
+		tiles, err = m.tileAll(m.source.Inputs, nearest)
+	}
+	gaps, _ = gapsOf(tiles)
+	return gaps, err
+}
+
+// offerShort offers what needs no search: a root, and what libraries return for tiny inputs.
+func (m *matcher) offerShort() error {
+	var all []proposal.Proposal
+	for _, y := range []string{"sqrt(x)", "1 + x", "x*(1 + x)", "x - x*x*0.5"} {
+		all = append(all, proposal.Proposal{Method: "a short expression", Steps: "y = " + y + "\n", Inputs: ranges.Span(0, 1<<32)})
+	}
+	return m.offer(all...)
+}
+
+// offerWide offers what computes in float64 on some inputs.
+func (m *matcher) offerWide(inputs ranges.Set) error {
+	if len(m.Forms) > 0 || len(m.Degrees) > 0 || m.foundWide {
+		return nil
+	}
+	source := m.source
+	source.Inputs = inputs
+	found, why, err := interval.Find(m.ctx, m.function, source, func(line string) { m.report("%s", line) })
 	if err != nil {
-		return Piece{}, err
+		return err
 	}
-	return Piece{Piece: model.Piece{Inputs: stretch, Steps: f.steps()}, Form: &f.form, Order: f.order, R: f.r}, nil
+	if why != "" && !slices.Contains(m.reasons, why) {
+		m.reasons = append(m.reasons, why)
+	}
+	m.foundWide = len(found) > 0 // a second finding would have tables of the same names
+	return m.offer(found...)
 }
 
-// widestStretch returns the widest part of v with no split in it, and the heart of that, on which to search.
-func (m *matcher) widestStretch(v ranges.Interval) (stretch, heart ranges.Interval) {
-	const doubt = 1 << 17 // of a split's place, in inputs
-	var splits []uint64
-	for _, x := range m.hints.Splits {
-		if v.Lo+doubt < x && x+doubt < v.Hi {
-			splits = append(splits, x)
+func (m *matcher) offerCompositions() error {
+	if len(m.Forms) > 0 || len(m.Degrees) > 0 {
+		return nil
+	}
+	var inner []*model.Model
+	for _, name := range compose.Calls(m.function) {
+		if i := slices.IndexFunc(m.Using, func(u *model.Model) bool { return u.Function == name }); i >= 0 {
+			inner = append(inner, m.Using[i])
+			continue
+		}
+		if m.inner == nil {
+			continue
+		}
+		found, err := m.inner(name)
+		if err != nil {
+			m.reasons = append(m.reasons, fmt.Sprintf("it may be built from %s, which %v", name, err))
+			continue
+		}
+		inner = append(inner, found)
+	}
+	if err := context.Cause(m.ctx); err != nil {
+		return err
+	}
+	return m.offer(compose.Proposals(m.function, inner)...)
+}
+
+// settle tiles the inputs in every mode. Where that fails it falls back on nearest, and then on the closest that was seen.
+func (m *matcher) settle() ([]tile, error) {
+	m.settling = true
+	tiles, err := m.tileAll(m.source.Inputs, m.source.Modes)
+	gaps, all := gapsOf(tiles)
+	if err == nil && len(m.source.Modes) > 1 {
+		tiles, err = m.tileAll(gaps, nearest)
+		gaps, tiles = gapsOf(tiles)
+		for _, t := range tiles {
+			t.unmatched = onlyInNearest
+			all = append(all, t)
 		}
 	}
-	stretch = slices.MaxFunc(cut(v, splits), func(a, b ranges.Interval) int { return cmp.Compare(a.Count(), b.Count()) })
-	heart = stretch
-	margin := min(doubt, stretch.Count()/4)
-	if heart.Lo > v.Lo {
-		heart.Lo += margin
+	for i := 0; i < len(gaps) && err == nil; i++ {
+		tiles, err = m.closest(gaps[i])
+		all = append(all, tiles...)
 	}
-	if heart.Hi < v.Hi {
-		heart.Hi -= margin
-	}
-	if m.reduces(v) {
-		heart.Hi -= heart.Count() / 4 // libraries often have a cheaper path close to 1
-	}
-	heart.Lo = heart.Hi - min(heart.Count(), mostRead)
-	return stretch, heart
+	return all, err
 }
 
-func (m *matcher) reduces(v ranges.Interval) bool { return m.Asin && half <= v.Lo && v.Hi <= one }
-
-func (m *matcher) formsFor(v ranges.Interval) []fit.Form {
-	if m.reduces(v) {
-		return []fit.Form{fit.AsinReduced, fit.AsinReducedRough}
-	}
-	if len(m.Forms) > 0 {
-		return m.Forms
-	}
-	forms := fit.Forms()
-	if half <= v.Lo && v.Hi <= one+1<<23 { // from 0.5 to 2, where x - 1 is exact
-		for _, f := range fit.Forms() {
-			f.Centre = 1
-			forms = append(forms, f)
-		}
-	}
-	return forms
-}
+const onlyInNearest = "it matches in nearest, and no variant that was tried matches in the directed modes too"

@@ -8,11 +8,13 @@ import (
 	"math/big"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
 	"everyfloat.example/everyfloat/internal/fit"
 	"everyfloat.example/everyfloat/internal/fit/model"
+	"everyfloat.example/everyfloat/internal/fit/proposal"
 	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/runner"
@@ -82,37 +84,42 @@ func (p plant) coefficients(t *testing.T, size int, seed uint64) []float32 {
 	return c
 }
 
-func outputsOf(f func(float32) float32) Outputs {
-	return func(first uint32, out []uint32) error {
+// subjectOf returns a function of the user's own, in nearest.
+func subjectOf(f func(float32) float32, inputs ranges.Set) subject {
+	return subject{function: "f", source: proposal.Source{Inputs: inputs, Modes: nearest, Read: func(_ ranges.Mode, first uint32, out []uint32) error {
 		for i := range out {
 			out[i] = math.Float32bits(f(math.Float32frombits(first + uint32(i))))
 		}
 		return nil
+	}}}
+}
+
+func modelOf(ctx context.Context, s subject, o Options) (*model.Model, error) {
+	m, err := newMatcher(ctx, s, o)
+	if err == nil {
+		err = m.discover()
 	}
+	if err != nil {
+		return nil, err
+	}
+	found, _, err := m.model()
+	return found, err
 }
 
 // find returns what was found, and on how many inputs it is wrong.
-func find(t *testing.T, read Outputs, o Options) (Result, int) {
+func find(t *testing.T, s subject, o Options) (*model.Model, int) {
 	t.Helper()
-	result, err := Find(t.Context(), read, o)
-	if err != nil {
-		t.Fatal(err)
-	}
-	var pieces []model.Piece
-	for _, p := range result.Pieces {
-		pieces = append(pieces, p.Piece)
-	}
-	m, err := model.New("f", "", pieces...)
-	if err != nil || !slices.Equal(m.Covers(), ranges.NewSet(o.Inputs...)) {
-		t.Fatalf("pieces %v do not tile the inputs: %v", pieces, err)
+	m, err := modelOf(t.Context(), s, o)
+	if err != nil || !slices.Equal(m.Covers(), s.source.Inputs) {
+		t.Fatalf("%+v does not tile the inputs: %v", m, err)
 	}
 	e, wrong := model.NewEvaluator(m), 0
 	got, want := make([]uint32, 4096), make([]uint32, 4096)
-	for _, v := range o.Inputs {
+	for _, v := range s.source.Inputs {
 		for lo := v.Lo; lo < v.Hi; lo += 4096 {
 			n := min(4096, v.Hi-lo)
 			e.Fill(uint32(lo), got[:n])
-			_ = read(uint32(lo), want[:n])
+			_ = s.source.Read(ranges.Nearest, uint32(lo), want[:n])
 			for i := range n {
 				if got[i] != want[i] {
 					wrong++
@@ -120,12 +127,12 @@ func find(t *testing.T, read Outputs, o Options) (Result, int) {
 			}
 		}
 	}
-	return result, wrong
+	return m, wrong
 }
 
-func below(top float32, inputs uint64) []ranges.Interval {
+func below(top float32, inputs uint64) ranges.Set {
 	hi := uint64(math.Float32bits(top))
-	return []ranges.Interval{{Lo: hi - inputs, Hi: hi}}
+	return ranges.Span(hi-inputs, hi)
 }
 
 // plan returns a plan of the kernel with those coefficients, on so many inputs below the top.
@@ -169,7 +176,7 @@ var quick = Options{Forms: []fit.Form{fit.XPlusX3R}, Degrees: []fit.Degree{{P: 2
 func TestPiecesGrowDespitePoorHints(t *testing.T) {
 	const split = 0x3ef01234
 	low, high := []float32{0.1667, 0.0741, 0.0562}, []float32{0.1671, 0.0702, 0.0633}
-	read := outputsOf(func(x float32) float32 {
+	s := subjectOf(func(x float32) float32 {
 		switch bits := math.Float32bits(x) &^ number.SignBit; {
 		case bits >= 0x7f800000:
 			return math.Float32frombits(0xffc00000)
@@ -177,54 +184,70 @@ func TestPiecesGrowDespitePoorHints(t *testing.T) {
 			return oddKernel(low, x, false)
 		}
 		return oddKernel(high, x, false)
-	})
-	o := quick
-	o.Inputs = ranges.Values(0.375, 0.625).Union(ranges.Values(-0.625, -0.375)).Union(ranges.Span(0x7f800000, 0x7f800010))
+	}, ranges.Values(0.375, 0.625).Union(ranges.Values(-0.625, -0.375)).Union(ranges.Span(0x7f800000, 0x7f800010)))
 	// The split is out of place, and the last step is not fused.
-	o.Explain = func(v ranges.Interval) Hints { return Hints{Splits: []uint64{split + 50_000}, Fused: ranges.Set{v}} }
-	if testing.Short() {
-		o.Inputs = o.Inputs[:2]
-	}
-	result, wrong := find(t, read, o)
-	if p := result.Pieces; wrong > 0 || len(p) != 3 || p[0].Inputs.Hi != split || (p[0].Symmetry == model.Odd) == testing.Short() {
+	s.explain = func(v ranges.Interval) Hints { return Hints{Splits: []uint64{split + 50_000}, Fused: ranges.Set{v}} }
+	m, wrong := find(t, s, quick)
+	if p := m.Pieces; wrong > 0 || len(p) != 3 || p[0].Inputs.Hi != split || p[0].Symmetry != model.Signed || len(m.Exceptions) > 0 {
 		t.Errorf("%d mismatches, with pieces %+v", wrong, p)
 	}
 }
 
-func TestOneWrongOutputLeavesTheClosest(t *testing.T) {
+func TestOneWrongOutputIsAnException(t *testing.T) {
 	c := []float32{0.1667, 0.0741, 0.0562}
-	read := outputsOf(func(x float32) float32 {
+	s := subjectOf(func(x float32) float32 {
 		if math.Float32bits(x) == 0x3eed1234 {
 			return math.Nextafter32(oddKernel(c, x, false), 1)
 		}
 		return oddKernel(c, x, false)
-	})
+	}, below(0.5, 1<<22))
 	o := quick
-	o.Inputs, o.Budget = below(0.5, 1<<22), 0
-	if result, wrong := find(t, read, o); wrong != 1 || !result.OutOfTime {
-		t.Errorf("%d mismatches, want 1; out of time: %v", wrong, result.OutOfTime)
+	o.Budget = 0
+	if m, wrong := find(t, s, o); wrong > 0 || len(m.Exceptions) != 1 || m.Exceptions[0].Input != 0x3eed1234 {
+		t.Errorf("%d mismatches, and the exceptions %v", wrong, m.Exceptions)
+	}
+}
+
+// The search only samples a piece without a kernel, so it is the sweep that finds these.
+func TestExceptionsHaveALimit(t *testing.T) {
+	const inputs, apart = model.MaxExceptions * inputsPerException, 200_003
+	for _, faults := range []uint32{model.MaxExceptions, model.MaxExceptions + 1} {
+		faulty := source.Func(func(x float32) float32 {
+			if k := math.Float32bits(x) - 0x20000000; k%apart == apart/2 && k/apart < faults {
+				return 2 * x
+			}
+			return x
+		})
+		plan := runner.Plan{Suite: suites.Asin, Candidate: faulty, Ranges: ranges.Span(0x20000000, 0x20000000+inputs)}
+		r, err := Recover(t.Context(), plan, Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		listed, marked := r.Exceptions == int(faults) && r.Mismatches == 0, r.Mismatches > 0 && r.Model.Match.Mismatches["nearest"] == r.Mismatches
+		if allowed := faults <= model.MaxExceptions; listed != allowed || marked == allowed || (r.Pieces[0].Note == "") != allowed {
+			t.Errorf("with %d faults:\n%s", faults, r.Text())
+		}
 	}
 }
 
 func TestHopelessSourcesGetAReason(t *testing.T) {
-	read := outputsOf(func(x float32) float32 { return float32(math.Sqrt(float64(x) - 0.499)) })
-	for _, inputs := range []uint64{100, 1 << 16} {
-		result, wrong := find(t, read, Options{Inputs: below(0.5, inputs)})
-		if wrong == 0 || result.Pieces[0].Why == "" {
-			t.Errorf("%d inputs: %d mismatches, and pieces %+v", inputs, wrong, result.Pieces)
+	for inputs, want := range map[uint64]string{100: "at least 4096 inputs", 1 << 16: "follow no polynomial"} {
+		m, wrong := find(t, subjectOf(func(x float32) float32 { return float32(2 + math.Sin(1e6*float64(x))) }, below(0.5, inputs)), quick)
+		if why := m.Pieces[len(m.Pieces)-1].Unmatched; wrong == 0 || why == "" || !strings.Contains(why, want) {
+			t.Errorf("%d inputs: %d mismatches, and pieces %+v", inputs, wrong, m.Pieces)
 		}
 	}
 }
 
 func TestErrorsEndTheSearch(t *testing.T) {
-	broken := errors.New("broken")
-	o := Options{Inputs: below(0.5, 1<<16), Budget: time.Minute}
-	if _, err := Find(t.Context(), func(uint32, []uint32) error { return broken }, o); !errors.Is(err, broken) {
-		t.Errorf("a failing source gave %v", err)
-	}
+	broken, s := errors.New("broken"), subjectOf(func(x float32) float32 { return x * x }, below(0.5, 1<<16))
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Find(ctx, outputsOf(func(x float32) float32 { return x * x }), o); !errors.Is(err, context.Canceled) {
+	if _, err := modelOf(ctx, s, quick); !errors.Is(err, context.Canceled) {
 		t.Errorf("cancelling gave %v", err)
+	}
+	s.source.Read = func(ranges.Mode, uint32, []uint32) error { return broken }
+	if _, err := modelOf(t.Context(), s, quick); !errors.Is(err, broken) {
+		t.Errorf("a failing source gave %v", err)
 	}
 }

@@ -1,132 +1,164 @@
 package match
 
 import (
-	"fmt"
+	"context"
 	"slices"
 
-	"everyfloat.example/everyfloat/internal/fit"
-	"everyfloat.example/everyfloat/internal/fit/model"
-	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 )
 
-// probe reads short runs from all over v, both ends included.
-func (m *matcher) probe(v ranges.Interval) (w witnesses, err error) {
-	const runs = 64
-	out := make([]uint32, min(v.Count(), blockLength/runs))
-	for i := range uint64(runs) {
-		first := uint32(v.Lo + (v.Count()-uint64(len(out)))*i/(runs-1))
-		if err := m.read(first, out); err != nil {
-			return w, err
-		}
-		for j, y := range out {
-			w.add(first+uint32(j), y)
-		}
-	}
-	return w, nil
+const (
+	probeCount  = 64
+	probeLength = 128
+	probeStride = 61
+	glance      = 8 // the inputs of a probe that every candidate meets
+)
+
+// probe is some inputs in rising order, with the source's outputs in each mode that has been read.
+type probe struct {
+	in  []uint32
+	out [4][]uint32
 }
 
-func machineFor(steps string) (*model.Machine, error) {
-	program, err := model.Compile(steps, model.Shared{})
-	if err != nil {
-		return nil, err
-	}
-	return model.NewMachine(program), nil
-}
+func (p *probe) first() uint64 { return uint64(p.in[0]) }
 
-// literal returns the best piece for v that does no arithmetic, and whether it passes a probe.
-func (m *matcher) literal(v ranges.Interval) (best Piece, fits bool, err error) {
-	w, err := m.probe(v)
-	if err != nil {
-		return Piece{}, false, err
-	}
-	fewest := len(w.in) + 1
-	for _, y := range []string{"x", fmt.Sprintf("bits(0x%08x)", w.out[len(w.out)/2]), "quiet(x)"} {
-		steps := "y = " + y + "\n"
-		machine, err := machineFor(steps)
-		if err != nil {
-			return Piece{}, false, err
+// probeOf samples a short interval.
+func (m *matcher) probeOf(v ranges.Interval, modes []ranges.Mode) (*probe, error) {
+	p := m.probes[v]
+	if p == nil {
+		p = new(probe)
+		for x, stride := v.Lo, max(v.Count()/probeLength, 1); x < v.Hi && len(p.in) < probeLength; x += stride {
+			p.in = append(p.in, uint32(x))
 		}
-		if misses := w.misses(machine, len(w.in), m.scratch); misses < fewest {
-			best.Piece, fewest = model.Piece{Inputs: v, Steps: steps}, misses
-		}
+		m.probes[v] = p
 	}
-	return best, fewest == 0, nil
-}
-
-// mirror gives a symmetry to the pieces whose negatives are in v, where a probe shows one. It returns the rest of v.
-func (m *matcher) mirror(v ranges.Interval) (ranges.Set, error) {
-	rest := ranges.Set{v}
-	for i := range m.Pieces {
-		p := &m.Pieces[i]
-		negatives := ranges.Interval{Lo: p.Inputs.Lo + number.SignBit, Hi: p.Inputs.Hi + number.SignBit}
-		if negatives.Lo < v.Lo || v.Hi < negatives.Hi {
+	for _, mode := range modes {
+		if p.out[mode] != nil {
 			continue
 		}
-		plus, err := m.probe(p.Inputs)
+		all := m.block[:v.Count()]
+		if err := m.read(mode, uint32(v.Lo), all); err != nil {
+			return nil, err
+		}
+		for _, x := range p.in {
+			p.out[mode] = append(p.out[mode], all[uint64(x)-v.Lo])
+		}
+	}
+	return p, nil
+}
+
+// probesOf returns probes from all over v, in order.
+func (m *matcher) probesOf(v ranges.Interval, modes []ranges.Mode) (probes []*probe, err error) {
+	n := min(probeCount, v.Count())
+	length := min(probeLength*probeStride, v.Count()/n)
+	for i := range n {
+		lo := v.Lo + (v.Count()-length)*i/max(n-1, 1)
+		p, err := m.probeOf(ranges.Interval{Lo: lo, Hi: lo + length}, modes)
 		if err != nil {
 			return nil, err
 		}
-		minus, err := m.probe(negatives)
-		if err != nil {
-			return nil, err
-		}
-		switch {
-		case slices.Equal(plus.out, minus.out):
-			p.Symmetry = model.Even
-		case slices.EqualFunc(plus.out, minus.out, func(a, b uint32) bool { return a^b == number.SignBit }):
-			p.Symmetry = model.Odd
-		default:
-			continue
-		}
-		rest = rest.Minus(ranges.Set{negatives})
+		probes = append(probes, p)
 	}
-	return rest, nil
+	return probes, nil
 }
 
-// reuse tries coefficients that matched elsewhere, in every order of evaluation, on all of v.
-func (m *matcher) reuse(v ranges.Interval, forms []fit.Form) (f formula, exact bool, err error) {
-	if len(m.known) == 0 {
-		return formula{}, false, nil
+func (m *matcher) read(mode ranges.Mode, first uint32, out []uint32) error {
+	if err := context.Cause(m.ctx); err != nil {
+		return err
 	}
-	w, err := m.probe(v)
-	if err != nil {
-		return formula{}, false, err
-	}
-	for _, known := range slices.Backward(m.known) {
-		for _, form := range forms {
-			for _, order := range form.Orders(known.r.Degree()) {
-				f = formula{form, order, known.r}
-				machine, err := machineFor(f.steps())
-				if err != nil {
-					return formula{}, false, err
-				}
-				if m.Tried++; w.misses(machine, len(w.in), m.scratch) > 0 {
-					continue
-				}
-				if missed, err := m.mismatches(machine, v, 1); err != nil || len(missed.in) == 0 {
-					return f, err == nil, err
-				}
+	return m.source.Read(mode, first, out)
+}
+
+func (m *matcher) readNearest(first uint32, out []uint32) error {
+	return m.read(ranges.Nearest, first, out)
+}
+
+// misses counts the results that a candidate gets wrong among the inputs of a probe from lo up to hi.
+func (m *matcher) misses(r evaluator, p *probe, lo, hi int, modes []ranges.Mode) (count int, err error) {
+	for _, mode := range modes {
+		if err := r.run(mode, p.in[lo:hi], m.scratch); err != nil {
+			return 0, err
+		}
+		for i, y := range p.out[mode][lo:hi] {
+			if y != m.scratch[i] {
+				count++
 			}
 		}
 	}
-	return formula{}, false, nil
+	return count, nil
 }
 
-// grow widens heart, on which f matches, up to the first mismatch on each side, or to the ends of v.
-func (m *matcher) grow(f formula, heart, v ranges.Interval) (ranges.Interval, error) {
-	machine, err := machineFor(f.steps())
-	if err != nil {
-		return heart, err
+// glanceAt joins a few inputs of each probe, with their outputs in nearest.
+func glanceAt(probes []*probe) (w witnesses) {
+	for _, p := range probes {
+		for i := range glance {
+			k := i * len(p.in) / glance
+			w.add(p.in[k], p.out[ranges.Nearest][k])
+		}
 	}
-	above, err := m.mismatches(machine, ranges.Interval{Lo: heart.Hi, Hi: v.Hi}, 1)
-	if len(above.in) > 0 {
-		v.Hi = uint64(above.in[0])
+	return w
+}
+
+// run is consecutive probes that a candidate passes.
+type run struct {
+	*candidate
+	lo, hi      int
+	first, last int // of all the probes that it passes
+}
+
+// longestRun returns the longest run of c, which is empty if it passes no probe.
+func (m *matcher) longestRun(c *candidate, probes []*probe, few witnesses, modes []ranges.Mode) (best run, err error) {
+	r, got := c.evaluator(), make([]uint32, len(few.in))
+	if err := r.run(ranges.Nearest, few.in, got); err != nil {
+		return best, err
 	}
-	for hi := heart.Lo; err == nil && hi > v.Lo; {
-		block := ranges.Interval{Lo: hi - min(blockLength, hi-v.Lo), Hi: hi}
-		err = m.compare(machine, block, func(x, _ uint32) { v.Lo = uint64(x) + 1 })
-		hi = block.Lo
+	best.candidate = c
+	for lo, i := 0, 0; i < len(probes); i++ {
+		p, wrong := probes[i], 1
+		if slices.Equal(got[glance*i:][:glance], few.out[glance*i:][:glance]) && c.Inputs.Contains(p.first()) {
+			if wrong, err = m.misses(r, p, 0, len(p.in), modes); err != nil {
+				return best, err
+			}
+		}
+		if wrong > 0 {
+			lo = i + 1
+			continue
+		}
+		if best.last = i; best.hi == 0 {
+			best.first = i
+		}
+		if i+1-lo > best.hi-best.lo {
+			best.lo, best.hi = lo, i+1
+		}
 	}
-	return v, err
+	return best, nil
+}
+
+// remember adds inputs on which a good candidate failed to the hard ones, by which near twins are told apart.
+func (m *matcher) remember(inputs []uint32) error {
+	for _, x := range inputs {
+		at, known := slices.BinarySearch(m.hard.in, x)
+		if known {
+			continue
+		}
+		m.hard.in = slices.Insert(m.hard.in, at, x)
+		for _, mode := range m.source.Modes {
+			var y [1]uint32
+			if err := m.read(mode, x, y[:]); err != nil {
+				return err
+			}
+			m.hard.out[mode] = slices.Insert(m.hard.out[mode], at, y[0])
+		}
+	}
+	return nil
+}
+
+// within returns the places of the inputs of a sorted list that are in v.
+func within(inputs []uint32, v ranges.Interval) (lo, hi int) {
+	lo, _ = slices.BinarySearch(inputs, uint32(v.Lo))
+	hi, found := slices.BinarySearch(inputs, uint32(v.Hi-1))
+	if found {
+		hi++
+	}
+	return lo, hi
 }

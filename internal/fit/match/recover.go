@@ -2,47 +2,104 @@ package match
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/fit/model"
+	"everyfloat.example/everyfloat/internal/fit/proposal"
 	"everyfloat.example/everyfloat/internal/recording"
 	"everyfloat.example/everyfloat/internal/recording/chunk"
+	"everyfloat.example/everyfloat/internal/session"
+	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/runner"
 	"everyfloat.example/everyfloat/suites"
 )
 
-var nearest = []ranges.Mode{ranges.Nearest}
+const mostSweeps = 3
 
-// Recover looks for a model of a plan's candidate in nearest, and then sweeps the one against the other.
-// With no ranges in the plan, it takes every input that the candidate has.
+// Recover looks for a model of a plan's candidate, and then sweeps the one against the other. With no ranges in the
+// plan, it takes every input that the candidate has. With no modes, it takes all of a recording's, and otherwise nearest.
 func Recover(ctx context.Context, plan runner.Plan, o Options) (*Report, error) {
 	if !model.Suits(plan.Suite) {
 		return nil, fmt.Errorf("a model takes one float32 and gives one, and %s does not", plan.Suite.Name())
 	}
+	m, done, err := open(ctx, &plan, o)
+	if err != nil {
+		return nil, err
+	}
+	defer done()
+	if err := m.discover(); err != nil {
+		return nil, err
+	}
+	for sweeps := 1; ; sweeps++ {
+		found, tiles, err := m.model()
+		if err != nil {
+			return nil, err
+		}
+		if sweeps == 1 {
+			m.announce(tiles)
+		}
+		found.About = "recovered from the outputs of " + strings.ToValidUTF8(plan.Candidate.String(), "?")
+		result, err := sweep(ctx, plan, found)
+		if err != nil {
+			return nil, err
+		}
+		// Long pieces were only sampled, so the sweep can find inputs that the search did not know of.
+		news := surprises(result, tiles)
+		if sweeps == mostSweeps || len(news) == 0 {
+			return newReport(m, found, tiles, result), nil
+		}
+		m.decide("the sweep found mismatches that the search had not seen, the first at %08x, so it goes on", news[0])
+		if err := m.remember(news); err != nil {
+			return nil, err
+		}
+	}
+}
+
+func (m *matcher) model() (*model.Model, []tile, error) {
+	tiles, err := m.settle()
+	if err != nil {
+		return nil, nil, err
+	}
+	return m.assemble(tiles)
+}
+
+// announce says what the sweep is expected to find.
+func (m *matcher) announce(tiles []tile) {
+	var good, bad ranges.Set
+	for _, t := range tiles {
+		if t.unmatched == "" {
+			good = good.Union(ranges.NewSet(t.covers()...))
+		} else {
+			bad = bad.Union(ranges.NewSet(t.covers()...))
+		}
+	}
+	if len(bad) > 0 {
+		m.decide("no match on %v", bad)
+	}
+	if len(good) > 0 {
+		m.decide("a match seems to be found on %v; sweeping", good)
+	}
+}
+
+// sweep compares a model with a plan's candidate. It reads the model as a user would, from its file, which a supervised
+// child needs in any case.
+func sweep(ctx context.Context, plan runner.Plan, m *model.Model) (*results.Result, error) {
 	dir, err := os.MkdirTemp("", "everyfloat-fit-")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
-	plan.Modes = nearest
-	found, err := findIn(ctx, &plan, o)
-	if err != nil {
-		return nil, err
-	}
-	report := newReport(plan, found)
-	if report.Model, err = modelOf(plan, found); err != nil {
-		return nil, err
-	}
-	// The sweep reads the model as a user would, from its file, which a supervised child needs in any case.
-	text, err := report.Model.Text()
+	text, err := m.Text()
 	if err != nil {
 		return nil, err
 	}
@@ -55,20 +112,36 @@ func Recover(ctx context.Context, plan runner.Plan, o Options) (*Report, error) 
 		return nil, err
 	}
 	plan.Reference, plan.Candidate = plan.Candidate, written.Source(path)
-	plan.Policy = results.Policy{NaN: results.NaNBits}
-	result, err := runner.Sweep(ctx, plan)
-	if err != nil {
-		return nil, err
-	}
-	report.addSweep(result)
-	return report, nil
+	plan.Policy, plan.Worst = results.Policy{NaN: results.NaNBits}, mostMismatches
+	return runner.Sweep(ctx, plan)
 }
 
-// findIn runs the search, and fills in the plan's ranges.
-func findIn(ctx context.Context, plan *runner.Plan, o Options) (Result, error) {
+// surprises returns inputs on or near which a model that was thought to match does not.
+func surprises(result *results.Result, tiles []tile) (inputs []uint32) {
+	if slices.ContainsFunc(tiles, func(t tile) bool { return t.unmatched != "" }) {
+		return nil
+	}
+	for _, mode := range result.Modes {
+		for _, c := range mode.Worst {
+			if c.Got != c.Want {
+				inputs = append(inputs, uint32(c.Index))
+			}
+		}
+		for _, kind := range mode.Kinds {
+			for _, example := range kind.Examples {
+				inputs = append(inputs, uint32(example.Index))
+			}
+		}
+	}
+	return inputs
+}
+
+// open starts the plan's candidate, and fills in the plan's ranges and modes.
+func open(ctx context.Context, plan *runner.Plan, o Options) (m *matcher, done func(), err error) {
+	asked := *plan
 	info, err := engine.Inspect(ctx, *plan)
 	if err != nil {
-		return Result{}, err
+		return nil, nil, err
 	}
 	all := ranges.Span(0, plan.Suite.Size())
 	if plan.Ranges == nil {
@@ -76,33 +149,100 @@ func findIn(ctx context.Context, plan *runner.Plan, o Options) (Result, error) {
 			plan.Ranges = all
 		}
 	}
+	if plan.Modes == nil {
+		if plan.Modes = nearest; session.TraitsOf(plan.Candidate).Stored {
+			plan.Modes = info.Modes
+		}
+	}
 	switch {
 	case info.Digests != nil:
-		return Result{}, fmt.Errorf("%s holds only digests, and recovery needs outputs", plan.Candidate)
+		return nil, nil, fmt.Errorf("%s holds only digests, and recovery needs outputs", plan.Candidate)
+	case !slices.Contains(plan.Modes, ranges.Nearest):
+		return nil, nil, fmt.Errorf("recovery starts from the outputs in nearest, and has only those in %s", words.List(plan.Modes))
 	case len(plan.Ranges.Minus(all)) > 0:
-		return Result{}, fmt.Errorf("range %v runs past the last float32", plan.Ranges)
+		return nil, nil, fmt.Errorf("range %v runs past the last float32", plan.Ranges)
 	case len(plan.Ranges) > mostPieces:
-		return Result{}, fmt.Errorf("recovery takes at most %d separate intervals, not %d; give --range", mostPieces, len(plan.Ranges))
+		return nil, nil, fmt.Errorf("recovery takes at most %d separate intervals, not %d; give --range", mostPieces, len(plan.Ranges))
 	}
 	pool, err := engine.Start(ctx, engine.Alone(*plan), engine.Options{})
 	if err != nil {
-		return Result{}, err
+		return nil, nil, err
 	}
-	defer pool.Close()
-	for _, r := range plan.Suite.Ranges() {
-		o.Inputs = append(o.Inputs, plan.Ranges.Intersect(r.Set)...)
+	filled := *plan
+	m, err = newMatcher(ctx, subject{
+		function: plan.Suite.Name(),
+		source:   proposal.Source{Inputs: plan.Ranges, Modes: plan.Modes, Read: readFrom(ctx, pool)},
+		exact:    plan.Suite.Unary(),
+		explain:  func(v ranges.Interval) Hints { return hintsFrom(ctx, filled, v) },
+		inner: func(function string) (*model.Model, error) {
+			asked.Modes = filled.Modes
+			return recoverInner(ctx, asked, function, o)
+		},
+	}, o)
+	if err == nil {
+		err = m.remember(edges(plan.Suite, plan.Ranges))
 	}
-	o.Asin = plan.Suite == suites.Asin
-	o.Explain = func(v ranges.Interval) Hints { return hintsFrom(ctx, *plan, v) }
-	return Find(ctx, readFrom(ctx, pool), o)
+	if err != nil {
+		pool.Close()
+		return nil, nil, err
+	}
+	return m, pool.Close, nil
 }
 
-func readFrom(ctx context.Context, pool *engine.Pool) Outputs {
+// edges returns the inputs about the ends of a suite's ranges and of some binades, where a result often differs from those beside it.
+func edges(suite *suites.Suite, within ranges.Set) (inputs []uint32) {
+	var all []uint64
+	for x := uint64(binade); x < 1<<32; x += 8 * binade {
+		all = append(all, x-1)
+	}
+	for _, r := range suite.Ranges() {
+		for _, v := range r.Set {
+			all = append(all, v.Lo, v.Lo+1, v.Hi-1)
+		}
+	}
+	for _, x := range all {
+		if within.Contains(x) {
+			inputs = append(inputs, uint32(x))
+		}
+	}
+	return inputs
+}
+
+// recoverInner returns a model of another function of a plan's candidate. The sweep of the outer one is its check.
+// An error ends the sentence "it may be built from FUNC, which".
+func recoverInner(ctx context.Context, plan runner.Plan, function string, o Options) (*model.Model, error) {
+	all := suites.All()
+	plan.Suite, plan.Ranges, plan.Progress = all[slices.IndexFunc(all, func(s *suites.Suite) bool { return s.Name() == function })], nil, nil
+	prefixed := func(say func(string)) func(string) {
+		if say == nil {
+			return nil
+		}
+		return func(line string) { say(function + ": " + line) }
+	}
+	m, done, err := open(ctx, &plan, Options{Budget: o.Budget, Progress: prefixed(o.Progress), Decided: prefixed(o.Decided)})
+	if err != nil {
+		return nil, errors.New("the source lacks, so give a model of that with --using")
+	}
+	defer done()
+	if err := m.discover(); err != nil {
+		return nil, fmt.Errorf("failed: %w", err)
+	}
+	found, tiles, err := m.model()
+	if err != nil {
+		return nil, fmt.Errorf("failed: %w", err)
+	}
+	if !slices.ContainsFunc(tiles, func(t tile) bool { return !t.literal && (t.unmatched == "" || t.unmatched == onlyInNearest) }) {
+		return nil, errors.New("was not recovered")
+	}
+	return found, nil
+}
+
+func readFrom(ctx context.Context, pool *engine.Pool) func(mode ranges.Mode, first uint32, out []uint32) error {
 	read := engine.OnDemand(ctx, pool, &recording.Raw{Reuse: true})
-	return func(first uint32, out []uint32) error {
+	return func(mode ranges.Mode, first uint32, out []uint32) error {
 		rest := block.Bytes(out)
 		for inputs := range block.Split(ranges.Span(uint64(first), uint64(first)+uint64(len(out))), nil, chunk.MaxInputs) {
-			t := engine.Task{Inputs: inputs, Modes: nearest}
+			t := engine.Task{Inputs: inputs, Modes: []ranges.Mode{mode}}
 			raw, err := read(t)
 			if err != nil {
 				return pool.Locate(ctx, t, err)
@@ -111,12 +251,4 @@ func readFrom(ctx context.Context, pool *engine.Pool) Outputs {
 		}
 		return nil
 	}
-}
-
-func modelOf(plan runner.Plan, found Result) (*model.Model, error) {
-	var pieces []model.Piece
-	for _, p := range found.Pieces {
-		pieces = append(pieces, p.Piece)
-	}
-	return model.New(plan.Suite.Name(), "the closest found to the outputs of "+strings.ToValidUTF8(plan.Candidate.String(), "?"), pieces...)
 }

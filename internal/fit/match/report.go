@@ -1,7 +1,9 @@
 package match
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"everyfloat.example/everyfloat/internal/fit"
@@ -9,13 +11,9 @@ import (
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
-	"everyfloat.example/everyfloat/runner"
 )
 
-const (
-	formatVersion = 1
-	binade        = 1 << 23
-)
+const formatVersion = 1
 
 // Report is a recovered model and how it did in a sweep against its source. Its JSON keys are public.
 type Report struct {
@@ -25,6 +23,7 @@ type Report struct {
 	Complete   bool           `json:"complete"`
 	Inputs     uint64         `json:"inputs"`
 	Mismatches uint64         `json:"mismatches"`
+	Exceptions int            `json:"exceptions"`
 	Pieces     []PieceReport  `json:"pieces"`
 	Tried      int            `json:"candidates_tried"`
 	OutOfTime  bool           `json:"out_of_time"`
@@ -36,63 +35,119 @@ type Report struct {
 type PieceReport struct {
 	Inputs     ranges.Interval `json:"range"`
 	Symmetry   model.Symmetry  `json:"symmetry,omitempty"`
+	Method     string          `json:"method,omitempty"`
 	Form       string          `json:"form,omitempty"`
 	Degree     string          `json:"degree,omitempty"`
 	Evaluation string          `json:"evaluation,omitempty"`
 	FMA        bool            `json:"fma"`
 	*fit.Rational
-	Steps string `json:"steps"`
-	Note  string `json:"note,omitempty"`
+	Steps string `json:"steps"`          // with a float32 kernel written out, even if the model shares it
+	Note  string `json:"note,omitempty"` // why it does not match
 }
 
-func newReport(plan runner.Plan, found Result) *Report {
-	r := &Report{Version: formatVersion, Function: plan.Suite.Name(), Source: plan.Candidate.String(), Tried: found.Tried, OutOfTime: found.OutOfTime}
-	for _, p := range found.Pieces {
-		piece := PieceReport{Inputs: p.Inputs, Symmetry: p.Symmetry, Steps: p.Steps, Note: p.Why}
-		if p.Form != nil {
-			piece.Form, piece.Degree, piece.Evaluation = p.Form.Name, p.R.Degree().String(), p.Form.Describe(p.Order)
-			piece.FMA, piece.Rational = strings.Contains(p.Steps, "fma("), &p.R
+// newReport also writes the sweep's verdict in the model.
+func newReport(m *matcher, found *model.Model, tiles []tile, result *results.Result) *Report {
+	r := &Report{
+		Version: formatVersion, Function: m.function, Source: result.Reference.Source, Model: found,
+		Complete: result.Complete, Inputs: result.Inputs, Mismatches: result.Mismatches, Modes: result.Modes,
+		Exceptions: countExceptions(*found), Tried: m.tried, OutOfTime: m.outOfTime && result.Mismatches > 0,
+	}
+	found.Match = &model.Match{Source: strings.ToValidUTF8(r.Source, "?"), Inputs: result.Modes[0].Inputs, Modes: []ranges.Mode{}, Mismatches: map[string]uint64{}}
+	for i, mode := range result.Modes {
+		r.Modes[i].Worst = nil // it served the search
+		if mode.Mismatches > 0 {
+			found.Match.Mismatches[mode.Mode.String()] = mode.Mismatches
+		} else if result.Complete {
+			found.Match.Modes = append(found.Match.Modes, mode.Mode)
+		}
+	}
+	for i, t := range tiles {
+		if result.Complete && result.Mismatches == 0 { // the sweep has the last word
+			found.Pieces[i].Unmatched = ""
+		}
+		piece := PieceReport{Inputs: t.inputs, Symmetry: t.symmetry, Method: t.Method, Steps: t.steps(), Note: found.Pieces[i].Unmatched}
+		piece.FMA = strings.Contains(piece.Steps, "fma(")
+		if f := t.formula; f != nil {
+			piece.Form, piece.Degree, piece.Evaluation, piece.Rational = f.form.Name, f.r.Degree().String(), f.form.Describe(f.order), &f.r
+			piece.Method += ", by " + piece.Evaluation
 		}
 		r.Pieces = append(r.Pieces, piece)
 	}
 	return r
 }
 
-func (r *Report) addSweep(result *results.Result) {
-	r.Complete, r.Inputs, r.Mismatches, r.Modes = result.Complete, result.Inputs, result.Mismatches, result.Modes
-}
-
 // Text returns the report for people.
 func (r *Report) Text() string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "%s of %s, from its outputs in nearest\n", r.Function, r.Source)
-	for _, p := range r.Pieces {
+	var modes []ranges.Mode
+	for _, mode := range r.Modes {
+		modes = append(modes, mode.Mode)
+	}
+	indented := func(steps string) string {
+		return "    " + strings.ReplaceAll(strings.TrimSpace(steps), "\n", "\n    ") + "\n"
+	}
+	fmt.Fprintf(&b, "%s of %s, from its outputs in %s\n", r.Function, r.Source, words.List(modes))
+	for _, t := range r.Model.Tables {
+		fmt.Fprintf(&b, "\nTable %s, of %d values\n", t.Name, len(t.Values))
+	}
+	for _, routine := range r.Model.Routines {
+		steps := cmp.Or(routine.Steps, "a model in "+words.Plural(uint64(len(routine.Pieces)), "piece"))
+		fmt.Fprintf(&b, "\nRoutine %s\n%s", routine.Name, indented(steps))
+	}
+	for i, p := range r.Pieces {
 		fmt.Fprintf(&b, "\n%v", p.Inputs)
 		if p.Symmetry != model.None {
 			fmt.Fprintf(&b, ", %s", p.Symmetry)
 		}
-		if p.Form != "" {
-			fmt.Fprintf(&b, ": %s of degree %s, by %s", p.Form, p.Degree, p.Evaluation)
+		if p.Method != "" {
+			fmt.Fprintf(&b, ": %s", p.Method)
 		}
 		if p.Note != "" {
-			fmt.Fprintf(&b, ": no formula, since %s", p.Note)
+			fmt.Fprintf(&b, "\n  NO MATCH: %s", p.Note)
 		}
-		fmt.Fprintf(&b, "\n    %s\n", strings.ReplaceAll(strings.TrimSpace(p.Steps), "\n", "\n    "))
+		fmt.Fprintf(&b, "\n%s", indented(r.Model.Pieces[i].Steps))
 	}
-	inputs := words.Plural(r.Inputs, "input")
+	r.writeExceptions(&b)
+	r.writeVerdict(&b)
+	return b.String()
+}
+
+func (r *Report) writeExceptions(b *strings.Builder) {
+	for _, owner := range append([]model.Routine{{Name: r.Function, Exceptions: r.Model.Exceptions}}, r.Model.Routines...) {
+		if len(owner.Exceptions) > 0 {
+			fmt.Fprintf(b, "\nExceptions of %s\n", owner.Name)
+		}
+		for _, e := range owner.Exceptions {
+			fmt.Fprintf(b, "    %08x gives %08x", uint32(e.Input), uint32(e.Result))
+			if e.Modes != nil {
+				fmt.Fprintf(b, " in %s", words.List(e.Modes))
+			}
+			b.WriteString("\n")
+		}
+	}
+}
+
+func (r *Report) writeVerdict(b *strings.Builder) {
+	match, listed := r.Model.Match, ""
+	if r.Exceptions > 0 {
+		listed = ", with " + words.Plural(uint64(r.Exceptions), "exception")
+	}
+	same := fmt.Sprintf("the same bits on all %s in %s%s", words.Plural(match.Inputs, "input"), words.List(match.Modes), listed)
 	if r.Mismatches == 0 {
-		fmt.Fprintf(&b, "\nPASS: the model gives the same bits on all %s in nearest\n", inputs)
-		return b.String()
+		fmt.Fprintf(b, "\nPASS: the model gives %s\n", same)
+		return
 	}
-	why := "the likely candidates ran out"
-	if r.OutOfTime {
-		why = "time ran out; a larger --budget may find one"
-	}
-	fmt.Fprintf(&b, "\nThe search tried %s, and %s.\n", words.Plural(uint64(r.Tried), "candidate"), why)
-	if r.Inputs < binade {
+	fmt.Fprintf(b, "\nThe search tried %s.\n", words.Plural(uint64(r.Tried), "candidate"))
+	if match.Inputs < binade {
 		b.WriteString("Less than a binade of inputs seldom settles the coefficients, so try a wider --range.\n")
 	}
-	fmt.Fprintf(&b, "FAIL: no exact match; the closest has %s in %s, the largest of %s at %s\n",
-		words.Plural(r.Mismatches, "mismatch"), inputs, words.Plural(uint64(r.Modes[0].MaxError), "step"), r.Modes[0].WorstInput)
-	return b.String()
+	if len(match.Modes) > 0 {
+		fmt.Fprintf(b, "The model gives %s.\n", same)
+	}
+	worst := slices.MaxFunc(r.Modes, func(a, b results.Mode) int { return cmp.Compare(a.MaxError, b.MaxError) })
+	fmt.Fprintf(b, "FAIL: no exact match; the closest has %s in %s", words.Plural(r.Mismatches, "mismatch"), words.Plural(r.Inputs, "input"))
+	if worst.MaxError > 0 {
+		fmt.Fprintf(b, ", the largest of %s at %s", words.Plural(uint64(worst.MaxError), "step"), worst.WorstInput)
+	}
+	b.WriteString("\n")
 }

@@ -2,13 +2,12 @@ package match
 
 import (
 	"cmp"
-	"context"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 
 	"everyfloat.example/everyfloat/internal/fit"
-	"everyfloat.example/everyfloat/internal/fit/model"
 	"everyfloat.example/everyfloat/ranges"
 )
 
@@ -17,6 +16,7 @@ const (
 	screenPerBin = 128     // close calls on which every order is tried
 	mostHunted   = 24      // trials that get the whole evidence
 	doubted      = 4       // how many times less effort an order gets if the hints are against it
+	mostRefined  = 256     // misses, of a formula whose coefficients are worth moving one by one
 	firstHunt    = 2000    // grid points; each round allows three times as many
 )
 
@@ -29,40 +29,101 @@ type search struct {
 	random   *rand.Rand
 }
 
-// search returns the formula that matches on v, or else the closest that it saw.
-func (m *matcher) search(v ranges.Interval, forms []fit.Form) (f formula, exact bool, err error) {
+// finding is the closest formula that a search saw, and why that does not match, unless it does.
+type finding struct {
+	formula
+	why string
+}
+
+func (m *matcher) search(v ranges.Interval, forms []fit.Form) (finding, error) {
 	s := &search{matcher: m, inputs: v, random: rand.New(rand.NewPCG(5, 6))}
 	m.report("%v: reading", v)
 	shapes, err := s.study(forms)
 	if err != nil {
-		return formula{}, false, err
+		return finding{}, err
 	}
 	thin := s.evidence.thinned(screenPerBin)
-	for round, most, open := 0, firstHunt, true; open && (round == 0 || m.budget.Err() == nil); round++ {
+	if f, near, err := s.tryIdeal(forms, thin); near || err != nil {
+		return finding{formula: f}, err
+	}
+	hopeless, why := s.outlook(shapes[0])
+	refined, left, record := formula{}, math.MaxInt, math.MaxInt
+	for round, most, open := 0, firstHunt, true; open && (round == 0 || m.budget.Err() == nil && !hopeless); round++ {
 		if round < len(shapes) {
 			if err := s.screen(shapes[round], round, thin); err != nil {
-				return formula{}, false, err
+				return finding{}, err
 			}
 		}
 		hunted := min(4*(round+1), mostHunted, len(s.trials))
 		open = round+1 < len(shapes) || hunted < min(mostHunted, len(s.trials))
 		for _, t := range s.trials[:hunted] {
 			if exact, err := s.pursue(t, most/t.rank); exact || err != nil {
-				return t.formula, exact, err
+				return finding{formula: t.formula}, err
 			}
 			open = open || !t.exhausted
 			if m.budget.Err() != nil {
 				break
 			}
 		}
+		if best := s.closest(); best.best.misses < min(record, mostRefined) {
+			record = best.best.misses
+			if refined, left, err = s.refine(best.formula, s.inputs); left == 0 || err != nil {
+				return finding{formula: refined}, err
+			}
+		}
 		most = min(3*most, 1<<28)
 	}
-	return s.closest().formula, false, nil
+	if left <= allowedOn(v) {
+		return finding{formula: refined}, nil
+	}
+	switch {
+	case why != "":
+	case m.budget.Err() != nil:
+		m.outOfTime, why = true, "time ran out; a larger --budget may find a formula"
+	default:
+		why = "the likely coefficients ran out, so the order of its operations is not one that is known here"
+	}
+	return finding{s.closest().formula, why}, nil
+}
+
+// outlook says what, other than time, stands against a search, and whether that leaves no hope.
+func (s *search) outlook(best shape) (hopeless bool, why string) {
+	const farOff, tooMany = 4, 1e15
+	for _, b := range s.evidence {
+		if len(b.in) > 0 && math.Abs(best.at(value(b.in[0]))-value(b.out[0])) > farOff*b.ulp {
+			return true, "its outputs follow no polynomial or ratio of up to 10 coefficients, so it has a reduction or a table that is not known here"
+		}
+	}
+	if s.isCorrectlyRounded() {
+		return false, "its outputs are all but correctly rounded, so they hold no trace of float32 steps"
+	}
+	if grid, err := best.grid(); err == nil {
+		if count := grid.Count(likelyWithin(best.r.Degree().Size())); count > tooMany {
+			return false, fmt.Sprintf("its outputs call for %d coefficients or more, and leave about %.0e sets of them to try", best.r.Degree().Size(), count)
+		}
+	}
+	return false, ""
+}
+
+// isCorrectlyRounded reports whether the source is right at nearly all of some close calls.
+func (s *search) isCorrectlyRounded() bool {
+	if s.exact == nil {
+		return false
+	}
+	seen, wrong := 0, 0
+	for _, b := range s.evidence.thinned(4) {
+		for i, x := range b.in {
+			if seen++; math.Float32bits(s.exact.Round(math.Float32frombits(x), ranges.Nearest)) != b.out[i] {
+				wrong++
+			}
+		}
+	}
+	return 100*wrong < seen
 }
 
 // study gathers the evidence and ranks the shapes. It takes three looks, each guided by the best shape of the last.
 func (s *search) study(forms []fit.Form) ([]shape, error) {
-	samples, err := rawSamples(s.read, s.inputs)
+	samples, err := rawSamples(s.readNearest, s.inputs)
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +133,7 @@ func (s *search) study(forms []fit.Form) ([]shape, error) {
 		if err != nil {
 			return nil, err
 		}
-		if s.evidence, samples, err = gather(s.read, s.inputs, most, guides[0].at); err != nil {
+		if s.evidence, samples, err = gather(s.readNearest, s.inputs, most, guides[0].at); err != nil {
 			return nil, err
 		}
 	}
@@ -103,7 +164,7 @@ func (s *search) screen(sh shape, place int, thin evidence) error {
 		t.climb(thin, 2, 2)
 		t.screened, t.best = t.best.misses, score{}
 		trials = append(trials, t)
-		s.Tried++
+		s.tried++
 	}
 	// Misses do not compare shapes: a wrong one with small rounding errors beats the right one with wrong low bits.
 	slices.SortStableFunc(trials, func(a, b *trial) int { return cmp.Compare(a.screened, b.screened) })
@@ -127,17 +188,16 @@ func (s *search) pursue(t *trial, most int) (exact bool, err error) {
 	for !t.exhausted {
 		tried := t.hunt(s.budget, s.evidence, most)
 		if len(t.r.Q) > 1 && !t.exhausted && t.best.misses > 0 {
-			s.Tried += t.huntRatio(s.budget, s.evidence, 100+most/100, s.random)
+			s.tried += t.huntRatio(s.budget, s.evidence, 100+most/100, s.random)
 		}
-		s.Tried, most = s.Tried+tried, most-tried
+		s.tried, most = s.tried+tried, most-tried
 		best := s.closest()
 		s.report("%v: %d candidates tried; the best, %s of degree %v, misses %d close calls",
-			s.inputs, s.Tried, best.form.Name, best.r.Degree(), best.best.misses)
+			s.inputs, s.tried, best.form.Name, best.r.Degree(), best.best.misses)
 		if t.best.misses > 0 {
 			break
 		}
-		t.load(t.r.Free())
-		missed, err := s.mismatches(t.machine, s.inputs, 64)
+		missed, err := s.mismatches(t.formula, s.inputs, 64)
 		if err != nil || len(missed.in) == 0 {
 			return err == nil, err
 		}
@@ -171,40 +231,4 @@ func (s *search) closest() *trial {
 		}
 	}
 	return best
-}
-
-// mismatches returns the lowest inputs in v on which a machine differs from the source, up to so many.
-func (m *matcher) mismatches(machine *model.Machine, v ranges.Interval, most int) (w witnesses, err error) {
-	for lo := v.Lo; lo < v.Hi && len(w.in) < most; lo += blockLength {
-		err := m.compare(machine, ranges.Interval{Lo: lo, Hi: min(lo+blockLength, v.Hi)}, func(x, y uint32) {
-			if len(w.in) < most {
-				w.add(x, y)
-			}
-		})
-		if err != nil {
-			return w, err
-		}
-	}
-	return w, nil
-}
-
-// compare calls differ with each input of a block on which a machine differs from the source, and the source's output.
-func (m *matcher) compare(machine *model.Machine, block ranges.Interval, differ func(x, y uint32)) error {
-	if err := context.Cause(m.ctx); err != nil {
-		return err
-	}
-	want, got := m.block[:block.Count()], m.scratch[:block.Count()]
-	if err := m.read(uint32(block.Lo), want); err != nil {
-		return err
-	}
-	for i := range got {
-		got[i] = uint32(block.Lo) + uint32(i)
-	}
-	machine.Run(got, got)
-	for i, y := range want {
-		if y != got[i] {
-			differ(uint32(block.Lo)+uint32(i), y)
-		}
-	}
-	return nil
 }

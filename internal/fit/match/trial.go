@@ -97,6 +97,10 @@ func (t *trial) climb(e evidence, rounds, tries int) {
 	}
 }
 
+// likelyWithin returns a chi-square for so many coefficients. With honest standard errors, the truth is beyond half
+// of it about once in 10,000 times.
+func likelyWithin(size int) float64 { return 40 + 4*float64(size) }
+
 // nearby yields grid points outward from the estimate, until they are too unlikely.
 func (t *trial) nearby(e evidence) iter.Seq[[]float64] {
 	return func(yield func([]float64) bool) {
@@ -111,8 +115,7 @@ func (t *trial) nearby(e evidence) iter.Seq[[]float64] {
 		if err != nil {
 			return
 		}
-		// With honest standard errors, the truth is beyond half this chi-square about once in 10,000 times.
-		limit, first := 40+4*float64(len(t.nodes)), true
+		limit, first := likelyWithin(len(t.nodes)), true
 		for point, distance := range grid.Nearest() {
 			if distance > limit && !first || !yield(point) {
 				return

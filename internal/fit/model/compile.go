@@ -286,9 +286,9 @@ func (c *compiler) apply(name string, args []operand) (operand, error) {
 			return operand{}, errors.New("chop keeps from 2 to 23 significant bits")
 		}
 		args[1] = operand{number: fmt.Sprint(^uint32(0) << (24 - kept))}
-	case name == "choose" && args[0].number != "":
-		return operand{}, errors.New("the condition of choose cannot be a number")
-	case name == "choose" && args[1].untyped() && args[2].untyped():
+	case name == "where" && args[0].number != "":
+		return operand{}, errors.New("the condition of where cannot be a number")
+	case name == "where" && args[1].untyped() && args[2].untyped():
 		return operand{choice: &choice{args, map[Type]int{}}}, nil
 	}
 	if !slices.ContainsFunc(args, func(v operand) bool { return !v.untyped() }) {
@@ -360,7 +360,7 @@ func (c *compiler) typedChoice(v operand, t Type) (int, error) {
 	if i, ok := v.choice.nodes[t]; ok {
 		return i, nil
 	}
-	ops := overloads["choose"]
+	ops := overloads["where"]
 	chosen, err := c.operate(ops[slices.IndexFunc(ops, func(op *Op) bool { return Type(op.Types[1]) == t })], v.choice.args)
 	if err != nil {
 		return 0, err

@@ -106,9 +106,9 @@ var operations = []*Op{
 	{"!=", "ffi", binary(unequal[float32]), "$Truth(%s != %s)", "%s != %s"},
 	{"!=", "ddi", binary(unequal[float64]), "$Truth(%s != %s)", "%s != %s"},
 	{"!=", "iii", binary(unequal[int64]), "$Truth(%s != %s)", "%s != %s"},
-	{"choose", "ifff", ternary(choose[float32]), "$Choose[float32](%s, %s, %s)", "%s ? %s : %s"},
-	{"choose", "iddd", ternary(choose[float64]), "$Choose[float64](%s, %s, %s)", "%s ? %s : %s"},
-	{"choose", "iiii", ternary(choose[int64]), "$Choose[int64](%s, %s, %s)", "%s ? %s : %s"},
+	{"where", "ifff", ternary(choose[float32]), "$Choose[float32](%s, %s, %s)", "%s ? %s : %s"},
+	{"where", "iddd", ternary(choose[float64]), "$Choose[float64](%s, %s, %s)", "%s ? %s : %s"},
+	{"where", "iiii", ternary(choose[int64]), "$Choose[int64](%s, %s, %s)", "%s ? %s : %s"},
 }
 
 func (op *Op) arity() int { return len(op.Types) - 1 }

@@ -26,7 +26,7 @@ var vectorLoops = func() map[*Op]loop {
 		">= ddi": swapped(atMost64), ">= ffi": swapped(atMost32), ">= iii": swapped(atMostInt),
 		">> iii": shiftRightInt,
 		"abs dd": abs64, "abs ff": abs32,
-		"choose iddd": choose64, "choose ifff": choose32, "choose iiii": choose64,
+		"where iddd": choose64, "where ifff": choose32, "where iiii": choose64,
 		"chop fif":             chop32,
 		"float32 df":           narrow,
 		"float32_from_bits if": lowHalves,

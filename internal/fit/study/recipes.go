@@ -75,13 +75,12 @@ func (c Choice) degrees() ([]fit.Degree, error) {
 	return fit.ParseDegrees([]string{fmt.Sprintf("0/%d", c.Denominator)})
 }
 
-var asinReductions = map[string]fit.Reduction{
-	"float64": {Kind: fit.InFloat64}, "float32": {Kind: fit.InFloat32},
-	"split": {Kind: fit.SplitConstant}, "compensated": {Kind: fit.Compensated, Kept: 12},
+var asinReductions = map[string]fit.Choices{
+	"float64": {fit.InFloat64}, "float32": {fit.InFloat32}, "split": {fit.SplitConstant}, "compensated": {fit.Compensated},
 }
 
 // ParseReduction returns the named way for a whole asinf to compute above 0.5.
-func ParseReduction(name string) (fit.Reduction, error) {
+func ParseReduction(name string) (fit.Choices, error) {
 	reduction, ok := asinReductions[name]
 	if !ok {
 		return reduction, words.Unknown("reduction", name, slices.Sorted(maps.Keys(asinReductions)))

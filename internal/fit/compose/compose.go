@@ -1,0 +1,120 @@
+// Package compose offers the ways in which libraries build one function from another in a few float32 operations.
+package compose
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"everyfloat.example/everyfloat/internal/fit"
+	"everyfloat.example/everyfloat/internal/fit/model"
+	"everyfloat.example/everyfloat/internal/fit/proposal"
+	"everyfloat.example/everyfloat/ranges"
+)
+
+// way is steps, parted by semicolons. CALL stands for the inner function.
+type way struct{ calls, steps string }
+
+func calling(function string, steps ...string) (ways []way) {
+	for _, s := range steps {
+		ways = append(ways, way{function, s})
+	}
+	return ways
+}
+
+func constant(name string, v float64) string {
+	return fmt.Sprintf("%s = %s # %v; ", name, fit.Hex(float64(float32(v))), float32(v))
+}
+
+func waysOf(function string) []way {
+	logOfTwice := constant("ln2", math.Ln2) + "y = CALL(x) + ln2"
+	switch function {
+	case "tanhf":
+		return calling("expm1f", "t = CALL(-2*x); y = -t/(t + 2)", "t = CALL(2*x); y = t/(t + 2)", "t = CALL(2*x); y = 1 - 2/(t + 2)")
+	case "sinhf":
+		return slices.Concat(
+			calling("expm1f", "t = CALL(x); y = 0.5*(2*t - t*t/(t + 1))", "t = CALL(x); y = 0.5*(t + t/(t + 1))"),
+			calling("expf", "t = CALL(x); y = 0.5*(t - 1/t)"), halfExp())
+	case "coshf":
+		return slices.Concat(
+			calling("expm1f", "t = CALL(x); y = 1 + t*t/(2*(1 + t))"),
+			calling("expf", "t = CALL(x); y = 0.5*(t + 1/t)"), halfExp())
+	case "asinhf":
+		return slices.Concat(
+			calling("log1pf", "t = x*x; y = CALL(x + t/(sqrt(t + 1) + 1))"),
+			calling("logf", "y = CALL(2*x + 1/(sqrt(x*x + 1) + x))", "y = CALL(x + sqrt(x*x + 1))", logOfTwice))
+	case "acoshf":
+		return slices.Concat(
+			calling("log1pf", "t = x - 1; y = CALL(t + sqrt(t*t + 2*t))"),
+			calling("logf", "y = CALL(2*x - 1/(x + sqrt(x*x - 1)))", "y = CALL(x + sqrt(x*x - 1))", logOfTwice))
+	case "atanhf":
+		return slices.Concat(
+			calling("log1pf", "t = 2*x; y = 0.5*CALL(t + t*x/(1 - x))", "y = 0.5*CALL(2*x/(1 - x))"),
+			calling("logf", "y = 0.5*CALL((1 + x)/(1 - x))"))
+	case "log10f":
+		return inBaseTen()
+	case "exp10f":
+		return calling("exp2f", constant("log2_10", math.Log2E*math.Ln10)+"n = int(x); y = CALL(log2_10*(x - float32(n)))*powers_of_ten[(n + 8) & 15]")
+	}
+	return nil
+}
+
+// halfExp returns ways to exp(x)/2, which is finite a little beyond where exp is.
+func halfExp() []way {
+	ways := calling("expf", "y = 0.5*CALL(x)", "t = CALL(0.5*x); y = 0.5*t*t")
+	for k := 3; k < 255; k += 2 {
+		// Only a shift that is nearly a float32 is of use.
+		if shift := float64(k) * math.Ln2; math.Abs(shift-float64(float32(shift))) < 0x1p-20 {
+			ways = append(ways, way{"expf", constant("shift", shift) + fmt.Sprintf("scale = 0x1p%d; y = CALL(x - shift)*scale*scale", k/2)})
+		}
+	}
+	return ways
+}
+
+// inBaseTen returns ways to log10(x), as k·log10(2) + log(x/2^k)·log10(e) for the k that is nearer zero.
+func inBaseTen() []way {
+	scale := constant("log10_e", math.Log10E)
+	ways := calling("logf", scale+"y = log10_e*CALL(x)")
+	for _, parts := range fit.Splits(math.Ln2*math.Log10E, 17, 16, 13, 12) {
+		for _, exponent := range []string{"bits = to_bits(x); e = (bits >> 23) - 127", "bits = to_bits(x*0x1p25); e = (bits >> 23) - 152"} {
+			ways = append(ways, way{"logf", scale + constant("log10_2", parts[0]) + constant("log10_2_tail", parts[1]) + exponent +
+				"; below = e < 0; k = float32(e + below); m = float32_from_bits((bits & 0x7fffff) | ((127 - below) << 23))" +
+				"; y = (k*log10_2_tail + log10_e*CALL(m)) + k*log10_2"})
+		}
+	}
+	return ways
+}
+
+func powersOfTen() model.Table {
+	t := model.Table{Name: "powers_of_ten", Type: "float32"}
+	for n := -8; n < 8; n++ {
+		t.Values = append(t.Values, fmt.Sprint("1e", n))
+	}
+	return t
+}
+
+// Calls returns the functions from which a function may be built.
+func Calls(function string) (inner []string) {
+	for _, w := range waysOf(function) {
+		if !slices.Contains(inner, w.calls) {
+			inner = append(inner, w.calls)
+		}
+	}
+	return inner
+}
+
+// Proposals returns the ways to build a function from some models, each of which becomes a routine.
+func Proposals(function string, inner []*model.Model) (all []proposal.Proposal) {
+	for _, m := range inner {
+		name := "inner_" + m.Function
+		shared := model.Shared{Tables: append(slices.Clone(m.Tables), powersOfTen()), Routines: append(slices.Clone(m.Routines), model.Routine{Name: name, Pieces: m.Pieces, Exceptions: m.Exceptions})}
+		for _, w := range waysOf(function) {
+			if w.calls == m.Function {
+				steps := strings.NewReplacer("CALL", name, "; ", "\n").Replace(w.steps) + "\n"
+				all = append(all, proposal.Proposal{Method: "built from " + m.Function, Steps: steps, Shared: shared, Inputs: ranges.Span(0, 1<<32)})
+			}
+		}
+	}
+	return all
+}

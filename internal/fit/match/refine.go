@@ -1,0 +1,175 @@
+package match
+
+import (
+	"math"
+	"slices"
+
+	"everyfloat.example/everyfloat/internal/fit"
+	"everyfloat.example/everyfloat/ranges"
+)
+
+// idealKernels returns what a library's author would start from: the best polynomials for the family's kernel on its
+// usual interval, rounded to float32. They find kernels made for float64, whose last terms the outputs hardly show.
+func (m *matcher) idealKernels() ([]fit.Rational, error) {
+	const mostDegree = 11
+	if m.ideals != nil || m.family.Ideal.F == nil || len(m.Degrees) > 0 {
+		return m.ideals, nil
+	}
+	problem, err := fit.NewProblem(m.family.Ideal)
+	if err != nil {
+		return nil, err
+	}
+	for degree := 1; degree <= mostDegree; degree++ {
+		r, err := problem.Fit(fit.Recipe{Method: fit.Remez, Degree: fit.Degree{P: degree}})
+		if err != nil {
+			break // no higher degree will do better
+		}
+		m.ideals = append(m.ideals, r.Rounded())
+	}
+	return m.ideals, nil
+}
+
+// tryIdeal returns the best that comes of the ideal kernels, and whether that is all but exact.
+func (s *search) tryIdeal(forms []fit.Form, thin evidence) (f formula, near bool, err error) {
+	const nearEnough = 8 // misses on the thinned evidence
+	kernels, err := s.idealKernels()
+	if err != nil || len(kernels) == 0 || !slices.Contains(forms, s.family.Frames[0]) {
+		return f, false, err
+	}
+	form := s.family.Frames[0]
+	var best *trial
+	for _, r := range kernels {
+		for _, order := range form.Orders(r.Degree()) {
+			t, err := newTrial(formula{form, order, r}, s.scratch)
+			if err != nil {
+				return f, false, err
+			}
+			s.tried++
+			if t.rescore(thin); t.best.misses > nearEnough {
+				continue
+			}
+			if t.rescore(s.evidence); best == nil || t.best.misses < best.best.misses {
+				best = t
+			}
+		}
+		if best != nil && best.best.misses == 0 {
+			break
+		}
+	}
+	if best == nil {
+		return f, false, nil
+	}
+	f, left, err := s.refine(best.formula, s.inputs)
+	return f, left <= allowedOn(s.inputs), err
+}
+
+// refine mends a formula that is wrong on few inputs of v, and returns how many are left. Each round adds those to the
+// witnesses, and moves the coefficients to where fewest witnesses fail.
+func (m *matcher) refine(f formula, v ranges.Interval) (best formula, left int, err error) {
+	const patience, mostMissed = 5, 1024
+	kernels, err := m.idealKernels()
+	if err != nil {
+		return f, 0, err
+	}
+	var w witnesses
+	left = math.MaxInt
+	for idle := 0; idle < patience; idle++ {
+		missed, err := m.mismatches(f, v, mostMissed)
+		if err != nil {
+			return f, 0, err
+		}
+		if len(missed.in) < left {
+			best, left, idle = f, len(missed.in), 0
+		}
+		if left == 0 || left == mostMissed {
+			break
+		}
+		w.in, w.out = append(w.in, missed.in...), append(w.out, missed.out...)
+		next, fewest := f, math.MaxInt
+		for i, r := range append([]fit.Rational{best.r, f.r}, kernels...) {
+			t, err := newTrial(formula{f.form, f.order, r}, m.scratch)
+			if err != nil {
+				return f, 0, err
+			}
+			misses := t.fails(w, r.Free())
+			if i < 2 {
+				misses = t.nudge(w)
+			}
+			if misses < fewest {
+				next, fewest = t.formula, misses
+			}
+		}
+		if slices.Equal(next.r.Free(), f.r.Free()) {
+			break
+		}
+		f = next
+	}
+	return best, left, nil
+}
+
+func (t *trial) fails(w witnesses, coefficients []float64) int {
+	t.load(coefficients)
+	return w.misses(t.machine, len(w.in), t.scratch)
+}
+
+// nudge moves one coefficient at a time for as long as fewer witnesses fail. Few inputs are witnesses, so of the moves
+// that help it takes the shortest.
+func (t *trial) nudge(w witnesses) (fewest int) {
+	const farthest = 1 << 14 // float32 steps
+	point := t.r.Free()
+	fewest = t.fails(w, point)
+	for size := uint32(1); size <= farthest && fewest > 0; size *= 2 {
+		var best []float64
+		for i, c := range point {
+			for _, steps := range []uint32{size, -size} {
+				point[i] = value(math.Float32bits(float32(c)) + steps)
+				if misses := t.fails(w, point); misses < fewest {
+					best, fewest = slices.Clone(point), misses
+				}
+			}
+			point[i] = c
+		}
+		if best != nil {
+			t.r = t.r.Degree().Rational(best)
+			return t.nudge(w)
+		}
+	}
+	return fewest
+}
+
+// mismatches returns the lowest inputs of v on which a formula differs from the source in nearest, up to so many.
+func (m *matcher) mismatches(f formula, v ranges.Interval, most int) (w witnesses, err error) {
+	c, err := m.candidateOf(f)
+	if err != nil {
+		return w, err
+	}
+	w.in, err = m.walk(c.evaluator(), v, true, most, nil, nearest)
+	w.out = make([]uint32, len(w.in))
+	for i := 0; i < len(w.in) && err == nil; i++ {
+		err = m.readNearest(w.in[i], w.out[i:i+1])
+	}
+	return w, err
+}
+
+// refineTiles tries to mend a kernel that matched where it was found, but not quite where it has more effect. It
+// reports whether the pool has a better one.
+func (m *matcher) refineTiles(tiles []tile) (bool, error) {
+	for _, t := range tiles {
+		c, v, before := t.candidate, t.inputs, len(t.exceptions)
+		if c == nil {
+			c, v, before = t.nearly.candidate, t.nearly.inputs, allowedOn(t.nearly.inputs)+1
+		}
+		if c == nil || c.formula == nil || c.mirrors != nil || before == 0 || m.refined[c] {
+			continue
+		}
+		m.refined[c] = true
+		f, left, err := m.refine(*c.formula, v)
+		if err != nil {
+			return false, err
+		}
+		if left < before && !slices.Equal(f.r.Free(), c.formula.r.Free()) {
+			return true, m.offerFormula(f)
+		}
+	}
+	return false, nil
+}
