@@ -146,7 +146,7 @@ func (s *search) revise(f *finding) {
 }
 
 func (s *search) proposals(f finding) (found []proposal.Proposal) {
-	if polished := s.polish(f.candidate, f.pool); len(s.drift(f.candidate, polished, f.pool)) == 0 {
+	if polished := s.polish(f.candidate, f.pool, s.tiny(f.modes)); len(s.drift(f.candidate, polished, f.pool)) == 0 {
 		f.candidate = polished
 	}
 	all := s.outcomes(f.candidate, f.pool)

@@ -1,7 +1,9 @@
 package interval
 
-// polish returns the variant of c, with the unknowns, that gives the fewest wrong results.
-func (f *fitter) polish(c *candidate, pool []observation) *candidate {
+// polish returns the variant of c, with the unknowns, that gives the fewest wrong results. Each of the tiny
+// observations stands for millions.
+func (f *fitter) polish(c *candidate, pool, tiny []observation) *candidate {
+	penalty := func(c *candidate) int { return mostStrays * wrongInputs(tiny, f.outcomes(c, tiny)) }
 	var closest []observation
 	band := near * 0x1p14 / float64(len(pool)) // holds some 2^14 of them
 	all := f.outcomes(c, pool)
@@ -10,14 +12,14 @@ func (f *fitter) polish(c *candidate, pool []observation) *candidate {
 			closest = append(closest, pool[i])
 		}
 	}
-	best, fewest := c, wrongInputs(pool, all)
+	best, fewest := c, wrongInputs(pool, all)+penalty(c)
 	for _, variant := range c.form.variants() {
 		trial, chosen := f.candidate(variant, c.values), make([]bool, len(closest))
 		// A coarse resolution averages over noise, and a fine one fits it.
 		for coarseness := 16.0; coarseness >= 1.0/16 && trial != nil && fewest > 0; coarseness /= 4 {
 			all := f.outcomes(trial, closest)
-			if wrongInputs(closest, all) < fewest {
-				if n := wrongInputs(pool, f.outcomes(trial, pool)); n < fewest {
+			if wrongInputs(closest, all)+penalty(trial) < fewest {
+				if n := wrongInputs(pool, f.outcomes(trial, pool)) + penalty(trial); n < fewest {
 					best, fewest = trial, n
 				}
 			}

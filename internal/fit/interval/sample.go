@@ -52,6 +52,22 @@ func (s *search) read(inputs ranges.Set, mode ranges.Mode, visit func(first uint
 	}
 }
 
+// tiny returns outputs from the inputs that say nothing of the coefficients. In directed modes they show the order of the sums.
+func (s *search) tiny(modes []ranges.Mode) (all []observation) {
+	var inputs ranges.Set
+	for _, v := range s.src.Inputs.Intersect(s.trivial) {
+		inputs = append(inputs, ranges.Interval{Lo: v.Lo + v.Count()/2, Hi: v.Lo + v.Count()/2 + 1})
+	}
+	for _, mode := range modes[1:] {
+		s.read(inputs, mode, func(x uint32, y []uint32) {
+			if informative(y[0]) {
+				all = merge(all, []observation{{x, y[0], mode}})
+			}
+		})
+	}
+	return all
+}
+
 // thin returns a few of the outputs, for use before anything has been fitted. The telling ones are those where the
 // true value is about as near to a rounding boundary as the source's error is large.
 func (s *search) thin(inputs ranges.Set, mode ranges.Mode) (pool []observation) {
