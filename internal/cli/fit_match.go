@@ -70,6 +70,9 @@ func (c *fitCommand) recover(cmd *cobra.Command, function string) error {
 
 // modelsToUse loads the models that --using names.
 func (c *fitCommand) modelsToUse(function string) (models []*model.Model, err error) {
+	if len(c.using) > 0 && (c.form != "" || c.centre != 0 || len(c.degrees) > 0) {
+		return nil, errors.New("--using does not go with --form, --centre or --degree, which ask for a polynomial or a ratio")
+	}
 	for _, name := range c.using {
 		path := strings.TrimPrefix(name, "model:")
 		if sameFile(path, c.output) {

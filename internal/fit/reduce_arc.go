@@ -28,7 +28,7 @@ var (
 		Frames: []Form{XPlusX3R, AsinReduced},
 	}
 	acosFamily = Family{
-		Homes:  []Home{{between(0.5, 1), []Form{acosHigh}}, {between(0x1p-3, 0.5), []Form{acosMiddle}}},
+		Homes:  []Home{{between(0.5, 1), []Form{acosHigh}}, {between(0x1p-3, 0.5).Union(between(-0.5, -0x1p-3)), []Form{acosMiddle}}},
 		Frames: []Form{acosMiddle, acosHigh, acosLow},
 	}
 	atanFamily = Family{

@@ -104,11 +104,14 @@ func Calls(function string) (inner []string) {
 	return inner
 }
 
+// RoutineFor returns the name of the routine that holds a function's model.
+func RoutineFor(function string) string { return "inner_" + function }
+
 // Proposals returns the ways to build a function from some models, each of which becomes a routine.
 func Proposals(function string, inner []*model.Model) (all []proposal.Proposal) {
 	for _, m := range inner {
-		name := "inner_" + m.Function
-		shared := model.Shared{Tables: append(slices.Clone(m.Tables), powersOfTen()), Routines: append(slices.Clone(m.Routines), model.Routine{Name: name, Pieces: m.Pieces, Exceptions: m.Exceptions})}
+		name, shared := RoutineFor(m.Function), embedded(m)
+		shared.Tables = append(shared.Tables, powersOfTen())
 		for _, w := range waysOf(function) {
 			if w.calls == m.Function {
 				steps := strings.NewReplacer("CALL", name, "; ", "\n").Replace(w.steps) + "\n"
@@ -117,4 +120,32 @@ func Proposals(function string, inner []*model.Model) (all []proposal.Proposal) 
 		}
 	}
 	return all
+}
+
+// embedded returns a model as its last routine. Every other name in it starts with its function's, so that two
+// models can be embedded side by side.
+func embedded(m *model.Model) (shared model.Shared) {
+	prefix, names := strings.TrimSuffix(m.Function, "f")+"_", map[string]string{}
+	rename := func(name string) string {
+		names[name] = prefix + strings.TrimPrefix(name, prefix)
+		return names[name]
+	}
+	for _, t := range m.Tables {
+		t.Name = rename(t.Name)
+		shared.Tables = append(shared.Tables, t)
+	}
+	for _, r := range append(slices.Clone(m.Routines), model.Routine{Pieces: m.Pieces, Exceptions: m.Exceptions}) {
+		r.Steps, r.Pieces = proposal.Renamed(r.Steps, names), slices.Clone(r.Pieces)
+		for i, p := range r.Pieces {
+			// The outer function's sweep says where it matches.
+			r.Pieces[i].Steps, r.Pieces[i].Unmatched = proposal.Renamed(p.Steps, names), ""
+		}
+		if r.Name == "" {
+			r.Name = RoutineFor(m.Function)
+		} else {
+			r.Name = rename(r.Name)
+		}
+		shared.Routines = append(shared.Routines, r)
+	}
+	return shared
 }

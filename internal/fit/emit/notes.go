@@ -34,6 +34,9 @@ func prose(sentences ...string) (lines []string) {
 
 // Warning says how a model is known to differ from the source that it was recovered from. It is empty if it is not.
 func Warning(m *model.Model) string {
+	if m.Edited() {
+		return fmt.Sprintf("this model has been edited since it was compared with %s, so it may not match", quote(m.Match.Source))
+	}
 	source := "its source"
 	var faults []string
 	if m.Match != nil {
@@ -70,7 +73,7 @@ func notes(m *model.Model, c *contents) (list []string) {
 	if warning := Warning(m); warning != "" {
 		list = append(list, "WARNING: "+warning+".")
 	}
-	if match := m.Match; match != nil && len(match.Modes) > 0 {
+	if match := m.Match; match != nil && len(match.Modes) > 0 && !m.Edited() {
 		modes := "the rounding mode "
 		if len(match.Modes) > 1 {
 			modes = "the rounding modes "
@@ -85,6 +88,9 @@ func notes(m *model.Model, c *contents) (list []string) {
 		if rest := slices.DeleteFunc(ranges.AllModes(), compared); len(rest) > 0 {
 			list = append(list, "It was not compared in "+words.List(rest)+", where its results may be wrong.")
 		}
+	}
+	if covered := m.Covers(); covered.Count() < 1<<32 {
+		list = append(list, fmt.Sprintf("It covers only the bit patterns %v, and gives a NaN for the others.", covered))
 	}
 	exceptions := 0
 	for _, f := range c.functions() {

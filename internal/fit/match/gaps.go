@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -209,17 +210,16 @@ func (m *matcher) closest(gap ranges.Interval) (tiles []tile, err error) {
 		tiles = append(tiles, tile{inputs: v, unmatched: m.because(why)})
 	}
 	for i := range tiles {
-		if t := &tiles[i]; t.candidate == nil {
-			if t.candidate, err = m.fewestMisses(t.inputs); err != nil {
-				return nil, err
-			}
+		if tiles[i].candidate, err = m.leastWrong(tiles[i]); err != nil {
+			return nil, err
 		}
 	}
 	return tiles, nil
 }
 
-// fewestMisses returns the candidate that does best on a glance at v.
-func (m *matcher) fewestMisses(v ranges.Interval) (best *candidate, err error) {
+// leastWrong returns the candidate that does best on a glance at a tile, which may have one of its own.
+func (m *matcher) leastWrong(t tile) (best *candidate, err error) {
+	v := t.inputs
 	probes, err := m.probesOf(v, nearest)
 	if err != nil {
 		return nil, err
@@ -230,17 +230,23 @@ func (m *matcher) fewestMisses(v ranges.Interval) (best *candidate, err error) {
 		return nil, err
 	}
 	candidates = append(candidates, m.poolFor(v)...)
-	all, fewest := &probe{few.in, [4][]uint32{few.out}}, len(few.in)+1
+	if t.candidate != nil {
+		candidates = append(candidates, t.candidate)
+	}
+	least := math.Inf(1)
 	for _, c := range candidates {
 		if !c.Inputs.Contains(middle.first()) {
 			continue
 		}
-		wrong, err := m.misses(c.evaluator(), all, 0, len(all.in), nearest)
-		if err != nil {
+		if err := c.evaluator().run(ranges.Nearest, few.in, m.scratch); err != nil {
 			return nil, err
 		}
-		if wrong < fewest {
-			best, fewest = c, wrong
+		wrongBits := 0.0
+		for i, y := range few.out {
+			wrongBits += math.Log2(1 + math.Abs(float64(y)-float64(m.scratch[i])))
+		}
+		if wrongBits < least {
+			best, least = c, wrongBits
 		}
 	}
 	return best, nil

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"everyfloat.example/everyfloat/internal/fit/model"
-	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 )
 
@@ -126,8 +125,7 @@ func (m *matcher) grow(c run, probes []*probe, v ranges.Interval, modes []ranges
 	// A wrong candidate matches by luck for a few times its spacing.
 	count, listed := t.inputs.Count(), uint64(len(t.exceptions))
 	ok = (t.inputs == whole || count >= 64*spacing*(listed+1)) && listed <= uint64(allowedOn(t.inputs))
-	special := c.literal && listed == 0 && count > 0 && (!number.Float32.IsFinite(probes[c.lo].out[ranges.Nearest][0]) ||
-		count == 1 && slices.Contains([]uint64{0, one, number.Infinity}, seed&number.Magnitude))
+	special := c.literal && listed == 0 && count == 1 && isSpecial(seed)
 	if t.short, ok = count < 4*blockLength && !special, ok || special; !ok {
 		t.exceptions = all
 	}

@@ -57,7 +57,7 @@ type matcher struct {
 	probes   map[ranges.Interval]*probe
 	hard     probe
 	settling bool // the tiles are the final ones
-	tiles    int  // made so far for one interval
+	tiles    int  // made so far in one tiling
 
 	budget    context.Context
 	hints     Hints

@@ -32,6 +32,9 @@ func Recover(ctx context.Context, plan runner.Plan, o Options) (*Report, error) 
 	if !model.Suits(plan.Suite) {
 		return nil, fmt.Errorf("a model takes one float32 and gives one, and %s does not", plan.Suite.Name())
 	}
+	if err := model.CheckFunction(plan.Suite.Name()); err != nil {
+		return nil, err
+	}
 	m, done, err := open(ctx, &plan, o)
 	if err != nil {
 		return nil, err
@@ -56,7 +59,7 @@ func Recover(ctx context.Context, plan runner.Plan, o Options) (*Report, error) 
 		// Long pieces were only sampled, so the sweep can find inputs that the search did not know of.
 		news := surprises(result, tiles)
 		if sweeps == mostSweeps || len(news) == 0 {
-			return newReport(m, found, tiles, result), nil
+			return newReport(m, found, tiles, result)
 		}
 		m.decide("the sweep found mismatches that the search had not seen, the first at %08x, so it goes on", news[0])
 		if err := m.remember(news); err != nil {
@@ -158,7 +161,9 @@ func open(ctx context.Context, plan *runner.Plan, o Options) (m *matcher, done f
 	case info.Digests != nil:
 		return nil, nil, fmt.Errorf("%s holds only digests, and recovery needs outputs", plan.Candidate)
 	case !slices.Contains(plan.Modes, ranges.Nearest):
-		return nil, nil, fmt.Errorf("recovery starts from the outputs in nearest, and has only those in %s", words.List(plan.Modes))
+		return nil, nil, fmt.Errorf("recovery starts from the outputs in nearest, so --mode and a recording must include that, and not only %s", words.List(plan.Modes))
+	case info.Sampling != nil && len(plan.Ranges) > mostPieces:
+		return nil, nil, fmt.Errorf("%s holds only the quick sample, and recovery needs whole ranges; record without --quick", plan.Candidate)
 	case len(plan.Ranges.Minus(all)) > 0:
 		return nil, nil, fmt.Errorf("range %v runs past the last float32", plan.Ranges)
 	case len(plan.Ranges) > mostPieces:

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"everyfloat.example/everyfloat/internal/fit"
+	"everyfloat.example/everyfloat/internal/fit/compose"
 	"everyfloat.example/everyfloat/internal/fit/model"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
@@ -28,7 +29,9 @@ type Report struct {
 	Tried      int            `json:"candidates_tried"`
 	OutOfTime  bool           `json:"out_of_time"`
 	Modes      []results.Mode `json:"modes"`
+	Given      []string       `json:"given,omitempty"` // the functions that it calls and that were not recovered here
 	Model      *model.Model   `json:"-"`
+	narrow     bool           // a search for coefficients failed on few inputs
 }
 
 // PieceReport describes one piece of the model.
@@ -46,9 +49,9 @@ type PieceReport struct {
 }
 
 // newReport also writes the sweep's verdict in the model.
-func newReport(m *matcher, found *model.Model, tiles []tile, result *results.Result) *Report {
+func newReport(m *matcher, found *model.Model, tiles []tile, result *results.Result) (_ *Report, err error) {
 	r := &Report{
-		Version: formatVersion, Function: m.function, Source: result.Reference.Source, Model: found,
+		Version: formatVersion, Function: m.function, Source: result.Reference.Source,
 		Complete: result.Complete, Inputs: result.Inputs, Mismatches: result.Mismatches, Modes: result.Modes,
 		Exceptions: countExceptions(*found), Tried: m.tried, OutOfTime: m.outOfTime && result.Mismatches > 0,
 	}
@@ -71,9 +74,20 @@ func newReport(m *matcher, found *model.Model, tiles []tile, result *results.Res
 			piece.Form, piece.Degree, piece.Evaluation, piece.Rational = f.form.Name, f.r.Degree().String(), f.form.Describe(f.order), &f.r
 			piece.Method += ", by " + piece.Evaluation
 		}
-		r.Pieces = append(r.Pieces, piece)
+		if r.Pieces = append(r.Pieces, piece); t.listsOutput() {
+			r.Exceptions++
+		}
 	}
-	return r
+	for _, given := range m.Using {
+		if slices.ContainsFunc(found.Routines, func(r model.Routine) bool { return r.Name == compose.RoutineFor(given.Function) }) {
+			r.Given = append(r.Given, given.Function)
+			found.About += ", with a given model of " + given.Function
+		}
+	}
+	r.narrow = found.Match.Inputs < binade && len(m.attempts) > 0
+	found.Match.Digest = found.Digest()
+	r.Model, err = model.Build(*found) // which chooses its format
+	return r, err
 }
 
 // Text returns the report for people.
@@ -132,13 +146,16 @@ func (r *Report) writeVerdict(b *strings.Builder) {
 	if r.Exceptions > 0 {
 		listed = ", with " + words.Plural(uint64(r.Exceptions), "exception")
 	}
+	if len(r.Given) > 0 {
+		fmt.Fprintf(b, "\nThe model of %s in it was given, and not recovered here.\n", words.List(r.Given))
+	}
 	same := fmt.Sprintf("the same bits on all %s in %s%s", words.Plural(match.Inputs, "input"), words.List(match.Modes), listed)
 	if r.Mismatches == 0 {
 		fmt.Fprintf(b, "\nPASS: the model gives %s\n", same)
 		return
 	}
 	fmt.Fprintf(b, "\nThe search tried %s.\n", words.Plural(uint64(r.Tried), "candidate"))
-	if match.Inputs < binade {
+	if r.narrow {
 		b.WriteString("Less than a binade of inputs seldom settles the coefficients, so try a wider --range.\n")
 	}
 	if len(match.Modes) > 0 {

@@ -1,20 +1,14 @@
 package match
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"everyfloat.example/everyfloat/internal/fit/model"
+	"everyfloat.example/everyfloat/internal/fit/proposal"
 )
-
-var identifier = regexp.MustCompile(`\b[A-Za-z]\w*`)
-
-func renamed(steps string, names map[string]string) string {
-	return identifier.ReplaceAllStringFunc(steps, func(name string) string { return cmp.Or(names[name], name) })
-}
 
 // steps returns a candidate's steps as a piece needs them.
 func (c *candidate) steps() string {
@@ -22,9 +16,9 @@ func (c *candidate) steps() string {
 	case c.mirrors == nil:
 		return c.Steps
 	case c.symmetry == model.Even:
-		return "size = -x\n" + renamed(c.Steps, map[string]string{"x": "size"})
+		return "size = -x\n" + proposal.Renamed(c.Steps, map[string]string{"x": "size"})
 	}
-	return "size = -x\n" + renamed(c.Steps, map[string]string{"x": "size", "y": "result"}) + "y = -result\n"
+	return "size = -x\n" + proposal.Renamed(c.Steps, map[string]string{"x": "size", "y": "result"}) + "y = -result\n"
 }
 
 func sameNames(a, b model.Shared) bool {
@@ -53,7 +47,7 @@ func dropUnused(m *model.Model) {
 		for _, p := range pieces {
 			steps += p.Steps
 		}
-		for _, name := range identifier.FindAllString(steps, -1) {
+		for _, name := range proposal.Names(steps) {
 			used[name] = true
 		}
 	}
@@ -75,13 +69,13 @@ func shareKernels(m *model.Model, name string) {
 	share(m, name, func(steps string) string {
 		kernel := strings.Join(kernelLine.FindAllString(steps, -1), "")
 		kernel = regexp.MustCompile(`(?m)^w = `).ReplaceAllString(kernel, "y = ")
-		if strings.Contains(steps, "u = float64(x)") || slices.Contains(identifier.FindAllString(kernel, -1), "x") {
+		if strings.Contains(steps, "u = float64(x)") || slices.Contains(proposal.Names(kernel), "x") {
 			return ""
 		}
-		if _, err := model.Compile(renamed(kernel, map[string]string{"t": "x"}), model.Shared{}); err != nil {
+		if _, err := model.Compile(proposal.Renamed(kernel, map[string]string{"t": "x"}), model.Shared{}); err != nil {
 			return "" // it is not a function of t alone
 		}
-		return renamed(kernel, map[string]string{"t": "x", "t2": "x2", "t22": "x4", "t222": "x8"})
+		return proposal.Renamed(kernel, map[string]string{"t": "x", "t2": "x2", "t22": "x4", "t222": "x8"})
 	}, func(steps, routine string) string {
 		return kernelLine.ReplaceAllStringFunc(steps, func(line string) string {
 			if strings.HasPrefix(line, "w = ") {

@@ -44,7 +44,6 @@ func merged(tiles []tile) (all []tile) {
 
 // withoutCrumbs gives a gap or a tile of a few inputs to a long neighbour, as exceptions. So they are counted.
 func withoutCrumbs(tiles []tile) []tile {
-	const crumb = 16
 	for i := range tiles {
 		t := &tiles[i]
 		if t.inputs.Count() > crumb || t.candidate != nil && !t.short {

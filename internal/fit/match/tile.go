@@ -5,12 +5,15 @@ import (
 	"slices"
 
 	"everyfloat.example/everyfloat/internal/fit/model"
+	"everyfloat.example/everyfloat/internal/fit/proposal"
 	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 )
 
 const (
+	mostTiles   = 80         // so that they and the gaps between them fit in a model
 	mostGrown   = 8          // candidates that are compared in full for one tile
+	crumb       = 16         // inputs
 	longLiteral = 4 * binade // a slowly changing function is constant on shorter stretches
 )
 
@@ -28,6 +31,17 @@ type tile struct {
 	unmatched string // why it does not match after all
 }
 
+// listsOutput reports whether a tile is an exception in all but name: a constant for a few ordinary inputs.
+func (t tile) listsOutput() bool {
+	constant := t.literal && !slices.Contains(proposal.Names(t.Steps), "x")
+	return constant && t.unmatched == "" && t.inputs.Count() <= crumb && !isSpecial(t.inputs.Lo)
+}
+
+// isSpecial reports whether an input is one that libraries often single out.
+func isSpecial(x uint64) bool {
+	return slices.Contains([]uint64{0, one, number.Infinity}, x&number.Magnitude)
+}
+
 func (t tile) covers() ranges.Set {
 	return model.Piece{Inputs: t.inputs, Symmetry: t.symmetry}.Covers()
 }
@@ -35,6 +49,7 @@ func (t tile) covers() ranges.Set {
 // tileAll covers some inputs with the candidates at hand. The tiles of positive inputs come first, and
 // serve the negative ones where they can.
 func (m *matcher) tileAll(inputs ranges.Set, modes []ranges.Mode) (tiles []tile, err error) {
+	m.tiles = 0
 	if tiles, err = m.tileSet(inputs.Intersect(positives), modes); err != nil {
 		return nil, err
 	}
@@ -67,7 +82,6 @@ func (m *matcher) tileAll(inputs ranges.Set, modes []ranges.Mode) (tiles []tile,
 
 func (m *matcher) tileSet(inputs ranges.Set, modes []ranges.Mode) (all []tile, err error) {
 	for _, v := range inputs {
-		m.tiles = 0
 		tiles, err := m.cover(v, modes)
 		if err == nil {
 			tiles, err = m.tidy(tiles, modes)
@@ -130,7 +144,7 @@ func (m *matcher) cover(v ranges.Interval, modes []ranges.Mode) ([]tile, error) 
 	if v.Count() == 0 {
 		return nil, nil
 	}
-	if m.tiles++; m.tiles > mostPieces {
+	if m.tiles++; m.tiles > mostTiles {
 		return []tile{{inputs: v}}, nil
 	}
 	probes, err := m.probesOf(v, modes)

@@ -20,27 +20,6 @@ const (
 	maxFileMiB    = 1
 )
 
-// Match is how a model compared with the source that it was recovered from.
-type Match struct {
-	Source     string            `toml:"source"`
-	Inputs     uint64            `toml:"inputs"`               // swept, in each mode
-	Modes      []ranges.Mode     `toml:"modes"`                // in which it matches
-	Mismatches map[string]uint64 `toml:"mismatches,omitempty"` // by the name of each mode in which it does not
-}
-
-func (m *Match) check() error {
-	for name, count := range m.Mismatches {
-		i := slices.IndexFunc(ranges.AllModes(), func(mode ranges.Mode) bool { return mode.String() == name })
-		switch {
-		case i < 0:
-			return fmt.Errorf("match: mismatches are listed under nearest, zero, up or down, not %.40q", name)
-		case count > 0 && slices.Contains(m.Modes, ranges.Mode(i)):
-			return fmt.Errorf("match: the mode %s both matches and has mismatches", name)
-		}
-	}
-	return nil
-}
-
 // Model is a function in pieces that do not overlap.
 type Model struct {
 	Format   int    `toml:"format"`
@@ -54,6 +33,14 @@ type Model struct {
 
 var functionName = words.Pattern(`^[a-z][a-z0-9_]{0,30}$`)
 
+// CheckFunction returns an error if no model can have a function's name.
+func CheckFunction(name string) error {
+	if !functionName().MatchString(name) {
+		return fmt.Errorf(`function %.40q is not a C name of up to 31 characters in lower case, such as "asinf"`, name)
+	}
+	return nil
+}
+
 // New builds a model that has only pieces.
 func New(function, about string, pieces ...Piece) (*Model, error) {
 	return Build(Model{Function: function, About: about, Pieces: pieces})
@@ -61,8 +48,8 @@ func New(function, about string, pieces ...Piece) (*Model, error) {
 
 // Build compiles and checks m, puts its pieces and exceptions in order, and gives it the oldest format that can hold it.
 func Build(m Model) (*Model, error) {
-	if !functionName().MatchString(m.Function) {
-		return nil, fmt.Errorf(`function %.40q is not a C name such as "asinf"`, m.Function)
+	if err := CheckFunction(m.Function); err != nil {
+		return nil, err
 	}
 	if m.Match != nil {
 		if err := m.Match.check(); err != nil {
