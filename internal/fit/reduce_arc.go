@@ -70,10 +70,10 @@ func writeAsin(s *script, x string) string {
 	case InFloat32:
 		return s.constant("half_pi", float64(float32(math.Pi/2))) + " - 2*" + asin
 	case SplitConstant:
-		s.split("half_pi", math.Pi/2, 24)
+		s.split("half_pi", halfPiSplits)
 		return "half_pi - (2*" + asin + " - half_pi_tail)"
 	}
-	parts := pick(s, Splits(math.Pi/2, 24)...)
+	parts := pick(s, halfPiSplits...)
 	s.constant("half_pi_tail", parts[1])
 	s.constant("quarter_pi", parts[0]/2)
 	s.splitRoot()
@@ -106,7 +106,7 @@ var acosMiddle = reduced("acos-middle", reduction{
 			return s.constant("half_pi", float64(float32(math.Pi/2))) + " - " + group(s.last(x, w, x))
 		}
 		s.note("pi/2 split")
-		s.split("half_pi", math.Pi/2, 24)
+		s.split("half_pi", halfPiSplits)
 		return "half_pi - (x - (" + mulSub(x, w, "half_pi_tail", s.FusedLast) + "))"
 	},
 	wide: true,
@@ -156,7 +156,7 @@ var acosLow = reduced("acos-low", reduction{
 			return "2*(" + halfPi64 + " - " + group(s.last("s", w, "s")) + ")"
 		}
 		s.note("pi/2 split")
-		s.split("half_pi", math.Pi/2, 24)
+		s.split("half_pi", halfPiSplits)
 		return "2*(half_pi - (s + " + group(productLess("s", w, "half_pi_tail", s.FusedLast)) + "))"
 	},
 	wide: true,
@@ -189,7 +189,7 @@ var atanReduced = reduced("atan-reduced", reduction{
 		if pick(s, SplitConstant, InFloat32) == InFloat32 {
 			return s.constant(name, float64(float32(math.Atan(c)))) + " + " + group(s.last(u, w, u))
 		}
-		head, tail := s.split(name, math.Atan(c), 24)
+		head, tail := s.split(name, splits(math.Atan(c), 24))
 		if s.Negated {
 			return head + " - ((" + productLess(u, w, tail, s.FusedLast) + ") - u)"
 		}

@@ -25,7 +25,7 @@ var (
 func (s *script) reduceByLn2() {
 	s.constant("log2_e", float64(float32(math.Log2E)))
 	s.let("k", "int("+mulAdd("log2_e", "x", pick(s, "0.5", "-0.5"), s.FusedLast)+")")
-	s.split("ln2", math.Ln2, shortHeads...)
+	s.split("ln2", ln2Splits)
 	s.let("hi", "x - float32(k)*ln2")
 	s.let("lo", "float32(k)*ln2_tail")
 	s.let("r", "hi - lo")

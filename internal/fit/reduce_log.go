@@ -51,7 +51,7 @@ func logSum(s *script, f, k, c string) string {
 
 // logTail adds the small part of k·ln 2 + c.
 func (s *script) logTail(k, c string) string {
-	s.split("ln2", math.Ln2, shortHeads...)
+	s.split("ln2", ln2Splits)
 	if c == "" {
 		return s.let("small", k+"*ln2_tail")
 	}
@@ -63,12 +63,12 @@ func log10Sum(s *script, f, k, _ string) string {
 	v := s.logParts(f)
 	s.let("hi", "chop("+f+" - h, 12)")
 	s.let("lo", mulAdd("s", v, f+" - hi - h", s.FusedLast))
-	s.split("log10_e", math.Log10E, 12, 11)
+	s.split("log10_e", splits(math.Log10E, 12))
 	sum := "(lo + hi)*log10_e_tail + lo*log10_e + hi*log10_e"
 	if k == "" {
 		return sum
 	}
-	s.split("log10_2", math.Ln2*math.Log10E, 17, 16, 13, 12)
+	s.split("log10_2", Log10Of2Splits())
 	return k + "*log10_2_tail + " + sum + " + " + k + "*log10_2"
 }
 

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/big"
 	"slices"
+	"sync"
 
 	"everyfloat.example/everyfloat/ranges"
 )
@@ -98,14 +99,14 @@ func pick[T any](s *script, options ...T) T {
 
 func (s *script) note(words string) { s.notes = append(s.notes, words) }
 
-// split adds a constant as a head and a tail. The head has one of so many bits, and each is rounded or chopped.
-func (s *script) split(name string, value float64, bits ...int) (head, tail string) {
-	parts := pick(s, Splits(value, bits...)...)
+// split adds a constant as one of some heads and tails.
+func (s *script) split(name string, options [][2]float64) (head, tail string) {
+	parts := pick(s, options...)
 	return s.constant(name, parts[0]), s.constant(name+"_tail", parts[1])
 }
 
-// Splits returns each distinct head and float32 tail of a value, for a head of one of so many bits.
-func Splits(value float64, bits ...int) (all [][2]float64) {
+// splits returns each distinct head and float32 tail of a value. The head has one of so many bits, and each is rounded or chopped.
+func splits(value float64, bits ...int) (all [][2]float64) {
 	shorten := func(v float64, bits int, round func(float64) float64) float64 {
 		fraction, exponent := math.Frexp(v)
 		return math.Ldexp(round(math.Ldexp(fraction, bits)), exponent-bits)
@@ -128,5 +129,21 @@ func Splits(value float64, bits ...int) (all [][2]float64) {
 	return all
 }
 
-// shortHeads are the lengths of a head whose product with an exponent is exact.
-var shortHeads = []int{17, 16, 15, 14, 13, 12, 11, 9}
+// The heads of logarithms are short, so that their products with an exponent are exact.
+var (
+	halfPiSplits = splits(math.Pi/2, 24)
+	ln2Splits    = splits(math.Ln2, 17, 16, 15, 14, 13, 12, 11, 9)
+)
+
+// Log10Of2Splits returns heads and tails of log10(2). A tail that was worked out from a float64 head is a few steps off.
+var Log10Of2Splits = sync.OnceValue(func() (all [][2]float64) {
+	for _, steps := range []int32{0, -1, 1, -2, 2, -3, 3, -4, 4} {
+		for _, parts := range splits(math.Ln2*math.Log10E, 17, 12) {
+			parts[1] = float64(math.Float32frombits(math.Float32bits(float32(parts[1])) + uint32(steps)))
+			if !slices.Contains(all, parts) {
+				all = append(all, parts)
+			}
+		}
+	}
+	return all
+})

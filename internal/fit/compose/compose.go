@@ -76,7 +76,7 @@ func halfExp() []way {
 func inBaseTen() []way {
 	scale := constant("log10_e", math.Log10E)
 	ways := calling("logf", scale+"y = log10_e*CALL(x)")
-	for _, parts := range fit.Splits(math.Ln2*math.Log10E, 17, 16, 13, 12) {
+	for _, parts := range fit.Log10Of2Splits() {
 		for _, exponent := range []string{"bits = to_bits(x); e = (bits >> 23) - 127", "bits = to_bits(x*0x1p25); e = (bits >> 23) - 152"} {
 			ways = append(ways, way{"logf", scale + constant("log10_2", parts[0]) + constant("log10_2_tail", parts[1]) + exponent +
 				"; below = e < 0; k = float32(e + below); m = float32_from_bits((bits & 0x7fffff) | ((127 - below) << 23))" +
