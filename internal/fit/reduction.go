@@ -54,6 +54,8 @@ func FamilyOf(function string) Family {
 		return acosFamily
 	case "atanf":
 		return atanFamily
+	case "sinf", "cosf", "tanf": // angles are reduced only in float64, but near zero none is
+		return Family{Homes: []Home{{Inputs: between(0x1p-6, 0.67)}}}
 	case "expf":
 		return expFamily
 	case "expm1f":

@@ -233,6 +233,17 @@ func (m *matcher) leastWrong(t tile) (best *candidate, err error) {
 	if t.candidate != nil {
 		candidates = append(candidates, t.candidate)
 	}
+	for _, a := range m.attempts[:min(len(m.attempts), 1)] {
+		for i := 0; i < len(m.family.Frames) && a.closest != nil; i++ {
+			f := *a.closest.formula
+			f.form, f.order = m.family.Frames[i], fit.Order{}
+			c, err := m.candidateOf(f)
+			if err != nil {
+				return nil, err
+			}
+			candidates = append(candidates, c)
+		}
+	}
 	least := math.Inf(1)
 	for _, c := range candidates {
 		if !c.Inputs.Contains(middle.first()) {

@@ -52,13 +52,17 @@ func Recover(ctx context.Context, plan runner.Plan, o Options) (*Report, error) 
 			m.announce(tiles)
 		}
 		found.About = "recovered from the outputs of " + strings.ToValidUTF8(plan.Candidate.String(), "?")
+		hopeful := !slices.ContainsFunc(tiles, func(t tile) bool { return t.unmatched != "" })
+		if plan.Worst = 0; hopeful {
+			plan.Worst = mostMismatches
+		}
 		result, err := sweep(ctx, plan, found)
 		if err != nil {
 			return nil, err
 		}
 		// Long pieces were only sampled, so the sweep can find inputs that the search did not know of.
-		news := surprises(result, tiles)
-		if sweeps == mostSweeps || len(news) == 0 {
+		news := examples(result)
+		if !hopeful || sweeps == mostSweeps || len(news) == 0 {
 			return newReport(m, found, tiles, result)
 		}
 		m.decide("the sweep found mismatches that the search had not seen, the first at %08x, so it goes on", news[0])
@@ -115,15 +119,12 @@ func sweep(ctx context.Context, plan runner.Plan, m *model.Model) (*results.Resu
 		return nil, err
 	}
 	plan.Reference, plan.Candidate = plan.Candidate, written.Source(path)
-	plan.Policy, plan.Worst = results.Policy{NaN: results.NaNBits}, mostMismatches
+	plan.Policy = results.Policy{NaN: results.NaNBits}
 	return runner.Sweep(ctx, plan)
 }
 
-// surprises returns inputs on or near which a model that was thought to match does not.
-func surprises(result *results.Result, tiles []tile) (inputs []uint32) {
-	if slices.ContainsFunc(tiles, func(t tile) bool { return t.unmatched != "" }) {
-		return nil
-	}
+// examples returns the mismatches that a sweep lists.
+func examples(result *results.Result) (inputs []uint32) {
 	for _, mode := range result.Modes {
 		for _, c := range mode.Worst {
 			if c.Got != c.Want {
