@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -226,10 +227,12 @@ func recoverInner(ctx context.Context, plan runner.Plan, function string, o Opti
 		return func(line string) { say(function + ": " + line) }
 	}
 	m, done, err := open(ctx, &plan, Options{Budget: o.Budget, Progress: prefixed(o.Progress), Decided: prefixed(o.Decided)})
-	if err != nil {
+	if err == nil {
+		defer done()
+	}
+	if err != nil || !m.isItsFunction() {
 		return nil, errors.New("the source lacks, so give a model of that with --using")
 	}
-	defer done()
 	if err := m.discover(); err != nil {
 		return nil, fmt.Errorf("failed: %w", err)
 	}
@@ -241,6 +244,15 @@ func recoverInner(ctx context.Context, plan runner.Plan, function string, o Opti
 		return nil, errors.New("was not recovered")
 	}
 	return found, nil
+}
+
+// isItsFunction reports whether one output is about right. A source that names a symbol gives that for any function.
+func (m *matcher) isItsFunction() bool {
+	v := m.source.Inputs[0]
+	x := uint32(min(max(v.Lo, half+binade/2), v.Hi-1))
+	var y [1]uint32
+	want := math.Float32bits(m.exact.Round(math.Float32frombits(x), ranges.Nearest))
+	return m.readNearest(x, y[:]) == nil && min(y[0]-want, want-y[0]) < binade/64
 }
 
 func readFrom(ctx context.Context, pool *engine.Pool) func(mode ranges.Mode, first uint32, out []uint32) error {

@@ -20,11 +20,10 @@ func (m *matcher) idealKernels() ([]fit.Rational, error) {
 		return nil, err
 	}
 	for degree := 1; degree <= mostDegree; degree++ {
-		r, err := problem.Fit(fit.Recipe{Method: fit.Remez, Degree: fit.Degree{P: degree}})
-		if err != nil {
-			break // no higher degree will do better
+		// The method fails at degrees whose error is beyond float64.
+		if r, err := problem.Fit(fit.Recipe{Method: fit.Remez, Degree: fit.Degree{P: degree}}); err == nil {
+			m.ideals = append(m.ideals, r.Rounded())
 		}
-		m.ideals = append(m.ideals, r.Rounded())
 	}
 	return m.ideals, nil
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 )
 
@@ -43,7 +44,7 @@ func (m *Model) Digest() string {
 			fmt.Fprintln(&b, p.Inputs, p.Symmetry, p.Steps)
 		}
 		for _, e := range r.Exceptions {
-			fmt.Fprintln(&b, uint32(e.Input), uint32(e.Result), e.Modes)
+			fmt.Fprintln(&b, uint32(e.Input), uint32(e.Result), words.List(e.Modes))
 		}
 	}
 	sum := sha256.Sum256([]byte(strings.Join(strings.Fields(b.String()), "")))
