@@ -35,11 +35,12 @@ func waysOf(function string) []way {
 	case "sinhf":
 		return slices.Concat(
 			calling("expm1f", "t = CALL(x); y = 0.5*(2*t - t*t/(t + 1))", "t = CALL(x); y = 0.5*(t + t/(t + 1))"),
-			calling("expf", "t = CALL(x); y = 0.5*(t - 1/t)"), halfExp())
+			calling("expf", "t = CALL(x); y = 0.5*(t - 1/t)"),
+			halfExp("x", ""), halfExp("abs(x)", "*where(x < 0, -1, 1)"))
 	case "coshf":
 		return slices.Concat(
 			calling("expm1f", "t = CALL(x); y = 1 + t*t/(2*(1 + t))"),
-			calling("expf", "t = CALL(x); y = 0.5*(t + 1/t)"), halfExp())
+			calling("expf", "t = CALL(x); y = 0.5*(t + 1/t)"), halfExp("x", ""))
 	case "asinhf":
 		return slices.Concat(
 			calling("log1pf", "t = x*x; y = CALL(x + t/(sqrt(t + 1) + 1))"),
@@ -60,13 +61,14 @@ func waysOf(function string) []way {
 	return nil
 }
 
-// halfExp returns ways to exp(x)/2, which is finite a little beyond where exp is.
-func halfExp() []way {
-	ways := calling("expf", "y = 0.5*CALL(x)", "t = CALL(0.5*x); y = 0.5*t*t")
+// halfExp returns ways to exp(x)/2, which is finite a little beyond where exp is. A sign is applied before
+// the last product, so that an overflow rounds as the mode says.
+func halfExp(x, sign string) []way {
+	ways := calling("expf", "y = 0.5*CALL("+x+")"+sign, "t = CALL(0.5*"+x+"); y = 0.5*t"+sign+"*t")
 	for k := 3; k < 255; k += 2 {
 		// Only a shift that is nearly a float32 is of use.
 		if shift := float64(k) * math.Ln2; math.Abs(shift-float64(float32(shift))) < 0x1p-20 {
-			ways = append(ways, way{"expf", constant("shift", shift) + fmt.Sprintf("scale = 0x1p%d; y = CALL(x - shift)*scale*scale", k/2)})
+			ways = append(ways, way{"expf", constant("shift", shift) + fmt.Sprintf("scale = 0x1p%d; y = CALL(%s - shift)%s*scale*scale", k/2, x, sign)})
 		}
 	}
 	return ways
