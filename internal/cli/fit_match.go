@@ -51,11 +51,11 @@ func (c *fitCommand) recover(cmd *cobra.Command, function string) error {
 	options.Decided = func(line string) {
 		wipe()
 		shown = time.Now()
-		fmt.Fprintf(cmd.ErrOrStderr(), "%v: %s\n", time.Since(began).Round(time.Second), line)
+		fmt.Fprintln(cmd.ErrOrStderr(), line)
 	}
 	options.Progress = func(line string) {
 		if time.Since(shown) >= every {
-			options.Decided(line)
+			options.Decided(fmt.Sprintf("%v: %s", time.Since(began).Round(time.Second), line))
 		}
 	}
 	report, err := match.Recover(cmd.Context(), plan, options)
