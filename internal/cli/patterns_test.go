@@ -117,9 +117,9 @@ func checkPattern(t *testing.T, line, pattern string) {
 		t.Fatalf("it exits %d, and with the plain name %d:\n%s\n%s", status, wantStatus, got, want)
 	}
 	// Lines differ that name the source, or a time. A table's columns are as wide as the name.
-	names := regexp.MustCompile(`Reproduce: .*|started .*|(?m:^\d+s: .*\n)|\d+\.\d+ s\b|[ -]+`)
+	names := regexp.MustCompile(`Reproduce: .*|started .*|\d+\.\d+ s\b|[ -]+`)
 	plain := strings.NewReplacer(pattern, literal, `\{my,cr}`, "cr", "{my,cr}", "cr")
-	if names.ReplaceAllString(plain.Replace(got), "") != names.ReplaceAllString(want, "") {
+	if names.ReplaceAllString(plain.Replace(got), " ") != names.ReplaceAllString(want, " ") {
 		t.Errorf("it prints\n%s\nand with the plain name\n%s", got, want)
 	}
 }

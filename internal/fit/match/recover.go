@@ -218,8 +218,11 @@ func edges(suite *suites.Suite, within ranges.Set) (inputs []uint32) {
 // recoverInner returns a model of another function of a plan's candidate. The sweep of the outer one is its check.
 // An error ends the sentence "it may be built from FUNC, which".
 func recoverInner(ctx context.Context, plan runner.Plan, function string, o Options) (*model.Model, error) {
-	all := suites.All()
-	plan.Suite, plan.Ranges, plan.Progress = all[slices.IndexFunc(all, func(s *suites.Suite) bool { return s.Name() == function })], nil, nil
+	suite, err := suites.Lookup(function)
+	if err != nil {
+		return nil, fmt.Errorf("failed: %w", err)
+	}
+	plan.Suite, plan.Ranges, plan.Progress = suite, nil, nil
 	prefixed := func(say func(string)) func(string) {
 		if say == nil {
 			return nil

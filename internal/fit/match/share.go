@@ -2,12 +2,12 @@ package match
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"everyfloat.example/everyfloat/internal/fit/model"
 	"everyfloat.example/everyfloat/internal/fit/proposal"
+	"everyfloat.example/everyfloat/internal/text/words"
 )
 
 // steps returns a candidate's steps as a piece needs them.
@@ -62,13 +62,13 @@ func dropUnused(m *model.Model) {
 }
 
 // kernelLine is a step of w = t·R(t), as package fit writes it.
-var kernelLine = regexp.MustCompile(`(?m)^([pq]\d*|t2+|w) = .*\n`)
+var kernelLine = words.Pattern(`(?m)^([pq]\d*|t2+|w) = .*\n`)
 
 // shareKernels moves a kernel that several pieces have into a routine.
 func shareKernels(m *model.Model, name string) {
 	share(m, name, func(steps string) string {
-		kernel := strings.Join(kernelLine.FindAllString(steps, -1), "")
-		kernel = regexp.MustCompile(`(?m)^w = `).ReplaceAllString(kernel, "y = ")
+		kernel := strings.Join(kernelLine().FindAllString(steps, -1), "")
+		kernel = strings.Replace(kernel, "w = ", "y = ", 1)
 		if strings.Contains(steps, "u = float64(x)") || slices.Contains(proposal.Names(kernel), "x") {
 			return ""
 		}
@@ -77,7 +77,7 @@ func shareKernels(m *model.Model, name string) {
 		}
 		return proposal.Renamed(kernel, map[string]string{"t": "x", "t2": "x2", "t22": "x4", "t222": "x8"})
 	}, func(steps, routine string) string {
-		return kernelLine.ReplaceAllStringFunc(steps, func(line string) string {
+		return kernelLine().ReplaceAllStringFunc(steps, func(line string) string {
 			if strings.HasPrefix(line, "w = ") {
 				return "w = " + routine + "(t)\n"
 			}

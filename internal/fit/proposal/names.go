@@ -2,15 +2,16 @@ package proposal
 
 import (
 	"cmp"
-	"regexp"
+
+	"everyfloat.example/everyfloat/internal/text/words"
 )
 
-var identifier = regexp.MustCompile(`\b[A-Za-z]\w*`)
+var identifier = words.Pattern(`\b[A-Za-z]\w*`)
 
 // Names returns the names that occur in steps.
-func Names(steps string) []string { return identifier.FindAllString(steps, -1) }
+func Names(steps string) []string { return identifier().FindAllString(steps, -1) }
 
 // Renamed returns steps with some names replaced.
 func Renamed(steps string, names map[string]string) string {
-	return identifier.ReplaceAllStringFunc(steps, func(name string) string { return cmp.Or(names[name], name) })
+	return identifier().ReplaceAllStringFunc(steps, func(name string) string { return cmp.Or(names[name], name) })
 }
