@@ -15,26 +15,35 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-var consoleBlock = regexp.MustCompile("(?s)```console\n(.*?)```")
+var (
+	consoleBlock = regexp.MustCompile("(?s)```console\n(.*?)```")
+	unquotedHash = regexp.MustCompile(`(--\w+ )([^\s']+#\S+)`) // a shell takes it as it is, and a script as a comment
+)
 
 // scriptOfPage turns a page's console blocks into a script. A command must print each line that the page shows for it,
-// and "cat FILE" makes the file.
+// in which "..." stands for any text. "cat FILE" writes the file.
 func scriptOfPage(page string) (script, files string) {
 	for _, block := range consoleBlock.FindAllStringSubmatch(page, -1) {
 		for _, call := range strings.Split("\n"+strings.ReplaceAll(block[1], "\\\n", ""), "\n$ ")[1:] {
 			command, output, _ := strings.Cut(call, "\n")
 			if name, ok := strings.CutPrefix(command, "cat "); ok {
-				files += fmt.Sprintf("-- %s --\n%s\n", name, output)
+				kept := fmt.Sprintf(".shown/%d", len(files))
+				files += fmt.Sprintf("-- %s --\n%s\n", kept, output)
+				script += fmt.Sprintf("mkdir %s\ncp $WORK/%s %s\n", path.Dir(name), kept, name)
+				continue
+			}
+			if strings.HasPrefix(command, "cd ") {
+				script += command + "\n"
 				continue
 			}
 			code := 0
 			if strings.Contains(output, "FAIL: ") {
 				code = 1
 			}
-			script += fmt.Sprintf("status %d %s\n", code, command)
+			script += fmt.Sprintf("status %d %s\n", code, unquotedHash.ReplaceAllString(command, "$1'$2'"))
 			for line := range strings.SplitSeq(output, "\n") {
 				if line != "" && line != "..." {
-					script += fmt.Sprintf("stdout '^%s$'\n", strings.ReplaceAll(regexp.QuoteMeta(line), "'", "''"))
+					script += fmt.Sprintf("stdout '^%s$'\n", strings.NewReplacer("'", "''", `\.\.\.`, ".*").Replace(regexp.QuoteMeta(line)))
 				}
 			}
 		}
@@ -53,7 +62,13 @@ func readFromRoot(t *testing.T, path string) string {
 	return strings.ReplaceAll(string(text), "\r\n", "\n")
 }
 
-// pages returns the paths of the Markdown files, from the root.
+// guides returns the paths of the walk-throughs, from the root. They need compilers and runtimes.
+func guides() []string {
+	found, _ := fs.Glob(os.DirFS(root), "docs/guides/*.md")
+	return found
+}
+
+// pages returns the paths of the other Markdown files.
 func pages() []string {
 	manual, _ := fs.Glob(os.DirFS(root), "docs/*.md")
 	examples, _ := fs.Glob(os.DirFS(root), "examples/*/README.md")
@@ -96,7 +111,7 @@ var (
 )
 
 func TestLinksLeadSomewhere(t *testing.T) {
-	for _, page := range pages() {
+	for _, page := range append(pages(), guides()...) {
 		for _, found := range link.FindAllStringSubmatch(readFromRoot(t, page), -1) {
 			target := path.Join(path.Dir(page), cmp.Or(found[1], path.Base(page)))
 			isAnchor := func(h []string) bool {

@@ -42,6 +42,7 @@ func TestIntegrationInstallFromAnArchive(t *testing.T) {
 		sha256sum -c SHA256SUMS
 		tar -xzf everyfloat*.tar.gz --strip-components=1
 		test -s docs/images/asinf.png
+		test -s docs/guides/nightly.md
 		./everyfloat --version | grep v9.9.9
 		./`+mainJob)
 }

@@ -84,8 +84,9 @@ func release(version, folder string) error {
 
 func readManual() (files []file, err error) {
 	pages, _ := filepath.Glob("docs/*.md")
+	guides, _ := filepath.Glob("docs/guides/*.md")
 	images, _ := filepath.Glob("docs/images/*")
-	for _, name := range slices.Concat([]string{"README.md", "LICENSE"}, pages, images) {
+	for _, name := range slices.Concat([]string{"README.md", "LICENSE"}, pages, guides, images) {
 		data, err := os.ReadFile(name)
 		if err != nil {
 			return nil, err
