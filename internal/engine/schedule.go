@@ -123,7 +123,8 @@ func (p *Pool) schedule(ctx context.Context, a *assignment, skip int, fold func(
 			}
 			if s.err != nil {
 				failed = s
-				return s.err
+				// The other workers get this as their context's cause, and would take a fault for their own.
+				return context.Canceled
 			}
 			if err := fold(s); err != nil {
 				return err
@@ -134,8 +135,10 @@ func (p *Pool) schedule(ctx context.Context, a *assignment, skip int, fold func(
 		}
 		return nil
 	})
-	err = group.Wait()
-	return failed, err
+	if err = group.Wait(); failed != nil {
+		return failed, failed.err
+	}
+	return nil, err
 }
 
 // serve does waiting tasks until there are no more, or one fails.
