@@ -78,7 +78,12 @@ func mustPassBothWays(t *testing.T, plan runner.Plan) {
 
 func TestExactFunctionsAgainstTheHardware(t *testing.T) {
 	for _, s := range append(castsByArch[runtime.GOARCH], suites.Recip, suites.FromInt32, suites.FromUint32) {
-		mustPassBothWays(t, runner.Plan{Suite: s, Candidate: source.Go()})
+		candidate := source.Go()
+		if s == suites.ToUint32Arm || s == suites.ToUint32Wasm {
+			// Go compiles uint32(x) as a cast to int64, which wraps. Its cast to uint64 is Arm's FCVTZU.
+			candidate = source.Func(func(x float32) uint32 { return uint32(min(uint64(x), math.MaxUint32)) })
+		}
+		mustPassBothWays(t, runner.Plan{Suite: s, Candidate: candidate})
 	}
 	for _, s := range ignoringMode {
 		mustPassBothWays(t, runner.Plan{Suite: s, Candidate: source.Go(), Modes: nearestOnly})

@@ -14,6 +14,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"everyfloat.example/everyfloat/internal/tools/testkit"
 )
 
 // stubborn ignores its input and polite signals. Its own child holds the named pipe $1 open for as long as it lives.
@@ -71,6 +73,8 @@ func namedPipe(t *testing.T) string {
 }
 
 func TestNoDescendantSurvives(t *testing.T) {
+	testkit.Need(t, "sh")
+	testkit.Need(t, "sleep")
 	for name, begin := range map[string]func(t *testing.T, pipe string) (end func()){
 		"close": func(t *testing.T, pipe string) func() {
 			p := start(t.Context(), t, "sh", "-c", stubborn, "sh", pipe)
@@ -111,6 +115,8 @@ func TestNoDescendantSurvives(t *testing.T) {
 
 func TestADaemonCannotHideADeath(t *testing.T) {
 	t.Parallel()
+	testkit.Need(t, "sh")
+	testkit.Need(t, "cat")
 	pipe := namedPipe(t)
 	lifeline, err := os.OpenFile(pipe, os.O_RDWR, 0) // closing it ends the daemon
 	if err != nil {
