@@ -8,6 +8,7 @@ import (
 	"everyfloat.example/everyfloat/internal/sweep"
 	"everyfloat.example/everyfloat/internal/sweep/moved"
 	"everyfloat.example/everyfloat/internal/sweep/survey"
+	"everyfloat.example/everyfloat/internal/text/units"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/runner"
@@ -52,10 +53,10 @@ func (o outcome) failure() string {
 		fmt.Fprintf(&text, "  largest error: %s %s at %s\n", r.LargestError(mode.Counts), r.ErrorUnit, mode.WorstInput)
 	}
 	if mode.WorstInputAbs != "" {
-		fmt.Fprintf(&text, "  largest absolute error: %s at %s\n", mode.LargestAbs(), mode.WorstInputAbs)
+		fmt.Fprintf(&text, "  largest absolute error: %s at %s\n", units.LargestAbs(mode.OtherUnits), mode.WorstInputAbs)
 	}
 	if mode.WorstInputRel != "" {
-		fmt.Fprintf(&text, "  largest relative error: %s at %s\n", mode.LargestRel(), mode.WorstInputRel)
+		fmt.Fprintf(&text, "  largest relative error: %s at %s\n", units.LargestRel(mode.OtherUnits), mode.WorstInputRel)
 	}
 	return strings.TrimSpace(text.String())
 }
@@ -72,7 +73,7 @@ func (o outcome) brief() string {
 		return o.err.Error()
 	case c != nil:
 		return fmt.Sprintf("%s\n%s worse than in %s; the largest error was %s and is %s\n%s", o.title(), words.Plural(c.Worse, "input"),
-			c.Base.Candidate.Source, c.Base.LargestOf(c.Base.Modes...), o.result.LargestOf(o.result.Modes...),
+			c.Base.Candidate.Source, units.LargestOf(c.Base, c.Base.Modes...), units.LargestOf(o.result, o.result.Modes...),
 			strings.TrimSpace(c.Changes(2, moved.NewFault, moved.WorseFault)))
 	}
 	lines := []string{o.title()}

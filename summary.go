@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"everyfloat.example/everyfloat/internal/sweep/survey"
+	"everyfloat.example/everyfloat/internal/text/units"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/suites"
@@ -28,7 +29,7 @@ type summary struct {
 func (s *summary) add(name string, c *config, o outcome) {
 	row := []string{name, "-", "-", "-", "PASS"}
 	if r := o.result; r != nil {
-		row[1], row[2], row[3] = words.List(r.Plan.Modes), words.Count(r.Inputs), r.LargestOf(r.Modes...)
+		row[1], row[2], row[3] = words.List(r.Plan.Modes), words.Count(r.Inputs), units.LargestOf(r, r.Modes...)
 	}
 	if !o.passed() {
 		row[4] = "FAIL"

@@ -7,38 +7,38 @@ import (
 )
 
 // Asin is the arcsine.
-var Asin = &Unary{
+var Asin = newUnary(Unary{
 	formula: asin,
 	exact:   func(x float64) (float64, bool) { return withinOne(x, x, x == 0) },
 	stretches: []stretch{
 		{either, 0, 0x1p-23, identity(justAbove)}, // x (1 + x²/6 + ...)
 		beyondOne,
 	},
-}
+})
 
 // Acos is the arccosine.
-var Acos = &Unary{
+var Acos = newUnary(Unary{
 	formula:   acos,
 	exact:     func(x float64) (float64, bool) { return withinOne(x, 0, x == 1) },
 	stretches: []stretch{beyondOne},
-}
+})
 
 // Atan is the arctangent.
-var Atan = &Unary{
+var Atan = newUnary(Unary{
 	formula:   atan,
 	exact:     keepsZero,
 	stretches: []stretch{{either, 0, 0x1p-23, identity(justBelow)}}, // x (1 - x²/3 + ...)
-}
+})
 
 // Asinpi is asin(x)/π. By Niven's theorem it is rational only at 0, ±1/2 and ±1, and at ±1/2 it is ±1/6.
-var Asinpi = &Unary{
+var Asinpi = newUnary(Unary{
 	formula:   inHalfTurns(asin),
 	exact:     func(x float64) (float64, bool) { return withinOne(x, x/2, isInteger(x)) },
 	stretches: []stretch{beyondOne},
-}
+})
 
 // Acospi is acos(x)/π.
-var Acospi = &Unary{
+var Acospi = newUnary(Unary{
 	formula: inHalfTurns(acos),
 	exact:   func(x float64) (float64, bool) { return withinOne(x, (1-x)/2, isInteger(x)) },
 	stretches: []stretch{
@@ -46,10 +46,10 @@ var Acospi = &Unary{
 		{negative, 0, 0x1p-48, constant(0.5, justAbove)},
 		beyondOne,
 	},
-}
+})
 
 // Atanpi is atan(x)/π. By Niven's theorem it is rational only at 0, ±1 and the infinities.
-var Atanpi = &Unary{
+var Atanpi = newUnary(Unary{
 	formula: inHalfTurns(atan),
 	exact: func(x float64) (float64, bool) {
 		if math.IsInf(x, 0) {
@@ -58,7 +58,7 @@ var Atanpi = &Unary{
 		return x / 4, x == 0 || math.Abs(x) == 1
 	},
 	stretches: []stretch{{either, 0x1p48, onward, signed(0.5, justBelow)}}, // 1/2 - 1/πx + ...
-}
+})
 
 var beyondOne = stretch{either, pastOne, onward, undefined}
 

@@ -9,7 +9,7 @@ import (
 )
 
 // J0 is the Bessel function of the first kind and order 0.
-var J0 = &Unary{
+var J0 = newUnary(Unary{
 	formula: func(x ball.Real) ball.Real { return ball.J0.At(x.Abs()) },
 	exact: func(x float64) (float64, bool) {
 		if x == 0 {
@@ -21,17 +21,17 @@ var J0 = &Unary{
 		{either, 0, 0x1p-23, constant(1, justBelow)}, // 1 - x²/4 + ...
 		{either, ball.HankelFrom, onward, hankelWave(ball.J0, 1)},
 	},
-}
+})
 
 // J1 is the Bessel function of the first kind and order 1. It is odd, so it gives -0 at -Inf.
-var J1 = &Unary{
+var J1 = newUnary(Unary{
 	formula: odd(ball.J1.At),
 	exact:   func(x float64) (float64, bool) { return math.Copysign(0, x), x == 0 || math.IsInf(x, 0) },
 	stretches: []stretch{
 		{either, 0, 0x1p-23, fillUnderHalf}, // x/2 (1 - x²/8 + ...)
 		{either, ball.HankelFrom, onward, hankelWave(ball.J1, -1)},
 	},
-}
+})
 
 // Y0 is the Bessel function of the second kind and order 0.
 var Y0 = secondKind(ball.Y0)
@@ -40,7 +40,7 @@ var Y0 = secondKind(ball.Y0)
 var Y1 = secondKind(ball.Y1)
 
 func secondKind(b *ball.Bessel) *Unary {
-	return &Unary{
+	return newUnary(Unary{
 		formula: b.At,
 		exact: func(x float64) (float64, bool) {
 			switch {
@@ -55,7 +55,7 @@ func secondKind(b *ball.Bessel) *Unary {
 			{negative, 0, onward, undefined},
 			{positive, ball.HankelFrom, onward, hankelWave(b, 1)},
 		},
-	}
+	})
 }
 
 // fillUnderHalf is for results that are just under x/2 in magnitude.

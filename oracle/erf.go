@@ -7,14 +7,14 @@ import (
 )
 
 // Erf is the error function.
-var Erf = &Unary{
+var Erf = newUnary(Unary{
 	formula:   odd(ball.Real.Erf),
 	exact:     tendsToOne,
 	stretches: []stretch{{either, 5.5625, onward, signed(1, justBelow)}}, // erfc(5.5625) < 2^-47
-}
+})
 
 // Erfc is 1 - erf(x).
-var Erfc = &Unary{
+var Erfc = newUnary(Unary{
 	formula: ball.Real.Erfc,
 	exact: func(x float64) (float64, bool) {
 		return 1 - max(-1, min(x, 1)), x == 0 || math.IsInf(x, 0)
@@ -25,4 +25,4 @@ var Erfc = &Unary{
 		{positive, 10.8125, onward, underflow},
 		{negative, 5.5, onward, constant(2, justBelow)}, // erfc(5.5) < 2^-46
 	},
-}
+})

@@ -51,11 +51,11 @@ type written struct {
 type pieces [1 << (32 - pieceBits)]atomic.Pointer[piece]
 
 func fromFormula(compiled func() *formula.Formula) *Unary {
-	f := &Unary{written: &written{
+	f := newUnary(Unary{written: &written{
 		evaluators: sync.Pool{New: func() any { return compiled().NewEvaluator() }},
 		pieces:     sync.OnceValue(func() *pieces { return new(pieces) }),
-	}}
-	*sealed.Of(f) = formula.Oracle{Enclose: f.enclose, WithSpans: f.withSpans}
+	}})
+	sealed.Of(f).Enclose, sealed.Of(f).WithSpans = f.enclose, f.withSpans
 	return f
 }
 

@@ -10,7 +10,7 @@ import (
 )
 
 // Lgamma is log |Γ(x)|.
-var Lgamma = &Unary{
+var Lgamma = newUnary(Unary{
 	formula: ball.Real.LogGamma,
 	exact: func(x float64) (float64, bool) {
 		if x == inf || x <= 0 && isInteger(x) {
@@ -23,10 +23,10 @@ var Lgamma = &Unary{
 		{negative, 0x1p23 / sineSteps, 0x1p23, fillReflected},
 		{negative, 0x1p23, onward, constant(inf, exactly)},
 	},
-}
+})
 
 // Tgamma is Γ(x).
-var Tgamma = &Unary{
+var Tgamma = newUnary(Unary{
 	formula: func(x ball.Real) ball.Real {
 		// An interval across which the sign changes holds a pole, and so has no bound anyway.
 		size := x.LogGamma().Exp()
@@ -55,7 +55,7 @@ var Tgamma = &Unary{
 		{negative, 48, 0x1p23, fillVanishingGamma}, // next to a pole, at most 2^18/48!
 		{negative, 0x1p23, onward, undefined},
 	},
-}
+})
 
 // fillVanishingGamma is for Γ far below zero, where it underflows with a sign that changes at each pole.
 func fillVanishingGamma(_ *Unary, r run) {

@@ -7,7 +7,7 @@ import (
 )
 
 // Sinh is the hyperbolic sine.
-var Sinh = &Unary{
+var Sinh = newUnary(Unary{
 	formula: odd(func(x ball.Real) ball.Real {
 		t := x.Expm1()
 		return t.Add(t.Div(t.Plus(1))).Scale(-1)
@@ -17,10 +17,10 @@ var Sinh = &Unary{
 		{either, 0, 0x1p-23, identity(justAbove)}, // x (1 + x²/6 + ...)
 		{either, 90, onward, signed(inf, justBelow)},
 	},
-}
+})
 
 // Cosh is the hyperbolic cosine.
-var Cosh = &Unary{
+var Cosh = newUnary(Unary{
 	formula: func(x ball.Real) ball.Real {
 		t := x.Exp()
 		return t.Add(ball.Exact(1).Div(t)).Scale(-1)
@@ -30,10 +30,10 @@ var Cosh = &Unary{
 		{either, 0, 0x1p-24, constant(1, justAbove)}, // 1 + x²/2 + ...
 		{either, 90, onward, overflow},
 	},
-}
+})
 
 // Tanh is the hyperbolic tangent.
-var Tanh = &Unary{
+var Tanh = newUnary(Unary{
 	formula: odd(func(x ball.Real) ball.Real {
 		t := x.Times(-2).Expm1()
 		return t.Div(t.Plus(2)).Neg()
@@ -43,10 +43,10 @@ var Tanh = &Unary{
 		{either, 0, 0x1p-23, identity(justBelow)},  // x (1 - x²/3 + ...)
 		{either, 17, onward, signed(1, justBelow)}, // 1 - 2exp(-2x) + ...
 	},
-}
+})
 
 // Asinh is the inverse hyperbolic sine.
-var Asinh = &Unary{
+var Asinh = newUnary(Unary{
 	formula: odd(func(x ball.Real) ball.Real {
 		square := x.Mul(x)
 		root := square.Plus(1).Sqrt()
@@ -57,10 +57,10 @@ var Asinh = &Unary{
 	}),
 	exact:     keepsZeroAndInfinity,
 	stretches: []stretch{{either, 0, 0x1p-23, identity(justBelow)}}, // x (1 - x²/6 + ...)
-}
+})
 
 // Acosh is the inverse hyperbolic cosine.
-var Acosh = &Unary{
+var Acosh = newUnary(Unary{
 	formula: func(x ball.Real) ball.Real { return x.Add(x.Mul(x).Plus(-1).Sqrt()).Log() },
 	exact: func(x float64) (float64, bool) {
 		if x < 1 {
@@ -69,10 +69,10 @@ var Acosh = &Unary{
 		return x - 1, x == 1 || x == inf
 	},
 	stretches: []stretch{belowZero, {positive, 0, 1, undefined}},
-}
+})
 
 // Atanh is the inverse hyperbolic tangent.
-var Atanh = &Unary{
+var Atanh = newUnary(Unary{
 	formula: odd(func(x ball.Real) ball.Real { return x.Scale(1).Div(x.Neg().Plus(1)).Log1p().Scale(-1) }),
 	exact: func(x float64) (float64, bool) {
 		if math.Abs(x) == 1 {
@@ -84,7 +84,7 @@ var Atanh = &Unary{
 		{either, 0, 0x1p-23, identity(justAbove)}, // x (1 + x²/3 + ...)
 		beyondOne,
 	},
-}
+})
 
 // odd uses a formula for an odd function where it does not cancel, on the positive side.
 func odd(formula func(ball.Real) ball.Real) func(ball.Real) ball.Real {

@@ -31,15 +31,15 @@ func Rint(mode ranges.Mode) *Unary {
 }
 
 // Fabs is the magnitude.
-var Fabs = &Unary{
+var Fabs = newUnary(Unary{
 	exact: always(math.Abs),
 	stretches: []stretch{{either, 0, onward, func(_ *Unary, r run) {
 		kernel.Ramp(r.nearest, r.residual, r.first&^number.SignBit, 1, 0)
 	}}},
-}
+})
 
 // Logb is the exponent, floor(log2 |x|), of subnormal x too.
-var Logb = &Unary{exact: always(math.Logb), stretches: []stretch{{either, 0, onward, fillSteps}}}
+var Logb = newUnary(Unary{exact: always(math.Logb), stretches: []stretch{{either, 0, onward, fillSteps}}})
 
 // Ilogb is [Logb] as an integer. It is the least int32 for a zero, and the greatest for an infinity or NaN.
 func Ilogb(x float32) int32 { return int32(math.Ilogb(float64(x))) }
@@ -52,11 +52,11 @@ func always(f func(float64) float64) exactCases {
 }
 
 func toInteger(f func(float64) float64, direction ranges.Mode) *Unary {
-	return &Unary{exact: always(f), stretches: []stretch{
+	return newUnary(Unary{exact: always(f), stretches: []stretch{
 		{either, 0, 1, fillSteps},
 		{either, 1, 0x1p23, dropFraction(direction)},
 		{either, 0x1p23, onward, identity(exactly)},
-	}}
+	}})
 }
 
 // fillSteps is for a monotonic function with few values: between equal results all are equal.

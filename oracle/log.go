@@ -9,16 +9,16 @@ import (
 // A logarithm of a rational number is rational only at an integer power of the base.
 
 // Log is the natural logarithm.
-var Log = &Unary{formula: ball.Real.Log, exact: exactLog(logOfOne), stretches: logStretches}
+var Log = newUnary(Unary{formula: ball.Real.Log, exact: exactLog(logOfOne), stretches: logStretches})
 
 // Log2 is the logarithm to base 2.
-var Log2 = &Unary{formula: inBase(ball.Ln2, ball.Real.Log), exact: exactLog(logOfTwos), stretches: logStretches}
+var Log2 = newUnary(Unary{formula: inBase(ball.Ln2, ball.Real.Log), exact: exactLog(logOfTwos), stretches: logStretches})
 
 // Log10 is the logarithm to base 10.
-var Log10 = &Unary{formula: inBase(ball.Ln10, ball.Real.Log), exact: exactLog(logOfTens), stretches: logStretches}
+var Log10 = newUnary(Unary{formula: inBase(ball.Ln10, ball.Real.Log), exact: exactLog(logOfTens), stretches: logStretches})
 
 // Log1p is log(1 + x).
-var Log1p = &Unary{
+var Log1p = newUnary(Unary{
 	formula: ball.Real.Log1p,
 	exact:   exactLog1p(logOfOne),
 	stretches: []stretch{
@@ -26,21 +26,21 @@ var Log1p = &Unary{
 		{negative, 0, 0x1p-47, identity(justAbove)},
 		belowMinusOne,
 	},
-}
+})
 
 // Log2p1 is log2(1 + x).
-var Log2p1 = &Unary{
+var Log2p1 = newUnary(Unary{
 	formula:   inBase(ball.Ln2, ball.Real.Log1p),
 	exact:     exactLog1p(logOfTwos),
 	stretches: []stretch{belowMinusOne},
-}
+})
 
 // Log10p1 is log10(1 + x).
-var Log10p1 = &Unary{
+var Log10p1 = newUnary(Unary{
 	formula:   inBase(ball.Ln10, ball.Real.Log1p),
 	exact:     exactLog1p(logOfTens),
 	stretches: []stretch{belowMinusOne},
-}
+})
 
 var (
 	belowZero     = stretch{negative, 0, onward, undefined}

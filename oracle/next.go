@@ -27,7 +27,7 @@ func nextafter(x, y, _ float64) float64 {
 }
 
 func nextToward(end float64) *Unary {
-	return &Unary{
+	return newUnary(Unary{
 		exact: always(func(x float64) float64 { return nextafter(x, end, 0) }),
 		stretches: []stretch{{either, 0, onward, func(_ *Unary, r run) {
 			first := r.first - 1
@@ -36,5 +36,5 @@ func nextToward(end float64) *Unary {
 			}
 			kernel.Ramp(r.nearest, r.residual, first, 1, 0)
 		}}},
-	}
+	})
 }

@@ -7,39 +7,39 @@ import (
 )
 
 // Sin is the sine.
-var Sin = &Unary{
+var Sin = newUnary(Unary{
 	formula: func(x ball.Real) ball.Real { return x.HalfTurns().SinPi() },
 	exact:   func(x float64) (float64, bool) { return finiteOnly(x, x, x == 0) },
 	stretches: []stretch{
 		{either, 0, 0x1p-23, identity(justBelow)}, // x (1 - x²/6 + ...)
 		{either, 8, onward, wave(sine, ball.Real.HalfTurns)},
 	},
-}
+})
 
 // Cos is the cosine.
-var Cos = &Unary{
+var Cos = newUnary(Unary{
 	formula: func(x ball.Real) ball.Real { return x.HalfTurns().CosPi() },
 	exact:   func(x float64) (float64, bool) { return finiteOnly(x, 1, x == 0) },
 	stretches: []stretch{
 		{either, 0, 0x1p-24, constant(1, justBelow)}, // 1 - x²/2 + ...
 		{either, 8, onward, wave(cosine, ball.Real.HalfTurns)},
 	},
-}
+})
 
 // Tan is the tangent.
-var Tan = &Unary{
+var Tan = newUnary(Unary{
 	formula: func(x ball.Real) ball.Real { return tanPi(x.HalfTurns()) },
 	exact:   Sin.exact,
 	stretches: []stretch{
 		{either, 0, 0x1p-23, identity(justAbove)}, // x (1 + x²/3 + ...)
 		{either, 1, onward, wave(tangent, ball.Real.HalfTurns)},
 	},
-}
+})
 
 // By Niven's theorem the next three are rational only where they are 0, ±1/2 or ±1, and no float gives ±1/2.
 
 // Sinpi is sin(πx).
-var Sinpi = &Unary{
+var Sinpi = newUnary(Unary{
 	formula: ball.Real.SinPi,
 	exact: func(x float64) (float64, bool) {
 		eighth, ok := eighthTurn(x)
@@ -50,10 +50,10 @@ var Sinpi = &Unary{
 		{either, cycleFrom, 0x1p23, cycle()},
 		{either, 0x1p23, onward, signed(0, exactly)},
 	},
-}
+})
 
 // Cospi is cos(πx).
-var Cospi = &Unary{
+var Cospi = newUnary(Unary{
 	formula: ball.Real.CosPi,
 	exact: func(x float64) (float64, bool) {
 		eighth, ok := eighthTurn(x)
@@ -65,10 +65,10 @@ var Cospi = &Unary{
 		{either, cycleFrom, 0x1p24, cycle()},
 		{either, 0x1p24, onward, constant(1, exactly)},
 	},
-}
+})
 
 // Tanpi is tan(πx). Its zeros and poles have the sign of sinpi(x)/cospi(x).
-var Tanpi = &Unary{
+var Tanpi = newUnary(Unary{
 	formula: tanPi,
 	exact: func(x float64) (float64, bool) {
 		eighth, ok := eighthTurn(x)
@@ -80,7 +80,7 @@ var Tanpi = &Unary{
 		{either, cycleFrom, 0x1p24, cycle()},
 		{either, 0x1p24, onward, signed(0, exactly)},
 	},
-}
+})
 
 func tanPi(x ball.Real) ball.Real { return x.SinPi().Div(x.CosPi()) }
 

@@ -34,8 +34,12 @@ type Unary struct {
 	written *written // set in place of the others for a formula given as text
 }
 
-// ofFormula is empty unless the function is written.
 type ofFormula = sealed.Box[formula.Oracle]
+
+func newUnary(f Unary) *Unary {
+	sealed.Of(&f).Polynomial = f.coefficients
+	return &f
+}
 
 // begin returns the memory for one call, which end takes back.
 func (f *Unary) begin() *workspace {
@@ -90,10 +94,8 @@ func (f *Unary) Fill(first uint32, nearest []uint32, residual []float32) {
 	f.end(w)
 }
 
-// Polynomial follows f over the 2^k bit patterns that share all but their last k bits with input, for k from 1 to 23. The
-// i'th of them is at t = (2i+1)/2^k - 1. It returns the coefficients in t, constant first, and a bound on the error.
-// It returns none where the function is not finite and smooth, or has a quicker way.
-func (f *Unary) Polynomial(input uint32, k int) (coefficients []float64, bound float64) {
+// coefficients is [formula.Oracle.Polynomial].
+func (f *Unary) coefficients(input uint32, k int) (_ []float64, bound float64) {
 	if k < 1 || k > 23 {
 		panic("oracle: a polynomial covers from 2^1 to 2^23 inputs")
 	}

@@ -92,9 +92,9 @@ func (r *Result) table() string {
 		row("  at input", "", func(m Mode) string { return m.WorstInput })
 	}
 	if hasOtherUnits(r.Modes) {
-		row("largest error, absolute", "", Mode.LargestAbs)
+		row("largest error, absolute", "", func(m Mode) string { return words.Largest(m.MaxErrorAbs.Size, m.WorstInputAbs, 0) })
 		row("  at input", "", func(m Mode) string { return m.WorstInputAbs })
-		row("largest error, relative", "", Mode.LargestRel)
+		row("largest error, relative", "", func(m Mode) string { return words.Largest(m.MaxErrorRel.Size, m.WorstInputRel, m.WrongAtZero) })
 		row("  at input", "", func(m Mode) string { return m.WorstInputRel })
 	}
 	rows = append(rows, r.histogramRows()...)
@@ -115,24 +115,7 @@ func (r *Result) LargestError(c Counts) string {
 	if c.WorstInput == "" {
 		return "-"
 	}
-	return r.ErrorText(ErrorSize(c.MaxError))
-}
-
-// LargestOf formats the largest error in some of the result's modes, with + if there are others that are not finite. The
-// largest absolute and relative errors follow, if they were measured.
-func (r *Result) LargestOf(modes ...Mode) string {
-	var all Counts
-	for _, m := range modes {
-		all.Add(m.Counts)
-	}
-	text := r.LargestError(all)
-	if all.NonFinite > 0 {
-		text += "+"
-	}
-	if all.WorstInputAbs != "" {
-		text += fmt.Sprintf(" (abs %s, rel %s)", all.LargestAbs(), all.LargestRel())
-	}
-	return text
+	return words.Error(c.MaxError, r.ErrorUnit)
 }
 
 // Findings lists the kinds of mismatch in m, which is one of the result's modes, with their places and examples.

@@ -2,7 +2,6 @@ package results
 
 import (
 	"encoding/json"
-	"fmt"
 	"slices"
 )
 
@@ -62,24 +61,6 @@ type peak struct {
 
 func (p peak) exceeds(other peak) bool {
 	return p.input != "" && (other.input == "" || p.size > other.size || p.size == other.size && p.index < other.index)
-}
-
-// LargestAbs formats the largest absolute error.
-func (u OtherUnits) LargestAbs() string { return measureText(u.MaxErrorAbs, u.WorstInputAbs) }
-
-// LargestRel formats the largest relative error, with + if there are wrong results that have none.
-func (u OtherUnits) LargestRel() string {
-	if u.WrongAtZero > 0 {
-		return measureText(u.MaxErrorRel, u.WorstInputRel) + "+"
-	}
-	return measureText(u.MaxErrorRel, u.WorstInputRel)
-}
-
-func measureText(m Measure, input string) string {
-	if input == "" {
-		return "-"
-	}
-	return fmt.Sprintf("%.6g", m.Size)
 }
 
 func hasOtherUnits(modes []Mode) bool {

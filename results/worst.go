@@ -61,20 +61,7 @@ func (r *Result) WorstTable(m Mode) [][]string {
 		if c.Note != "" {
 			verdict += ", " + c.Note
 		}
-		rows = append(rows, []string{fmt.Sprintf("%s (%s)", c.Input, c.InputDecimal), c.Got, c.Want, r.ErrorText(c.Error), verdict})
+		rows = append(rows, []string{fmt.Sprintf("%s (%s)", c.Input, c.InputDecimal), c.Got, c.Want, words.Error(c.Error, r.ErrorUnit), verdict})
 	}
 	return rows
-}
-
-// ErrorText formats an error of the result.
-func (r *Result) ErrorText(e ErrorSize) string {
-	switch {
-	case math.IsInf(float64(e), 0):
-		return "not finite"
-	case r.ErrorUnit == "steps":
-		return words.Count(uint64(e))
-	case e >= 1e4:
-		return fmt.Sprintf("%.5g", e)
-	}
-	return fmt.Sprintf("%.6f", e)
 }

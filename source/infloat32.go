@@ -49,7 +49,7 @@ func float32Suite(small *suites.Suite) (*suites.Suite, error) {
 		return suites.FromFloat64, nil
 	case spec.Args[0] == suites.Float32 || spec.Result == suites.Float32:
 		return nil, fmt.Errorf("%w: %s only converts, so there is nothing to compute in float32", session.ErrLacks, spec.CName())
-	case !spec.Own && slices.Contains([]string{"nextafter", "nextup", "nextdown"}, spec.BareName()):
+	case !spec.Own && slices.Contains([]string{"nextafter", "nextup", "nextdown"}, session.BareName(spec.CName())):
 		return nil, fmt.Errorf("%w: %s cannot be computed in float32, whose steps are smaller", session.ErrLacks, spec.CName())
 	}
 	return small.In(suites.Float32)

@@ -22,7 +22,7 @@ func goResults(spec suites.Spec) (types []suites.Type, wanted int) {
 	switch {
 	case c.Returns == suites.Void:
 		return types[1:], wanted - 1
-	case spec.BareName() == suites.Modf.Spec().BareName(): // math.Modf has the integer first
+	case session.BareName(spec.CName()) == "modf": // math.Modf has the integer first
 		return types, 1 - wanted
 	}
 	return types, wanted
@@ -135,22 +135,14 @@ func integerLoop[F float, N integer](f any, spec suites.Spec) loop {
 			}
 		}
 	case func(F, N) F:
-		unused := unusedBits(spec.Args[1])
+		integer := number.Of(spec.Args[1])
 		return func(b *block.Block, out []uint32) {
 			for i := range out {
-				out[i] = bitsOf(f(valueOf[F](b.Args[i][0]), N(int64(b.Args[i][1]<<unused)>>unused)))
+				out[i] = bitsOf(f(valueOf[F](b.Args[i][0]), N(integer.Extend(b.Args[i][1]))))
 			}
 		}
 	}
 	return nil
-}
-
-// unusedBits returns how many of a word's high bits an integer argument leaves.
-func unusedBits(t suites.Type) uint {
-	if t == suites.Int32 {
-		return 32
-	}
-	return 0
 }
 
 // narrowed returns an integer as C's int. One that is too large keeps its sign and its low bits, which may be a right
@@ -195,8 +187,8 @@ func wideCall[N integer](f any, spec suites.Spec) func(block.Args) float64 {
 	case func(x, y float64) (float64, N):
 		return func(args block.Args) float64 { return either(f(value(args[0]), value(args[1]))) }
 	case func(float64, N) float64:
-		unused := unusedBits(spec.Args[1])
-		return func(args block.Args) float64 { return f(value(args[0]), N(int64(args[1]<<unused)>>unused)) }
+		integer := number.Of(spec.Args[1])
+		return func(args block.Args) float64 { return f(value(args[0]), N(integer.Extend(args[1]))) }
 	}
 	return nil
 }

@@ -89,7 +89,7 @@ func (op *operation) round(args block.Args, mode ranges.Mode) float32 {
 	case op.binary != nil:
 		return op.binary.Round(a, b, mode)
 	case op.withInteger != nil:
-		return op.withInteger.Round(a, op.integerIn(args[1]), mode)
+		return op.withInteger.Round(a, int64(op.integer.format().Extend(args[1])), mode)
 	}
 	return op.ternary.Round(a, b, c, mode)
 }
@@ -100,7 +100,7 @@ func (op *operation) value(args block.Args, prec uint) *big.Float {
 	case op.binary != nil:
 		return op.binary.Value(a, b, prec)
 	case op.withInteger != nil:
-		return op.withInteger.Value(a, op.integerIn(args[1]), prec)
+		return op.withInteger.Value(a, int64(op.integer.format().Extend(args[1])), prec)
 	}
 	return op.ternary.Value(a, b, c, prec)
 }
@@ -135,10 +135,11 @@ func (op *operation) nearest(list []block.Args, nearest []uint32, residual []flo
 	a, b, c := floatsOf(&list[0])
 	switch varied, isRun := countingArgument(list); {
 	case op.withInteger != nil && isRun && varied == 0:
-		op.withInteger.Fill(a, op.integerIn(list[0][1]), nearest, residual)
+		op.withInteger.Fill(a, int64(op.integer.format().Extend(list[0][1])), nearest, residual)
 	case op.withInteger != nil:
+		integer := op.integer.format()
 		for i := range list {
-			nearest[i], residual[i] = op.withInteger.Nearest(float32At(list[i][0]), op.integerIn(list[i][1]))
+			nearest[i], residual[i] = op.withInteger.Nearest(float32At(list[i][0]), int64(integer.Extend(list[i][1])))
 		}
 	case isRun && op.binary != nil:
 		op.binary.Fill([2]float32{a, b}, varied, nearest, residual)

@@ -40,19 +40,10 @@ func nameIn(t Type, spec Spec) string {
 	return name + part
 }
 
-// BareName returns the function's C name without the letters for its format, as in "asin".
-func (s Spec) BareName() string {
-	name, suffix := s.CName(), suffixOf(s.Args[0])
-	if s.Own || suffix == "" || strings.Contains(name, "_to_") {
-		return strings.TrimSuffix(name, "f")
-	}
-	return strings.TrimSuffix(strings.Replace(name, suffix, "", 1), "_")
-}
-
 // namesIn returns what Lookup takes for a float32 function in another format. The first is its name.
 func (s *Suite) namesIn(t Type) []string {
 	suffix := suffixOf(t)
-	names := []string{nameIn(t, s.spec), s.spec.BareName() + "_" + suffix}
+	names := []string{nameIn(t, s.spec), strings.TrimSuffix(s.spec.CName(), "f") + "_" + suffix}
 	for _, alias := range s.aliases {
 		if operation, ok := strings.CutPrefix(alias, "f32_"); ok { // as TestFloat has it
 			names = append(names, suffix+"_"+operation)
@@ -87,20 +78,8 @@ func entriesOf(t Type) (list []entry) {
 	return append(list, smallConversions[t]...)
 }
 
-// AllIn is [All] for a type. For a 16-bit float it gives each function, and the conversions to and from it. An 8-bit float has
-// only conversions.
-func AllIn(t Type) (all []*Suite) {
-	if t == Float32 {
-		return All()
-	}
-	for _, name := range NamesIn(t) {
-		s, _ := Lookup(name) // it has them all
-		all = append(all, s.Parts()...)
-	}
-	return all
-}
-
-// NamesIn returns the C names of the functions of [AllIn], in order. It is much quicker, since it makes no suite.
+// NamesIn returns the C names of the functions of a type, in order, for [Lookup]. A 16-bit float has each function, and the
+// conversions to and from it. An 8-bit float has only conversions.
 func NamesIn(t Type) (names []string) {
 	if t == Float32 {
 		for _, s := range functions() {
@@ -128,10 +107,9 @@ func (s *Suite) In(t Type) (*Suite, error) {
 	case t != Float32 && suffixOf(t) == "":
 		return nil, noFunctionsIn(t)
 	}
-	whole, err := Lookup(s.spec.BareName())
-	if err != nil {
-		return nil, err
-	}
+	whole := registered[slices.IndexFunc(registered, func(f *Suite) bool {
+		return nameIn(s.spec.Args[0], f.spec) == s.spec.CName() || f.Name() == s.spec.CName()
+	})]
 	if t != Float32 {
 		whole = whole.madeIn(t)
 	}

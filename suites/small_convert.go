@@ -17,7 +17,7 @@ import (
 // smallConversions has the conversions to and from each small format. They round in the current mode, as IEEE 754 does.
 var smallConversions = map[Type][]entry{}
 
-var smallTypes = []Type{Float16, BFloat16, E4M3, E5M2}
+var smallTypes = number.SmallNames[Type]()
 
 func init() {
 	for _, t := range smallTypes {

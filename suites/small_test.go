@@ -13,13 +13,15 @@ import (
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/block/sealed"
 	"everyfloat.example/everyfloat/internal/number"
+	"everyfloat.example/everyfloat/internal/session"
+	"everyfloat.example/everyfloat/internal/tools/testkit"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/suites"
 )
 
 func smallSuites() (all []*suites.Suite) {
 	for _, t := range []suites.Type{suites.Float16, suites.BFloat16, suites.E4M3, suites.E5M2} {
-		all = append(all, suites.AllIn(t)...)
+		all = append(all, testkit.SuitesIn(t)...)
 	}
 	return all
 }
@@ -40,8 +42,8 @@ func TestSmallNames(t *testing.T) {
 		"logbbf16": "logbbf16 logb", "lgammabf16_r": "lgammabf16_r lgamma_r", "f16_mulAdd": "fmaf16 fma", "erff16": "erff16 erf",
 		"sincosbf16.cos": "sincosbf16.cos sincos", "modff16": "modff16 modf", "f32_to_bf16": "f32_to_bf16 f32_to_bf16",
 	} {
-		if s := named(t, given); s.Name()+" "+s.Spec().BareName() != want {
-			t.Errorf("%s is %s, or %s", given, s.Name(), s.Spec().BareName())
+		if s := named(t, given); s.Name()+" "+session.BareName(s.Spec().CName()) != want {
+			t.Errorf("%s is %s, or %s", given, s.Name(), session.BareName(s.Spec().CName()))
 		}
 	}
 	for _, wide := range suites.All() {
@@ -108,7 +110,7 @@ func everyResult(s *suites.Suite) *block.Outputs {
 func TestSmallSuitesDeclareWhatIsTrue(t *testing.T) {
 	t.Parallel()
 	cube, _ := named(t, "powf16").Fix("y=3")
-	for _, s := range append(suites.AllIn(suites.Float16), cube, named(t, "tanbf16"), named(t, "asinbf16"), named(t, "cospibf16")) {
+	for _, s := range append(testkit.SuitesIn(suites.Float16), cube, named(t, "tanbf16"), named(t, "asinbf16"), named(t, "cospibf16")) {
 		if s.Size() != 1<<16 || !number.Of(s.Spec().Result).IsFloat() {
 			continue
 		}

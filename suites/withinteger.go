@@ -165,13 +165,6 @@ func (t Type) bitsOf(n int64) uint64 {
 	return uint64(n)
 }
 
-func (op *operation) integerIn(bits uint64) int64 {
-	if op.integer == Int32 {
-		return int64(int32(bits))
-	}
-	return int64(bits)
-}
-
 // joinWithInteger is [kernel.JoinArgs] for the bits of a float32, and an integer that is n plus low, which may be nil.
 func joinWithInteger(list []block.Args, x *kernel.Lanes, n, low column, t Type) {
 	for i := range list {

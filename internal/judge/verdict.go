@@ -6,6 +6,7 @@ import (
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/block/sealed"
 	"everyfloat.example/everyfloat/internal/number"
+	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/suites"
@@ -42,7 +43,7 @@ func NewRules(suite *suites.Suite) Rules {
 func (r *Rules) is(function *suites.Suite) bool { return isBuiltIn(r.suite.Spec(), function) }
 
 func isBuiltIn(spec suites.Spec, function *suites.Suite) bool {
-	return !spec.Own && spec.BareName() == function.Spec().BareName()
+	return !spec.Own && session.BareName(spec.CName()) == session.BareName(function.Spec().CName())
 }
 
 // Truth is what the reference says of one input in one mode.

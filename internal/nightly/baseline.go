@@ -12,6 +12,7 @@ import (
 	"everyfloat.example/everyfloat/internal/recording/splice"
 	"everyfloat.example/everyfloat/internal/sweep"
 	"everyfloat.example/everyfloat/internal/sweep/moved"
+	"everyfloat.example/everyfloat/internal/text/units"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/refdata"
@@ -99,7 +100,7 @@ func compareWithBaseline(ctx context.Context, o *Outcome, c Check, tonight opene
 		o.Notes = append(o.Notes, "its answers in other lanes were not compared with the baseline, which was not run beside the same values")
 	}
 	if rate(o, accepted, judged, lanesCompared); ranAlike(o.Result, accepted) {
-		o.Change.WasError = accepted.LargestOf(accepted.Modes...)
+		o.Change.WasError = units.LargestOf(accepted, accepted.Modes...)
 	}
 	if rest := o.Result.Inputs - o.Change.Compared; rest > 0 {
 		o.Notes = append(o.Notes, fmt.Sprintf("the baseline lacks %s of these, which were not compared with it", words.Plural(rest, "input")))

@@ -10,6 +10,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/render/cireport"
 	"everyfloat.example/everyfloat/internal/sweep/survey"
+	"everyfloat.example/everyfloat/internal/text/units"
 	"everyfloat.example/everyfloat/internal/text/words"
 )
 
@@ -88,7 +89,7 @@ func (o Outcome) Rating() string {
 	}
 	text := fmt.Sprintf("%s worse and %s better than in the baseline", words.Plural(c.Worse, "input"), words.Count(c.Better))
 	if c.WasError != "" {
-		text += fmt.Sprintf("; the largest error was %s and is %s", c.WasError, o.Result.LargestOf(o.Result.Modes...))
+		text += fmt.Sprintf("; the largest error was %s and is %s", c.WasError, units.LargestOf(o.Result, o.Result.Modes...))
 	}
 	return text
 }

@@ -143,6 +143,14 @@ func (f *Format) Position(bits uint32) int64 {
 	}
 }
 
+// Extend returns the bits of an int32 as those of an int64, and any other format's as they are.
+func (f *Format) Extend(bits uint64) uint64 {
+	if f == Int32 {
+		return uint64(int32(bits))
+	}
+	return bits
+}
+
 // IsNaN reports whether bits is a NaN.
 func (f *Format) IsNaN(bits uint32) bool { return uint64(bits)&f.magnitude >= f.leastNaN }
 

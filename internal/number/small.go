@@ -16,6 +16,16 @@ const (
 	Unresolved = 2 * LeastResidual
 )
 
+// SmallNames returns the names of the small formats.
+func SmallNames[Name ~string]() (names []Name) {
+	for _, f := range formats {
+		if f.IsSmall() {
+			names = append(names, Name(f.Name))
+		}
+	}
+	return names
+}
+
 // IsSmall reports whether the format is a float with fewer bits than a float32.
 func (f *Format) IsSmall() bool { return f.IsFloat() && f.Bits < 32 }
 

@@ -7,12 +7,14 @@ import (
 	"strings"
 
 	"everyfloat.example/everyfloat/internal/engine"
+	"everyfloat.example/everyfloat/internal/number"
+	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/suites"
 )
 
 // Types are the formats that --type takes.
-var Types = []string{string(suites.Float32), string(suites.Float16), string(suites.BFloat16), string(suites.E4M3), string(suites.E5M2)}
+var Types = append([]string{string(suites.Float32)}, number.SmallNames[string]()...)
 
 // ParseType reads one of [Types].
 func ParseType(name string) (suites.Type, error) {
@@ -47,7 +49,7 @@ func Lookup(name string, t suites.Type) (*suites.Suite, error) {
 	switch written, _, _ := strings.Cut(strings.TrimSpace(name), "."); {
 	case err != nil:
 	case spec.Args[0] != suites.Float32 || strings.EqualFold(written, spec.CName()) || strings.HasPrefix(strings.ToLower(written), "f32_"):
-		err = fmt.Errorf("%s is for %s, and --type says %s; write %s or %s", written, spec.Args[0], t, other.Spec().BareName(), other.Spec().CName())
+		err = fmt.Errorf("%s is for %s, and --type says %s; write %s or %s", written, spec.Args[0], t, session.BareName(other.Spec().CName()), other.Spec().CName())
 	default:
 		return other, nil
 	}

@@ -54,9 +54,11 @@ func BareName(function string) string {
 // smallBareNames makes no suite, since a set of files is searched by every name.
 var smallBareNames = sync.OnceValue(func() map[string]string {
 	bare := map[string]string{}
-	for _, t := range []suites.Type{suites.Float16, suites.BFloat16} {
+	for t, suffix := range map[suites.Type]string{suites.Float16: "f16", suites.BFloat16: "bf16"} {
 		for _, name := range suites.NamesIn(t) {
-			bare[name] = suites.Spec{Function: name, Args: []suites.Type{t}}.BareName()
+			if !strings.Contains(name, "_to_") {
+				bare[name] = strings.TrimSuffix(strings.Replace(name, suffix, "", 1), "_")
+			}
 		}
 	}
 	return bare

@@ -12,6 +12,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/number"
+	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/suites"
 )
@@ -60,7 +61,7 @@ func (p *parser) readArm(line string) (c draft, err error) {
 	if c.suite, err = p.named(keys["func"]); err != nil {
 		return c, err
 	}
-	if name := keys["func"]; name == c.suite.Spec().BareName() && name != c.suite.Spec().CName() { // here exp is the float64 function
+	if name := keys["func"]; name == session.BareName(c.suite.Spec().CName()) && name != c.suite.Spec().CName() { // here exp is the float64 function
 		return c, p.lacks(keys["func"] + " in float64")
 	}
 	for _, key := range slices.Sorted(maps.Keys(keys)) {

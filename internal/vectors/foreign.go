@@ -6,6 +6,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/suites"
 )
@@ -48,7 +49,7 @@ func (p *parser) isForeignInC(name string) bool {
 	}
 	isOurs := func(stem string) bool {
 		suite := p.lookup(stem)
-		return suite != nil && suite.Spec().BareName() == stem
+		return suite != nil && session.BareName(suite.Spec().CName()) == stem
 	}
 	isComplex := func(stem string) bool { return strings.HasPrefix(stem, "c") && isOurs(stem[1:]) }
 	return isOurs(bare) || first != name && isOurs(first) && len(p.lookup(first).Parts()) > 1 || isComplex(name) || isComplex(bare)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/suites"
 )
@@ -147,7 +148,7 @@ func (t *table) byHeader(suite *suites.Suite, cells []string) (layout, error) {
 		return layout{}, fmt.Errorf("the header does not say which columns %s needs: %w", suite.Name(), err)
 	}
 	// C's atan2 takes y and then x, and a file that has x first may mean either.
-	if suite.Spec().BareName() == "atan2" && wordsOf(t.header[slots[0]])[0] == "x" && wordsOf(t.header[slots[1]])[0] == "y" {
+	if session.BareName(suite.Spec().CName()) == "atan2" && wordsOf(t.header[slots[0]])[0] == "x" && wordsOf(t.header[slots[1]])[0] == "y" {
 		if slots[0] < slots[1] {
 			return layout{}, fmt.Errorf("%s takes y and then x; put y first, or call the columns op1 and op2", suite.Name())
 		}

@@ -12,6 +12,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/number"
+	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/suites"
@@ -56,7 +57,7 @@ func (p *parser) readLibcTest(line string) (c draft, err error) {
 			count++
 		}
 	}
-	if hasSign := c.suite.Spec().BareName() == "lgamma" && len(fields) == count+1; len(fields) != count && !hasSign {
+	if hasSign := session.BareName(c.suite.Spec().CName()) == "lgamma" && len(fields) == count+1; len(fields) != count && !hasSign {
 		return c, fmt.Errorf("%w; that is %d fields for %s, and the line has %d", errLibcTestShape, count, c.suite.Name(), len(fields))
 	}
 	if err := c.setMode(fields[0]); err != nil {

@@ -7,6 +7,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/ball"
 	"everyfloat.example/everyfloat/internal/block"
+	"everyfloat.example/everyfloat/internal/block/sealed"
 	"everyfloat.example/everyfloat/internal/kernel"
 	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/oracle"
@@ -41,7 +42,7 @@ type span struct {
 func (s *span) cover(f *oracle.Unary, input uint32, k int) bool {
 	if !s.asked || s.number != input>>k {
 		s.asked, s.number = true, input>>k
-		if s.coefficients, s.bound = f.Polynomial(input, k); s.coefficients != nil && s.bound > spanError*math.Abs(s.coefficients[0]) {
+		if s.coefficients, s.bound = sealed.Of(f).Polynomial(input, k); s.coefficients != nil && s.bound > spanError*math.Abs(s.coefficients[0]) {
 			s.coefficients = nil
 		}
 	}

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"unicode"
 
-	"everyfloat.example/everyfloat/internal/render/units"
 	"everyfloat.example/everyfloat/internal/sweep/survey"
+	"everyfloat.example/everyfloat/internal/text/units"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/results"
 )

@@ -135,5 +135,5 @@ func (s *setup) errorText(size results.ErrorSize) string {
 	if size < 0 {
 		return "none"
 	}
-	return (&results.Result{ErrorUnit: s.ErrorUnit}).ErrorText(size) + " " + words.Unit(s.ErrorUnit)
+	return words.Error(size, s.ErrorUnit) + " " + words.Unit(s.ErrorUnit)
 }

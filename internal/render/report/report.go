@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"everyfloat.example/everyfloat/internal/text/units"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
@@ -92,9 +93,11 @@ var (
 // Write writes the report as HTML.
 func Write(w io.Writer, r Report) error {
 	page, err := template.New("page.html").Funcs(template.FuncMap{
-		"count": words.Count,
-		"list":  words.List[ranges.Mode],
-		"style": func() template.CSS { return template.CSS(style) },
+		"count":      words.Count,
+		"largestAbs": units.LargestAbs,
+		"largestRel": units.LargestRel,
+		"list":       words.List[ranges.Mode],
+		"style":      func() template.CSS { return template.CSS(style) },
 		"png": func(data []byte) template.URL {
 			return template.URL("data:image/png;base64," + base64.StdEncoding.EncodeToString(data))
 		},

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"everyfloat.example/everyfloat/internal/sweep/survey"
+	"everyfloat.example/everyfloat/internal/text/units"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
@@ -129,7 +130,7 @@ func compare(was, now *results.Result) *Change {
 		}
 		c.Details += fmt.Sprintf("%s: mismatches were %s and are %s; differences were %s and are %s; the largest error was %s and is %s\n", m.Mode,
 			words.Count(old.Mismatches), words.Count(m.Mismatches), words.Count(old.Differences), words.Count(m.Differences),
-			was.LargestOf(old), now.LargestOf(m))
+			units.LargestOf(was, old), units.LargestOf(now, m))
 	}
 	if c.Summary = "The tallies differ from those of " + was.Candidate.Source; len(c.Modes) == 0 {
 		c.Summary = "The tallies equal those of " + was.Candidate.Source + ". Only a recording can show that no bit changed"

@@ -106,7 +106,7 @@ func catalogFor(function string) catalog {
 	}
 	for _, s := range all {
 		spec := s.Spec()
-		c.specs[spec.CName()], c.cNames[spec.BareName()] = spec, spec.CName()
+		c.specs[spec.CName()], c.cNames[session.BareName(spec.CName())] = spec, spec.CName()
 	}
 	return c
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/suites"
 )
 
@@ -38,7 +39,7 @@ var (
 )
 
 func (n naming) of(spec suites.Spec, module string) []string {
-	bare := spec.BareName()
+	bare := session.BareName(spec.CName())
 	others, listed := n[bare]
 	if !listed || module == "math" && bare == "remainder" { // Python's math.remainder is C's
 		others = bare

@@ -9,6 +9,7 @@ import (
 	"everyfloat.example/everyfloat/internal/session/symbols"
 	"everyfloat.example/everyfloat/internal/sweep/moved"
 	"everyfloat.example/everyfloat/internal/sweep/survey"
+	"everyfloat.example/everyfloat/internal/text/units"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/results"
 )
@@ -76,7 +77,7 @@ func (r *Report) table() [][]string {
 			was, now := c.Base.Modes[i], c.Candidate.Modes[i]
 			rows = append(rows, []string{
 				c.Function, t.Mode.String(), words.Count(now.Inputs), words.Count(t.Changed), words.Count(t.Better), words.Count(t.Worse),
-				words.Count(was.Mismatches), words.Count(now.Mismatches), c.Base.LargestOf(was), c.Candidate.LargestOf(now),
+				words.Count(was.Mismatches), words.Count(now.Mismatches), units.LargestOf(c.Base, was), units.LargestOf(c.Candidate, now),
 			})
 		}
 	}

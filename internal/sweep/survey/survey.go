@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"everyfloat.example/everyfloat/internal/session/symbols"
+	"everyfloat.example/everyfloat/internal/text/units"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
@@ -75,7 +76,7 @@ func (s *Survey) Table() [][]string {
 			if at := slices.Index(r.Plan.Modes, m); at < 0 {
 				row = append(row, "not run", "")
 			} else {
-				row = append(row, r.LargestOf(r.Modes[at]), shareCell(r, r.Modes[at].Counts))
+				row = append(row, units.LargestOf(r, r.Modes[at]), shareCell(r, r.Modes[at].Counts))
 			}
 		}
 		verdict, _, _ := strings.Cut(r.Verdict(), ":")

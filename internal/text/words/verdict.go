@@ -35,8 +35,3 @@ func Mismatches(n uint64, counted string) string {
 	}
 	return Plural(n, "mismatch")
 }
-
-// Unit returns a result's unit of error as prose has it, or "" if it measures none.
-func Unit(errorUnit string) string {
-	return map[string]string{"ulp": "ULP", "steps": "steps"}[errorUnit]
-}

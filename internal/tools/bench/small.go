@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"strings"
 
+	"everyfloat.example/everyfloat/internal/tools/testkit"
 	"everyfloat.example/everyfloat/suites"
 )
 
@@ -72,7 +73,7 @@ func (b *bench) small() {
 // oneArgument returns the sweeps of a format's functions of one argument. The oracle stands in for those that the C library lacks.
 func (b *bench) oneArgument(t suites.Type) (inLibrary, others []string) {
 	inLibrary, others = []string{"sweep", "--impl", "float32:libm"}, []string{"sweep", "--impl", "exact"}
-	for _, s := range suites.AllIn(t) {
+	for _, s := range testkit.SuitesIn(t) {
 		switch spec := s.Spec(); {
 		case spec.Size != 1<<16 || spec.Part > 0 || spec.Result == suites.Float32:
 		case exec.Command(b.command, "sweep", spec.CName(), "--impl", "float32:libm", "--range", "0:1").Run() == nil:

@@ -66,3 +66,12 @@ func Library(t testing.TB, code string, flags ...string) string {
 	}
 	return output
 }
+
+// SuitesIn is [suites.All] for a type.
+func SuitesIn(t suites.Type) (all []*suites.Suite) {
+	for _, name := range suites.NamesIn(t) {
+		s, _ := suites.Lookup(name) // it has them all
+		all = append(all, s.Parts()...)
+	}
+	return all
+}

@@ -5,12 +5,10 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"everyfloat.example/everyfloat/internal/tools/testkit"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/suites"
 )
-
-// SmallTypes are the formats that are narrower than float32.
-var SmallTypes = []suites.Type{suites.Float16, suites.BFloat16, suites.E4M3, suites.E5M2}
 
 // formulas gives the entry that has the same values as each formula.
 var formulas = map[string]string{
@@ -23,7 +21,7 @@ var formulas = map[string]string{
 
 // SuitesIn returns all the suites of a small format, and if it has functions some formulas too.
 func SuitesIn(t suites.Type) ([]*suites.Suite, error) {
-	all := suites.AllIn(t)
+	all := testkit.SuitesIn(t)
 	if t == suites.E4M3 || t == suites.E5M2 {
 		return all, nil
 	}

@@ -10,7 +10,9 @@ import (
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/block/sealed"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/tools/mpfr"
+	"everyfloat.example/everyfloat/internal/tools/testkit"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/suites"
 )
@@ -18,7 +20,7 @@ import (
 // The digests show that a function of one argument still gives the results that were verified on every input.
 func TestSmallFormatsAgainstMPFR(t *testing.T) {
 	digests := verified(t)
-	for _, format := range SmallTypes {
+	for _, format := range number.SmallNames[suites.Type]() {
 		all, err := SuitesIn(format)
 		if err != nil {
 			t.Fatal(err)
@@ -114,8 +116,8 @@ func stepFrom(bits uint32) uint32 {
 
 // The screen and MPFR share no rounding code, so each checks the other, whatever the oracle gives.
 func TestTheScreenAcceptsMPFR(t *testing.T) {
-	for _, format := range SmallTypes {
-		for _, s := range suites.AllIn(format) {
+	for _, format := range number.SmallNames[suites.Type]() {
+		for _, s := range testkit.SuitesIn(format) {
 			if !HasScreen(s) {
 				continue
 			}

@@ -111,7 +111,7 @@ func (t *table) addMode(m results.Mode, f format) error {
 	fails := false
 	for _, c := range m.Worst {
 		if f.shows(c.Kind) && (!c.Undecided || f.inputsOnly) {
-			size := strings.ReplaceAll(t.ErrorText(c.Error), ",", "")
+			size := strings.ReplaceAll(words.Error(c.Error, t.ErrorUnit), ",", "")
 			err = errors.Join(err, t.add(testCase{mode: m.Mode, err: size, kind: c.Kind}, c.Input, c.Got, c.Want, f))
 			fails = fails || c.Kind != ""
 		}

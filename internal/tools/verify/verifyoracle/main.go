@@ -20,6 +20,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"everyfloat.example/everyfloat/internal/files"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/tools/verify"
 	"everyfloat.example/everyfloat/suites"
 )
@@ -57,8 +58,8 @@ func main() {
 
 // find returns the named suites in a type, or else all of its own.
 func find(names []string, t suites.Type) (parts []*suites.Suite, err error) {
-	if t != suites.Float32 && !slices.Contains(verify.SmallTypes, t) {
-		return nil, fmt.Errorf("-type is float32 or one of %v, not %q", verify.SmallTypes, t)
+	if t != suites.Float32 && !slices.Contains(number.SmallNames[suites.Type](), t) {
+		return nil, fmt.Errorf("-type is float32 or one of %v, not %q", number.SmallNames[suites.Type](), t)
 	}
 	for _, name := range names {
 		s, err := suites.Lookup(name)
