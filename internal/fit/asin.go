@@ -17,19 +17,17 @@ const AsinSplit = 0.5
 func WholeAsin(r Rational, o Order) []model.Piece {
 	const (
 		tiny     = 0x38800000 // below it, x is asin(x) correctly rounded
-		half     = 0x3f000000
-		one      = 0x3f800000
-		firstNaN = 0x7f800001
+		firstNaN = number.Infinity + 1
 	)
 	piece := func(lo, hi uint64, symmetry model.Symmetry, steps string) model.Piece {
 		return model.Piece{Inputs: ranges.Interval{Lo: lo, Hi: hi}, Symmetry: symmetry, Steps: steps}
 	}
 	return []model.Piece{
 		piece(0, tiny, model.Odd, "y = x\n"),
-		piece(tiny, half, model.Odd, XPlusX3R.Steps(r, o)),
-		piece(half, one, model.Odd, AsinReduced.Steps(r, o)),
-		piece(one, one+1, model.Odd, fmt.Sprintf("y = bits(%#08x)\n", math.Float32bits(math.Pi/2))),
-		piece(one+1, firstNaN, model.Even, "y = bits(0xffc00000)\n"),
+		piece(tiny, Half, model.Odd, XPlusX3R.Steps(r, o)),
+		piece(Half, One, model.Odd, AsinReduced.Steps(r, o)),
+		piece(One, One+1, model.Odd, fmt.Sprintf("y = bits(%#08x)\n", math.Float32bits(math.Pi/2))),
+		piece(One+1, firstNaN, model.Even, "y = bits(0xffc00000)\n"),
 		piece(firstNaN, number.SignBit, model.Odd, "y = quiet(x)\n"),
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"everyfloat.example/everyfloat/internal/text/words"
 )
 
-// Form is the frame around the fitted part R: y = lead(u) + u^power·R(t), where u is x less the centre, and t is u or u².
+// Form is the formula around the fitted part R: y = lead(u) + u^power·R(t), where u is x less the centre, and t is u or u².
 type Form struct {
 	Name     string
 	Centre   float64 // a float32

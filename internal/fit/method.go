@@ -66,7 +66,7 @@ func (r Recipe) String() string {
 func (p *Problem) Fit(recipe Recipe) (Rational, error) {
 	r, err := p.fit(recipe)
 	if err == nil && !finite(r.Rounded().Free()...) {
-		err = errors.New("a coefficient is too large for float32")
+		err = errors.New("a coefficient is too large for float32; try a lower degree, or a --centre in the interval")
 	}
 	if err == nil {
 		err = p.checkDenominator(r)
@@ -106,13 +106,13 @@ func (p *Problem) checkDenominator(r Rational) error {
 	return nil
 }
 
-// scaled returns the points with t mapped to -1..1, where its powers are least alike. If even is set, the weights
+// scaled returns the points with t mapped to -1..1, where its powers are least alike. If uniform is set, the weights
 // undo the grid's crowding, so that a sum of squares is an integral over x.
-func (p *Problem) scaled(even bool) []Point {
+func (p *Problem) scaled(uniform bool) []Point {
 	points := make([]Point, len(p.points))
 	for i, point := range p.points {
 		point.T = (2*point.T - p.tLo - p.tHi) / (p.tHi - p.tLo)
-		if even {
+		if uniform {
 			point.Weight *= math.Sqrt(math.Abs(p.nodes[min(i+1, gridSize-1)].x - p.nodes[max(i-1, 0)].x))
 		}
 		points[i] = point

@@ -58,14 +58,14 @@ func (p *Problem) gridAbout(r Rational) (grid *lattice.Lattice, moving []int) {
 			steps[k] *= math.Exp2(math.Ceil(math.Log2(short)))
 		}
 	}
-	// At a needlessly high degree the cheapest moves would carry a coefficient into a coarser binade, so they get a cost.
-	leash := mat.NewDense(len(moving), len(moving), nil)
+	// At a needlessly high degree the cheapest moves would carry a coefficient into a coarser binade, so moves are penalised.
+	penalty := mat.NewDense(len(moving), len(moving), nil)
 	for k, c := range centre {
-		leash.Set(k, k, slices.Max(effects)*0x1p-10/math.Abs(c))
+		penalty.Set(k, k, slices.Max(effects)*0x1p-10/math.Abs(c))
 	}
-	var leashed mat.Dense
-	leashed.Stack(metric.T(), leash)
-	grid, err := lattice.New(&leashed, centre, steps)
+	var penalised mat.Dense
+	penalised.Stack(metric.T(), penalty)
+	grid, err := lattice.New(&penalised, centre, steps)
 	if err != nil {
 		return nil, nil // plain rounding remains
 	}

@@ -24,6 +24,8 @@ type Spec struct {
 	Lo, Hi   float64
 	Form     Form
 	Absolute bool // make the absolute error of y small, not the relative error
+	// Undecided is asked where F gives nil, and reports whether a value may exist that F could not compute. It may be nil.
+	Undecided func(x float64) bool
 }
 
 // Problem is a Spec with the function sampled on a grid that is dense toward the ends, as error curves are.
@@ -43,7 +45,7 @@ type node struct {
 // NewProblem samples the function, and refuses an interval or a form that cannot be fitted.
 func NewProblem(s Spec) (*Problem, error) {
 	if !finite(s.Lo, s.Hi) || s.Lo >= s.Hi {
-		return nil, fmt.Errorf("a fit needs an interval of finite values, and %s is none", s.interval())
+		return nil, fmt.Errorf("a fit needs an interval of finite values, and %s is none; give a --range such as 0..0.5", s.interval())
 	}
 	p := &Problem{Spec: s}
 	xs, err := p.grid()
@@ -116,8 +118,13 @@ func chebyshevPoint(lo, hi, share float64) float64 {
 
 func (s Spec) value(x float64, bits uint) (*big.Float, error) {
 	y := s.F(x, bits)
+	if y == nil && s.Undecided != nil && s.Undecided(x) {
+		return nil, fmt.Errorf("the value of %s is undecided at %v, in %s; simplify the formula so that its terms do not cancel, or give a --range without that input",
+			s.Name, float32(x), s.interval())
+	}
 	if y == nil || math.Abs(rounded(y)) > math.MaxFloat32 {
-		return nil, fmt.Errorf("%s has no finite value at %v, in %s: a pole, an overflow, or outside its domain", s.Name, float32(x), s.interval())
+		return nil, fmt.Errorf("%s has no finite value at %v, in %s: a pole, an overflow, or outside its domain; give a --range without that input",
+			s.Name, float32(x), s.interval())
 	}
 	return y, nil
 }
@@ -146,7 +153,7 @@ func (s Spec) node(x float64, bits uint) (node, error) {
 		factor.Mul(factor, u)
 	}
 	if factor.Sign() == 0 {
-		return node{}, fmt.Errorf("%s is too narrow to fit", s.interval())
+		return node{}, fmt.Errorf("%s is too narrow to fit; give a wider --range", s.interval())
 	}
 	return node{x, rounded(y), rounded(factor), t, target.Quo(target, factor)}, nil
 }

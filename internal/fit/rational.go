@@ -20,8 +20,8 @@ const (
 // Degree is the degree of a numerator and of a denominator, which is 0 for a polynomial.
 type Degree struct{ P, Q int }
 
-// ParseDegree reads "4" or "2/1".
-func ParseDegree(text string) (Degree, error) {
+// parseDegree reads "4" or "2/1".
+func parseDegree(text string) (Degree, error) {
 	above, below, ratio := strings.Cut(strings.TrimSpace(text), "/")
 	if !ratio {
 		below = "0"
@@ -34,11 +34,11 @@ func ParseDegree(text string) (Degree, error) {
 	return Degree{p, q}, Degree{p, q}.check()
 }
 
-// ParseDegrees is ParseDegree for each of a list.
+// ParseDegrees reads a list of degrees, such as "4" and "2/1".
 func ParseDegrees(texts []string) (degrees []Degree, err error) {
 	degrees = make([]Degree, len(texts))
 	for i, text := range texts {
-		if degrees[i], err = ParseDegree(text); err != nil {
+		if degrees[i], err = parseDegree(text); err != nil {
 			return nil, err
 		}
 	}

@@ -4,31 +4,36 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+
+	"everyfloat.example/everyfloat/internal/fit/steptext"
 )
 
 // The reductions of exp and expm1 in float32: x = k·ln 2 + r.
 
-var (
-	expFamily = Family{
-		Homes:  []Home{{between(0x1p-6, 0.34), []Form{OnePlusXR, Plain, expRatioNear}}},
-		Frames: []Form{expRatioNear, expRatio, expPolynomial},
+func expFamily() Family {
+	return Family{
+		Regions: []Region{{between(0x1p-6, 0.34), []Form{OnePlusXR, Plain, expRatioNear}}},
+		Forms:   []Form{expRatioNear, expRatio, expPolynomial},
 	}
-	expm1Family = Family{
-		Homes:  []Home{{between(0x1p-6, 0.34), []Form{expm1Near, XPlusX2R}}},
-		Frames: []Form{expm1Near, expm1Reduced},
+}
+
+func expm1Family() Family {
+	return Family{
+		Regions: []Region{{between(0x1p-6, 0.34), []Form{expm1Near, XPlusX2R}}},
+		Forms:   []Form{expm1Near, expm1Reduced},
 		// The kernel is in t = r²/2, which the form takes as the square of its argument.
 		Ideal: Spec{Form: XPlusX3R, Hi: math.Ln2 / 2 / math.Sqrt2, F: idealExpm1},
 	}
-)
+}
 
 // reduceByLn2 adds the integer k, and r = hi - lo.
 func (s *script) reduceByLn2() {
-	s.constant("log2_e", float64(float32(math.Log2E)))
-	s.let("k", "int("+mulAdd("log2_e", "x", pick(s, "0.5", "-0.5"), s.FusedLast)+")")
-	s.split("ln2", ln2Splits)
-	s.let("hi", "x - float32(k)*ln2")
-	s.let("lo", "float32(k)*ln2_tail")
-	s.let("r", "hi - lo")
+	s.constant("log2_e", math.Log2E)
+	s.Let("k", "int("+steptext.MulAdd("log2_e", "x", pick(s, "0.5", "-0.5"), s.FusedLast)+")")
+	s.split("ln2", ln2Splits())
+	s.Let("hi", "x - float32(k)*ln2")
+	s.Let("lo", "float32(k)*ln2_tail")
+	s.Let("r", "hi - lo")
 }
 
 // powerOfTwo returns 2^k, for an integer expression from -126 to 127.
@@ -36,32 +41,32 @@ func powerOfTwo(k string) string { return fmt.Sprintf("float32_from_bits((127 + 
 
 // scaled returns y·2^k with one rounding, for a k that may be beyond float32's exponents.
 func (s *script) scaled(y string) string {
-	s.let("k_half", "k >> 1")
-	return group(y) + "*" + powerOfTwo("k_half") + "*" + powerOfTwo("k - k_half")
+	s.Let("k_half", "k >> 1")
+	return steptext.Group(y) + "*" + powerOfTwo("k_half") + "*" + powerOfTwo("k - k_half")
 }
 
-var expInputs = between(-104, 89)
+var expInputs = [2]float32{-104, 89}
 
 var expPolynomial = reduced("exp-reduced", reduction{
 	formula: "2^k*(1 + r + r^2*R(r)), r = x - k*ln(2)",
 	inputs:  expInputs,
 	write: func(s *script, _ string) string {
 		s.reduceByLn2()
-		return s.scaled(s.frame(OnePlusXR, "r"))
+		return s.scaled(s.result(OnePlusXR, "r"))
 	},
 })
 
 // With c = r - r²·R(r²), exp(r) is 1 + r + r·c/(2 - c).
 var expRatioNear = reduced("exp-ratio", reduction{
 	formula: "1 + x + x*c/(2 - c), c = x - t*R(t), t = x^2",
-	inputs:  between(-0.5, 0.5),
+	inputs:  [2]float32{-0.5, 0.5},
 	terms: func(x float64) (lead, factor, t float64) {
 		c := 2 - 2*x/math.Expm1(x)
 		slope := 2 * x / ((2 - c) * (2 - c))
 		return math.Exp(x) + slope*(x-c), -slope * x * x, x * x
 	},
 	write: func(s *script, _ string) string {
-		s.let("c", "x - "+s.kernel("x*x"))
+		s.Let("c", "x - "+s.kernel("x*x"))
 		return pick(s, "1 + (x*c/(2 - c) + x)", "1 - (x*c/(c - 2) - x)")
 	},
 })
@@ -71,17 +76,17 @@ var expRatio = reduced("exp-ratio-reduced", reduction{
 	inputs:  expInputs,
 	write: func(s *script, _ string) string {
 		s.reduceByLn2()
-		s.let("c", "r - "+s.kernel("r*r"))
+		s.Let("c", "r - "+s.kernel("r*r"))
 		return s.scaled(pick(s, "1 + (r*c/(2 - c) - lo + hi)", "1 - ((lo - r*c/(2 - c)) - hi)"))
 	},
 })
 
 // expm1Error adds t = r²/2, and the e for which expm1(r) is r + t - r·e.
 func (s *script) expm1Error(r string) {
-	s.let("half_r", "0.5*"+r)
-	s.let("g", "1 + "+s.kernel(r+"*half_r"))
-	s.let("d", mulSub("g", "half_r", "3", s.FusedLast))
-	s.let("e", "t*((g - d)/("+mulSub(r, "d", "6", s.FusedLast)+"))")
+	s.Let("half_r", "0.5*"+r)
+	s.Let("g", "1 + "+s.kernel(r+"*half_r"))
+	s.Let("d", steptext.NegMulAdd("g", "half_r", "3", s.FusedLast))
+	s.Let("e", "t*((g - d)/("+steptext.NegMulAdd(r, "d", "6", s.FusedLast)+"))")
 }
 
 // idealExpm1 returns u·g for t = u², where g = 6·(r/2·coth(r/2) - 1)/t and t = r²/2.
@@ -99,14 +104,14 @@ func idealExpm1(u float64, bits uint) *big.Float {
 
 var expm1Near = reduced("expm1-ratio", reduction{
 	formula: "x + t - x*t*(g - d)/(6 - x*d), d = 3 - g*x/2, g = 1 + t*R(t), t = x^2/2",
-	inputs:  between(-0.5, 0.5),
+	inputs:  [2]float32{-0.5, 0.5},
 	terms: func(x float64) (lead, factor, t float64) {
 		t = x * x / 2
 		at := func(g float64) float64 {
 			d := 3 - g*x/2
 			return x + t - x*t*(g-d)/(6-x*d)
 		}
-		// The result is all but linear in g, so near the ideal one.
+		// The result is nearly linear in g, so it is linearised about the exact g.
 		const step = 0x1p-12
 		g := 6 * (x/2/math.Tanh(x/2) - 1) / t
 		slope := (at(g+step) - at(g-step)) / (2 * step)
@@ -114,18 +119,18 @@ var expm1Near = reduced("expm1-ratio", reduction{
 	},
 	write: func(s *script, x string) string {
 		s.expm1Error(x)
-		return "x - (" + productLess(x, "e", "t", s.FusedLast) + ")"
+		return "x - (" + steptext.MulSub(x, "e", "t", s.FusedLast) + ")"
 	},
 })
 
 var expm1Reduced = reduced("expm1-reduced", reduction{
 	formula: "2^k*(1 + expm1(r)) - 1, r = x - k*ln(2)",
-	inputs:  between(-88, 89),
+	inputs:  [2]float32{-88, 89},
 	write: func(s *script, _ string) string {
 		s.reduceByLn2()
-		s.let("c", "(hi - r) - lo")
+		s.Let("c", "(hi - r) - lo")
 		s.expm1Error("r")
-		s.let("rest", "("+productLess("r", "e - c", "c", s.FusedLast)+") - t") // expm1(r) is r less this
+		s.Let("rest", "("+steptext.MulSub("r", "e - c", "c", s.FusedLast)+") - t") // expm1(r) is r - rest
 		// Which sum loses least depends on k, and on r where k is 1.
 		switch way := pick(s, 0, 1, 2, 3, 4); way {
 		case 0:
@@ -139,7 +144,7 @@ var expm1Reduced = reduced("expm1-reduced", reduction{
 			return s.scaled(pick(s, "r - rest + 1", "1 - (rest - r)")) + " - 1"
 		case 3:
 			s.note("for a small k")
-			s.let("most", "1 - "+powerOfTwo("-k"))
+			s.Let("most", "1 - "+powerOfTwo("-k"))
 			return pick(s, "(r - rest + most)", "(most - (rest - r))") + "*" + powerOfTwo("k")
 		}
 		s.note("for a large k")

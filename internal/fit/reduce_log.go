@@ -5,23 +5,18 @@ import (
 	"math"
 	"math/big"
 
+	"everyfloat.example/everyfloat/internal/fit/steptext"
 	"everyfloat.example/everyfloat/ranges"
 )
 
 // The reductions of log, log10 and log1p in float32: x = 2^k·(1 + f), and log(1 + f) = 2·atanh(s) for s = f/(2 + f).
 
-var (
-	logFamily   = logFamilyOf(between(1, 1.41), logNear(1, logSum), logReduced)
-	log10Family = logFamilyOf(between(1, 1.41), logNear(math.Log10E, log10Sum), log10Reduced)
-	log1pFamily = logFamilyOf(between(0x1p-6, 0.41), log1pNear, log1pReduced)
-)
-
-func logFamilyOf(home ranges.Set, near Form, others ...Form) Family {
-	twiceAtanh := func(k int64) *big.Rat { return big.NewRat(k%2*min(k, 2), max(k, 1)) } // less s, to suit the form
+func logFamily(region ranges.Set, near, anywhere Form) Family {
+	twiceAtanh := func(k int64) *big.Rat { return big.NewRat(k%2*min(k, 2), max(k, 1)) } // 2·atanh(s) - s, to suit the form
 	return Family{
-		Homes:  []Home{{home, []Form{near}}},
-		Frames: append([]Form{near}, others...),
-		Ideal:  Spec{Form: XPlusX3R, Hi: 0.1716, F: series(twiceAtanh)},
+		Regions: []Region{{region, []Form{near}}},
+		Forms:   []Form{near, anywhere},
+		Ideal:   Spec{Form: XPlusX3R, Hi: 0.1716, F: series(twiceAtanh)},
 	}
 }
 
@@ -32,9 +27,9 @@ func logTerms(f, scale float64) (lead, factor, t float64) {
 
 // logParts adds h = f²/2 and s, and returns v, so that log(1 + f) is f - h + s·v.
 func (s *script) logParts(f string) (v string) {
-	s.let("s", f+"/(2 + "+f+")")
+	s.Let("s", f+"/(2 + "+f+")")
 	w := s.kernel("s*s")
-	s.let("h", "0.5*"+f+"*"+f)
+	s.Let("h", "0.5*"+f+"*"+f)
 	return "h + " + w
 }
 
@@ -42,27 +37,27 @@ func (s *script) logParts(f string) (v string) {
 func logSum(s *script, f, k, c string) string {
 	v := s.logParts(f)
 	if k == "" {
-		return pick(s, productLess("s", v, "h", s.FusedLast)+" + "+f, f+" - ("+mulSub("s", v, "h", s.FusedLast)+")")
+		return pick(s, steptext.MulSub("s", v, "h", s.FusedLast)+" + "+f, f+" - ("+steptext.NegMulAdd("s", v, "h", s.FusedLast)+")")
 	}
 	small := s.logTail(k, c)
-	sum := mulAdd("s", v, small, s.FusedLast)
+	sum := steptext.MulAdd("s", v, small, s.FusedLast)
 	return pick(s, sum+" - h + "+f+" + k*ln2", "k*ln2 - ((h - ("+sum+")) - "+f+")")
 }
 
 // logTail adds the small part of k·ln 2 + c.
 func (s *script) logTail(k, c string) string {
-	s.split("ln2", ln2Splits)
+	s.split("ln2", ln2Splits())
 	if c == "" {
-		return s.let("small", k+"*ln2_tail")
+		return s.Let("small", k+"*ln2_tail")
 	}
-	return s.let("small", mulAdd(k, "ln2_tail", c, s.FusedLast))
+	return s.Let("small", steptext.MulAdd(k, "ln2_tail", c, s.FusedLast))
 }
 
 // log10Sum is logSum in base 10. It splits the natural logarithm, so that the largest product is exact.
 func log10Sum(s *script, f, k, _ string) string {
 	v := s.logParts(f)
-	s.let("hi", "chop("+f+" - h, 12)")
-	s.let("lo", mulAdd("s", v, f+" - hi - h", s.FusedLast))
+	s.Let("hi", "chop("+f+" - h, 12)")
+	s.Let("lo", steptext.MulAdd("s", v, f+" - hi - h", s.FusedLast))
 	s.split("log10_e", splits(math.Log10E, 12))
 	sum := "(lo + hi)*log10_e_tail + lo*log10_e + hi*log10_e"
 	if k == "" {
@@ -77,9 +72,9 @@ type logWriter func(s *script, f, k, c string) string
 func logNear(scale float64, sum logWriter) Form {
 	return reduced("log-ratio", reduction{
 		formula: "2*s + s*t*R(t), t = s^2, s = (x - 1)/(x + 1)",
-		inputs:  between(0.5, 2),
+		inputs:  [2]float32{0.5, 2},
 		terms:   func(x float64) (lead, factor, t float64) { return logTerms(x-1, scale) },
-		write:   func(s *script, _ string) string { return sum(s, s.let("f", "x - 1"), "", "") },
+		write:   func(s *script, _ string) string { return sum(s, s.Let("f", "x - 1"), "", "") },
 	})
 }
 
@@ -87,24 +82,19 @@ func logNear(scale float64, sum logWriter) Form {
 func (s *script) splitExponent(u string, shift int) {
 	const root = 0x3f3504f3 // of a half
 	least := pick(s, root, root+1, root+2, root+3, root+4, root+5, 0x3f2aaaab, 0x3f400000)
-	s.let("moved", fmt.Sprintf("to_bits(%s) - %#x", u, least))
+	s.Let("moved", fmt.Sprintf("to_bits(%s) - %#x", u, least))
 	if shift == 0 {
-		s.let("k", "float32(moved >> 23)")
+		s.Let("k", "float32(moved >> 23)")
 	} else {
-		s.let("k", fmt.Sprintf("float32((moved >> 23) - %d)", shift))
+		s.Let("k", fmt.Sprintf("float32((moved >> 23) - %d)", shift))
 	}
-	s.let("f", fmt.Sprintf("float32_from_bits((moved & 0x7fffff) + %#x) - 1", least))
+	s.Let("f", fmt.Sprintf("float32_from_bits((moved & 0x7fffff) + %#x) - 1", least))
 }
 
-var (
-	logReduced   = logOfAny(logSum)
-	log10Reduced = logOfAny(log10Sum)
-)
-
-func logOfAny(sum logWriter) Form {
+func logReduced(sum logWriter) Form {
 	return reduced("log-reduced", reduction{
 		formula: "k*log(2) + log(1 + f), x = 2^k*(1 + f)",
-		inputs:  between(math.SmallestNonzeroFloat32, math.MaxFloat32),
+		inputs:  [2]float32{math.SmallestNonzeroFloat32, math.MaxFloat32},
 		write: func(s *script, x string) string {
 			if pick(s, false, true) {
 				s.note("for a subnormal")
@@ -119,7 +109,7 @@ func logOfAny(sum logWriter) Form {
 
 var log1pNear = reduced("log1p-ratio", reduction{
 	formula: "2*s + s*t*R(t), t = s^2, s = x/(2 + x)",
-	inputs:  between(-0.5, 1),
+	inputs:  [2]float32{-0.5, 1},
 	terms:   func(x float64) (lead, factor, t float64) { return logTerms(x, 1) },
 	write:   func(s *script, x string) string { return logSum(s, x, "", "") },
 })
@@ -132,16 +122,16 @@ func (s *script) reduceOnePlus() (c string) {
 		s.splitExponent("x", 0)
 		return ""
 	}
-	s.splitExponent(s.let("u", "1 + x"), 0)
+	s.splitExponent(s.Let("u", "1 + x"), 0)
 	if way == 2 {
 		s.note("without a correction")
 		return ""
 	}
-	return s.let("c", []string{"(x - (u - 1))/u", "(1 - (u - x))/u"}[way])
+	return s.Let("c", []string{"(x - (u - 1))/u", "(1 - (u - x))/u"}[way])
 }
 
 var log1pReduced = reduced("log1p-reduced", reduction{
 	formula: "k*log(2) + log(1 + f) + c, 1 + x = 2^k*(1 + f)",
-	inputs:  between(-1, math.MaxFloat32),
+	inputs:  [2]float32{-1, math.MaxFloat32},
 	write:   func(s *script, _ string) string { return logSum(s, "f", "k", s.reduceOnePlus()) },
 })

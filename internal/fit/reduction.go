@@ -6,19 +6,20 @@ import (
 	"slices"
 	"sync"
 
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 )
 
 // reduction takes x to the small argument of a kernel, and the kernel's value back to y, in float32.
 type reduction struct {
 	formula string
-	inputs  ranges.Set // where it makes sense
-	// terms is [Form.Terms]. Only a form in which a kernel is sought needs it.
+	inputs  [2]float32 // the ends of the interval on which it makes sense
+	// terms is [Form.Terms]. Only the forms of a [Region] need it.
 	terms func(x float64) (lead, factor, t float64)
 	// write adds the steps, and returns the expression for y.
 	write   func(s *script, x string) string
 	wide    bool // it can be written with every step in float64
-	negates bool // and with Order.Negated
+	negates bool // it can be written with Order.Negated
 }
 
 func reduced(name string, r reduction) Form { return Form{Name: name, reduction: &r} }
@@ -26,21 +27,21 @@ func reduced(name string, r reduction) Form { return Form{Name: name, reduction:
 // Inputs returns where f makes sense.
 func (f Form) Inputs() ranges.Set {
 	if f.reduction != nil {
-		return f.reduction.inputs
+		return between(f.reduction.inputs[0], f.reduction.inputs[1])
 	}
 	return between(-math.MaxFloat32, math.MaxFloat32)
 }
 
 // Family is the ways in which libraries build one function around a kernel in float32.
 type Family struct {
-	Homes  []Home // where to seek the kernel, the best first
-	Frames []Form // where to try a kernel that was found
-	// Ideal is, in its first home's form, the kernel that an exact function would have, on the whole of its interval.
+	Regions []Region // where to search for the kernel, the best first
+	Forms   []Form   // in which to try a kernel that was found
+	// Ideal is the problem that a library's author would solve to get the kernel of Forms[0].
 	Ideal Spec
 }
 
-// Home is inputs on which libraries use one formula, and on which its kernel has much effect.
-type Home struct {
+// Region is inputs on which libraries use one formula, and on which its kernel has much effect on the result.
+type Region struct {
 	Inputs ranges.Set
 	Forms  []Form // none if there is no reduction, so that any may do
 }
@@ -49,23 +50,23 @@ type Home struct {
 func FamilyOf(function string) Family {
 	switch function {
 	case "asinf":
-		return asinFamily
+		return asinFamily()
 	case "acosf":
-		return acosFamily
+		return acosFamily()
 	case "atanf":
-		return atanFamily
-	case "sinf", "cosf", "tanf": // angles are reduced only in float64, but near zero none is
-		return Family{Homes: []Home{{Inputs: between(0x1p-6, 0.67)}}}
+		return atanFamily()
+	case "sinf", "cosf", "tanf": // angles are reduced only in float64, but those near zero need no reduction
+		return Family{Regions: []Region{{Inputs: between(0x1p-6, 0.67)}}}
 	case "expf":
-		return expFamily
+		return expFamily()
 	case "expm1f":
-		return expm1Family
+		return expm1Family()
 	case "logf":
-		return logFamily
+		return logFamily(between(1, 1.41), logNear(1, logSum), logReduced(logSum))
 	case "log10f":
-		return log10Family
+		return logFamily(between(1, 1.41), logNear(math.Log10E, log10Sum), logReduced(log10Sum))
 	case "log1pf":
-		return log1pFamily
+		return logFamily(between(0x1p-6, 0.41), log1pNear, log1pReduced)
 	}
 	return Family{}
 }
@@ -74,7 +75,7 @@ func FamilyOf(function string) Family {
 func between(lo, hi float32) ranges.Set {
 	all := ranges.Values(lo, hi)
 	for i, v := range all {
-		if math.Float32frombits(uint32(v.Hi-1)&^(1<<31)) < math.MaxFloat32 {
+		if math.Float32frombits(uint32(v.Hi-1)&number.Magnitude) < math.MaxFloat32 {
 			all[i].Hi--
 		}
 	}
@@ -101,7 +102,7 @@ func pick[T any](s *script, options ...T) T {
 
 func (s *script) note(words string) { s.notes = append(s.notes, words) }
 
-// split adds a constant as one of some heads and tails.
+// split adds a constant as a head and a tail, which are the next choice.
 func (s *script) split(name string, options [][2]float64) (head, tail string) {
 	parts := pick(s, options...)
 	return s.constant(name, parts[0]), s.constant(name+"_tail", parts[1])
@@ -116,7 +117,7 @@ func splits(value float64, bits ...int) (all [][2]float64) {
 	roundings := []func(float64) float64{math.Round, math.Trunc}
 	for _, kept := range bits {
 		heads := roundings
-		if kept < 24 { // some take a unit off, to keep the tail well away from zero
+		if kept < 24 { // some libraries take a unit off, to keep the tail well away from zero
 			heads = append(heads, func(v float64) float64 { return math.Trunc(v) - 1 })
 		}
 		for _, roundHead := range heads {
@@ -133,8 +134,8 @@ func splits(value float64, bits ...int) (all [][2]float64) {
 
 // The heads of logarithms are short, so that their products with an exponent are exact.
 var (
-	halfPiSplits = splits(math.Pi/2, 24)
-	ln2Splits    = splits(math.Ln2, 17, 16, 15, 14, 13, 12, 11, 9)
+	halfPiSplits = sync.OnceValue(func() [][2]float64 { return splits(math.Pi/2, 24) })
+	ln2Splits    = sync.OnceValue(func() [][2]float64 { return splits(math.Ln2, 17, 16, 15, 14, 13, 12, 11, 9) })
 )
 
 // Log10Of2Splits returns heads and tails of log10(2). A tail that was worked out from a float64 head is a few steps off.

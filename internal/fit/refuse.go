@@ -19,7 +19,7 @@ func (p *Problem) checkSymmetry(reach float64) error {
 			return err
 		}
 		if a, b := rounded(left.target), rounded(right.target); math.Abs(a-b) > 1e-12*math.Abs(a) {
-			return fmt.Errorf("%s lacks the symmetry of the form %s on %s; try the form plain", p.Name, p.Form.Name, p.interval())
+			return fmt.Errorf("%s lacks the symmetry of the form %s on %s; try --form plain", p.Name, p.Form.Name, p.interval())
 		}
 	}
 	return nil
@@ -54,7 +54,7 @@ func (p *Problem) checkPoles() error {
 		}
 		aside := (to - from) * 0x1p-12
 		if size(lo) > 1.25*min(size(max(lo-aside, from)), size(min(lo+aside, to))) {
-			return fmt.Errorf("%s has a pole at %.9g, in %s", p.Name, lo, p.interval())
+			return fmt.Errorf("%s has a pole at %.9g, in %s; give a --range on one side of it", p.Name, lo, p.interval())
 		}
 	}
 	return nil
@@ -67,7 +67,7 @@ func (p *Problem) checkZeros() error {
 		near, errNear := p.node(centre+toward*0x1p-20, precision)
 		nearer, errNearer := p.node(centre+toward*0x1p-30, precision)
 		if errNear == nil && errNearer == nil && math.Abs(rounded(nearer.target)) > 16*math.Abs(rounded(near.target)) {
-			return fmt.Errorf("%s is not like %v near %v, so R would have a pole there; try another form", p.Name, p.Form, centre)
+			return fmt.Errorf("%s is not like %v near %v, so R would have a pole there; try another --form", p.Name, p.Form, centre)
 		}
 	}
 	if p.Absolute {
@@ -79,7 +79,7 @@ func (p *Problem) checkZeros() error {
 	for _, n := range p.nodes {
 		atCentre := !shared && math.Abs(n.x-p.Form.Centre) < (p.Hi-p.Lo)*0x1p-39 && p.vanishesAtCentre()
 		if n.y == 0 || atCentre || sign(n) != sign(p.nodes[0]) {
-			return fmt.Errorf("%s is zero near %.4g, where relative error has no bound; fit the absolute error, or use a form and centre with that zero",
+			return fmt.Errorf("%s is zero near %.4g, where relative error has no bound; give --absolute, or a --form and --centre with that zero",
 				p.Name, n.x)
 		}
 	}

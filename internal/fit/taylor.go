@@ -48,7 +48,7 @@ func (p *Problem) pade(d Degree, at float64) (Rational, error) {
 // through points that crowd toward at tends to the series. Two spacings must agree, or there is no series.
 func (p *Problem) series(n int, at float64) ([]float64, error) {
 	if !finite(at) || p.Form.squared && at < 0 {
-		return nil, fmt.Errorf("t cannot be %v in the form %v", at, p.Form)
+		return nil, fmt.Errorf("t cannot be %v in the form %v; give another --at", at, p.Form)
 	}
 	coarse, err := p.interpolate(n, at, 18)
 	if err != nil {
@@ -63,7 +63,7 @@ func (p *Problem) series(n int, at float64) ([]float64, error) {
 		case math.Abs(c) <= math.Abs(coarse[k])*0x1p-20 || math.Abs(c) < 0x1p-100:
 			fine[k] = 0 // it shrinks with the spacing
 		case !(math.Abs(c-coarse[k]) <= 1e-12*math.Abs(c)):
-			return nil, fmt.Errorf("in the form %v, %s has no Taylor series about t = %v", p.Form, p.Name, at)
+			return nil, fmt.Errorf("in the form %v, %s has no Taylor series about t = %v; give another --at, or use --method remez", p.Form, p.Name, at)
 		}
 	}
 	return fine, nil
@@ -93,7 +93,7 @@ func (p *Problem) interpolate(n int, at float64, closeness int) ([]float64, erro
 	for level := 1; level < count; level++ {
 		for i := count - 1; i >= level; i-- {
 			if work.Sub(offsets[i], offsets[i-level]).Sign() == 0 {
-				return nil, fmt.Errorf("float64 is too coarse about t = %v to expand there", at)
+				return nil, fmt.Errorf("float64 is too coarse about t = %v to expand there; give an --at nearer 0", at)
 			}
 			differences[i].Quo(differences[i].Sub(differences[i], differences[i-1]), work)
 		}

@@ -10,10 +10,11 @@ import (
 	"everyfloat.example/everyfloat/internal/fit"
 	"everyfloat.example/everyfloat/internal/fit/model"
 	"everyfloat.example/everyfloat/internal/fit/proposal"
+	"everyfloat.example/everyfloat/internal/fit/steptext"
 	"everyfloat.example/everyfloat/ranges"
 )
 
-// way is steps, parted by semicolons. CALL stands for the inner function.
+// way is steps, separated by semicolons. CALL stands for the inner function.
 type way struct{ calls, steps string }
 
 func calling(function string, steps ...string) (ways []way) {
@@ -24,7 +25,7 @@ func calling(function string, steps ...string) (ways []way) {
 }
 
 func constant(name string, v float64) string {
-	return fmt.Sprintf("%s = %s # %v; ", name, fit.Hex(float64(float32(v))), float32(v))
+	return name + " = " + steptext.Float32(v) + "; "
 }
 
 func waysOf(function string) []way {
@@ -137,10 +138,9 @@ func embedded(m *model.Model) (shared model.Shared) {
 		shared.Tables = append(shared.Tables, t)
 	}
 	for _, r := range append(slices.Clone(m.Routines), model.Routine{Pieces: m.Pieces, Exceptions: m.Exceptions}) {
-		r.Steps, r.Pieces = proposal.Renamed(r.Steps, names), slices.Clone(r.Pieces)
-		for i, p := range r.Pieces {
-			// The outer function's sweep says where it matches.
-			r.Pieces[i].Steps, r.Pieces[i].Unmatched = proposal.Renamed(p.Steps, names), ""
+		r = proposal.Renamed(r, names)
+		for i := range r.Pieces {
+			r.Pieces[i].Unmatched = "" // the outer function's sweep says where it matches
 		}
 		if r.Name == "" {
 			r.Name = RoutineFor(m.Function)

@@ -33,7 +33,7 @@ func C(m *model.Model, name string, o Options) ([]byte, error) {
 	code := write()
 	switch {
 	case mentions(strings.ReplaceAll(code, "\nfloat "+name+"(float x)", ""), name+`\(.*\w`) > 0:
-		return nil, fmt.Errorf("the emitted code calls %s, so its function needs another name", name)
+		return nil, fmt.Errorf("the emitted code calls %s, so its function needs another name; give --name", name)
 	case usedByFenv().MatchString(name) && mentions(code, "(errno|fenv)") > 0:
 		return nil, errTakenInC(name)
 	}
@@ -118,7 +118,7 @@ func guarded(condition string, statements []string) []string {
 }
 
 func (f *cFile) notes() []string {
-	list := notes(f.model, f.contents)
+	list := notes(f.model)
 	if f.Flags {
 		list = append(list, "It raises invalid, divide-by-zero, overflow and underflow, and sets errno, as C requires.")
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 )
@@ -24,7 +25,7 @@ var (
 type branch struct {
 	inputs ranges.Set
 	lines  []string
-	late   bool // it is no special case, so it stands after those
+	late   bool // it is a formula or the fallback, and so stands after the special cases
 }
 
 func (b branch) hasNaNs() bool { return len(b.inputs.Intersect(nans)) > 0 }
@@ -35,9 +36,9 @@ type test struct {
 	cost int
 }
 
-// ordered yields branches that tile all inputs, each with a condition that relies on the earlier ones having returned.
-// NaNs go first, since comparing one raises invalid. Then it is always the turn of the simplest condition, and
-// among equals that of a special case, with ranges before single values.
+// ordered yields branches that cover all inputs, each with a condition that relies on the earlier ones having returned.
+// NaNs go first, since comparing one raises invalid. After them comes the branch with the simplest condition. Among
+// equals, special cases come before formulas, and ranges before single values.
 func (l *language) ordered(branches []branch) iter.Seq2[string, branch] {
 	return func(yield func(string, branch) bool) {
 		for left := everyInput; len(branches) > 0; {
@@ -112,20 +113,18 @@ func patternAt(place uint64) uint32 {
 
 // inOrder returns the places of a set of patterns.
 func inOrder(set ranges.Set) ranges.Set {
-	var places []ranges.Interval
-	for _, v := range set.Intersect(ranges.Span(0, sign)) {
-		places = append(places, ranges.Interval{Lo: v.Lo + sign, Hi: v.Hi + sign})
-	}
-	for _, v := range set.Minus(ranges.Span(0, sign)) {
-		places = append(places, ranges.Interval{Lo: 1<<32 - v.Hi, Hi: 1<<32 - v.Lo})
+	positive, negative := block.Float32Sign.Split(set)
+	places := block.Float32Sign.Negated(positive)
+	for _, v := range negative {
+		places = append(places, ranges.Interval{Lo: sign - v.Hi, Hi: sign - v.Lo})
 	}
 	return ranges.NewSet(places...)
 }
 
 // magnitudes returns the places of the absolute values of a set of patterns.
 func magnitudes(set ranges.Set) ranges.Set {
-	positive := ranges.Span(0, sign)
-	return inOrder(set.Intersect(positive)).Union(set.Minus(positive))
+	positive, negative := block.Float32Sign.Split(set)
+	return inOrder(positive.Union(negative))
 }
 
 // comparisons returns a test of a variable that holds at some places and fails at others. The rest do not matter.
@@ -167,7 +166,7 @@ func (l *language) divide(variable string, low, high uint64) [2]string {
 	if low == sign-1 && high == sign {
 		return [2]string{"signbit(x)", "!signbit(x)"}
 	}
-	// The bound is the roundest of the two, and of a single value between them that has been dealt with.
+	// The bound is whichever ends in the most zero bits: low, high, or a single value between them that an earlier branch took.
 	roundness := func(pattern uint32) int { return bits.TrailingZeros32(pattern &^ sign) }
 	bound, operators := patternAt(high), [2]string{"<", ">="}
 	if roundness(patternAt(low)) > roundness(bound) {

@@ -60,7 +60,7 @@ func TestAMismatchIsStatedAndTextStaysInComments(t *testing.T) {
 			}
 		}
 		if !bytes.Contains(text, []byte("WARNING: this piece")) || bytes.Contains(text, []byte("??")) || bytes.Contains(text, []byte("\\\n")) ||
-			bytes.Contains(comments.ReplaceAll(text, nil), []byte("#error ?")) {
+			bytes.Contains(comments().ReplaceAll(text, nil), []byte("#error ?")) {
 			t.Errorf("the users' text is missing or loose in\n%s", text)
 		}
 	}
@@ -71,6 +71,14 @@ func TestAMismatchIsStatedAndTextStaysInComments(t *testing.T) {
 		if strings.HasSuffix(line, `\`) {
 			t.Errorf("%q would join the next line", line)
 		}
+	}
+}
+
+func TestTextCannotBecomeABuildConstraint(t *testing.T) {
+	m := trickyModels(t)[0]
+	m.About = strings.Repeat("+build ", 30) // so that a line of the comment starts with it
+	if text, err := Go(m, "p", "F"); err != nil || bytes.Contains(text, []byte("//go:build")) {
+		t.Errorf("%v in\n%.500s", err, text)
 	}
 }
 

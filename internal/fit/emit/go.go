@@ -26,7 +26,7 @@ func Go(m *model.Model, pkg, name string) ([]byte, error) {
 	t.line("// %s DO NOT EDIT.\n\npackage %s\n\nimport \"math\"\n", generated, pkg)
 	t.line("// %s is a model of %s that gives the same bits on every platform. Each conversion in it keeps the", name, m.Function)
 	t.line("// compiler from fusing two operations.")
-	for _, note := range notes(m, c) {
+	for _, note := range notes(m) {
 		t.lines("", lineComment(prose("", note)))
 	}
 	l.goPieces(&t, name, c.main)

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"everyfloat.example/everyfloat/internal/fit"
 	"everyfloat.example/everyfloat/internal/fit/model"
+	"everyfloat.example/everyfloat/internal/fit/steptext"
 )
 
 type dialect uint8
@@ -37,7 +37,7 @@ func newLanguage(d dialect, c *contents, name, prefix string) *language {
 		l.library, l.names.reserved = goHelpers, reservedInGo
 		prefix += "_"
 	}
-	for _, helper := range helperName.FindAllString(l.library, -1) {
+	for _, helper := range helperName().FindAllString(l.library, -1) {
 		l.names.taken[l.prefix+helper[1:]] = true
 	}
 	for _, t := range c.tables {
@@ -65,7 +65,7 @@ func (l *language) literal(n model.Number, t model.Type) string {
 	if t == model.Int {
 		return l.integer(n.Int)
 	}
-	text := fit.Hex(n.Value)
+	text := steptext.Hex(n.Value)
 	if short, ok := exactDecimal(n.Value); ok && l.dialect == plainC {
 		text = short
 	}

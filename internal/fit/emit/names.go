@@ -22,12 +22,12 @@ var usedInGo = strings.Fields("init main math binary crc32 os testing t everythi
 func checkGoNames(pkg, name string) error {
 	for _, id := range []string{pkg, name} {
 		if !identifier().MatchString(id) || token.IsKeyword(id) {
-			return fmt.Errorf("%q is not a name that Go allows", id)
+			return fmt.Errorf("%q is not a name that Go allows; use a letter followed by letters, digits or underscores, and no keyword", id)
 		}
 	}
 	switch {
 	case pkg == "documentation":
-		return fmt.Errorf("the go command ignores a package named %q", pkg)
+		return fmt.Errorf("the go command ignores a package named %q; give another --package", pkg)
 	case types.Universe.Lookup(name) != nil || slices.Contains(usedInGo, name):
 		return fmt.Errorf("%q already has a meaning in Go, or in the emitted code or its test; choose another name", name)
 	}
@@ -78,7 +78,7 @@ func reservedInGo(name string) bool { return types.Universe.Lookup(name) != nil 
 func checkCName(name string) error {
 	switch {
 	case !identifier().MatchString(name):
-		return fmt.Errorf("%q is not a name that C allows", name)
+		return fmt.Errorf("%q is not a name that C allows; use a letter followed by letters, digits or underscores", name)
 	case usedInC().MatchString(name):
 		return errTakenInC(name)
 	}

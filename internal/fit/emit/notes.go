@@ -11,8 +11,8 @@ import (
 	"everyfloat.example/everyfloat/ranges"
 )
 
-// C reads these even inside a comment.
-var commentMarks = strings.NewReplacer("*/", `*\x2f`, "/*", `/\x2a`, "??", `?\x3f`)
+// C reads the first three even inside a comment. gofmt takes a comment line that starts with the last for a build constraint.
+var commentMarks = strings.NewReplacer("*/", `*\x2f`, "/*", `/\x2a`, "??", `?\x3f`, "+build", `\x2bbuild`)
 
 // quote returns a user's text in a form that cannot end a comment or a line.
 func quote(text string) string {
@@ -69,7 +69,7 @@ func Warning(m *model.Model) string {
 }
 
 // notes returns what the top of a file says of its model, a paragraph each.
-func notes(m *model.Model, c *contents) (list []string) {
+func notes(m *model.Model) (list []string) {
 	if warning := Warning(m); warning != "" {
 		list = append(list, "WARNING: "+warning+".")
 	}
@@ -92,11 +92,7 @@ func notes(m *model.Model, c *contents) (list []string) {
 	if covered := m.Covers(); covered.Count() < 1<<32 {
 		list = append(list, fmt.Sprintf("It covers only the bit patterns %v, and gives a NaN for the others.", covered))
 	}
-	exceptions := 0
-	for _, f := range c.functions() {
-		exceptions += model.CountInputs(f.Exceptions)
-	}
-	if exceptions > 0 {
+	if exceptions := m.CountExceptions(); exceptions > 0 {
 		list = append(list, fmt.Sprintf("It has exceptions at %s, where the result is listed and not computed.", words.Plural(uint64(exceptions), "input")))
 	}
 	if m.About != "" {

@@ -3,7 +3,6 @@ package emit
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -131,13 +130,11 @@ func meetsNaN(p model.Piece) bool {
 	}
 	machine, results := model.NewMachine(p.Program), make([]uint32, len(sample))
 	return slices.ContainsFunc(sample, number.Float32.IsNaN) || slices.ContainsFunc(fenv.Modes(), func(mode ranges.Mode) bool {
-		machine.SetMode(mode)
-		err := fenv.Run(fenv.State{Mode: mode}, func() { machine.Run(sample, results) })
-		return err != nil || slices.ContainsFunc(results, number.Float32.IsNaN)
+		return machine.RunIn(mode, sample, results) != nil || slices.ContainsFunc(results, number.Float32.IsNaN)
 	})
 }
 
-// branches tiles all inputs. Pieces with the same code share a branch, but NaNs stay apart, where isnan can find them.
+// branches covers all inputs. Pieces with the same code share a branch, but NaNs stay apart, where isnan can find them.
 func (f *cFile) branches(pieces []model.Piece) (list []branch) {
 	add := func(inputs ranges.Set, lines []string, late bool) {
 		parts := []ranges.Set{inputs}
@@ -223,7 +220,7 @@ func (f *cFile) plainExceptions(exceptions []model.Exception, signals []signal) 
 	lines := []string{"/* Exceptions: at these inputs the code below would give other bits. */", "switch (float_bits(x)) {"}
 	for i, x := range exceptions {
 		if i == 0 || exceptions[i-1].Input != x.Input {
-			lines = append(lines, fmt.Sprintf("case 0x%08x: /* %s */", x.Input, decimal(float64(math.Float32frombits(uint32(x.Input))), model.Float32)))
+			lines = append(lines, fmt.Sprintf("case 0x%08x: /* %s */", x.Input, decimal(number.Float32Value(uint32(x.Input)), model.Float32)))
 		}
 		var body []string
 		for _, s := range signals {
@@ -255,5 +252,5 @@ func (l *language) pattern(bits uint32) string {
 	case named:
 		return name
 	}
-	return l.literal(model.Number{Value: float64(math.Float32frombits(bits))}, model.Float32)
+	return l.literal(model.Number{Value: number.Float32Value(bits)}, model.Float32)
 }

@@ -2,11 +2,11 @@ package emit
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"everyfloat.example/everyfloat/internal/fit/model"
+	"everyfloat.example/everyfloat/internal/text/words"
 )
 
 // binding is how tightly an expression holds together. Go and C agree on the levels that are kept apart here.
@@ -103,11 +103,11 @@ func (l *language) steps(program *model.Program, x string) (lines []string, resu
 	return append(constants, lines...), p.values[p.Result]
 }
 
-var shortName = regexp.MustCompile(`^[a-z][0-9]*$`)
+var shortName = words.Pattern(`^[a-z][0-9]*$`)
 
 // localName marks a name that could be a macro on some platform. Plain C avoids only the macros that are known.
 func (l *language) localName(name string) string {
-	if l.dialect == defensiveC && !shortName.MatchString(name) {
+	if l.dialect == defensiveC && !shortName().MatchString(name) {
 		return name + "_"
 	}
 	return name
@@ -174,12 +174,12 @@ func (l *language) barrier(t model.Type, value string) string {
 
 const signedSlot = "(int64_t)%s"
 
-var slots = regexp.MustCompile(`(\(int64_t\))?%s`)
+var slots = words.Pattern(`(\(int64_t\))?%s`)
 
 // operationInC casts an integer only where its type would change the result, or draw a warning.
 func (p *printer) operationInC(n model.Node, args []expression) expression {
 	name, form, result := n.Op.Name, p.spell(n.Op.C), cUint64
-	for k, slot := range slots.FindAllString(form, -1) {
+	for k, slot := range slots().FindAllString(form, -1) {
 		switch {
 		case slot != signedSlot:
 		case p.dialect == defensiveC && n.Type != model.Int:

@@ -43,9 +43,9 @@ func signalsOf(function string) ([]signal, error) {
 	suite, err := suites.Lookup(function)
 	switch {
 	case err != nil || !model.Suits(suite) || !suite.HasOracle():
-		return nil, fmt.Errorf("--flags needs a built-in function of one float32, and %s is none", function)
+		return nil, fmt.Errorf("--flags needs a built-in function of one float32, and %s is none; leave --flags out", function)
 	case sealed.Of(suite).Conduct&block.ExactFlags != 0:
-		return nil, fmt.Errorf("--flags cannot serve %s, which must raise inexact only when its result is inexact", function)
+		return nil, fmt.Errorf("--flags cannot serve %s, which must raise inexact only when its result is inexact; leave --flags out", function)
 	}
 	var grid []uint64
 	for x := uint64(0); x < 1<<32; x += 1 << 20 {
@@ -62,7 +62,7 @@ func signalsOf(function string) ([]signal, error) {
 	for i, x := range grid[1:] {
 		s.scan(grid[i], x, s.required(x))
 		if s.changes > maxChanges {
-			return nil, fmt.Errorf("--flags cannot serve %s, whose errors do not lie in a few ranges of inputs", function)
+			return nil, fmt.Errorf("--flags cannot serve %s, whose errors do not lie in a few ranges of inputs; leave --flags out", function)
 		}
 	}
 	s.close(1 << 32)

@@ -36,8 +36,8 @@ func (c circular) family() *family {
 			}
 			return 0x1p-50*math.Abs(v) + slope*reductionNoise(math.Abs(x))
 		},
-		seam:   [...]float64{1 / math.Sqrt2, 1 / math.Sqrt2, 1}[c],
-		search: c.search,
+		boundary: [...]float64{1 / math.Sqrt2, 1 / math.Sqrt2, 1}[c],
+		search:   c.search,
 	}
 }
 
@@ -123,7 +123,7 @@ func (a angleForm) first(kernel circular) int {
 	return 0
 }
 
-func (a angleForm) reach() []float64 {
+func (a angleForm) stepLimits() []float64 {
 	if a.function == tangent { // because of -1/t
 		return make([]float64, a.unknowns())
 	}
@@ -198,11 +198,11 @@ func (a angleForm) proposals(unknowns []float64) []proposal.Proposal {
 	limit := math.Float32bits(a.reduction.limit)
 	return []proposal.Proposal{
 		{
-			Method: a.alone(), Inputs: magnitudes(0, eighthTurn),
+			Method: a.alone(), Inputs: magnitudes(0, aboveQuarterPi),
 			Steps: a.steps(nil), Shared: model.Shared{Routines: own},
 		},
 		{
-			Method: a.String() + ", after " + a.reduction.String(), Inputs: magnitudes(eighthTurn, limit),
+			Method: a.String() + ", after " + a.reduction.String(), Inputs: magnitudes(aboveQuarterPi, limit),
 			Steps: a.steps(a.reduction.write), Shared: model.Shared{Routines: both},
 		},
 		{
@@ -217,16 +217,16 @@ func (a angleForm) kernel(kernel circular, unknowns []float64) model.Routine {
 	values, prefix := a.series(kernel).coefficients(unknowns[a.first(kernel):]), kernel.String()[:1]
 	if kernel == cosine {
 		names := s.constants(prefix, 2, 2, values)
-		s.let("z", "x*x")
-		s.let("y", "%s", s.polynomial("z", append([]string{"1"}, names...)))
+		s.Let("z", "x*x")
+		s.Let("y", s.polynomial("z", append([]string{"1"}, names...)))
 	} else {
 		names := s.constants(prefix, 3, 2, values)
-		s.let("z", "x*x")
-		s.let("cube", "x*z")
+		s.Let("z", "x*x")
+		s.Let("cube", "x*z")
 		if s.apart && len(names) > 1 {
-			s.let("y", "%s", s.mulAdd("cube*z", s.horner("z", names[1:]), s.mulAdd("cube", names[0], "x")))
+			s.Let("y", s.mulAdd("cube*z", s.horner("z", names[1:]), s.mulAdd("cube", names[0], "x")))
 		} else {
-			s.let("y", "%s", s.mulAdd("cube", s.horner("z", names), "x"))
+			s.Let("y", s.mulAdd("cube", s.horner("z", names), "x"))
 		}
 	}
 	return model.Routine{Name: kernel.String() + "_kernel", Type: "float64", Steps: s.String()}
@@ -236,42 +236,42 @@ func (a angleForm) kernel(kernel circular, unknowns []float64) model.Routine {
 func (a angleForm) steps(reduce func(*script)) string {
 	s := &script{}
 	if a.signs.input {
-		s.let("xd", "float64(abs(x))")
+		s.Let("xd", "float64(abs(x))")
 	} else {
-		s.let("xd", "float64(x)")
+		s.Let("xd", "float64(x)")
 	}
 	result := "float32(v)"
 	switch {
 	case reduce == nil:
-		s.let("v", "%v_kernel(xd)", a.function)
+		s.Letf("v", "%v_kernel(xd)", a.function)
 	case a.function == tangent:
 		reduce(s)
-		s.let("t", "tan_kernel(r)")
-		s.let("v", "where(int(kd) & 1, -1/t, t)")
+		s.Let("t", "tan_kernel(r)")
+		s.Let("v", "where(int(kd) & 1, -1/t, t)")
 	default:
 		reduce(s)
 		result = a.quadrants(s)
 	}
 	if a.signs.input && a.function != cosine {
-		s.let("of_magnitude", "%s", result)
+		s.Let("of_magnitude", result)
 		result = "where(to_bits(x) & 0x80000000, -of_magnitude, of_magnitude)"
 	}
-	s.let("y", "%s", result)
+	s.Let("y", result)
 	return s.String()
 }
 
 // quadrants writes the steps from kd and r to v, and returns the result.
 func (a angleForm) quadrants(s *script) string {
-	s.let("quadrant", "%s", [...]string{sine: "int(kd) & 3", cosine: "(int(kd) + 1) & 3"}[a.function])
+	s.Let("quadrant", [...]string{sine: "int(kd) & 3", cosine: "(int(kd) + 1) & 3"}[a.function])
 	even, odd := "sin_kernel(r)", "cos_kernel(r)"
 	if !a.signs.sine {
 		even = "sin_kernel(where(quadrant & 2, -r, r))"
 	}
 	if !a.signs.cosine {
-		s.let("cosine", "%s", odd)
+		s.Let("cosine", odd)
 		odd = "where(quadrant & 2, -cosine, cosine)"
 	}
-	s.let("v", "where(quadrant & 1, %s, %s)", odd, even)
+	s.Letf("v", "where(quadrant & 1, %s, %s)", odd, even)
 	var flipped string
 	switch {
 	case a.signs.sine && a.signs.cosine:
@@ -283,6 +283,6 @@ func (a angleForm) quadrants(s *script) string {
 	default:
 		return "float32(v)"
 	}
-	s.let("rounded", "float32(v)")
+	s.Let("rounded", "float32(v)")
 	return fmt.Sprintf("where(%s, -rounded, rounded)", flipped)
 }

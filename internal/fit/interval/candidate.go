@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"everyfloat.example/everyfloat/internal/fenv"
 	"everyfloat.example/everyfloat/internal/fit/model"
 	"everyfloat.example/everyfloat/internal/fit/proposal"
 	"everyfloat.example/everyfloat/ranges"
@@ -56,11 +55,7 @@ func (c *candidate) method(inputs ranges.Set) (method string) {
 
 // run computes the results and the steps of a batch.
 func (p *piece) run(mode ranges.Mode, inputs []uint32) error {
-	return run(p.machine, mode, inputs, p.results[:])
-}
-
-func run(m *model.Machine, mode ranges.Mode, in, out []uint32) error {
-	return fenv.Run(fenv.State{Mode: mode}, func() { m.Run(in, out) })
+	return p.machine.RunIn(mode, inputs, p.results[:])
 }
 
 // step returns a float64 step's values in the last batch.

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"everyfloat.example/everyfloat/internal/fit"
 	"everyfloat.example/everyfloat/internal/fit/interval/barrier"
 	"everyfloat.example/everyfloat/internal/fit/model"
 	"everyfloat.example/everyfloat/internal/fit/proposal"
@@ -14,8 +15,8 @@ import (
 // A third of a pattern, plus a bias, is near the pattern of the cube root. With this bias it is exact at 1 and up to 6%
 // high elsewhere, so a good bias is lower by up to biasRange.
 const (
-	exactBias = one - one/3
-	biasRange = binade / 16
+	exactBias = fit.One - fit.One/3
+	biasRange = fit.Binade / 16
 )
 
 func cbrtFamily() *family {
@@ -24,7 +25,7 @@ func cbrtFamily() *family {
 		reference: math.Cbrt,
 		inputs:    magnitudes(1, number.Infinity),
 		symmetric: true,
-		// Every close call comes back in each third binade, so none can be left to chance.
+		// A close call recurs in every third binade, so no mismatch may be excused as noise.
 		noise:  func(_, _ float64) float64 { return 0 },
 		search: searchCbrt,
 	}
@@ -32,7 +33,7 @@ func cbrtFamily() *family {
 
 func searchCbrt(f *fitter, pool []observation) *candidate {
 	closest := filter(pool, func(o observation) bool {
-		return o.x&^number.SignBit >= binade && boundsOf(o.y, o.mode, math.Cbrt(number.Float32Value(o.x))).margin() < 0x1p-20
+		return o.x&^number.SignBit >= number.LeastNormal && boundsOf(o.y, o.mode, math.Cbrt(number.Float32Value(o.x))).margin() < 0x1p-20
 	})
 	for variant := range 8 {
 		form := cbrtForm{iterations: 2 + variant/4, doubled: variant&1 != 0, ratioFirst: variant&2 != 0}
@@ -59,9 +60,9 @@ func (c cbrtForm) String() string {
 	return fmt.Sprintf("a guess from the bits and %d steps of Halley's method, in float64", c.iterations)
 }
 
-func (c cbrtForm) unknowns() int    { return 0 }
-func (c cbrtForm) reach() []float64 { return nil }
-func (c cbrtForm) variants() []form { return nil }
+func (c cbrtForm) unknowns() int         { return 0 }
+func (c cbrtForm) stepLimits() []float64 { return nil }
+func (c cbrtForm) variants() []form      { return nil }
 
 func (c cbrtForm) gradient([]float64) gradient {
 	return func(func(string) float64) []barrier.Term { return nil }
@@ -86,7 +87,7 @@ func (c cbrtForm) biases(f *fitter, pool []observation) []uint32 {
 		for i, bias := range biases {
 			guesses[i] = o.x&number.SignBit | (o.x&^number.SignBit/3 + bias)
 		}
-		f.failed(run(model.NewMachine(program), o.mode, guesses, guesses))
+		f.failed(model.NewMachine(program).RunIn(o.mode, guesses, guesses))
 		for i, y := range guesses {
 			if y != o.y {
 				biases[i] = 0
@@ -100,10 +101,10 @@ func (c cbrtForm) biases(f *fitter, pool []observation) []uint32 {
 // iterate writes the steps from a float32 guess, xd and twice.
 func (c cbrtForm) iterate(s *script, guess string) {
 	root := "t0"
-	s.let(root, "float64(%s)", guess)
+	s.Letf(root, "float64(%s)", guess)
 	for i := range c.iterations {
 		cube, next := fmt.Sprint("cube", i), fmt.Sprint("t", i+1)
-		s.let(cube, "%[1]s*%[1]s*%[1]s", root)
+		s.Letf(cube, "%[1]s*%[1]s*%[1]s", root)
 		ratio := fmt.Sprintf("(twice + %[1]s)/(xd + %[1]s + %[1]s)", cube)
 		if c.doubled {
 			ratio = fmt.Sprintf("(twice + %[1]s)/(xd + 2*%[1]s)", cube)
@@ -114,24 +115,24 @@ func (c cbrtForm) iterate(s *script, guess string) {
 		if i == c.iterations-1 {
 			next = "v"
 		}
-		s.let(next, "%s*%s", root, ratio)
+		s.Letf(next, "%s*%s", root, ratio)
 		root = next
 	}
-	s.let("y", "float32(v)")
+	s.Let("y", "float32(v)")
 }
 
 func (c cbrtForm) proposals([]float64) []proposal.Proposal {
 	steps := func(normal string, bias uint32) string {
 		s := &script{}
-		s.let("ix", "to_bits(%s)", normal)
-		s.let("guess", "float32_from_bits((ix & 0x80000000) | ((ix & 0x7fffffff)/3 + %#x))", bias)
-		s.let("xd", "float64(x)")
-		s.let("twice", "xd + xd")
+		s.Letf("ix", "to_bits(%s)", normal)
+		s.Letf("guess", "float32_from_bits((ix & 0x80000000) | ((ix & 0x7fffffff)/3 + %#x))", bias)
+		s.Let("xd", "float64(x)")
+		s.Let("twice", "xd + xd")
 		c.iterate(s, "guess")
 		return s.String()
 	}
 	return []proposal.Proposal{
-		{Method: c.String(), Inputs: magnitudes(binade, number.Infinity), Steps: steps("x", c.bias)},
-		{Method: c.String(), Inputs: magnitudes(1, binade), Steps: steps("x*0x1p24", c.bias-24/3*binade)},
+		{Method: c.String(), Inputs: magnitudes(number.LeastNormal, number.Infinity), Steps: steps("x", c.bias)},
+		{Method: c.String(), Inputs: magnitudes(1, number.LeastNormal), Steps: steps("x*0x1p24", c.bias-24/3*fit.Binade)},
 	}
 }

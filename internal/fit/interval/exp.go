@@ -77,12 +77,12 @@ func (b *expBase) search(f *fitter, pool []observation) *candidate {
 			most++
 		}
 		for _, shifted := range []bool{true, false} {
-			richest := expForm{expBase: b, bits: bits, degree: most, free: true, shifted: shifted}
-			if f.fit(richest, pool) == nil {
+			largest := expForm{expBase: b, bits: bits, degree: most, free: true, shifted: shifted}
+			if f.fit(largest, pool) == nil {
 				continue
 			}
 			return f.first(2*2, 2*most+1, pool, func(i int) form {
-				e := richest
+				e := largest
 				e.degree, e.free = i/2, i%2 == 1
 				return e
 			})
@@ -115,8 +115,8 @@ func (e expForm) firstPower() int {
 	return 1
 }
 
-func (e expForm) unknowns() int    { return e.degree + 1 - e.firstPower() }
-func (e expForm) reach() []float64 { return nil }
+func (e expForm) unknowns() int         { return e.degree + 1 - e.firstPower() }
+func (e expForm) stepLimits() []float64 { return nil }
 
 // series is in units of the table's step.
 func (e expForm) series() series {
@@ -170,43 +170,43 @@ func (e expForm) proposals(unknowns []float64) []proposal.Proposal {
 		names = append([]string{"1"}, names...)
 	}
 	e.reduce(s)
-	s.let("k", "int(kd)")
+	s.Let("k", "int(kd)")
 	if e.bits == 0 {
-		s.let("power", "float64_from_bits((k + 1023) << 52)")
+		s.Let("power", "float64_from_bits((k + 1023) << 52)")
 	} else {
 		powers, all := make([]float64, 1<<e.bits), powersOfTwo()
 		for i := range powers {
 			powers[i] = all[i<<(expTableBits-e.bits)]
 		}
 		p.Tables = append(p.Tables, table("exp_table", powers))
-		s.let("power", "float64_from_bits(to_bits(exp_table[k & %d]) + ((k >> %d) << 52))", len(powers)-1, e.bits)
+		s.Letf("power", "float64_from_bits(to_bits(exp_table[k & %d]) + ((k >> %d) << 52))", len(powers)-1, e.bits)
 	}
-	s.let("p", "%s", s.polynomial("r", names))
-	s.let("v", "power*p")
-	s.let("y", "float32(v)")
+	s.Let("p", s.polynomial("r", names))
+	s.Let("v", "power*p")
+	s.Let("y", "float32(v)")
 	p.Steps = s.String()
 	return []proposal.Proposal{p}
 }
 
 // reduce writes the steps to kd and r.
 func (e expForm) reduce(s *script) {
-	s.let("xd", "float64(x)")
+	s.Let("xd", "float64(x)")
 	z := "xd"
 	if e.scale() != 1 {
 		z = "z"
-		s.let(z, "xd*%s", s.constant("scale", e.scale()))
+		s.Letf(z, "xd*%s", s.constant("scale", e.scale()))
 	}
 	if e.shifted {
-		s.let("kd", "(%s + %s) - shift", z, s.constant("shift", shift))
+		s.Letf("kd", "(%s + %s) - shift", z, s.constant("shift", shift))
 	} else {
-		s.let("kd", "round(%s)", z)
+		s.Letf("kd", "round(%s)", z)
 	}
 	switch e.remainder {
 	case plainRemainder:
-		s.let("r", "%s - kd", z)
+		s.Letf("r", "%s - kd", z)
 	case fusedRemainder:
-		s.let("r", "fma(xd, scale, -kd)")
+		s.Let("r", "fma(xd, scale, -kd)")
 	case splitRemainder:
-		s.let("r", "(xd - kd*%s) - kd*%s", s.constant("step_hi", math.Ldexp(e.hi, -e.bits)), s.constant("step_lo", math.Ldexp(e.lo, -e.bits)))
+		s.Letf("r", "(xd - kd*%s) - kd*%s", s.constant("step_hi", math.Ldexp(e.hi, -e.bits)), s.constant("step_lo", math.Ldexp(e.lo, -e.bits)))
 	}
 }

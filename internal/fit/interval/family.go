@@ -1,16 +1,10 @@
 package interval
 
 import (
+	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/fit/interval/barrier"
 	"everyfloat.example/everyfloat/internal/fit/proposal"
-	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
-)
-
-// Patterns of float32.
-const (
-	binade = 1 << 23
-	one    = 0x3f800000
 )
 
 // family is the ways in which one function may be computed.
@@ -19,7 +13,7 @@ type family struct {
 	reference func(x float64) float64 // the function, well enough to tell which outputs are close calls
 	inputs    ranges.Set              // where the steps make sense
 	trivial   ranges.Set              // where no coefficient can change a result
-	// dense picks the inputs that a sample must hold without gaps, from those that there are. It may be nil.
+	// dense picks, from the inputs at hand, those that a sample must hold without gaps. It may be nil.
 	dense func(ranges.Set) ranges.Set
 	// symmetric says that a negative input tells nothing that its magnitude does not.
 	symmetric bool
@@ -27,8 +21,8 @@ type family struct {
 	literal func(x, y float32) bool
 	// noise bounds how far float64 roundings, and the choice among a form's variants, move the value v at x.
 	noise func(x, v float64) float64
-	// seam is the magnitude of the result where two kernels meet, or 0. Either may have given an output there.
-	seam float64
+	// boundary is the magnitude of the result where two kernels meet, or 0. Either may have given an output there.
+	boundary float64
 	// search returns the simplest form that fits the observations, or nil.
 	search func(f *fitter, pool []observation) *candidate
 }
@@ -49,8 +43,8 @@ type form interface {
 	proposals(unknowns []float64) []proposal.Proposal
 	// gradient gives the derivatives of v.
 	gradient(unknowns []float64) gradient
-	// reach is nil if v is linear in the unknowns. Otherwise it says how far each may move at once, with 0 for no limit.
-	reach() []float64
+	// stepLimits is nil if v is linear in the unknowns. Otherwise it says how far each may move at once, with 0 for no limit.
+	stepLimits() []float64
 	// variants are forms with the same unknowns, which differ from this one only by noise. The plainest come first.
 	variants() []form
 }
@@ -61,13 +55,5 @@ type gradient func(step func(name string) float64) []barrier.Term
 // magnitudes returns the inputs of both signs whose magnitudes have the patterns from lo up to hi.
 func magnitudes(lo, hi uint32) ranges.Set {
 	positive := ranges.Span(uint64(lo), uint64(hi))
-	return positive.Union(negatives(positive))
-}
-
-// negatives returns the negatives of the positive inputs in a set.
-func negatives(inputs ranges.Set) (set ranges.Set) {
-	for _, v := range inputs.Intersect(ranges.Span(0, number.SignBit)) {
-		set = append(set, ranges.Interval{Lo: v.Lo + number.SignBit, Hi: v.Hi + number.SignBit})
-	}
-	return set
+	return positive.Union(block.Float32Sign.Negated(positive))
 }

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"everyfloat.example/everyfloat/internal/fit"
 	"everyfloat.example/everyfloat/internal/fit/interval/barrier"
 	"everyfloat.example/everyfloat/ranges"
 )
@@ -22,7 +23,7 @@ type fitter struct {
 	*family
 	ctx      context.Context
 	directed bool // some observations are not in nearest
-	strays   int  // how many outputs a form may fail to explain
+	outliers int  // how many outputs a form may fail to explain
 	err      error
 }
 
@@ -56,7 +57,7 @@ func (f *fitter) outcomes(c *candidate, pool []observation) []outcome {
 
 // fit returns the form with unknowns that explain the pool, or nil if there are none.
 func (f *fitter) fit(form form, pool []observation) *candidate {
-	return f.refit(f.candidate(form, make([]float64, form.unknowns())), pool, f.strays)
+	return f.refit(f.candidate(form, make([]float64, form.unknowns())), pool, f.outliers)
 }
 
 // first returns the fit of the first form from lo to hi that has one, or nil.
@@ -78,7 +79,7 @@ func (f *fitter) refit(c *candidate, pool []observation, tolerated int) (best *c
 		trust  trustRegion
 	)
 	for round, fewest := 0, tolerated; c != nil && round < mostRounds; round++ {
-		all, linear := f.outcomes(c, pool), c.form.reach() == nil
+		all, linear := f.outcomes(c, pool), c.form.stepLimits() == nil
 		n := unexplained(all)
 		if n <= fewest {
 			best, fewest = c, n
@@ -99,8 +100,8 @@ func (f *fitter) refit(c *candidate, pool []observation, tolerated int) (best *c
 
 // trustRegion steers a fit that is not linear, where rows may be missed only because they were linearised.
 type trustRegion struct {
-	// scale is of the unknowns' reach. It starts at zero, since those matter only through a polynomial's error, which
-	// the first round has yet to find.
+	// scale multiplies the form's step limits. It starts at zero, since the unknowns that have a limit matter only through
+	// a polynomial's error, which the first round has yet to find.
 	scale   float64
 	least   float64 // the least excess so far
 	stalled int     // rounds since then
@@ -163,17 +164,17 @@ func choose(pool []observation, all []outcome, chosen []bool, unknowns int) (mar
 	return marked
 }
 
-// problem linearises about c. If lenient, it widens each interval by its noise. The unknowns' reach is multiplied by scale.
+// problem linearises about c. If lenient, it widens each interval by its noise. The step limits are multiplied by scale.
 func (f *fitter) problem(c *candidate, pool []observation, lenient bool, scale float64) barrier.Problem {
 	problem := barrier.Problem{Unknowns: len(c.values), Resolution: resolution}
-	gradient, reach := c.form.gradient(c.values), c.form.reach()
+	gradient, stepLimits := c.form.gradient(c.values), c.form.stepLimits()
 	f.failed(c.each(pool, func(p *piece, indexes []int) {
 		for lane, i := range indexes {
 			step := func(name string) float64 { return p.step(name)[lane] }
 			o := f.outcome(pool[i], p.results[lane], step("v"))
 			row := barrier.Row{Terms: gradient(step), Lo: o.lo, Hi: o.hi}
-			if scale == 0 && reach != nil {
-				row.Terms = slices.DeleteFunc(row.Terms, func(t barrier.Term) bool { return reach[t.Index] > 0 })
+			if scale == 0 && stepLimits != nil {
+				row.Terms = slices.DeleteFunc(row.Terms, func(t barrier.Term) bool { return stepLimits[t.Index] > 0 })
 			}
 			for j := range row.Terms {
 				row.Terms[j].Value /= o.ulp
@@ -184,7 +185,7 @@ func (f *fitter) problem(c *candidate, pool []observation, lenient bool, scale f
 			problem.Rows = append(problem.Rows, row)
 		}
 	}))
-	for i, limit := range reach {
+	for i, limit := range stepLimits {
 		if limit *= scale; limit > 0 {
 			problem.Rows = append(problem.Rows, barrier.Row{Terms: []barrier.Term{{Index: i, Value: 1 / limit}}, Lo: -1, Hi: 1})
 		}
@@ -192,13 +193,13 @@ func (f *fitter) problem(c *candidate, pool []observation, lenient bool, scale f
 	return problem
 }
 
-// drift returns the binades in which two candidates differ by a good part of the margin of a close call.
+// drift returns the binades in which two candidates differ by half the margin of a close call.
 func (f *fitter) drift(a, b *candidate, pool []observation) (binades ranges.Set) {
 	others := f.outcomes(b, pool)
 	for i, o := range f.outcomes(a, pool) {
 		x := uint64(pool[i].x)
 		if math.Abs(math.Abs(o.v)-math.Abs(others[i].v)) > (near/2+o.noise)*o.ulp && !binades.Contains(x) {
-			binades = binades.Union(ranges.Span(x/binade*binade, (x/binade+1)*binade))
+			binades = binades.Union(ranges.Span(x/fit.Binade*fit.Binade, (x/fit.Binade+1)*fit.Binade))
 		}
 	}
 	return binades

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"slices"
 
+	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/fit/proposal"
 	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/text/words"
@@ -18,9 +19,9 @@ import (
 
 const (
 	mostScans = 8
-	// A library may patch a few outputs. A search allows for fewStrays, and a form that it found may keep mostStrays.
-	fewStrays  = 2
-	mostStrays = 16
+	// A library may patch a few outputs. A search tolerates fewOutliers of them, and a form that it has found mostOutliers.
+	fewOutliers  = 2
+	mostOutliers = 16
 )
 
 // Find proposes steps for a function such as "expf". If it has none, why completes "no formula, since ...", or is empty
@@ -74,13 +75,13 @@ func (s *search) run() (found []proposal.Proposal, why string) {
 		for _, mode := range all.modes[1:] {
 			all.pool = merge(all.pool, s.thin(sample, mode))
 		}
-		if s.revise(&all); s.settle(&all, sample, inputs) {
+		if s.revise(&all); s.verify(&all, sample, inputs) {
 			return s.proposals(all), ""
 		}
 		s.directed = false
 		s.report("the directed modes fit no float64 formula, so only nearest is matched")
 	}
-	if !s.settle(&start, sample, inputs) {
+	if !s.verify(&start, sample, inputs) {
 		return nil, why
 	}
 	return s.proposals(start), ""
@@ -88,22 +89,23 @@ func (s *search) run() (found []proposal.Proposal, why string) {
 
 // simplest searches the family. It leaves outputs unexplained only if every form must.
 func (s *search) simplest(pool []observation) *candidate {
-	s.strays = fewStrays
+	s.outliers = fewOutliers
 	c := s.search(&s.fitter, pool)
 	if c == nil || unexplained(s.outcomes(c, pool)) == 0 {
 		return c
 	}
-	s.strays = 0
+	s.outliers = 0
 	return cmp.Or(s.search(&s.fitter, pool), c)
 }
 
-// settle corrects a finding on the sample and then on all inputs, and reports whether it still fits.
-func (s *search) settle(f *finding, sample, inputs ranges.Set) bool {
+// verify corrects a finding on the sample and then on all inputs, and reports whether it still fits.
+func (s *search) verify(f *finding, sample, inputs ranges.Set) bool {
 	if s.correct(f, sample); f.candidate == nil {
 		return false
 	}
-	if s.symmetric && closedUnderMirror(f.modes) {
-		inputs = inputs.Minus(negatives(inputs))
+	if s.symmetric && hasMirroredModes(f.modes) {
+		positive, _ := block.Float32Sign.Split(inputs)
+		inputs = inputs.Minus(block.Float32Sign.Negated(positive))
 	}
 	if rest := inputs.Minus(sample); len(rest) > 0 {
 		s.report(fmt.Sprintf("%s: that fits a sample, so comparing %s inputs", f.method(inputs), words.Count(inputs.Count())))
@@ -112,7 +114,7 @@ func (s *search) settle(f *finding, sample, inputs ranges.Set) bool {
 	return f.candidate != nil
 }
 
-func closedUnderMirror(modes []ranges.Mode) bool {
+func hasMirroredModes(modes []ranges.Mode) bool {
 	return slices.Contains(modes, ranges.Up) == slices.Contains(modes, ranges.Down)
 }
 
@@ -141,7 +143,7 @@ func (s *search) revise(f *finding) {
 		f.candidate = s.simplest(f.pool)
 	}
 	if f.candidate == nil {
-		f.candidate = s.refit(old, f.pool, mostStrays)
+		f.candidate = s.refit(old, f.pool, mostOutliers)
 	}
 }
 
@@ -153,7 +155,7 @@ func (s *search) proposals(f finding) (found []proposal.Proposal) {
 	s.report(fmt.Sprintf("%s: wrong on %d of the inputs compared", f.method(s.src.Inputs), wrongInputs(f.pool, all)))
 	var suspects []uint32
 	for i, o := range all {
-		// Noise may fall the other way on an input that symmetry let the scan skip.
+		// The scan may have skipped -x, where rounding errors can give another result.
 		if x := f.pool[i].x; s.symmetric && (o.wrong || o.margin() < o.noise) {
 			suspects = append(suspects, x, x^number.SignBit)
 		} else if o.wrong {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"everyfloat.example/everyfloat/internal/fit"
 	"everyfloat.example/everyfloat/internal/fit/interval/barrier"
 	"everyfloat.example/everyfloat/internal/fit/proposal"
 	"everyfloat.example/everyfloat/internal/number"
@@ -45,21 +46,21 @@ func (l logarithm) family() *family {
 // binadeNearOne picks the most precise outputs of each entry of a table.
 func binadeNearOne(inputs ranges.Set) ranges.Set {
 	all := inputs.Bounds()
-	lo := max(all.Lo, min(rootHalf+binade, max(all.Hi, binade))-binade)
-	return inputs.Intersect(ranges.Span(lo, lo+binade))
+	lo := max(all.Lo, min(rootHalf+fit.Binade, max(all.Hi, fit.Binade))-fit.Binade)
+	return inputs.Intersect(ranges.Span(lo, lo+fit.Binade))
 }
 
 // logBase holds two logarithms.
 type logBase struct{ ofTwo, ofE float64 }
 
 func (b *logBase) search(f *fitter, pool []observation) *candidate {
-	richest := []logForm{{logBase: b, odd: true, degree: 17}, {logBase: b, degree: 16}}
+	largest := []logForm{{logBase: b, odd: true, degree: 17}, {logBase: b, degree: 16}}
 	for bits := 1; bits <= logTableBits; bits++ {
 		// Terms beyond this degree would be lost in noise.
-		richest = append(richest, logForm{logBase: b, bits: bits, degree: min(48/(bits+1), 10)})
+		largest = append(largest, logForm{logBase: b, bits: bits, degree: min(48/(bits+1), 10)})
 	}
-	for _, l := range richest {
-		if c := (&phaseSearch{fitter: f, richest: l, pool: pool}).run(); c != nil {
+	for _, l := range largest {
+		if c := (&phaseSearch{fitter: f, largest: l, pool: pool}).run(); c != nil {
 			return c
 		}
 	}
@@ -71,7 +72,7 @@ func (b *logBase) search(f *fitter, pool []observation) *candidate {
 type logForm struct {
 	*logBase
 	bits, degree int
-	// phase is how many patterns above 1 a subinterval starts. Which of them holds the offset changes only noise.
+	// phase is how many patterns above 1 a subinterval starts. Which subinterval starts at the offset changes only noise.
 	phase uint32
 	odd   bool // there is no table, and the polynomial is odd in (z-1)/(z+1)
 	order order
@@ -88,11 +89,11 @@ func (l logForm) String() string {
 }
 
 // width is the number of patterns in a subinterval.
-func (l logForm) width() uint32 { return binade >> l.bits }
+func (l logForm) width() uint32 { return fit.Binade >> l.bits }
 
 func (l logForm) offset() uint32 {
 	if l.bits == 0 {
-		return one - binade + l.phase
+		return fit.One - fit.Binade + l.phase
 	}
 	return (rootHalf+l.width()/2-l.phase)/l.width()*l.width() + l.phase
 }
@@ -125,7 +126,7 @@ func (l logForm) series() series {
 		return newSeries(first, l.terms(), 0, 0.04, func(i int) float64 { return 2 * l.ofE / float64(2*i+1) })
 	}
 	if l.bits == 0 {
-		lo, hi = number.Float32Value(l.offset())-1, number.Float32Value(l.offset()+binade)-1
+		lo, hi = number.Float32Value(l.offset())-1, number.Float32Value(l.offset()+fit.Binade)-1
 	}
 	return newSeries(first, l.terms(), lo, hi, func(i int) float64 { return l.ofE * float64(1-i%2*2) / float64(i+1) })
 }
@@ -140,21 +141,21 @@ func (l logForm) tableUnknowns() int {
 
 func (l logForm) unknowns() int { return l.tableUnknowns() + len(l.series().taylor) }
 
-func (l logForm) reach() []float64 {
+func (l logForm) stepLimits() []float64 {
 	if l.bits == 0 {
 		return nil
 	}
-	reach := make([]float64, l.unknowns())
+	stepLimits := make([]float64, l.unknowns())
 	for i := 0; i < l.tableUnknowns(); i += 2 {
-		reach[i] = math.Ldexp(0.125, -l.bits)
+		stepLimits[i] = math.Ldexp(0.125, -l.bits)
 	}
-	return reach
+	return stepLimits
 }
 
 // centre returns the first guess at an entry's c. Next to 1 it is exactly 1, or else small results would be poor.
 func (l logForm) centre(entry int) float64 {
 	lo := l.offset() + uint32(entry)*l.width()
-	if lo <= one && one <= lo+l.width() {
+	if lo <= fit.One && fit.One <= lo+l.width() {
 		return 1
 	}
 	return number.Float32Value(lo + l.width()/2)
@@ -212,11 +213,11 @@ func (l logForm) proposals(unknowns []float64) []proposal.Proposal {
 	values := l.series().coefficients(unknowns[l.tableUnknowns():])
 	names := s.constants("c", l.degree-(len(values)-1)*l.stride(), l.stride(), values)
 	// As float64s, subnormal inputs need no scaling.
-	s.let("ix", "to_bits(float64(x))")
+	s.Let("ix", "to_bits(float64(x))")
 	offset := number.Float32Value(l.offset())
-	s.let("above", "ix - %#x # the bits of %.9g", math.Float64bits(offset), offset)
-	s.let("k", "above >> 52")
-	s.let("z", "float64_from_bits(ix - (k << 52))")
+	s.Letf("above", "ix - %#x # the bits of %.9g", math.Float64bits(offset), offset)
+	s.Let("k", "above >> 52")
+	s.Let("z", "float64_from_bits(ix - (k << 52))")
 	whole := "float64(k)"
 	if l.ofTwo != 1 {
 		s.constant("log_of_2", l.ofTwo)
@@ -225,28 +226,28 @@ func (l logForm) proposals(unknowns []float64) []proposal.Proposal {
 	case l.bits > 0:
 		invc, logc := l.tables(unknowns)
 		p.Tables = append(p.Tables, table("log_invc", invc), table("log_logc", logc))
-		s.let("i", "above >> %d", 52-l.bits)
-		s.let("invc", "log_invc[i & %d]", len(invc)-1)
-		s.let("logc", "log_logc[i & %d]", len(invc)-1)
+		s.Letf("i", "above >> %d", 52-l.bits)
+		s.Letf("invc", "log_invc[i & %d]", len(invc)-1)
+		s.Letf("logc", "log_logc[i & %d]", len(invc)-1)
 		if s.fused {
-			s.let("r", "fma(z, invc, -1)")
+			s.Let("r", "fma(z, invc, -1)")
 		} else {
-			s.let("r", "z*invc - 1")
+			s.Let("r", "z*invc - 1")
 		}
 		if whole = "logc + float64(k)"; l.ofTwo != 1 {
 			whole = s.mulAdd("float64(k)", "log_of_2", "logc")
 		}
 	case l.odd:
-		s.let("r", "(z - 1)/(z + 1)")
+		s.Let("r", "(z - 1)/(z + 1)")
 	default:
-		s.let("r", "z - 1")
+		s.Let("r", "z - 1")
 	}
 	if l.bits == 0 && l.ofTwo != 1 {
 		whole += "*log_of_2"
 	}
-	s.let("base", "%s", whole)
+	s.Let("base", whole)
 	l.sum(s, names)
-	s.let("y", "float32(v)")
+	s.Let("y", "float32(v)")
 	p.Steps = s.String()
 	return []proposal.Proposal{p}
 }
@@ -256,20 +257,20 @@ func (l logForm) sum(s *script, names []string) {
 	t, slope := "r", "1"
 	if l.odd {
 		t, slope = "r2", "2"
-		s.let(t, "r*r")
+		s.Let(t, "r*r")
 	}
 	if !l.exactSlope() {
 		slope, names = names[0], names[1:]
 	}
 	if !s.apart {
-		s.let("p", "%s", s.horner(t, slices.Insert(names, 0, slope)))
-		s.let("v", "%s", s.mulAdd("r", "p", "base"))
+		s.Let("p", s.horner(t, slices.Insert(names, 0, slope)))
+		s.Let("v", s.mulAdd("r", "p", "base"))
 		return
 	}
 	linear := "base + r"
 	if slope != "1" {
 		linear = s.mulAdd("r", slope, "base")
 	}
-	s.let("p", "%s", s.horner(t, names))
-	s.let("v", "%s", s.mulAdd("r*"+t, "p", linear))
+	s.Let("p", s.horner(t, names))
+	s.Let("v", s.mulAdd("r*"+t, "p", linear))
 }

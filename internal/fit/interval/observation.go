@@ -64,13 +64,15 @@ func (f *family) outcome(o observation, result uint32, v float64) outcome {
 	}
 	b := boundsOf(y, o.mode, v)
 	noise := f.noise(number.Float32Value(o.x), v) / b.ulp
-	if f.onSeam(v) {
+	if f.onBoundary(v) {
 		noise += 2
 	}
 	return outcome{b, v, result != o.y, noise}
 }
 
-func (f *family) onSeam(v float64) bool { return math.Abs(math.Abs(v)-f.seam) < 0x1p-23*f.seam }
+func (f *family) onBoundary(v float64) bool {
+	return math.Abs(math.Abs(v)-f.boundary) < 0x1p-23*f.boundary
+}
 
 // slack is negative if noise cannot explain the output.
 func (o outcome) slack() float64 { return o.margin() + o.noise }

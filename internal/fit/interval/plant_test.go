@@ -156,7 +156,7 @@ func mismatches(t *testing.T, p proposal.Proposal, src proposal.Source, inputs r
 			for i := range got {
 				got[i] = first + uint32(i)
 			}
-			if err := run(machine, mode, got, got); err != nil {
+			if err := machine.RunIn(mode, got, got); err != nil {
 				t.Fatal(err)
 			}
 			if err := src.Read(mode, first, want[:len(got)]); err != nil {

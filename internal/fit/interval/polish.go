@@ -1,9 +1,9 @@
 package interval
 
-// polish returns the variant of c, with the unknowns, that gives the fewest wrong results. Each of the tiny
-// observations stands for millions.
+// polish returns the variant of c, and the values of its unknowns, that give the fewest wrong results. Each of the tiny
+// observations stands for millions of inputs, so a wrong one costs more.
 func (f *fitter) polish(c *candidate, pool, tiny []observation) *candidate {
-	penalty := func(c *candidate) int { return mostStrays * wrongInputs(tiny, f.outcomes(c, tiny)) }
+	penalty := func(c *candidate) int { return mostOutliers * wrongInputs(tiny, f.outcomes(c, tiny)) }
 	var closest []observation
 	band := near * 0x1p14 / float64(len(pool)) // holds some 2^14 of them
 	all := f.outcomes(c, pool)

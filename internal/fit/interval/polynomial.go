@@ -19,9 +19,9 @@ func (p polynomialForm) String() string {
 	return fmt.Sprintf("a polynomial of degree %d, in float64", p.unknowns()-1)
 }
 
-func (p polynomialForm) unknowns() int    { return len(p.series.taylor) }
-func (p polynomialForm) reach() []float64 { return nil }
-func (p polynomialForm) variants() []form { return nil }
+func (p polynomialForm) unknowns() int         { return len(p.series.taylor) }
+func (p polynomialForm) stepLimits() []float64 { return nil }
+func (p polynomialForm) variants() []form      { return nil }
 
 func (p polynomialForm) gradient([]float64) gradient {
 	return func(step func(string) float64) []barrier.Term { return p.series.gradient(nil, 0, step("r"), 1) }
@@ -30,8 +30,8 @@ func (p polynomialForm) gradient([]float64) gradient {
 func (p polynomialForm) proposals(unknowns []float64) []proposal.Proposal {
 	s := &script{}
 	names := s.constants("c", 0, 1, p.series.coefficients(unknowns))
-	s.let("r", "float64(x) - %s", s.constant("centre", p.centre))
-	s.let("v", "%s", s.horner("r", names))
-	s.let("y", "float32(v)")
+	s.Letf("r", "float64(x) - %s", s.constant("centre", p.centre))
+	s.Let("v", s.horner("r", names))
+	s.Let("y", "float32(v)")
 	return []proposal.Proposal{{Method: p.String(), Inputs: p.inputs, Steps: s.String()}}
 }

@@ -11,8 +11,8 @@ import (
 	"everyfloat.example/everyfloat/internal/number"
 )
 
-// eighthTurn is the least float32 above π/4.
-const eighthTurn = 0x3f490fdb
+// aboveQuarterPi is the least float32 above π/4.
+const aboveQuarterPi = 0x3f490fdb
 
 // reduction takes a multiple of π/2 from angles of moderate size.
 type reduction struct {
@@ -72,14 +72,14 @@ func (r reduction) write(s *script) {
 	}
 	s.constant("two_over_pi", 2/math.Pi)
 	if r.corrected {
-		s.let("k0", "(xd*two_over_pi + %s) - shift", s.constant("shift", shift))
-		s.let("r0", rest, "k0")
-		s.constant("quarter_pi", number.Float32Value(eighthTurn))
-		s.let("kd", "k0 + float64((r0 > quarter_pi) - (r0 < -quarter_pi))")
+		s.Letf("k0", "(xd*two_over_pi + %s) - shift", s.constant("shift", shift))
+		s.Letf("r0", rest, "k0")
+		s.constant("quarter_pi", number.Float32Value(aboveQuarterPi))
+		s.Let("kd", "k0 + float64((r0 > quarter_pi) - (r0 < -quarter_pi))")
 	} else {
-		s.let("kd", "round(xd*two_over_pi)")
+		s.Let("kd", "round(xd*two_over_pi)")
 	}
-	s.let("r", rest, "kd")
+	s.Letf("r", rest, "kd")
 }
 
 // twoOverPi holds a zero and then 2/π in pieces of 24 bits, whose products with a float32 are exact.
@@ -97,13 +97,13 @@ var twoOverPi = sync.OnceValue(func() model.Table {
 
 // reduceLarge is Payne and Hanek's method, for angles from 2 up. It writes the steps from xd to kd and r.
 func reduceLarge(s *script) {
-	s.let("first", "(((to_bits(x) >> 23) & 255) - 128)/24 # earlier pieces add whole turns")
-	s.let("part0", "xd*angle_two_over_pi[first & 15]")
+	s.Let("first", "(((to_bits(x) >> 23) & 255) - 128)/24 # earlier pieces add whole turns")
+	s.Let("part0", "xd*angle_two_over_pi[first & 15]")
 	for i := 1; i < 5; i++ {
-		s.let(fmt.Sprint("part", i), "xd*angle_two_over_pi[(first + %d) & 15]", i)
+		s.Letf(fmt.Sprint("part", i), "xd*angle_two_over_pi[(first + %d) & 15]", i)
 	}
-	s.let("head", "(part0 - 4*floor(0.25*part0)) + part1 # exact")
-	s.let("tail", "part3 + part4")
-	s.let("kd", "round(head + (part2 + tail))")
-	s.let("r", "(((head - kd) + part2) + tail)*%s", s.constant("half_pi", math.Pi/2))
+	s.Let("head", "(part0 - 4*floor(0.25*part0)) + part1 # exact")
+	s.Let("tail", "part3 + part4")
+	s.Let("kd", "round(head + (part2 + tail))")
+	s.Letf("r", "(((head - kd) + part2) + tail)*%s", s.constant("half_pi", math.Pi/2))
 }

@@ -31,7 +31,7 @@ func (f *family) sample(inputs ranges.Set) ranges.Set {
 	}
 	var picked []ranges.Interval
 	for i := range sampleBlocks {
-		// Multiples of the golden ratio fall in step with no table.
+		// Multiples of the golden ratio line up with no table's period.
 		_, fraction := math.Modf(float64(i) * math.Phi)
 		picked = append(picked, all[int(fraction*float64(len(all)))])
 	}
@@ -68,12 +68,12 @@ func (s *search) tiny(modes []ranges.Mode) (all []observation) {
 	return all
 }
 
-// thin returns a few of the outputs, for use before anything has been fitted. The telling ones are those where the
+// thin returns a few of the outputs, for use before anything has been fitted. The useful ones are those where the
 // true value is about as near to a rounding boundary as the source's error is large.
 func (s *search) thin(inputs ranges.Set, mode ranges.Mode) (pool []observation) {
 	quota := 1 + int(poolSize*cellSize/max(inputs.Count(), cellSize))
 	margins := make([]float64, cellSize)
-	var telling []observation
+	var useful []observation
 	s.read(inputs, mode, func(first uint32, outputs []uint32) {
 		for len(outputs) > 0 {
 			cell := outputs[:min(cellSize, len(outputs))]
@@ -85,16 +85,16 @@ func (s *search) thin(inputs ranges.Set, mode ranges.Mode) (pool []observation) 
 					worst = min(worst, margins[i])
 				}
 			}
-			telling = telling[:0]
+			useful = useful[:0]
 			band := float64(quota)/float64(2*len(cell)) - 2*worst
 			for i, y := range cell {
 				// Outputs that are wrong by a percent come from no kernel.
 				if margins[i] < band && worst > -0x1p17 {
-					telling = append(telling, observation{first + uint32(i), y, mode})
+					useful = append(useful, observation{first + uint32(i), y, mode})
 				}
 			}
-			for i := 0; i < len(telling); i += 1 + len(telling)/(2*quota) {
-				pool = append(pool, telling[i])
+			for i := 0; i < len(useful); i += 1 + len(useful)/(2*quota) {
+				pool = append(pool, useful[i])
 			}
 			first, outputs = first+uint32(len(cell)), outputs[len(cell):]
 		}

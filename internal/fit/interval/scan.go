@@ -41,7 +41,7 @@ func (s *search) scanBlock(calls []observation, p *piece, mode ranges.Mode, firs
 		}
 		for lane, v := range p.step("v")[:len(want)] {
 			y := want[lane]
-			if y == p.results[lane] && plainlyFar(v) && !s.onSeam(v) || !informative(y) {
+			if y == p.results[lane] && clearlyFar(v) && !s.onBoundary(v) || !informative(y) {
 				continue
 			}
 			o := observation{inputs[lane], y, mode}
@@ -61,9 +61,9 @@ func (s *search) scanBlock(calls []observation, p *piece, mode ranges.Mode, firs
 	return calls
 }
 
-// plainlyFar is a quick test that v is no close call in any mode. It leaves out very large and very small values, whose
+// clearlyFar is a quick test that v is no close call in any mode. It leaves out very large and very small values, whose
 // noise may be large or which may round to subnormals.
-func plainlyFar(v float64) bool {
+func clearlyFar(v float64) bool {
 	const (
 		halfULP = 1 << 28
 		band    = 4 * near * halfULP

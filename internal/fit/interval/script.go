@@ -3,11 +3,10 @@ package interval
 import (
 	"fmt"
 	"math"
-	"strings"
 
 	"everyfloat.example/everyfloat/internal/ball"
-	"everyfloat.example/everyfloat/internal/fit"
 	"everyfloat.example/everyfloat/internal/fit/model"
+	"everyfloat.example/everyfloat/internal/fit/steptext"
 )
 
 // order is how a polynomial is evaluated. It changes only noise.
@@ -30,20 +29,13 @@ const (
 // Adding shift and taking it away rounds to an integer, in the current mode.
 const shift = 0x1.8p52
 
-// script writes steps.
+// script writes steps in one order of evaluation.
 type script struct {
 	order
-	strings.Builder
+	steptext.Steps
 }
 
-func (s *script) let(name, format string, args ...any) {
-	fmt.Fprintf(s, "%s = %s\n", name, fmt.Sprintf(format, args...))
-}
-
-func (s *script) constant(name string, v float64) string {
-	s.let(name, "%s # %.17g", fit.Hex(v), v)
-	return name
-}
+func (s *script) constant(name string, v float64) string { return s.Let(name, steptext.Float64(v)) }
 
 // constants names coefficients by their powers, which go from first in steps of stride.
 func (s *script) constants(prefix string, first, stride int, values []float64) (names []string) {
@@ -53,22 +45,10 @@ func (s *script) constants(prefix string, first, stride int, values []float64) (
 	return names
 }
 
-// mulAdd returns c + a*b. Only b and c may be sums.
-func (s *script) mulAdd(a, b, c string) string {
-	switch {
-	case s.fused:
-		return fmt.Sprintf("fma(%s, %s, %s)", a, b, c)
-	case strings.Contains(b, " "):
-		b = "(" + b + ")"
-	}
-	return fmt.Sprintf("%s + %s*%s", c, a, b)
-}
+func (s *script) mulAdd(a, b, c string) string { return steptext.MulAdd(a, b, c, s.fused) }
 
 func (s *script) horner(t string, coefficients []string) string {
-	if len(coefficients) == 1 {
-		return coefficients[0]
-	}
-	return s.mulAdd(t, s.horner(t, coefficients[1:]), coefficients[0])
+	return steptext.Horner(coefficients, t, s.fused)
 }
 
 func (s *script) polynomial(t string, coefficients []string) string {
@@ -81,7 +61,7 @@ func (s *script) polynomial(t string, coefficients []string) string {
 func table(name string, values []float64) model.Table {
 	t := model.Table{Name: name, Type: "float64"}
 	for _, v := range values {
-		t.Values = append(t.Values, fit.Hex(v))
+		t.Values = append(t.Values, steptext.Hex(v))
 	}
 	return t
 }

@@ -12,46 +12,38 @@ import (
 	"everyfloat.example/everyfloat/ranges"
 )
 
-// assemble makes a model of tiles. It returns the tiles in the order of the model's pieces.
-func (m *matcher) assemble(tiles []tile) (*model.Model, []tile, error) {
-	slices.SortFunc(tiles, func(a, b tile) int { return cmp.Compare(a.inputs.Lo, b.inputs.Lo) })
+// assemble makes a model of segments. It returns the segments in the order of the model's pieces.
+func (m *matcher) assemble(segments []segment) (*model.Model, []segment, error) {
+	slices.SortFunc(segments, func(a, b segment) int { return cmp.Compare(a.inputs.Lo, b.inputs.Lo) })
 	whole := model.Model{Function: m.function}
-	for _, t := range tiles {
-		whole.Shared = joined(whole.Shared, t.Shared)
-		whole.Pieces = append(whole.Pieces, model.Piece{Inputs: t.inputs, Symmetry: t.symmetry, Steps: t.steps()})
+	for _, s := range segments {
+		steps := include(&whole.Shared, s.Shared, s.steps())
+		whole.Pieces = append(whole.Pieces, model.Piece{Inputs: s.inputs, Symmetry: s.symmetry, Steps: steps})
 	}
-	stem := strings.TrimSuffix(m.function, "f")
-	shareKernels(&whole, stem+"_kernel")
+	// A routine's name starts with a letter and has at most 31 characters.
+	stem := fmt.Sprintf("%.22s", cmp.Or(strings.TrimSuffix(m.function, "f"), m.function))
+	shareKernels(&whole, stem+"_kernel", segments)
 	shareSteps(&whole, stem+"_part")
 	dropUnused(&whole)
 	var err error
-	if whole.Exceptions, err = m.exceptions(tiles, model.MaxExceptions-countExceptions(whole)); err != nil {
+	if whole.Exceptions, err = m.exceptions(segments, model.MaxExceptions-whole.CountExceptions()); err != nil {
 		return nil, nil, err
 	}
-	for i, t := range tiles {
-		whole.Pieces[i].Unmatched = t.unmatched
+	for i, s := range segments {
+		whole.Pieces[i].Unmatched = s.unmatched
 	}
 	built, err := model.Build(whole)
-	return built, tiles, err
+	return built, segments, err
 }
 
-// countExceptions returns how many inputs a model lists, in its routines too.
-func countExceptions(m model.Model) int {
-	count := model.CountInputs(m.Exceptions)
-	for _, r := range m.Routines {
-		count += model.CountInputs(r.Exceptions)
-	}
-	return count
-}
-
-// exceptions lists the tiles' mismatches if there is room for all of them, or else for those in nearest. It marks the
-// tiles whose mismatches are left.
-func (m *matcher) exceptions(tiles []tile, room int) (list []model.Exception, err error) {
+// exceptions lists the segments' mismatches if there is room for all of them, or else for those in nearest. It marks the
+// segments whose mismatches are left.
+func (m *matcher) exceptions(segments []segment, room int) (list []model.Exception, err error) {
 	for _, modes := range [][]ranges.Mode{m.source.Modes, nearest} {
 		list = nil
 		var left []int
-		for i, t := range tiles {
-			more, err := m.exceptionsOf(t, modes)
+		for i, s := range segments {
+			more, err := m.exceptionsOf(s, modes)
 			if err != nil {
 				return nil, err
 			}
@@ -63,33 +55,34 @@ func (m *matcher) exceptions(tiles []tile, room int) (list []model.Exception, er
 			return list, nil
 		}
 		for _, i := range left {
-			tiles[i].unmatched = fmt.Sprintf("in %s it is wrong at a few inputs, and the model would need %d exceptions, where %d are allowed",
+			segments[i].unmatched = fmt.Sprintf("in %s it is wrong at a few inputs, and the model would need %d exceptions, where %d are allowed",
 				words.List(modes), model.CountInputs(list)+model.MaxExceptions-room, model.MaxExceptions)
 		}
 	}
 	return nil, nil
 }
 
-func (m *matcher) exceptionsOf(t tile, modes []ranges.Mode) (list []model.Exception, err error) {
-	if t.unmatched == onlyInNearest {
+func (m *matcher) exceptionsOf(s segment, modes []ranges.Mode) (list []model.Exception, err error) {
+	if s.unmatched == onlyInNearest {
 		modes = nearest
 	}
-	for _, x := range slices.Compact(slices.Sorted(slices.Values(t.exceptions))) {
-		if !t.covers().Contains(uint64(x)) {
+	for _, x := range slices.Compact(slices.Sorted(slices.Values(s.exceptions))) {
+		if !s.covers().Contains(uint64(x)) {
 			continue // the boundary has moved
 		}
-		c := t.candidate
-		if uint64(x) >= t.inputs.Hi {
-			c = c.mirror(t.symmetry)
+		c := s.candidate
+		if uint64(x) >= s.inputs.Hi {
+			c = c.mirror(s.symmetry)
 		}
 		wrong, wants := map[uint32][]ranges.Mode{}, map[uint32]bool{}
 		for _, mode := range modes {
-			got, want := []uint32{x}, []uint32{0}
-			if err := cmp.Or(c.evaluator().run(mode, got, got), m.read(mode, x, want)); err != nil {
+			got := []uint32{x}
+			want, err := m.output(mode, x)
+			if err = cmp.Or(err, c.evaluator().run(mode, got, got)); err != nil {
 				return nil, err
 			}
-			if wants[want[0]] = true; got[0] != want[0] {
-				wrong[want[0]] = append(wrong[want[0]], mode)
+			if wants[want] = true; got[0] != want {
+				wrong[want] = append(wrong[want], mode)
 			}
 		}
 		for _, y := range slices.Sorted(maps.Keys(wrong)) {

@@ -3,7 +3,7 @@ package match
 import (
 	"fmt"
 
-	"everyfloat.example/everyfloat/internal/fenv"
+	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/fit/model"
 	"everyfloat.example/everyfloat/internal/fit/proposal"
 	"everyfloat.example/everyfloat/internal/number"
@@ -15,7 +15,7 @@ type candidate struct {
 	proposal.Proposal
 	program *model.Program
 	formula *formula // if the search for float32 coefficients found it
-	literal bool     // it does next to no arithmetic
+	literal bool     // it has no kernel, and gives x or a constant
 
 	// A mirrored candidate serves the negatives of another's inputs.
 	mirrors  *candidate
@@ -43,8 +43,9 @@ var (
 	negatives = ranges.Span(number.SignBit, 1<<32)
 )
 
+// negated returns the negatives of some positive inputs.
 func negated(v ranges.Interval) ranges.Interval {
-	return ranges.Interval{Lo: v.Lo + number.SignBit, Hi: v.Hi + number.SignBit}
+	return block.Float32Sign.Negated(ranges.Set{v}).Bounds()
 }
 
 // mirror returns the candidate that gives c's results for |x|, with the sign flipped or not.
@@ -57,10 +58,7 @@ func (c *candidate) mirror(symmetry model.Symmetry) *candidate {
 	}
 	if c.mirrored[symmetry] == nil {
 		m := &candidate{Proposal: c.Proposal, program: c.program, formula: c.formula, literal: c.literal, mirrors: c, symmetry: symmetry}
-		m.Inputs, m.Suspects = nil, nil
-		for _, v := range c.Inputs.Intersect(positives) {
-			m.Inputs = append(m.Inputs, negated(v))
-		}
+		m.Inputs, m.Suspects = block.Float32Sign.Negated(c.Inputs.Intersect(positives)), nil
 		for _, x := range c.Suspects {
 			m.Suspects = append(m.Suspects, x|number.SignBit)
 		}
@@ -69,7 +67,7 @@ func (c *candidate) mirror(symmetry model.Symmetry) *candidate {
 	return c.mirrored[symmetry]
 }
 
-// evaluator runs a candidate. Thousands of candidates are kept, and their registers are not.
+// evaluator runs a candidate. It is apart from the candidate since thousands of those are kept, and registers are large.
 type evaluator struct {
 	*candidate
 	machine *model.Machine
@@ -84,8 +82,7 @@ func (r evaluator) run(mode ranges.Mode, in, out []uint32) error {
 		flipSigns(out, in)
 		in = out
 	}
-	r.machine.SetMode(mode)
-	err := fenv.Run(fenv.State{Mode: mode}, func() { r.machine.Run(in, out) })
+	err := r.machine.RunIn(mode, in, out)
 	if r.symmetry == model.Odd {
 		flipSigns(out, out)
 	}

@@ -27,7 +27,7 @@ type outputs func(first uint32, out []uint32) error
 type sample struct{ x, y, sigma float64 }
 
 // bin holds the close calls in a run of neighbouring inputs: those whose result lies so near a rounding boundary
-// that the errors of earlier steps decide it. Every good candidate gets the others right, so they tell nothing.
+// that the errors of earlier steps decide it. Every good candidate gets the others right, so those tell nothing.
 type bin struct {
 	x, ulp  float64  // at its middle
 	inputs  float64  // how many inputs the close calls stand for
@@ -43,8 +43,6 @@ func (t *tally) add(difference float64) {
 }
 
 type evidence []bin
-
-func value(bits uint32) float64 { return float64(math.Float32frombits(bits)) }
 
 func binOf(v ranges.Interval, i int) ranges.Interval {
 	return ranges.Interval{Lo: v.Lo + v.Count()*uint64(i)/binCount, Hi: v.Lo + v.Count()*uint64(i+1)/binCount}
@@ -63,7 +61,7 @@ func rawSamples(read outputs, v ranges.Interval) ([]sample, error) {
 			if !number.Float32.IsFinite(y) || !number.Float32.IsFinite(first) {
 				return nil, errNotFinite
 			}
-			samples = append(samples, sample{value(first + uint32(j)), value(y), number.Float32.SpacingAt(value(y)) / math.Sqrt(12)})
+			samples = append(samples, sample{number.Float32Value(first + uint32(j)), number.Float32Value(y), number.Float32.SpacingAt(number.Float32Value(y)) / math.Sqrt(12)})
 		}
 	}
 	return samples, nil
@@ -94,8 +92,8 @@ func gather(read outputs, v ranges.Interval, most uint64, guide func(float64) fl
 			}
 		}
 		b, kept := &e[i], min(len(chosen), mostPerBin)
-		b.x, b.inputs = (value(first)+value(first+uint32(n-1)))/2, float64(n)
-		b.ulp = number.Float32.SpacingAt(max(math.Abs(value(out[0])), math.Abs(value(out[n-1]))))
+		b.x, b.inputs = (number.Float32Value(first)+number.Float32Value(first+uint32(n-1)))/2, float64(n)
+		b.ulp = number.Float32.SpacingAt(max(math.Abs(number.Float32Value(out[0])), math.Abs(number.Float32Value(out[n-1]))))
 		if kept < len(chosen) {
 			b.inputs *= float64(kept) / float64(len(chosen))
 		}
@@ -113,12 +111,12 @@ func measure(first uint32, out []uint32, offsets []float32, guide func(float64) 
 	t.inputs = float64(len(out))
 	for len(out) > 0 {
 		n := min(len(out), runLength-int(first%runLength)) // so it stays in one binade
-		x0, x2, half := value(first), value(first+uint32(n-1)), max(float64(n-1), 1)/2
+		x0, x2, half := number.Float32Value(first), number.Float32Value(first+uint32(n-1)), max(float64(n-1), 1)/2
 		g0, g1, g2 := guide(x0), guide((x0+x2)/2), guide(x2)
 		bend := (g2 - 2*g1 + g0) / (2 * half * half)
 		slope := (g1-g0)/half - bend*half
 		for j, bits := range out[:n] {
-			y, g := value(bits), g0+float64(j)*(slope+float64(j)*bend)
+			y, g := number.Float32Value(bits), g0+float64(j)*(slope+float64(j)*bend)
 			t.add(y - float64(float32(g)))
 			perULP := math.Float64frombits(uint64(1023+150-max(bits>>23&0xff, 1)) << 52)
 			offset := float32(math.Abs(y-g) * perULP)
@@ -132,9 +130,9 @@ func measure(first uint32, out []uint32, offsets []float32, guide func(float64) 
 }
 
 // samples corrects a candidate's smooth value by its mean difference from the source. Rounding errors that the two
-// share cancel, so the nearer the candidate, the sharper the samples.
+// share cancel, so the nearer the candidate, the more precise the samples.
 func (e evidence) samples(tallies []tally, smooth func(float64) float64) []sample {
-	// A bin's own count would give most weight to those that happen to have no mismatch.
+	// The variance is averaged over neighbours, or else the bins that happen to have no mismatch would get most weight.
 	const neighbours, leastVariance = 3, 0.2
 	samples := make([]sample, len(e))
 	for i, b := range e {
@@ -162,28 +160,11 @@ func (e evidence) thinned(most int) evidence {
 	return thin
 }
 
-// witnesses are inputs with the source's outputs.
-type witnesses struct{ in, out []uint32 }
-
-func (w *witnesses) add(in, out uint32) { w.in, w.out = append(w.in, in), append(w.out, out) }
-
-// misses counts how many of the first n witnesses a machine gets wrong.
-func (w *witnesses) misses(m *model.Machine, n int, scratch []uint32) (count int) {
-	n = min(n, len(w.in), len(scratch))
-	m.Run(w.in[:n], scratch)
-	for i, y := range w.out[:n] {
-		if y != scratch[i] {
-			count++
-		}
-	}
-	return count
-}
-
 // score is how a candidate did on the evidence.
 type score struct {
 	misses  int
 	tallies []tally
-	missed  witnesses // a few from each bin
+	missed  probe // a few from each bin
 }
 
 func (e evidence) score(m *model.Machine, scratch []uint32) score {
@@ -194,7 +175,7 @@ func (e evidence) score(m *model.Machine, scratch []uint32) score {
 		t, before := tally{inputs: b.inputs}, s.misses
 		for j, got := range scratch[:len(b.out)] {
 			if want := b.out[j]; got != want {
-				t.add(value(want) - value(got))
+				t.add(number.Float32Value(want) - number.Float32Value(got))
 				if s.misses++; s.misses-before <= missedPerBin {
 					s.missed.add(b.in[j], want)
 				}

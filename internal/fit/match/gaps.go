@@ -15,11 +15,7 @@ import (
 	"everyfloat.example/everyfloat/ranges"
 )
 
-const (
-	half         = 0x3f000000
-	one          = 0x3f800000
-	mostSearches = 16
-)
+const mostSearches = 16
 
 // attempt is a search for float32 coefficients that did not find them.
 type attempt struct {
@@ -28,7 +24,7 @@ type attempt struct {
 	why     string
 }
 
-// searchGaps looks for formulas in the gaps, one stretch at a time, until none is left or there is no hope.
+// searchGaps looks for formulas in the gaps, one stretch at a time, until none is left or time runs out.
 func (m *matcher) searchGaps(gaps ranges.Set) error {
 	var cancel context.CancelFunc
 	m.budget, cancel = context.WithTimeout(m.ctx, m.Budget)
@@ -55,21 +51,21 @@ func (m *matcher) searchGaps(gaps ranges.Set) error {
 	return nil
 }
 
-// nextPlace chooses where to search, and in which forms: a home of the family, or else the widest gap, a positive one first.
+// nextPlace chooses where to search, and in which forms: a region of the family, or else the widest gap, a positive one first.
 func (m *matcher) nextPlace(open ranges.Set) (ranges.Interval, []fit.Form) {
 	widest := func(s ranges.Set) ranges.Interval {
 		return slices.MaxFunc(s, func(a, b ranges.Interval) int { return cmp.Compare(a.Count(), b.Count()) })
 	}
-	for _, home := range m.family.Homes {
-		s := open.Intersect(home.Inputs)
-		if len(s) == 0 || widest(s).Count() < home.Inputs.Count()/8 && len(open.Minus(home.Inputs)) > 0 {
+	for _, region := range m.family.Regions {
+		s := open.Intersect(region.Inputs)
+		if len(s) == 0 || widest(s).Count() < region.Inputs.Count()/8 && len(open.Minus(region.Inputs)) > 0 {
 			continue
 		}
 		// Forms that the user names replace those in which x is not reduced.
-		if len(home.Forms) > 0 && (len(m.Forms) == 0 || home.Forms[0] == fit.AsinReduced) {
-			return widest(s), home.Forms
+		if len(region.Forms) > 0 && (len(m.Forms) == 0 || region.Forms[0] == fit.AsinReduced) {
+			return widest(s), region.Forms
 		}
-		if len(home.Forms) == 0 && len(m.Forms) == 0 {
+		if len(region.Forms) == 0 && len(m.Forms) == 0 {
 			return widest(s), m.formsFor(widest(s))
 		}
 	}
@@ -84,7 +80,7 @@ func (m *matcher) formsFor(v ranges.Interval) []fit.Form {
 		return m.Forms
 	}
 	forms := fit.Forms()
-	if half <= v.Lo && v.Hi <= one+binade { // from 0.5 to 2, where x - 1 is exact
+	if fit.Half <= v.Lo && v.Hi <= fit.One+fit.Binade { // from 0.5 to 2, where x - 1 is exact
 		for _, f := range fit.Forms() {
 			f.Centre = 1
 			forms = append(forms, f)
@@ -95,10 +91,10 @@ func (m *matcher) formsFor(v ranges.Interval) []fit.Form {
 
 // searchWithin searches the widest stretch of v that seems to have one method, and adds what it finds to the pool.
 func (m *matcher) searchWithin(v ranges.Interval, forms []fit.Form) (stretch ranges.Interval, exact bool, err error) {
-	stretch, heart := m.widestStretch(v, forms[0] == fit.AsinReduced)
+	stretch, inner := m.widestStretch(v, forms[0] == fit.AsinReduced)
 	failed := attempt{inputs: stretch, why: fmt.Sprintf("a search needs at least %d inputs", fewestRead)}
-	if heart.Count() >= fewestRead {
-		found, err := m.search(heart, forms)
+	if inner.Count() >= fewestRead {
+		found, err := m.search(inner, forms)
 		switch {
 		case errors.Is(err, errNotFinite) || errors.Is(err, errNoShape):
 			failed.why = err.Error()
@@ -118,10 +114,10 @@ func (m *matcher) searchWithin(v ranges.Interval, forms []fit.Form) (stretch ran
 	return stretch, false, nil
 }
 
-// offerFormula adds a formula to the pool, and its kernel in every frame of the family.
+// offerFormula adds a formula to the pool, and its kernel in every form of the family.
 func (m *matcher) offerFormula(f formula) error {
 	variants := []formula{f}
-	for _, form := range append([]fit.Form{f.form}, m.family.Frames...) {
+	for _, form := range append([]fit.Form{f.form}, m.family.Forms...) {
 		for _, order := range form.Variants(f.r.Degree(), f.order) {
 			variants = append(variants, formula{form, order, f.r})
 		}
@@ -150,15 +146,15 @@ func (m *matcher) candidateOf(f formula) (*candidate, error) {
 	return c, err
 }
 
-// widestStretch returns the widest part of v with no change of method in it, and the heart of that, on which to search.
-func (m *matcher) widestStretch(v ranges.Interval, nearOne bool) (stretch, heart ranges.Interval) {
+// widestStretch returns the widest part of v with no change of method in it, and the inner part of that on which to search.
+func (m *matcher) widestStretch(v ranges.Interval, nearOne bool) (stretch, inner ranges.Interval) {
 	const (
-		doubt     = 1 << 17     // of a split's place, in inputs
-		explained = 16 * binade // at most, about 1 if they can be
+		uncertainty = 1 << 17         // in a split's place, in inputs
+		explained   = 16 * fit.Binade // the most inputs that explain is given, as near to 1 as v allows
 	)
 	window := v
 	if v.Count() > explained {
-		window.Lo = min(max(v.Lo, v.Lo&number.SignBit+one-explained/2), v.Hi-explained)
+		window.Lo = min(max(v.Lo, v.Lo&number.SignBit+fit.One-explained/2), v.Hi-explained)
 		window.Hi = window.Lo + explained
 	}
 	if m.explain != nil && window.Count() >= fewestRead && len(ranges.Set{window}.Minus(m.explained)) > 0 {
@@ -167,38 +163,38 @@ func (m *matcher) widestStretch(v ranges.Interval, nearOne bool) (stretch, heart
 	}
 	parts := []ranges.Interval{window}
 	for _, x := range m.hints.Splits {
-		if last := &parts[len(parts)-1]; last.Lo+doubt < x && x+doubt < window.Hi {
+		if last := &parts[len(parts)-1]; last.Lo+uncertainty < x && x+uncertainty < window.Hi {
 			last.Hi = x
 			parts = append(parts, ranges.Interval{Lo: x, Hi: window.Hi})
 		}
 	}
-	heart = slices.MaxFunc(parts, func(a, b ranges.Interval) int { return cmp.Compare(a.Count(), b.Count()) })
+	inner = slices.MaxFunc(parts, func(a, b ranges.Interval) int { return cmp.Compare(a.Count(), b.Count()) })
 	stretch = v
-	margin := min(doubt, heart.Count()/4)
-	if heart.Lo > window.Lo {
-		stretch.Lo, heart.Lo = heart.Lo, heart.Lo+margin
+	margin := min(uncertainty, inner.Count()/4)
+	if inner.Lo > window.Lo {
+		stretch.Lo, inner.Lo = inner.Lo, inner.Lo+margin
 	}
-	if heart.Hi < window.Hi {
-		stretch.Hi, heart.Hi = heart.Hi, heart.Hi-margin
+	if inner.Hi < window.Hi {
+		stretch.Hi, inner.Hi = inner.Hi, inner.Hi-margin
 	}
 	if nearOne {
-		heart.Hi -= heart.Count() / 4 // libraries often have a cheaper path close to 1
+		inner.Hi -= inner.Count() / 4 // libraries often have a cheaper path close to 1
 	}
-	heart.Lo = heart.Hi - min(heart.Count(), mostRead)
-	return stretch, heart
+	inner.Lo = inner.Hi - min(inner.Count(), mostRead)
+	return stretch, inner
 }
 
-// because joins the reason of a search to those for which whole families were ruled out.
+// because returns the reasons why whole families were ruled out, followed by one search's reason.
 func (m *matcher) because(why string) string {
 	return strings.Join(append(slices.Clone(m.reasons), why), "; ")
 }
 
-// closest fills a gap with tiles that do not match, each with the reason.
-func (m *matcher) closest(gap ranges.Interval) (tiles []tile, err error) {
+// fillGap fills a gap with segments that do not match, each with the reason.
+func (m *matcher) fillGap(gap ranges.Interval) (segments []segment, err error) {
 	rest := ranges.Set{gap}
 	for _, a := range m.attempts {
 		for _, v := range rest.Intersect(ranges.Set{a.inputs}) {
-			tiles = append(tiles, tile{candidate: a.closest, inputs: v, unmatched: m.because(a.why)})
+			segments = append(segments, segment{candidate: a.closest, inputs: v, unmatched: m.because(a.why)})
 		}
 		rest = rest.Minus(ranges.Set{a.inputs})
 	}
@@ -207,36 +203,36 @@ func (m *matcher) closest(gap ranges.Interval) (tiles []tile, err error) {
 		why += ", and the search had already failed on " + m.attempts[0].inputs.String()
 	}
 	for _, v := range rest {
-		tiles = append(tiles, tile{inputs: v, unmatched: m.because(why)})
+		segments = append(segments, segment{inputs: v, unmatched: m.because(why)})
 	}
-	for i := range tiles {
-		if tiles[i].candidate, err = m.leastWrong(tiles[i]); err != nil {
+	for i := range segments {
+		if segments[i].candidate, err = m.leastWrong(segments[i]); err != nil {
 			return nil, err
 		}
 	}
-	return tiles, nil
+	return segments, nil
 }
 
-// leastWrong returns the candidate that does best on a glance at a tile, which may have one of its own.
-func (m *matcher) leastWrong(t tile) (best *candidate, err error) {
-	v := t.inputs
+// leastWrong returns the candidate that does best on a few inputs of a segment. The segment's own, if any, is among those tried.
+func (m *matcher) leastWrong(s segment) (best *candidate, err error) {
+	v := s.inputs
 	probes, err := m.probesOf(v, nearest)
 	if err != nil {
 		return nil, err
 	}
-	few, middle := glanceAt(probes), probes[len(probes)/2]
+	few, middle := screenOf(probes), probes[len(probes)/2]
 	candidates, err := m.literalsFor(&probe{middle.in[:1], [4][]uint32{middle.out[ranges.Nearest][:1]}})
 	if err != nil {
 		return nil, err
 	}
 	candidates = append(candidates, m.poolFor(v)...)
-	if t.candidate != nil {
-		candidates = append(candidates, t.candidate)
+	if s.candidate != nil {
+		candidates = append(candidates, s.candidate)
 	}
 	for _, a := range m.attempts[:min(len(m.attempts), 1)] {
-		for i := 0; i < len(m.family.Frames) && a.closest != nil; i++ {
+		for i := 0; i < len(m.family.Forms) && a.closest != nil; i++ {
 			f := *a.closest.formula
-			f.form, f.order = m.family.Frames[i], fit.Order{}
+			f.form, f.order = m.family.Forms[i], fit.Order{}
 			c, err := m.candidateOf(f)
 			if err != nil {
 				return nil, err
@@ -253,7 +249,7 @@ func (m *matcher) leastWrong(t tile) (best *candidate, err error) {
 			return nil, err
 		}
 		wrongBits := 0.0
-		for i, y := range few.out {
+		for i, y := range few.out[ranges.Nearest] {
 			wrongBits += math.Log2(1 + math.Abs(float64(y)-float64(m.scratch[i])))
 		}
 		if wrongBits < least {

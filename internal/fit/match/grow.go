@@ -3,20 +3,21 @@ package match
 import (
 	"slices"
 
+	"everyfloat.example/everyfloat/internal/fit"
 	"everyfloat.example/everyfloat/internal/fit/model"
 	"everyfloat.example/everyfloat/ranges"
 )
 
 const (
 	inputsPerException = 1 << 18
-	clusterLength      = 32 // mismatches, from whose spacing the rate beyond a tile is judged
+	clusterLength      = 32 // mismatches, from whose spacing the rate beyond a segment is judged
 	mostMismatches     = model.MaxExceptions + clusterLength
-	// How far from where its probes end a candidate is compared in full, if it is taken on trust elsewhere. A result
-	// that stops being constant can be so again at the start of the next binade.
-	margin = 3 * binade / 2
+	// A candidate that is only sampled is still compared in full this far in from where its probes end. A result
+	// that stops being constant can be constant again at the start of the next binade.
+	margin = 3 * fit.Binade / 2
 )
 
-// allowedOn returns how many exceptions a tile may have. On a narrow range, wrong formulas come within a few dozen.
+// allowedOn returns how many exceptions a segment may have. On a narrow range, wrong formulas come within a few dozen.
 func allowedOn(v ranges.Interval) int {
 	return int(min(model.MaxExceptions, v.Count()/inputsPerException))
 }
@@ -55,7 +56,8 @@ func (m *matcher) scan(r evaluator, block ranges.Interval, modes []ranges.Mode) 
 }
 
 // walk compares a candidate with the source on v, upward or downward, until it has so many mismatches. It returns
-// them in the order met. It passes over the blocks that skip names, if that is not nil, unless there is reason for doubt.
+// them in the order met. If skip is not nil, it passes over the blocks that skip names, unless they hold a suspect or a
+// hard input.
 func (m *matcher) walk(r evaluator, v ranges.Interval, upward bool, most int, skip func(block ranges.Interval) bool, modes []ranges.Mode) (wrong []uint32, err error) {
 	for v.Count() > 0 && len(wrong) < most {
 		block := v
@@ -88,7 +90,7 @@ func holdsAny(v ranges.Interval, sorted []uint32) bool {
 
 // grow widens a run within v for as long as its mismatches are few and far between. If the result is not ok, its
 // exceptions are mismatches that show why.
-func (m *matcher) grow(c run, probes []*probe, v ranges.Interval, modes []ranges.Mode) (t tile, ok bool, err error) {
+func (m *matcher) grow(c run, probes []*probe, v ranges.Interval, modes []ranges.Mode) (s segment, ok bool, err error) {
 	r, seed := c.evaluator(), probes[(c.lo+c.hi)/2].first()
 	whole := v
 	for _, part := range c.Inputs.Intersect(ranges.Set{v}) {
@@ -96,11 +98,11 @@ func (m *matcher) grow(c run, probes []*probe, v ranges.Interval, modes []ranges
 			v = part
 		}
 	}
-	skip, err := m.skipper(r, c, probes, v, modes)
+	skip, err := m.skippable(r, c, probes, v, modes)
 	if err != nil {
-		return t, false, err
+		return s, false, err
 	}
-	t = tile{candidate: c.candidate, inputs: v}
+	s = segment{candidate: c.candidate, inputs: v}
 	var all []uint32
 	spacing := uint64(1)
 	for _, upward := range []bool{true, false} {
@@ -110,26 +112,26 @@ func (m *matcher) grow(c run, probes []*probe, v ranges.Interval, modes []ranges
 		}
 		wrong, err := m.walk(r, side, upward, mostMismatches, skip, modes)
 		if err != nil {
-			return t, false, err
+			return s, false, err
 		}
 		lone, gap := cluster(wrong, uint32(edge))
-		all, t.exceptions, spacing = append(all, wrong...), append(t.exceptions, wrong[:lone]...), max(spacing, gap)
+		all, s.exceptions, spacing = append(all, wrong...), append(s.exceptions, wrong[:lone]...), max(spacing, gap)
 		switch {
 		case lone == len(wrong):
 		case upward:
-			t.inputs.Hi = uint64(wrong[lone])
+			s.inputs.Hi = uint64(wrong[lone])
 		default:
-			t.inputs.Lo = uint64(wrong[lone]) + 1
+			s.inputs.Lo = uint64(wrong[lone]) + 1
 		}
 	}
-	// A wrong candidate matches by luck for a few times its spacing.
-	count, listed := t.inputs.Count(), uint64(len(t.exceptions))
-	ok = (t.inputs == whole || count >= 64*spacing*(listed+1)) && listed <= uint64(allowedOn(t.inputs))
+	// A wrong candidate matches by chance for a few times the spacing of its mismatches.
+	count, listed := s.inputs.Count(), uint64(len(s.exceptions))
+	ok = (s.inputs == whole || count >= 64*spacing*(listed+1)) && listed <= uint64(allowedOn(s.inputs))
 	special := c.literal && listed == 0 && count == 1 && isSpecial(seed)
-	if t.short, ok = count < 4*blockLength && !special, ok || special; !ok {
-		t.exceptions = all
+	if s.short, ok = count < 4*blockLength && !special, ok || special; !ok {
+		s.exceptions = all
 	}
-	return t, ok, nil
+	return s, ok, nil
 }
 
 // cluster returns how many of a walk's mismatches stand alone before the rest crowd together, and how far apart the
@@ -153,10 +155,10 @@ func cluster(wrong []uint32, edge uint32) (lone int, spacing uint64) {
 	}
 }
 
-// skipper says which blocks need not be compared in growing a run, since the last sweep will do that in any case. They
-// are well inside it, and its candidate either is checked or has no mismatch on a sample of them.
-func (m *matcher) skipper(r evaluator, c run, probes []*probe, v ranges.Interval, modes []ranges.Mode) (func(ranges.Interval) bool, error) {
-	const long, every = 8 * binade, 16
+// skippable says which blocks need not be compared in growing a run, since the final sweep will compare them. They
+// are well inside the run, whose candidate either is checked or has no mismatch on a sample of them.
+func (m *matcher) skippable(r evaluator, c run, probes []*probe, v ranges.Interval, modes []ranges.Mode) (func(ranges.Interval) bool, error) {
+	const long, every = 8 * fit.Binade, 16
 	if !c.Checked && probes[c.hi-1].first()-probes[c.lo].first() < long {
 		return nil, nil
 	}

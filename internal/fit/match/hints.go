@@ -10,15 +10,15 @@ import (
 	"everyfloat.example/everyfloat/runner"
 )
 
-// Hints are where the search starts. A wrong one costs time, or an extra piece.
-type Hints struct {
+// hints say where the search should start. A wrong one costs time, or an extra piece.
+type hints struct {
 	Splits   []uint64   // rising inputs near which the method seems to change
 	Separate ranges.Set // where the last step seems to round a product and then a sum
 	Fused    ranges.Set // where it seems to round once
 }
 
-// doubts reports whether the hints speak against a formula at an input. They know only of sums with x.
-func (h Hints) doubts(f formula, x uint64) bool {
+// contradicts reports whether the hints contradict a formula at an input. They apply only to forms that end in a sum with x.
+func (h hints) contradicts(f formula, x uint64) bool {
 	switch {
 	case f.form != fit.XPlusXR && f.form != fit.XPlusX2R && f.form != fit.XPlusX3R:
 		return false
@@ -29,7 +29,7 @@ func (h Hints) doubts(f formula, x uint64) bool {
 }
 
 // hintsFrom returns what explain makes of the plan's candidate on v.
-func hintsFrom(ctx context.Context, plan runner.Plan, v ranges.Interval) (h Hints) {
+func hintsFrom(ctx context.Context, plan runner.Plan, v ranges.Interval) (h hints) {
 	plan.Ranges, plan.Modes, plan.Progress = ranges.Set{v}, nearest, nil
 	e, err := explain.Method(ctx, plan)
 	if err != nil {

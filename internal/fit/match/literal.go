@@ -4,12 +4,13 @@ import (
 	"fmt"
 	"math"
 
+	"everyfloat.example/everyfloat/internal/fit"
 	"everyfloat.example/everyfloat/internal/fit/proposal"
 	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 )
 
-// literalSteps returns the steps that give a constant in nearest. All but the first round it, in the mode of the moment.
+// literalSteps returns the steps that give a constant in nearest. All but the first compute it, so that it depends on the rounding mode.
 func literalSteps(x, y uint32) []string {
 	steps, v := []string{fmt.Sprintf("y = bits(0x%08x)\n", y)}, number.Float32Value(y)
 	sign := ""
@@ -34,7 +35,7 @@ func literalSteps(x, y uint32) []string {
 	}
 	for _, operator := range []string{"+", "-"} {
 		const tiny = "tiny = 0x1p-100\n"
-		if x == one { // this one serves -1 too
+		if x == fit.One { // this one serves -1 too
 			steps = append(steps, fmt.Sprintf("%sy = %v*x %s tiny*x\n", tiny, float32(v), operator))
 		}
 		steps = append(steps, fmt.Sprintf("%sy = %v %s volatile(tiny)\n", tiny, float32(v), operator))

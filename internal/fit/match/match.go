@@ -1,5 +1,5 @@
 // Package match recovers a function's steps and constants from its outputs alone. Searches offer candidates, and the
-// inputs are then tiled with those that match. docs/recovery.md gives the method and its limits.
+// inputs are then divided into segments, each with a candidate that matches there. docs/recovery.md gives the method.
 package match
 
 import (
@@ -17,7 +17,6 @@ import (
 
 const (
 	blockLength = 1 << 16
-	binade      = 1 << 23
 	mostPieces  = 64
 )
 
@@ -27,10 +26,10 @@ var nearest = []ranges.Mode{ranges.Nearest}
 type Options struct {
 	Forms    []fit.Form        // all, if empty
 	Degrees  []fit.Degree      // all, if empty
-	Budget   time.Duration     // for float32 coefficients. After it, each search settles for its first round.
+	Budget   time.Duration     // for float32 coefficients. After it, each search runs only its first round.
 	Using    []*model.Model    // of functions that this one may call
 	Progress func(line string) // may be nil
-	Decided  func(line string) // hears of each range as soon as it is known whether it matches. It may be nil.
+	Decided  func(line string) // is told of each range as soon as it is known whether it matches. It may be nil.
 }
 
 // subject is the function to be recovered, and what can be learnt of it besides its outputs.
@@ -38,7 +37,7 @@ type subject struct {
 	function string
 	source   proposal.Source
 	exact    *oracle.Unary               // may be nil
-	explain  func(ranges.Interval) Hints // may be nil
+	explain  func(ranges.Interval) hints // may be nil
 	// inner recovers another function of the same source. It may be nil.
 	inner func(function string) (*model.Model, error)
 }
@@ -53,16 +52,16 @@ type matcher struct {
 	literals map[string]*candidate
 	noScope  *model.Scope
 	probes   map[ranges.Interval]*probe
-	hard     probe
-	settling bool // the tiles are the final ones
-	tiles    int  // made so far in one tiling
+	hard     probe // in rising order: inputs that tell similar candidates apart
+	final    bool  // the segments are the final ones
+	segments int   // made so far in one partition
 
 	budget    context.Context
-	hints     Hints
+	hints     hints
 	explained ranges.Set // the inputs of which hints were sought
 	attempts  []attempt
 	ideals    []fit.Rational
-	foundWide bool
+	foundWide bool // a float64 formula
 	refined   map[*candidate]bool
 	reasons   []string // why whole families do not fit
 	tried     int      // candidates
@@ -93,7 +92,7 @@ func (m *matcher) decide(format string, args ...any) {
 	}
 }
 
-// discover fills the pool, from the cheapest kind of search to the dearest, until it covers the inputs in nearest.
+// discover fills the pool, from the cheapest kind of search to the most costly, until it covers the inputs in nearest.
 func (m *matcher) discover() error {
 	gaps := m.source.Inputs
 	steps := []func() error{m.offerShort}
@@ -123,34 +122,35 @@ func (m *matcher) discover() error {
 // gaps returns the inputs that the pool does not match in nearest.
 func (m *matcher) gaps() (gaps ranges.Set, err error) {
 	const mostRefinements = 4
-	tiles, err := m.tileAll(m.source.Inputs, nearest)
+	segments, err := m.partition(m.source.Inputs, nearest)
 	for i := 0; i < mostRefinements && err == nil; i++ {
 		var better bool
-		if better, err = m.refineTiles(tiles); !better || err != nil {
+		if better, err = m.refineSegments(segments); !better || err != nil {
 			break
 		}
-		tiles, err = m.tileAll(m.source.Inputs, nearest)
+		segments, err = m.partition(m.source.Inputs, nearest)
 	}
-	gaps, _ = gapsOf(tiles)
+	gaps, _ = gapsOf(segments)
 	return gaps, err
 }
 
-// settle tiles the inputs in every mode. Where that fails it falls back on nearest, and then on the closest that was seen.
-func (m *matcher) settle() ([]tile, error) {
-	m.settling = true
-	tiles, err := m.tileAll(m.source.Inputs, m.source.Modes)
-	gaps, all := gapsOf(tiles)
+// finalSegments partitions the inputs in every mode. Where that fails it falls back on nearest, and then on the closest
+// candidate that was seen.
+func (m *matcher) finalSegments() ([]segment, error) {
+	m.final = true
+	segments, err := m.partition(m.source.Inputs, m.source.Modes)
+	gaps, all := gapsOf(segments)
 	if err == nil && len(m.source.Modes) > 1 {
-		tiles, err = m.tileAll(gaps, nearest)
-		gaps, tiles = gapsOf(tiles)
-		for _, t := range tiles {
-			t.unmatched = onlyInNearest
-			all = append(all, t)
+		segments, err = m.partition(gaps, nearest)
+		gaps, segments = gapsOf(segments)
+		for _, s := range segments {
+			s.unmatched = onlyInNearest
+			all = append(all, s)
 		}
 	}
 	for i := 0; i < len(gaps) && err == nil; i++ {
-		tiles, err = m.closest(gaps[i])
-		all = append(all, tiles...)
+		segments, err = m.fillGap(gaps[i])
+		all = append(all, segments...)
 	}
 	return all, err
 }

@@ -111,7 +111,7 @@ func find(t *testing.T, s subject, o Options) (*model.Model, int) {
 	t.Helper()
 	m, err := modelOf(t.Context(), s, o)
 	if err != nil || !slices.Equal(m.Covers(), s.source.Inputs) {
-		t.Fatalf("%+v does not tile the inputs: %v", m, err)
+		t.Fatalf("%+v does not cover the inputs: %v", m, err)
 	}
 	e, wrong := model.NewEvaluator(m), 0
 	got, want := make([]uint32, 4096), make([]uint32, 4096)
@@ -165,7 +165,7 @@ func TestExplainHintsAtTheLastStep(t *testing.T) {
 		plan := asin.plan(c, fused, 1<<22)
 		h, x := hintsFrom(t.Context(), plan, plan.Ranges[0]), plan.Ranges[0].Hi-1
 		right, wrong := formula{form: asin.form, order: fit.Order{FusedLast: fused}}, formula{form: asin.form, order: fit.Order{FusedLast: !fused}}
-		if h.doubts(right, x) || !h.doubts(wrong, x) {
+		if h.contradicts(right, x) || !h.contradicts(wrong, x) {
 			t.Errorf("fused %v: the hints are %+v", fused, h)
 		}
 	}
@@ -186,7 +186,7 @@ func TestPiecesGrowDespitePoorHints(t *testing.T) {
 		return oddKernel(high, x, false)
 	}, ranges.Values(0.375, 0.625).Union(ranges.Values(-0.625, -0.375)).Union(ranges.Span(0x7f800000, 0x7f800010)))
 	// The split is out of place, and the last step is not fused.
-	s.explain = func(v ranges.Interval) Hints { return Hints{Splits: []uint64{split + 50_000}, Fused: ranges.Set{v}} }
+	s.explain = func(v ranges.Interval) hints { return hints{Splits: []uint64{split + 50_000}, Fused: ranges.Set{v}} }
 	m, wrong := find(t, s, quick)
 	if p := m.Pieces; wrong > 0 || len(p) != 3 || p[0].Inputs.Hi != split || p[0].Symmetry != model.Signed || len(m.Exceptions) > 0 {
 		t.Errorf("%d mismatches, with pieces %+v", wrong, p)
@@ -249,5 +249,23 @@ func TestErrorsEndTheSearch(t *testing.T) {
 	s.source.Read = func(ranges.Mode, uint32, []uint32) error { return broken }
 	if _, err := modelOf(t.Context(), s, quick); !errors.Is(err, broken) {
 		t.Errorf("a failing source gave %v", err)
+	}
+}
+
+func TestAConstantForAFewOrdinaryInputsCountsAsAnException(t *testing.T) {
+	constant := source.Func(func(float32) float32 { return 0.75 })
+	for v, want := range map[ranges.Interval]int{
+		{Lo: 0x3eed1234, Hi: 0x3eed1235}:                   1,
+		{Lo: 0x3eed1234, Hi: 0x3eed1234 + tinySegment}:     1,
+		{Lo: 0x3eed1234, Hi: 0x3eed1234 + tinySegment + 1}: 0,
+		{Lo: fit.One, Hi: fit.One + 1}:                     0,
+	} {
+		r, err := Recover(t.Context(), runner.Plan{Suite: suites.Asin, Candidate: constant, Ranges: ranges.Set{v}}, Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if r.Mismatches > 0 || r.Exceptions != want || strings.Contains(r.Text(), "with 1 exception") != (want == 1) {
+			t.Errorf("want %d exceptions in\n%s", want, r.Text())
+		}
 	}
 }

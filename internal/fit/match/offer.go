@@ -3,6 +3,7 @@ package match
 import (
 	"context"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"everyfloat.example/everyfloat/internal/fit/compose"
@@ -18,7 +19,7 @@ func (m *matcher) offer(proposals ...proposal.Proposal) error {
 	scope, shared := m.noScope, model.Shared{}
 	for _, p := range proposals {
 		var err error
-		if !sameNames(shared, p.Shared) {
+		if !reflect.DeepEqual(shared, p.Shared) {
 			if scope, err = model.NewScope(p.Shared); err != nil {
 				return fmt.Errorf("%s: %w", p.Method, err)
 			}
@@ -63,7 +64,7 @@ func (m *matcher) offerWide(inputs ranges.Set) error {
 	if why != "" && !slices.Contains(m.reasons, why) {
 		m.reasons = append(m.reasons, why)
 	}
-	m.foundWide = len(found) > 0 // a second finding would have tables of the same names
+	m.foundWide = len(found) > 0
 	return m.offer(found...)
 }
 

@@ -8,13 +8,13 @@ import (
 )
 
 const (
-	probeCount  = 64
-	probeLength = 128
-	probeStride = 61
-	glance      = 8 // the inputs of a probe that every candidate meets
+	probeCount   = 64
+	probeLength  = 128
+	probeStride  = 61
+	screenLength = 8 // inputs of each probe, on which a candidate is tried before the rest
 )
 
-// probe is some inputs in rising order, with the source's outputs in each mode that has been read.
+// probe is some inputs, with the source's outputs in each mode that has been read.
 type probe struct {
 	in  []uint32
 	out [4][]uint32
@@ -22,7 +22,22 @@ type probe struct {
 
 func (p *probe) first() uint64 { return uint64(p.in[0]) }
 
-// probeOf samples a short interval.
+// add appends an input and its output in nearest.
+func (p *probe) add(x, y uint32) {
+	p.in, p.out[ranges.Nearest] = append(p.in, x), append(p.out[ranges.Nearest], y)
+}
+
+// differences counts the outputs that a candidate did not give. Its results may be followed by others.
+func differences(outputs, results []uint32) (count int) {
+	for i, y := range outputs {
+		if y != results[i] {
+			count++
+		}
+	}
+	return count
+}
+
+// probeOf samples a short interval, in rising order.
 func (m *matcher) probeOf(v ranges.Interval, modes []ranges.Mode) (*probe, error) {
 	p := m.probes[v]
 	if p == nil {
@@ -73,30 +88,33 @@ func (m *matcher) readNearest(first uint32, out []uint32) error {
 	return m.read(ranges.Nearest, first, out)
 }
 
+// output returns the source's result for one input.
+func (m *matcher) output(mode ranges.Mode, x uint32) (uint32, error) {
+	var y [1]uint32
+	err := m.read(mode, x, y[:])
+	return y[0], err
+}
+
 // misses counts the results that a candidate gets wrong among the inputs of a probe from lo up to hi.
 func (m *matcher) misses(r evaluator, p *probe, lo, hi int, modes []ranges.Mode) (count int, err error) {
 	for _, mode := range modes {
 		if err := r.run(mode, p.in[lo:hi], m.scratch); err != nil {
 			return 0, err
 		}
-		for i, y := range p.out[mode][lo:hi] {
-			if y != m.scratch[i] {
-				count++
-			}
-		}
+		count += differences(p.out[mode][lo:hi], m.scratch)
 	}
 	return count, nil
 }
 
-// glanceAt joins a few inputs of each probe, with their outputs in nearest.
-func glanceAt(probes []*probe) (w witnesses) {
+// screenOf joins a few inputs of each probe, with their outputs in nearest.
+func screenOf(probes []*probe) (few probe) {
 	for _, p := range probes {
-		for i := range glance {
-			k := i * len(p.in) / glance
-			w.add(p.in[k], p.out[ranges.Nearest][k])
+		for i := range screenLength {
+			k := i * len(p.in) / screenLength
+			few.add(p.in[k], p.out[ranges.Nearest][k])
 		}
 	}
-	return w
+	return few
 }
 
 // run is consecutive probes that a candidate passes.
@@ -107,7 +125,7 @@ type run struct {
 }
 
 // longestRun returns the longest run of c, which is empty if it passes no probe.
-func (m *matcher) longestRun(c *candidate, probes []*probe, few witnesses, modes []ranges.Mode) (best run, err error) {
+func (m *matcher) longestRun(c *candidate, probes []*probe, few probe, modes []ranges.Mode) (best run, err error) {
 	r, got := c.evaluator(), make([]uint32, len(few.in))
 	if err := r.run(ranges.Nearest, few.in, got); err != nil {
 		return best, err
@@ -115,7 +133,7 @@ func (m *matcher) longestRun(c *candidate, probes []*probe, few witnesses, modes
 	best.candidate = c
 	for lo, i := 0, 0; i < len(probes); i++ {
 		p, wrong := probes[i], 1
-		if slices.Equal(got[glance*i:][:glance], few.out[glance*i:][:glance]) && c.Inputs.Contains(p.first()) {
+		if slices.Equal(got[screenLength*i:][:screenLength], few.out[ranges.Nearest][screenLength*i:][:screenLength]) && c.Inputs.Contains(p.first()) {
 			if wrong, err = m.misses(r, p, 0, len(p.in), modes); err != nil {
 				return best, err
 			}
@@ -134,7 +152,7 @@ func (m *matcher) longestRun(c *candidate, probes []*probe, few witnesses, modes
 	return best, nil
 }
 
-// remember adds inputs on which a good candidate failed to the hard ones, by which near twins are told apart.
+// remember adds inputs on which a good candidate failed to the hard ones, which tell similar candidates apart.
 func (m *matcher) remember(inputs []uint32) error {
 	for _, x := range inputs {
 		at, known := slices.BinarySearch(m.hard.in, x)
@@ -143,11 +161,11 @@ func (m *matcher) remember(inputs []uint32) error {
 		}
 		m.hard.in = slices.Insert(m.hard.in, at, x)
 		for _, mode := range m.source.Modes {
-			var y [1]uint32
-			if err := m.read(mode, x, y[:]); err != nil {
+			y, err := m.output(mode, x)
+			if err != nil {
 				return err
 			}
-			m.hard.out[mode] = slices.Insert(m.hard.out[mode], at, y[0])
+			m.hard.out[mode] = slices.Insert(m.hard.out[mode], at, y)
 		}
 	}
 	return nil

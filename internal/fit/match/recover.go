@@ -13,6 +13,7 @@ import (
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/files"
+	"everyfloat.example/everyfloat/internal/fit"
 	"everyfloat.example/everyfloat/internal/fit/model"
 	"everyfloat.example/everyfloat/internal/fit/proposal"
 	"everyfloat.example/everyfloat/internal/recording"
@@ -45,16 +46,16 @@ func Recover(ctx context.Context, plan runner.Plan, o Options) (*Report, error) 
 		return nil, err
 	}
 	for sweeps := 1; ; sweeps++ {
-		found, tiles, err := m.model()
+		found, segments, err := m.model()
 		if err != nil {
 			return nil, err
 		}
 		if sweeps == 1 {
-			m.announce(tiles)
+			m.announce(segments)
 		}
 		found.About = "recovered from the outputs of " + strings.ToValidUTF8(plan.Candidate.String(), "?")
-		hopeful := !slices.ContainsFunc(tiles, func(t tile) bool { return t.unmatched != "" })
-		if plan.Worst = 0; hopeful {
+		allMatched := !slices.ContainsFunc(segments, func(s segment) bool { return s.unmatched != "" })
+		if plan.Worst = 0; allMatched {
 			plan.Worst = mostMismatches
 		}
 		result, err := sweep(ctx, plan, found)
@@ -62,33 +63,33 @@ func Recover(ctx context.Context, plan runner.Plan, o Options) (*Report, error) 
 			return nil, err
 		}
 		// Long pieces were only sampled, so the sweep can find inputs that the search did not know of.
-		news := examples(result)
-		if !hopeful || sweeps == mostSweeps || len(news) == 0 {
-			return newReport(m, found, tiles, result)
+		unseen := examples(result)
+		if !allMatched || sweeps == mostSweeps || len(unseen) == 0 {
+			return newReport(m, found, segments, result)
 		}
-		m.decide("the sweep found mismatches that the search had not seen, the first at %08x, so it goes on", news[0])
-		if err := m.remember(news); err != nil {
+		m.decide("the sweep found mismatches that the search had not seen, the first at %08x, so it goes on", unseen[0])
+		if err := m.remember(unseen); err != nil {
 			return nil, err
 		}
 	}
 }
 
-func (m *matcher) model() (*model.Model, []tile, error) {
-	tiles, err := m.settle()
+func (m *matcher) model() (*model.Model, []segment, error) {
+	segments, err := m.finalSegments()
 	if err != nil {
 		return nil, nil, err
 	}
-	return m.assemble(tiles)
+	return m.assemble(segments)
 }
 
 // announce says what the sweep is expected to find.
-func (m *matcher) announce(tiles []tile) {
+func (m *matcher) announce(segments []segment) {
 	var good, bad ranges.Set
-	for _, t := range tiles {
-		if t.unmatched == "" {
-			good = good.Union(ranges.NewSet(t.covers()...))
+	for _, s := range segments {
+		if s.unmatched == "" {
+			good = good.Union(ranges.NewSet(s.covers()...))
 		} else {
-			bad = bad.Union(ranges.NewSet(t.covers()...))
+			bad = bad.Union(ranges.NewSet(s.covers()...))
 		}
 	}
 	if len(bad) > 0 {
@@ -161,13 +162,13 @@ func open(ctx context.Context, plan *runner.Plan, o Options) (m *matcher, done f
 	}
 	switch {
 	case info.Digests != nil:
-		return nil, nil, fmt.Errorf("%s holds only digests, and recovery needs outputs", plan.Candidate)
+		return nil, nil, fmt.Errorf("%s holds only digests, and recovery needs outputs; record without --digest-only", plan.Candidate)
 	case !slices.Contains(plan.Modes, ranges.Nearest):
 		return nil, nil, fmt.Errorf("recovery starts from the outputs in nearest, so --mode and a recording must include that, and not only %s", words.List(plan.Modes))
 	case info.Sampling != nil && len(plan.Ranges) > mostPieces:
 		return nil, nil, fmt.Errorf("%s holds only the quick sample, and recovery needs whole ranges; record without --quick", plan.Candidate)
 	case len(plan.Ranges.Minus(all)) > 0:
-		return nil, nil, fmt.Errorf("range %v runs past the last float32", plan.Ranges)
+		return nil, nil, fmt.Errorf("range %v runs past the last float32; end it at 100000000 or before", plan.Ranges)
 	case len(plan.Ranges) > mostPieces:
 		return nil, nil, fmt.Errorf("recovery takes at most %d separate intervals, not %d; give --range", mostPieces, len(plan.Ranges))
 	}
@@ -180,7 +181,7 @@ func open(ctx context.Context, plan *runner.Plan, o Options) (m *matcher, done f
 		function: plan.Suite.Name(),
 		source:   proposal.Source{Inputs: plan.Ranges, Modes: plan.Modes, Read: readFrom(ctx, pool)},
 		exact:    plan.Suite.Unary(),
-		explain:  func(v ranges.Interval) Hints { return hintsFrom(ctx, filled, v) },
+		explain:  func(v ranges.Interval) hints { return hintsFrom(ctx, filled, v) },
 		inner: func(function string) (*model.Model, error) {
 			asked.Modes = filled.Modes
 			return recoverInner(ctx, asked, function, o)
@@ -199,7 +200,7 @@ func open(ctx context.Context, plan *runner.Plan, o Options) (m *matcher, done f
 // edges returns the inputs about the ends of a suite's ranges and of some binades, where a result often differs from those beside it.
 func edges(suite *suites.Suite, within ranges.Set) (inputs []uint32) {
 	var all []uint64
-	for x := uint64(binade); x < 1<<32; x += 8 * binade {
+	for x := uint64(fit.Binade); x < 1<<32; x += 8 * fit.Binade {
 		all = append(all, x-1)
 	}
 	for _, r := range suite.Ranges() {
@@ -239,23 +240,23 @@ func recoverInner(ctx context.Context, plan runner.Plan, function string, o Opti
 	if err := m.discover(); err != nil {
 		return nil, fmt.Errorf("failed: %w", err)
 	}
-	found, tiles, err := m.model()
+	found, segments, err := m.model()
 	if err != nil {
 		return nil, fmt.Errorf("failed: %w", err)
 	}
-	if !slices.ContainsFunc(tiles, func(t tile) bool { return !t.literal && (t.unmatched == "" || t.unmatched == onlyInNearest) }) {
+	if !slices.ContainsFunc(segments, func(s segment) bool { return !s.literal && (s.unmatched == "" || s.unmatched == onlyInNearest) }) {
 		return nil, errors.New("was not recovered")
 	}
 	return found, nil
 }
 
-// isItsFunction reports whether one output is about right. A source that names a symbol gives that for any function.
+// isItsFunction reports whether one output is about right. A source that names a symbol calls that symbol for any function.
 func (m *matcher) isItsFunction() bool {
 	v := m.source.Inputs[0]
-	x := uint32(min(max(v.Lo, half+binade/2), v.Hi-1))
-	var y [1]uint32
+	x := uint32(min(max(v.Lo, fit.Half+fit.Binade/2), v.Hi-1))
+	y, err := m.output(ranges.Nearest, x)
 	want := math.Float32bits(m.exact.Round(math.Float32frombits(x), ranges.Nearest))
-	return m.readNearest(x, y[:]) == nil && min(y[0]-want, want-y[0]) < binade/64
+	return err == nil && min(y-want, want-y) < fit.Binade/64
 }
 
 func readFrom(ctx context.Context, pool *engine.Pool) func(mode ranges.Mode, first uint32, out []uint32) error {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"everyfloat.example/everyfloat/internal/fit"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 )
 
@@ -28,14 +29,14 @@ func (m *matcher) idealKernels() ([]fit.Rational, error) {
 	return m.ideals, nil
 }
 
-// tryIdeal returns the best that comes of the ideal kernels, and whether that is all but exact.
+// tryIdeal refines the best of the ideal kernels, and reports whether it is then wrong at only a few inputs.
 func (s *search) tryIdeal(forms []fit.Form, thin evidence) (f formula, near bool, err error) {
 	const nearEnough = 8 // misses on the thinned evidence
 	kernels, err := s.idealKernels()
-	if err != nil || len(kernels) == 0 || !slices.Contains(forms, s.family.Frames[0]) {
+	if err != nil || len(kernels) == 0 || !slices.Contains(forms, s.family.Forms[0]) {
 		return f, false, err
 	}
-	form := s.family.Frames[0]
+	form := s.family.Forms[0]
 	var best *trial
 	for _, r := range kernels {
 		for _, order := range form.Orders(r.Degree()) {
@@ -62,17 +63,17 @@ func (s *search) tryIdeal(forms []fit.Form, thin evidence) (f formula, near bool
 	return f, left <= allowedOn(s.inputs), err
 }
 
-// refine mends a formula that is wrong on few inputs of v, and returns how many are left. Each round adds those to the
-// witnesses, and moves the coefficients to where fewest witnesses fail.
+// refine improves a formula that is wrong on few inputs of v, and returns how many are left. Each round adds those to a
+// list of hard inputs, and moves the coefficients to where fewest of that list fail.
 func (m *matcher) refine(f formula, v ranges.Interval) (best formula, left int, err error) {
-	const patience, mostMissed = 5, 1024
+	const mostIdleRounds, mostMissed = 5, 1024
 	kernels, err := m.idealKernels()
 	if err != nil {
 		return f, 0, err
 	}
-	var w witnesses
+	var hard probe
 	left = math.MaxInt
-	for idle := 0; idle < patience; idle++ {
+	for idle := 0; idle < mostIdleRounds; idle++ {
 		missed, err := m.mismatches(f, v, mostMissed)
 		if err != nil {
 			return f, 0, err
@@ -83,16 +84,18 @@ func (m *matcher) refine(f formula, v ranges.Interval) (best formula, left int, 
 		if left == 0 || left == mostMissed {
 			break
 		}
-		w.in, w.out = append(w.in, missed.in...), append(w.out, missed.out...)
+		for i, x := range missed.in {
+			hard.add(x, missed.out[ranges.Nearest][i])
+		}
 		next, fewest := f, math.MaxInt
 		for i, r := range append([]fit.Rational{best.r, f.r}, kernels...) {
 			t, err := newTrial(formula{f.form, f.order, r}, m.scratch)
 			if err != nil {
 				return f, 0, err
 			}
-			misses := t.fails(w, r.Free())
+			misses := t.missesWith(r.Free(), &hard)
 			if i < 2 {
-				misses = t.nudge(w)
+				misses = t.descend(&hard)
 			}
 			if misses < fewest {
 				next, fewest = t.formula, misses
@@ -106,23 +109,23 @@ func (m *matcher) refine(f formula, v ranges.Interval) (best formula, left int, 
 	return best, left, nil
 }
 
-func (t *trial) fails(w witnesses, coefficients []float64) int {
+func (t *trial) missesWith(coefficients []float64, hard *probe) int {
 	t.load(coefficients)
-	return w.misses(t.machine, len(w.in), t.scratch)
+	return t.misses(hard, len(hard.in))
 }
 
-// nudge moves one coefficient at a time for as long as fewer witnesses fail. Few inputs are witnesses, so of the moves
-// that help it takes the shortest.
-func (t *trial) nudge(w witnesses) (fewest int) {
+// descend moves one coefficient at a time for as long as fewer hard inputs fail. It takes the shortest move that helps,
+// since a long one is likelier to spoil the other inputs.
+func (t *trial) descend(hard *probe) (fewest int) {
 	const farthest = 1 << 14 // float32 steps
 	point := t.r.Free()
-	fewest = t.fails(w, point)
+	fewest = t.missesWith(point, hard)
 	for size := uint32(1); size <= farthest && fewest > 0; size *= 2 {
 		var best []float64
 		for i, c := range point {
 			for _, steps := range []uint32{size, -size} {
-				point[i] = value(math.Float32bits(float32(c)) + steps)
-				if misses := t.fails(w, point); misses < fewest {
+				point[i] = number.Float32Value(math.Float32bits(float32(c)) + steps)
+				if misses := t.missesWith(point, hard); misses < fewest {
 					best, fewest = slices.Clone(point), misses
 				}
 			}
@@ -130,33 +133,34 @@ func (t *trial) nudge(w witnesses) (fewest int) {
 		}
 		if best != nil {
 			t.r = t.r.Degree().Rational(best)
-			return t.nudge(w)
+			return t.descend(hard)
 		}
 	}
 	return fewest
 }
 
 // mismatches returns the lowest inputs of v on which a formula differs from the source in nearest, up to so many.
-func (m *matcher) mismatches(f formula, v ranges.Interval, most int) (w witnesses, err error) {
+func (m *matcher) mismatches(f formula, v ranges.Interval, most int) (missed probe, err error) {
 	c, err := m.candidateOf(f)
 	if err != nil {
-		return w, err
+		return missed, err
 	}
-	w.in, err = m.walk(c.evaluator(), v, true, most, nil, nearest)
-	w.out = make([]uint32, len(w.in))
-	for i := 0; i < len(w.in) && err == nil; i++ {
-		err = m.readNearest(w.in[i], w.out[i:i+1])
+	inputs, err := m.walk(c.evaluator(), v, true, most, nil, nearest)
+	for i := 0; i < len(inputs) && err == nil; i++ {
+		var y uint32
+		y, err = m.output(ranges.Nearest, inputs[i])
+		missed.add(inputs[i], y)
 	}
-	return w, err
+	return missed, err
 }
 
-// refineTiles tries to mend a kernel that matched where it was found, but not quite where it has more effect. It
+// refineSegments tries to improve a kernel that matched where it was found, but not quite where it has more effect. It
 // reports whether the pool has a better one.
-func (m *matcher) refineTiles(tiles []tile) (bool, error) {
-	for _, t := range tiles {
-		c, v, before := t.candidate, t.inputs, len(t.exceptions)
+func (m *matcher) refineSegments(segments []segment) (bool, error) {
+	for _, s := range segments {
+		c, v, before := s.candidate, s.inputs, len(s.exceptions)
 		if c == nil {
-			c, v, before = t.nearly.candidate, t.nearly.inputs, allowedOn(t.nearly.inputs)+1
+			c, v, before = s.closest.candidate, s.closest.inputs, allowedOn(s.closest.inputs)+1
 		}
 		if c == nil || c.formula == nil || c.mirrors != nil || before == 0 || m.refined[c] {
 			continue

@@ -49,32 +49,32 @@ type PieceReport struct {
 }
 
 // newReport also writes the sweep's verdict in the model.
-func newReport(m *matcher, found *model.Model, tiles []tile, result *results.Result) (_ *Report, err error) {
+func newReport(m *matcher, found *model.Model, segments []segment, result *results.Result) (_ *Report, err error) {
 	r := &Report{
 		Version: formatVersion, Function: m.function, Source: result.Reference.Source,
 		Complete: result.Complete, Inputs: result.Inputs, Mismatches: result.Mismatches, Modes: result.Modes,
-		Exceptions: countExceptions(*found), Tried: m.tried, OutOfTime: m.outOfTime && result.Mismatches > 0,
+		Exceptions: found.CountExceptions(), Tried: m.tried, OutOfTime: m.outOfTime && result.Mismatches > 0,
 	}
 	found.Match = &model.Match{Source: strings.ToValidUTF8(r.Source, "?"), Inputs: result.Modes[0].Inputs, Modes: []ranges.Mode{}, Mismatches: map[string]uint64{}}
 	for i, mode := range result.Modes {
-		r.Modes[i].Worst = nil // it served the search
+		r.Modes[i].Worst = nil // only the search needed it
 		if mode.Mismatches > 0 {
 			found.Match.Mismatches[mode.Mode.String()] = mode.Mismatches
 		} else if result.Complete {
 			found.Match.Modes = append(found.Match.Modes, mode.Mode)
 		}
 	}
-	for i, t := range tiles {
-		if result.Complete && result.Mismatches == 0 { // the sweep has the last word
+	for i, s := range segments {
+		if result.Complete && result.Mismatches == 0 { // the sweep overrules the search
 			found.Pieces[i].Unmatched = ""
 		}
-		piece := PieceReport{Inputs: t.inputs, Symmetry: t.symmetry, Method: t.Method, Steps: t.steps(), Note: found.Pieces[i].Unmatched}
+		piece := PieceReport{Inputs: s.inputs, Symmetry: s.symmetry, Method: s.Method, Steps: s.steps(), Note: found.Pieces[i].Unmatched}
 		piece.FMA = strings.Contains(piece.Steps, "fma(")
-		if f := t.formula; f != nil {
+		if f := s.formula; f != nil {
 			piece.Form, piece.Degree, piece.Evaluation, piece.Rational = f.form.Name, f.r.Degree().String(), f.form.Describe(f.order), &f.r
 			piece.Method += ", by " + piece.Evaluation
 		}
-		if r.Pieces = append(r.Pieces, piece); t.listsOutput() {
+		if r.Pieces = append(r.Pieces, piece); s.listsOutput() {
 			r.Exceptions++
 		}
 	}
@@ -84,7 +84,7 @@ func newReport(m *matcher, found *model.Model, tiles []tile, result *results.Res
 			found.About += ", with a given model of " + given.Function
 		}
 	}
-	r.narrow = found.Match.Inputs < binade && len(m.attempts) > 0
+	r.narrow = found.Match.Inputs < fit.Binade && len(m.attempts) > 0
 	found.Match.Digest = found.Digest()
 	r.Model, err = model.Build(*found) // which chooses its format
 	return r, err

@@ -8,16 +8,17 @@ import (
 	"slices"
 
 	"everyfloat.example/everyfloat/internal/fit"
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 )
 
 const (
-	glancePerBin = 1 << 12 // inputs read to find a guide
-	screenPerBin = 128     // close calls on which every order is tried
-	mostHunted   = 24      // trials that get the whole evidence
-	doubted      = 4       // how many times less effort an order gets if the hints are against it
-	mostRefined  = 256     // misses, of a formula whose coefficients are worth moving one by one
-	firstHunt    = 2000    // grid points; each round allows three times as many
+	firstReadPerBin  = 1 << 12 // inputs read to find a guide
+	screenPerBin     = 128     // close calls on which every order is tried
+	mostPursued      = 24      // trials that get the whole evidence
+	hintPenalty      = 4       // how many times less effort an order gets if the hints are against it
+	mostRefined      = 256     // misses, of a formula whose coefficients are worth moving one by one
+	firstRoundPoints = 2000    // grid points; each round allows three times as many
 )
 
 // search looks for one formula that gives the source's bits on an interval.
@@ -38,7 +39,7 @@ type finding struct {
 func (m *matcher) search(v ranges.Interval, forms []fit.Form) (finding, error) {
 	s := &search{matcher: m, inputs: v, random: rand.New(rand.NewPCG(5, 6))}
 	m.report("%v: reading", v)
-	shapes, err := s.study(forms)
+	shapes, err := s.likelyShapes(forms)
 	if err != nil {
 		return finding{}, err
 	}
@@ -46,17 +47,17 @@ func (m *matcher) search(v ranges.Interval, forms []fit.Form) (finding, error) {
 	if f, near, err := s.tryIdeal(forms, thin); near || err != nil {
 		return finding{formula: f}, err
 	}
-	hopeless, why := s.outlook(shapes[0])
+	futile, why := s.obstacle(shapes[0])
 	refined, left, record := formula{}, math.MaxInt, math.MaxInt
-	for round, most, open := 0, firstHunt, true; open && (round == 0 || m.budget.Err() == nil && !hopeless); round++ {
+	for round, most, open := 0, firstRoundPoints, true; open && (round == 0 || m.budget.Err() == nil && !futile); round++ {
 		if round < len(shapes) {
 			if err := s.screen(shapes[round], round, thin); err != nil {
 				return finding{}, err
 			}
 		}
-		hunted := min(4*(round+1), mostHunted, len(s.trials))
-		open = round+1 < len(shapes) || hunted < min(mostHunted, len(s.trials))
-		for _, t := range s.trials[:hunted] {
+		pursued := min(4*(round+1), mostPursued, len(s.trials))
+		open = round+1 < len(shapes) || pursued < min(mostPursued, len(s.trials))
+		for _, t := range s.trials[:pursued] {
 			if exact, err := s.pursue(t, most/t.rank); exact || err != nil {
 				return finding{formula: t.formula}, err
 			}
@@ -86,11 +87,11 @@ func (m *matcher) search(v ranges.Interval, forms []fit.Form) (finding, error) {
 	return finding{s.closest().formula, why}, nil
 }
 
-// outlook says what, other than time, stands against a search, and whether that leaves no hope.
-func (s *search) outlook(best shape) (hopeless bool, why string) {
+// obstacle says what, other than time, stands against a search, and whether more time would be of no use.
+func (s *search) obstacle(best shape) (futile bool, why string) {
 	const farOff, tooMany = 4, 1e15
 	for _, b := range s.evidence {
-		if len(b.in) > 0 && math.Abs(best.at(value(b.in[0]))-value(b.out[0])) > farOff*b.ulp {
+		if len(b.in) > 0 && math.Abs(best.at(number.Float32Value(b.in[0]))-number.Float32Value(b.out[0])) > farOff*b.ulp {
 			return true, "its outputs follow no polynomial or ratio of up to 10 coefficients, so it has a reduction or a table that is not known here"
 		}
 	}
@@ -121,14 +122,14 @@ func (s *search) isCorrectlyRounded() bool {
 	return 100*wrong < seen
 }
 
-// study gathers the evidence and ranks the shapes. It takes three looks, each guided by the best shape of the last.
-func (s *search) study(forms []fit.Form) ([]shape, error) {
+// likelyShapes gathers the evidence and ranks the shapes. It reads the outputs three times, each guided by the best shape so far.
+func (s *search) likelyShapes(forms []fit.Form) ([]shape, error) {
 	samples, err := rawSamples(s.readNearest, s.inputs)
 	if err != nil {
 		return nil, err
 	}
 	polynomials := slices.DeleteFunc(allDegrees(), func(d fit.Degree) bool { return d.Q > 0 })
-	for i, most := range []uint64{glancePerBin, mostRead} {
+	for i, most := range []uint64{firstReadPerBin, mostRead} {
 		guides, err := rankShapes(samples, forms, [][]fit.Degree{polynomials, allDegrees()}[i])
 		if err != nil {
 			return nil, err
@@ -143,7 +144,7 @@ func (s *search) study(forms []fit.Form) ([]shape, error) {
 	return rankShapes(samples, forms, allDegrees())
 }
 
-// screen gives every order of a shape a short climb, and ranks it among the trials so far.
+// screen runs a short hill climb for every order of a shape, and ranks it among the trials so far.
 func (s *search) screen(sh shape, place int, thin evidence) error {
 	start := sh.r.Rounded()
 	if grid, err := sh.grid(); err == nil {
@@ -166,14 +167,14 @@ func (s *search) screen(sh shape, place int, thin evidence) error {
 		trials = append(trials, t)
 		s.tried++
 	}
-	// Misses do not compare shapes: a wrong one with small rounding errors beats the right one with wrong low bits.
+	// Misses rank only the orders of one shape: a wrong shape with small rounding errors beats the right one with wrong low bits.
 	slices.SortStableFunc(trials, func(a, b *trial) int { return cmp.Compare(a.screened, b.screened) })
 	for i, t := range trials {
-		if t.rank = (i + 1) * (2*place + 1); s.hints.doubts(t.formula, s.inputs.Hi-1) {
-			t.rank *= doubted
+		if t.rank = (i + 1) * (2*place + 1); s.hints.contradicts(t.formula, s.inputs.Hi-1) {
+			t.rank *= hintPenalty
 		}
 	}
-	s.trials = append(s.trials, trials[:min(len(trials), mostHunted)]...)
+	s.trials = append(s.trials, trials[:min(len(trials), mostPursued)]...)
 	slices.SortStableFunc(s.trials, func(a, b *trial) int { return cmp.Compare(a.rank, b.rank) })
 	return nil
 }
@@ -186,9 +187,9 @@ func (s *search) pursue(t *trial, most int) (exact bool, err error) {
 		t.climb(s.evidence, 4, 3)
 	}
 	for !t.exhausted {
-		tried := t.hunt(s.budget, s.evidence, most)
+		tried := t.enumerate(s.budget, s.evidence, most)
 		if len(t.r.Q) > 1 && !t.exhausted && t.best.misses > 0 {
-			s.tried += t.huntRatio(s.budget, s.evidence, 100+most/100, s.random)
+			s.tried += t.searchRatio(s.budget, s.evidence, 100+most/100, s.random)
 		}
 		s.tried, most = s.tried+tried, most-tried
 		best := s.closest()
@@ -201,19 +202,19 @@ func (s *search) pursue(t *trial, most int) (exact bool, err error) {
 		if err != nil || len(missed.in) == 0 {
 			return err == nil, err
 		}
-		s.admit(missed)
+		s.addEvidence(missed)
 	}
 	return false, nil
 }
 
-// admit adds inputs that the evidence lacked, and on which a candidate that passed all of it failed.
-func (s *search) admit(w witnesses) {
-	for i, x := range w.in {
+// addEvidence adds inputs that the evidence lacked, and on which a candidate that passed all of it failed.
+func (s *search) addEvidence(missed probe) {
+	for i, x := range missed.in {
 		b := &s.evidence[min((uint64(x)-s.inputs.Lo)*binCount/s.inputs.Count(), binCount-1)]
 		if len(b.in) == mostPerBin {
 			b.in, b.out = b.in[1:], b.out[1:]
 		}
-		b.in, b.out = append(b.in, x), append(b.out, w.out[i])
+		b.in, b.out = append(b.in, x), append(b.out, missed.out[ranges.Nearest][i])
 	}
 	for _, t := range s.trials {
 		if t.promoted {

@@ -2,43 +2,64 @@ package match
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
 	"everyfloat.example/everyfloat/internal/fit/model"
 	"everyfloat.example/everyfloat/internal/fit/proposal"
-	"everyfloat.example/everyfloat/internal/text/words"
+	"everyfloat.example/everyfloat/internal/fit/steptext"
 )
 
 // steps returns a candidate's steps as a piece needs them.
-func (c *candidate) steps() string {
+func (c *candidate) steps() string { return c.withSymmetry(c.Steps) }
+
+// withSymmetry makes steps for positive inputs serve the negative ones, if c is a mirror image.
+func (c *candidate) withSymmetry(steps string) string {
 	switch {
 	case c.mirrors == nil:
-		return c.Steps
+		return steps
 	case c.symmetry == model.Even:
-		return "size = -x\n" + proposal.Renamed(c.Steps, map[string]string{"x": "size"})
+		return "size = -x\n" + steptext.Renamed(steps, map[string]string{"x": "size"})
 	}
-	return "size = -x\n" + proposal.Renamed(c.Steps, map[string]string{"x": "size", "y": "result"}) + "y = -result\n"
+	return "size = -x\n" + steptext.Renamed(steps, map[string]string{"x": "size", "y": "result"}) + "y = -result\n"
 }
 
-func sameNames(a, b model.Shared) bool {
-	return slices.EqualFunc(a.Tables, b.Tables, func(a, b model.Table) bool { return a.Name == b.Name }) &&
-		slices.EqualFunc(a.Routines, b.Routines, func(a, b model.Routine) bool { return a.Name == b.Name })
+// include adds the tables and routines that some steps use to all, and returns the steps with the names that they have there.
+func include(all *model.Shared, used model.Shared, steps string) string {
+	names := map[string]string{}
+	for _, t := range used.Tables {
+		names[t.Name] = addOnce(all, &all.Tables, t.Name, func(name string) model.Table {
+			return model.Table{Name: name, Type: t.Type, Values: t.Values}
+		})
+	}
+	for _, r := range used.Routines {
+		names[r.Name] = addRoutine(all, proposal.Renamed(r, names))
+	}
+	return steptext.Renamed(steps, names)
 }
 
-// joined adds the tables and routines of b that a lacks.
-func joined(a, b model.Shared) model.Shared {
-	for _, t := range b.Tables {
-		if !slices.ContainsFunc(a.Tables, func(u model.Table) bool { return u.Name == t.Name }) {
-			a.Tables = append(a.Tables, t)
+func addRoutine(all *model.Shared, r model.Routine) (name string) {
+	return addOnce(all, &all.Routines, r.Name, func(name string) model.Routine {
+		r.Name = name
+		return r
+	})
+}
+
+// addOnce adds a table or a routine to its list in all, unless it is there already, and returns its name. That is the
+// wanted name, with a number after it if something else has that.
+func addOnce[T any](all *model.Shared, list *[]T, wanted string, named func(name string) T) string {
+	for name, n := wanted, 2; ; name, n = fmt.Sprint(wanted, n), n+1 {
+		item := named(name)
+		switch {
+		case slices.ContainsFunc(*list, func(other T) bool { return reflect.DeepEqual(other, item) }):
+			return name
+		case !slices.ContainsFunc(all.Tables, func(t model.Table) bool { return t.Name == name }) &&
+			!slices.ContainsFunc(all.Routines, func(r model.Routine) bool { return r.Name == name }):
+			*list = append(*list, item)
+			return name
 		}
 	}
-	for _, r := range b.Routines {
-		if !slices.ContainsFunc(a.Routines, func(u model.Routine) bool { return u.Name == r.Name }) {
-			a.Routines = append(a.Routines, r)
-		}
-	}
-	return a
 }
 
 func dropUnused(m *model.Model) {
@@ -47,7 +68,7 @@ func dropUnused(m *model.Model) {
 		for _, p := range pieces {
 			steps += p.Steps
 		}
-		for _, name := range proposal.Names(steps) {
+		for _, name := range steptext.Names(steps) {
 			used[name] = true
 		}
 	}
@@ -61,58 +82,40 @@ func dropUnused(m *model.Model) {
 	m.Tables = slices.DeleteFunc(m.Tables, func(t model.Table) bool { return !used[t.Name] })
 }
 
-// kernelLine is a step of w = t·R(t), as package fit writes it.
-var kernelLine = words.Pattern(`(?m)^([pq]\d*|t2+|w) = .*\n`)
-
-// shareKernels moves a kernel that several pieces have into a routine.
-func shareKernels(m *model.Model, name string) {
-	share(m, name, func(steps string) string {
-		kernel := strings.Join(kernelLine().FindAllString(steps, -1), "")
-		kernel = strings.Replace(kernel, "w = ", "y = ", 1)
-		if strings.Contains(steps, "u = float64(x)") || slices.Contains(proposal.Names(kernel), "x") {
-			return ""
+// shareKernels moves a float32 kernel that several pieces have into a routine. The segments are those of the pieces.
+func shareKernels(m *model.Model, name string, segments []segment) {
+	kernels := make([]string, len(segments))
+	for i, s := range segments {
+		if f := s.formula; f != nil {
+			kernels[i] = f.form.Kernel(f.r, f.order)
 		}
-		if _, err := model.Compile(proposal.Renamed(kernel, map[string]string{"t": "x"}), model.Shared{}); err != nil {
-			return "" // it is not a function of t alone
-		}
-		return proposal.Renamed(kernel, map[string]string{"t": "x", "t2": "x2", "t22": "x4", "t222": "x8"})
-	}, func(steps, routine string) string {
-		return kernelLine().ReplaceAllStringFunc(steps, func(line string) string {
-			if strings.HasPrefix(line, "w = ") {
-				return "w = " + routine + "(t)\n"
-			}
-			return ""
-		})
-	})
+	}
+	for i, routine := range routinesOf(m, name, kernels) {
+		f := segments[i].formula
+		m.Pieces[i].Steps = segments[i].withSymmetry(f.form.StepsCalling(routine, f.r, f.order))
+	}
 }
 
-// shareSteps moves steps that several pieces have, whole, into a routine.
+// shareSteps moves steps that several pieces have, whole, into a routine, unless they are short.
 func shareSteps(m *model.Model, name string) {
-	share(m, name, func(steps string) string {
-		if strings.Count(steps, "\n") <= 3 {
-			return ""
+	long := make([]string, len(m.Pieces))
+	for i, p := range m.Pieces {
+		if strings.Count(p.Steps, "\n") > 3 {
+			long[i] = p.Steps
 		}
-		return steps
-	}, func(_, routine string) string { return "y = " + routine + "(x)\n" })
+	}
+	for i, routine := range routinesOf(m, name, long) {
+		m.Pieces[i].Steps = "y = " + routine + "(x)\n"
+	}
 }
 
-// share makes a routine of each part that several pieces have in common. A piece with no such part gives "".
-func share(m *model.Model, name string, part func(steps string) string, call func(steps, routine string) string) {
-	var parts []string
-	for _, p := range m.Pieces {
-		parts = append(parts, part(p.Steps))
-	}
-	routines := map[string]string{}
+// routinesOf makes a routine of each part that occurs more than once and is not empty. It returns their names, by index.
+func routinesOf(m *model.Model, name string, parts []string) map[int]string {
+	routines := map[int]string{}
 	for i, steps := range parts {
-		if routines[steps] == "" && steps != "" && slices.Contains(parts[i+1:], steps) {
-			routines[steps] = name
-			if len(routines) > 1 {
-				routines[steps] = fmt.Sprint(name, len(routines))
-			}
-			m.Routines = append(m.Routines, model.Routine{Name: routines[steps], Steps: steps})
-		}
-		if routine := routines[steps]; routine != "" {
-			m.Pieces[i].Steps = call(m.Pieces[i].Steps, routine)
+		if steps != "" && (slices.Contains(parts[:i], steps) || slices.Contains(parts[i+1:], steps)) {
+			routines[i] = addRoutine(&m.Shared, model.Routine{Name: name, Steps: steps})
 		}
 	}
+	return routines
 }

@@ -4,97 +4,99 @@ import (
 	"math/bits"
 	"slices"
 
+	"everyfloat.example/everyfloat/internal/fit"
 	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
 )
 
-// tidy makes neighbouring tiles as few and as plain as a library's own.
-func (m *matcher) tidy(tiles []tile, modes []ranges.Mode) (_ []tile, err error) {
-	tiles = merged(withoutLuck(withoutCrumbs(merged(tiles))))
-	if !m.settling {
-		return tiles, nil
+// tidy makes neighbouring segments as few and as plain as a library's own.
+func (m *matcher) tidy(segments []segment, modes []ranges.Mode) (_ []segment, err error) {
+	segments = merged(withoutChanceMatches(withoutTinySegments(merged(segments))))
+	if !m.final {
+		return segments, nil
 	}
-	for i := 0; i < len(tiles) && err == nil; i++ {
-		err = m.simplify(tiles, i, modes)
+	for i := 0; i < len(segments) && err == nil; i++ {
+		err = m.simplify(segments, i, modes)
 	}
-	tiles = merged(tiles)
-	for i := 1; i < len(tiles) && err == nil; i++ {
-		if tiles[i-1].candidate != nil && tiles[i].candidate != nil {
-			err = m.roundBoundary(&tiles[i-1], &tiles[i], modes)
+	segments = merged(segments)
+	for i := 1; i < len(segments) && err == nil; i++ {
+		if segments[i-1].candidate != nil && segments[i].candidate != nil {
+			err = m.roundBoundary(&segments[i-1], &segments[i], modes)
 		}
 	}
-	return tiles, err
+	return segments, err
 }
 
 // merged joins neighbours that have the same candidate, or none.
-func merged(tiles []tile) (all []tile) {
-	for _, t := range tiles {
-		if len(all) == 0 || all[len(all)-1].candidate != t.candidate {
-			all = append(all, t)
+func merged(segments []segment) (all []segment) {
+	for _, s := range segments {
+		if len(all) == 0 || all[len(all)-1].candidate != s.candidate {
+			all = append(all, s)
 			continue
 		}
 		last := &all[len(all)-1]
-		last.inputs.Hi, last.exceptions, last.short = t.inputs.Hi, append(last.exceptions, t.exceptions...), last.short && t.short
-		if t.nearly.inputs.Count() > last.nearly.inputs.Count() {
-			last.nearly = t.nearly
+		last.inputs.Hi, last.exceptions, last.short = s.inputs.Hi, append(last.exceptions, s.exceptions...), last.short && s.short
+		if s.closest.inputs.Count() > last.closest.inputs.Count() {
+			last.closest = s.closest
 		}
 	}
 	return all
 }
 
-// withoutCrumbs gives a gap or a tile of a few inputs to a long neighbour, as exceptions. So they are counted.
-func withoutCrumbs(tiles []tile) []tile {
-	for i := range tiles {
-		t := &tiles[i]
-		if t.inputs.Count() > crumb || t.candidate != nil && !t.short {
+// withoutTinySegments gives a gap or a segment of a few inputs to a long neighbour as exceptions, so that they are counted.
+func withoutTinySegments(segments []segment) []segment {
+	for i := range segments {
+		s := &segments[i]
+		if s.inputs.Count() > tinySegment || s.candidate != nil && !s.short {
 			continue
 		}
 		for _, k := range []int{i - 1, i + 1} {
-			if 0 <= k && k < len(tiles) && tiles[k].candidate != nil && len(tiles[k].exceptions)+int(t.inputs.Count()) <= allowedOn(tiles[k].inputs) {
-				t.candidate, t.short = tiles[k].candidate, false
-				for x := t.inputs.Lo; x < t.inputs.Hi; x++ {
-					t.exceptions = append(t.exceptions, uint32(x))
+			if 0 <= k && k < len(segments) && segments[k].candidate != nil && len(segments[k].exceptions)+int(s.inputs.Count()) <= allowedOn(segments[k].inputs) {
+				s.candidate, s.short = segments[k].candidate, false
+				for x := s.inputs.Lo; x < s.inputs.Hi; x++ {
+					s.exceptions = append(s.exceptions, uint32(x))
 				}
 				break
 			}
 		}
 	}
-	return tiles
+	return segments
 }
 
-// withoutLuck turns into gaps the tiles that may match by luck, and that only a gap has given their length.
-func withoutLuck(tiles []tile) []tile {
+// withoutChanceMatches turns into gaps the short segments beside a gap, which may match by chance.
+func withoutChanceMatches(segments []segment) []segment {
 	for range 2 {
-		for i := 1; i < len(tiles); i++ {
-			if tiles[i].short && tiles[i-1].candidate == nil {
-				tiles[i] = tile{inputs: tiles[i].inputs}
+		for i := 1; i < len(segments); i++ {
+			if segments[i].short && segments[i-1].candidate == nil {
+				segments[i] = segment{inputs: segments[i].inputs}
 			}
 		}
-		slices.Reverse(tiles)
+		slices.Reverse(segments)
 	}
-	return tiles
+	return segments
 }
 
-// simplify gives a tile a neighbour's candidate, a much shorter one or one that needs no exceptions, if that matches as well.
-func (m *matcher) simplify(tiles []tile, i int, modes []ranges.Mode) error {
+// simplify gives a segment a neighbour's candidate, a much shorter one or one that needs no exceptions, if that matches as well.
+func (m *matcher) simplify(segments []segment, i int, modes []ranges.Mode) error {
 	const mostTried = 4
-	t := &tiles[i]
-	if t.candidate == nil {
+	s := &segments[i]
+	if s.candidate == nil {
 		return nil
 	}
-	sound := t.literal && len(t.exceptions) == 0 && (t.inputs.Count() >= longLiteral || !t.short && t.inputs.Count() < binade)
+	// Only another literal may replace this kind of literal.
+	trusted := s.literal && len(s.exceptions) == 0 && (s.inputs.Count() >= longLiteral || !s.short && s.inputs.Count() < fit.Binade)
 	var others []*candidate
 	for _, k := range []int{i - 1, i + 1} {
-		if 0 <= k && k < len(tiles) && tiles[k].candidate != nil && tiles[k].candidate != t.candidate && (tiles[k].literal || !sound) {
-			others = append(others, tiles[k].candidate)
+		if 0 <= k && k < len(segments) && segments[k].candidate != nil && segments[k].candidate != s.candidate && (segments[k].literal || !trusted) {
+			others = append(others, segments[k].candidate)
 		}
 	}
-	probes, err := m.probesOf(t.inputs, modes)
+	probes, err := m.probesOf(s.inputs, modes)
 	if err != nil {
 		return err
 	}
-	runs, err := m.runsOf(slices.DeleteFunc(m.poolFor(t.inputs), func(c *candidate) bool {
-		return 4*len(c.program.Nodes) > 3*len(t.program.Nodes) && (!t.literal || len(t.exceptions) == 0)
+	runs, err := m.runsOf(slices.DeleteFunc(m.poolFor(s.inputs), func(c *candidate) bool {
+		return 4*len(c.program.Nodes) > 3*len(s.program.Nodes) && (!s.literal || len(s.exceptions) == 0)
 	}), probes, modes)
 	if err != nil {
 		return err
@@ -105,39 +107,39 @@ func (m *matcher) simplify(tiles []tile, i int, modes []ranges.Mode) error {
 		}
 	}
 	for _, c := range others {
-		other, ok, err := m.fill(c, t.inputs, modes)
+		other, ok, err := m.segmentOf(c, s.inputs, modes)
 		if err != nil {
 			return err
 		}
-		if ok && len(other.exceptions) <= len(t.exceptions) {
-			*t = other
+		if ok && len(other.exceptions) <= len(s.exceptions) {
+			*s = other
 			break
 		}
 	}
 	return nil
 }
 
-// roundBoundary moves the boundary between two tiles to the roundest input near it at which both match, since that
+// roundBoundary moves the boundary between two segments to the roundest input near it at which both match, since that
 // is the likeliest place of the library's own.
-func (m *matcher) roundBoundary(below, above *tile, modes []ranges.Mode) error {
+func (m *matcher) roundBoundary(below, above *segment, modes []ranges.Mode) error {
 	at := above.inputs.Lo
-	var y [1]uint32
-	if err := m.read(ranges.Nearest, uint32(at), y[:]); err != nil {
+	y, err := m.output(ranges.Nearest, uint32(at))
+	if err != nil {
 		return err
 	}
-	if !number.Float32.IsFinite(y[0]) || y[0]&number.Magnitude == 0 || below.inputs.Count() == 1 || above.inputs.Count() == 1 {
+	if !number.Float32.IsFinite(y) || y&number.Magnitude == 0 || below.inputs.Count() == 1 || above.inputs.Count() == 1 {
 		return nil // an overflow, an underflow or a special value starts where it must
 	}
 	best := at
 	for _, upward := range []bool{false, true} {
-		t, reach := above, ranges.Interval{Lo: max(below.inputs.Lo+1, max(at, binade)-binade), Hi: at}
+		s, reach := above, ranges.Interval{Lo: max(below.inputs.Lo+1, max(at, fit.Binade)-fit.Binade), Hi: at}
 		if upward {
-			t, reach = below, ranges.Interval{Lo: at, Hi: min(above.inputs.Hi-1, at+binade)}
+			s, reach = below, ranges.Interval{Lo: at, Hi: min(above.inputs.Hi-1, at+fit.Binade)}
 		}
-		if reach.Lo >= reach.Hi || len(ranges.Set{reach}.Minus(t.Inputs)) > 0 {
+		if reach.Lo >= reach.Hi || len(ranges.Set{reach}.Minus(s.Inputs)) > 0 {
 			continue
 		}
-		wrong, err := m.walk(t.evaluator(), reach, upward, 1, nil, modes)
+		wrong, err := m.walk(s.evaluator(), reach, upward, 1, nil, modes)
 		if err != nil {
 			return err
 		}

@@ -9,6 +9,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/fit"
 	"everyfloat.example/everyfloat/internal/fit/model"
+	"everyfloat.example/everyfloat/ranges"
 )
 
 // formula is all that decides a piece's bits.
@@ -54,6 +55,13 @@ func (t *trial) load(coefficients []float64) {
 	}
 }
 
+// misses counts the results that the loaded coefficients get wrong among the first n inputs of a probe.
+func (t *trial) misses(p *probe, n int) int {
+	n = min(n, len(p.in), len(t.scratch))
+	t.machine.Run(p.in[:n], t.scratch)
+	return differences(p.out[ranges.Nearest][:n], t.scratch)
+}
+
 // rescore makes e the evidence by which t is judged.
 func (t *trial) rescore(e evidence) {
 	t.load(t.r.Free())
@@ -97,8 +105,8 @@ func (t *trial) climb(e evidence, rounds, tries int) {
 	}
 }
 
-// likelyWithin returns a chi-square for so many coefficients. With honest standard errors, the truth is beyond half
-// of it about once in 10,000 times.
+// likelyWithin returns a chi-square for so many coefficients. If the standard errors are right, the true
+// coefficients are beyond half of it about once in 10,000 times.
 func likelyWithin(size int) float64 { return 40 + 4*float64(size) }
 
 // nearby yields grid points outward from the estimate, until they are too unlikely.
@@ -125,9 +133,9 @@ func (t *trial) nearby(e evidence) iter.Seq[[]float64] {
 	}
 }
 
-// hunt tries up to so many more grid points, and returns how many it tried. Each meets first the inputs that the best
+// enumerate tries up to so many more grid points, and returns how many it tried. Each is first run on the inputs that the best
 // candidate gets wrong, since other wrong candidates fail on half of those. The right one fails on none.
-func (t *trial) hunt(ctx context.Context, e evidence, most int) (tried int) {
+func (t *trial) enumerate(ctx context.Context, e evidence, most int) (tried int) {
 	const quick, quickMisses, thorough = 16, 2, 256
 	for improved := true; improved && t.best.misses > 0; {
 		improved = false
@@ -145,11 +153,11 @@ func (t *trial) hunt(ctx context.Context, e evidence, most int) (tried int) {
 			tried++
 			t.visited++
 			t.load(point)
-			if hard.misses(t.machine, quick, t.scratch) > quickMisses {
+			if t.misses(&hard, quick) > quickMisses {
 				continue
 			}
-			// One that sets a record is nearer, even if it is not right, and gives a sharper estimate.
-			misses := hard.misses(t.machine, thorough, t.scratch)
+			// A point with the fewest misses so far is nearer, even if it is not right, and gives a more precise estimate.
+			misses := t.misses(&hard, thorough)
 			if misses >= record && misses > 0 {
 				continue
 			}
@@ -164,9 +172,9 @@ func (t *trial) hunt(ctx context.Context, e evidence, most int) (tried int) {
 }
 
 // hardest returns inputs that the best candidate misses, from all over the range.
-func (t *trial) hardest() (hard witnesses) {
+func (t *trial) hardest() (hard probe) {
 	for _, i := range rand.New(rand.NewPCG(3, 4)).Perm(len(t.best.missed.in)) {
-		hard.add(t.best.missed.in[i], t.best.missed.out[i])
+		hard.add(t.best.missed.in[i], t.best.missed.out[ranges.Nearest][i])
 	}
 	return hard
 }
@@ -174,10 +182,12 @@ func (t *trial) hardest() (hard witnesses) {
 // pinSlack is how many steps from the true denominator its rounding errors still resemble the true ones.
 const pinSlack = 3
 
+// searchRatio searches for a ratio, and returns how many points it tried.
+//
 // A ratio is nearly unchanged if P and Q move together, so billions of grid points can fit the samples. But the nearer
-// Q is to the truth, the more of its rounding errors it shares, first at small t and then everywhere. huntRatio follows
-// that slope with random draws in a narrowing band of denominators, and then hunts where it ends.
-func (t *trial) huntRatio(ctx context.Context, e evidence, draws int, random *rand.Rand) (tried int) {
+// Q is to the truth, the more of its rounding errors it shares, first at small t and then everywhere. So this
+// draws random points from a narrowing band of denominators, and then enumerates those near the best.
+func (t *trial) searchRatio(ctx context.Context, e evidence, draws int, random *rand.Rand) (tried int) {
 	s, err := t.estimate(e)
 	if err != nil {
 		return 0
@@ -192,7 +202,7 @@ func (t *trial) huntRatio(ctx context.Context, e evidence, draws int, random *ra
 		for i := 0; i < draws && err == nil && ctx.Err() == nil; i++ {
 			point := grid.Draw(random)
 			t.load(point)
-			if misses := hard.misses(t.machine, len(hard.in), t.scratch); misses < fewest {
+			if misses := t.misses(&hard, len(hard.in)); misses < fewest {
 				best, fewest = point, misses
 			}
 			tried++
@@ -205,7 +215,7 @@ func (t *trial) huntRatio(ctx context.Context, e evidence, draws int, random *ra
 	visited, exhausted := t.visited, t.exhausted
 	t.pin, t.visited = best[size:], 0
 	misses := t.best.misses
-	tried += t.hunt(ctx, e, 100*draws)
+	tried += t.enumerate(ctx, e, 100*draws)
 	if t.pin, t.visited, t.exhausted = nil, visited, exhausted; t.best.misses < misses {
 		t.visited = 0
 	}

@@ -115,7 +115,7 @@ func (s *Scope) read(steps string, input Type) (*compiler, error) {
 	}
 	delete(c.unused, "y")
 	if len(c.unused) > 0 {
-		return nil, fmt.Errorf("step %s is never used", slices.Min(slices.Collect(maps.Keys(c.unused))))
+		return nil, fmt.Errorf("step %s is never used; use it or remove it", slices.Min(slices.Collect(maps.Keys(c.unused))))
 	}
 	return c, nil
 }
@@ -144,9 +144,9 @@ func (c *compiler) step(line string) (name string, err error) {
 	case !ok || !stepName().MatchString(name):
 		return "", errors.New(`it is not of the form "name = expression"`)
 	case token.IsKeyword(name):
-		return "", fmt.Errorf("the name %s is reserved", name)
+		return "", fmt.Errorf("the name %s is reserved; choose another", name)
 	case taken:
-		return "", fmt.Errorf("%s already has a value", name)
+		return "", fmt.Errorf("%s already has a value; give this step another name", name)
 	}
 	expr, err := expression.Parse(text)
 	if err != nil {
@@ -293,7 +293,7 @@ func (c *compiler) apply(name string, args []operand) (operand, error) {
 	}
 	if !slices.ContainsFunc(args, func(v operand) bool { return !v.untyped() }) {
 		if slices.ContainsFunc(args, func(v operand) bool { return v.choice != nil }) {
-			return operand{}, errors.New("a choice of two numbers takes the type of what it meets, and here it meets no value")
+			return operand{}, errors.New("a choice of two numbers takes the type of what it meets, and here it meets no value; write it as a result, or combine it with a value")
 		}
 		return operand{}, errConstants
 	}

@@ -11,7 +11,7 @@ import (
 // Evaluator runs a whole model. Like a [Machine], it serves one goroutine and does not allocate.
 type Evaluator struct {
 	context *machineContext
-	starts  []uint64 // of the parts, which tile all inputs, and then 2^32
+	starts  []uint64 // of the parts, which cover all inputs, and then 2^32
 	parts   []part
 }
 

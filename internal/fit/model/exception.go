@@ -51,18 +51,24 @@ func CountInputs(list []Exception) int {
 	return len(inputs)
 }
 
-// checkExceptions returns the list in order. The exceptions of the routines so far count toward the limit.
-func (s *Scope) checkExceptions(list []Exception, covered ranges.Set) ([]Exception, error) {
-	if n := s.exceptions + CountInputs(list); n > MaxExceptions {
-		return nil, fmt.Errorf("a model may have exceptions at %d inputs, not %d", MaxExceptions, n)
+// CountExceptions returns how many inputs a model lists, with those of its routines.
+func (m *Model) CountExceptions() int {
+	count := CountInputs(m.Exceptions)
+	for _, r := range m.Routines {
+		count += CountInputs(r.Exceptions)
 	}
+	return count
+}
+
+// checkExceptions returns the list in order.
+func checkExceptions(list []Exception, covered ranges.Set) ([]Exception, error) {
 	for i, x := range list {
 		if !covered.Contains(uint64(x.Input)) {
-			return nil, fmt.Errorf("the exception at %08x is in no piece", x.Input)
+			return nil, fmt.Errorf("the exception at %08x is in no piece; remove it, or add a piece that covers it", x.Input)
 		}
 		for _, mode := range ranges.AllModes() {
 			if x.AppliesIn(mode) && slices.ContainsFunc(list[:i], func(y Exception) bool { return y.Input == x.Input && y.AppliesIn(mode) }) {
-				return nil, fmt.Errorf("%08x has two exceptions in the mode %v", x.Input, mode)
+				return nil, fmt.Errorf("%08x has two exceptions in the mode %v; remove one, or give them different modes", x.Input, mode)
 			}
 		}
 	}

@@ -3,6 +3,7 @@ package model
 import (
 	"slices"
 
+	"everyfloat.example/everyfloat/internal/fenv"
 	"everyfloat.example/everyfloat/internal/kernel"
 	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/ranges"
@@ -128,9 +129,6 @@ func (m *Machine) bytes(node, n int) []byte {
 	return view[byte](m.registers[node], 8*n)
 }
 
-// SetMode says which exceptions of routines apply. It does not change how the thread rounds.
-func (m *Machine) SetMode(mode ranges.Mode) { m.context.mode = mode }
-
 // SetConstant changes the value of a float Const node, for this machine only. The value must fit the node's type.
 func (m *Machine) SetConstant(node int, value float64) {
 	for i := range m.constants {
@@ -143,6 +141,12 @@ func (m *Machine) SetConstant(node int, value float64) {
 
 // Wide returns the values of a float64 node in the last Run, which had at most [Chunk] inputs. The next Run overwrites them.
 func (m *Machine) Wide(node int) []float64 { return view[float64](m.registers[node], m.last) }
+
+// RunIn is [Machine.Run] in a rounding mode, which also says which exceptions of routines apply.
+func (m *Machine) RunIn(mode ranges.Mode, in, out []uint32) error {
+	m.context.mode = mode
+	return fenv.Run(fenv.State{Mode: mode}, func() { m.Run(in, out) })
+}
 
 // Run sets out[i] to the result for in[i]. The two may be the same slice.
 func (m *Machine) Run(in, out []uint32) {

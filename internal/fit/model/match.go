@@ -26,7 +26,7 @@ func (m *Match) check() error {
 		case i < 0:
 			return fmt.Errorf("match: mismatches are listed under nearest, zero, up or down, not %.40q", name)
 		case count > 0 && slices.Contains(m.Modes, ranges.Mode(i)):
-			return fmt.Errorf("match: the mode %s both matches and has mismatches", name)
+			return fmt.Errorf("match: the mode %s both matches and has mismatches; remove it from one of the two", name)
 		}
 	}
 	return nil

@@ -56,6 +56,9 @@ func Build(m Model) (*Model, error) {
 			return nil, err
 		}
 	}
+	if n := m.CountExceptions(); n > MaxExceptions {
+		return nil, fmt.Errorf("a model may have exceptions at %d inputs, not %d", MaxExceptions, n)
+	}
 	scope, err := NewScope(m.Shared)
 	if err != nil {
 		return nil, err
@@ -94,7 +97,7 @@ func Parse(text string) (*Model, error) {
 		return nil, err
 	}
 	if header.Format > formatVersion {
-		return nil, fmt.Errorf("its format is %d, and this everyfloat reads up to %d; upgrade", header.Format, formatVersion)
+		return nil, fmt.Errorf("its format is %d, and this everyfloat reads up to %d; upgrade everyfloat", header.Format, formatVersion)
 	}
 	if header.Format < 1 {
 		return nil, errors.New(`it lacks the line "format = 1" or "format = 2"`)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
@@ -40,7 +41,7 @@ func (p Piece) Covers() ranges.Set {
 	if p.Symmetry == None {
 		return ranges.Set{p.Inputs}
 	}
-	return ranges.Set{p.Inputs, {Lo: p.Inputs.Lo + number.SignBit, Hi: p.Inputs.Hi + number.SignBit}}
+	return append(ranges.Set{p.Inputs}, block.Float32Sign.Negated(ranges.Set{p.Inputs})...)
 }
 
 // Covered returns the inputs that some piece covers.
@@ -75,7 +76,7 @@ func (s *Scope) compilePieces(pieces []Piece, exceptions []Exception) ([]Piece, 
 		covered = covered.Union(ranges.NewSet(p.Covers()...))
 	}
 	slices.SortFunc(pieces, func(a, b Piece) int { return cmp.Compare(a.Inputs.Lo, b.Inputs.Lo) })
-	exceptions, err := s.checkExceptions(exceptions, covered)
+	exceptions, err := checkExceptions(exceptions, covered)
 	return pieces, exceptions, err
 }
 
@@ -86,12 +87,12 @@ func (p Piece) check(taken ranges.Set) error {
 	case p.Inputs.Lo >= p.Inputs.Hi:
 		return errors.New(`it needs inputs = "LO:HI"`)
 	case p.Inputs.Hi > 1<<32:
-		return fmt.Errorf("inputs %v go past the last float32", p.Inputs)
+		return fmt.Errorf("inputs %v go past the last float32; HI may be 100000000 at most", p.Inputs)
 	case p.Symmetry != None && p.Inputs.Hi > number.SignBit:
 		return fmt.Errorf("it has a symmetry, so its inputs must be positive, and %v are not", p.Inputs)
 	}
 	if both := taken.Intersect(p.Covers()); len(both) > 0 {
-		return fmt.Errorf("an earlier piece also covers %v", both)
+		return fmt.Errorf("an earlier piece also covers %v; narrow the inputs of one of them", both)
 	}
 	return nil
 }

@@ -12,8 +12,8 @@ import (
 
 // The limits on tables keep a list of outputs from passing for a model.
 const (
-	MaxTables       = 16
-	MaxTableEntries = 1024
+	maxTables       = 16
+	maxTableEntries = 1024
 	maxRoutines     = 32
 )
 
@@ -59,15 +59,14 @@ type Callee struct {
 
 // Scope is a compiled [Shared]. It does not change.
 type Scope struct {
-	tables     map[string]*Array
-	routines   map[string]*Callee
-	exceptions int // distinct inputs, summed over the routines
+	tables   map[string]*Array
+	routines map[string]*Callee
 }
 
 // NewScope compiles and checks tables and routines.
 func NewScope(shared Shared) (*Scope, error) {
-	if len(shared.Tables) > MaxTables || len(shared.Routines) > maxRoutines {
-		return nil, fmt.Errorf("a model may have at most %d tables and %d routines", MaxTables, maxRoutines)
+	if len(shared.Tables) > maxTables || len(shared.Routines) > maxRoutines {
+		return nil, fmt.Errorf("a model may have at most %d tables and %d routines", maxTables, maxRoutines)
 	}
 	s := &Scope{tables: map[string]*Array{}, routines: map[string]*Callee{}}
 	for _, t := range shared.Tables {
@@ -88,9 +87,9 @@ func (s *Scope) checkName(name string) error {
 	case !stepName().MatchString(name):
 		return errors.New("its name must be a letter and up to 30 letters, digits or underscores")
 	case token.IsKeyword(name) || overloads[name] != nil:
-		return errors.New("its name is reserved")
+		return errors.New("its name is reserved; choose another")
 	case s.tables[name] != nil || s.routines[name] != nil:
-		return errors.New("an earlier table or routine has its name")
+		return errors.New("an earlier table or routine has its name; choose another")
 	}
 	return nil
 }
@@ -110,8 +109,8 @@ func (s *Scope) addTable(t Table) (err error) {
 	if err := s.checkName(t.Name); err != nil {
 		return err
 	}
-	if len(t.Values) == 0 || len(t.Values) > MaxTableEntries {
-		return fmt.Errorf("a table has from 1 to %d values, not %d", MaxTableEntries, len(t.Values))
+	if len(t.Values) == 0 || len(t.Values) > maxTableEntries {
+		return fmt.Errorf("a table has from 1 to %d values, not %d", maxTableEntries, len(t.Values))
 	}
 	a := &Array{Name: t.Name, Numbers: make([]Number, len(t.Values))}
 	if a.Type, err = parseType(t.Type, Float32, Float64, Int); err != nil {
@@ -166,7 +165,6 @@ func (s *Scope) addRoutine(r Routine) (err error) {
 		if c.Pieces, c.Exceptions, err = s.compilePieces(r.Pieces, r.Exceptions); err != nil {
 			return err
 		}
-		s.exceptions += CountInputs(c.Exceptions)
 		for _, p := range c.Pieces {
 			c.work = max(c.work, p.Program.work())
 		}

@@ -2,7 +2,10 @@
 package proposal
 
 import (
+	"slices"
+
 	"everyfloat.example/everyfloat/internal/fit/model"
+	"everyfloat.example/everyfloat/internal/fit/steptext"
 	"everyfloat.example/everyfloat/ranges"
 )
 
@@ -11,7 +14,7 @@ type Source struct {
 	Inputs ranges.Set    // nothing else may be read
 	Modes  []ranges.Mode // the first is nearest
 	// Read sets out[i] to the result for the bit pattern first+i. A recording decodes 65,536 aligned inputs at a time,
-	// in about a millisecond, so scattered reads are dear.
+	// in about a millisecond, so scattered reads are slow.
 	Read func(mode ranges.Mode, first uint32, out []uint32) error
 }
 
@@ -26,4 +29,13 @@ type Proposal struct {
 	// is then wrong only at some of Suspects, and those may be listed as exceptions.
 	Checked  bool
 	Suspects []uint32
+}
+
+// Renamed returns a copy of a routine in whose steps some names are replaced.
+func Renamed(r model.Routine, names map[string]string) model.Routine {
+	r.Steps, r.Pieces = steptext.Renamed(r.Steps, names), slices.Clone(r.Pieces)
+	for i, p := range r.Pieces {
+		r.Pieces[i].Steps = steptext.Renamed(p.Steps, names)
+	}
+	return r
 }

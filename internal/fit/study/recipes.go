@@ -51,7 +51,7 @@ func (c Choice) recipes() (recipes []fit.Recipe, err error) {
 	}
 	for _, d := range degrees {
 		if !slices.ContainsFunc(recipes, func(r fit.Recipe) bool { return r.Degree == d }) {
-			return nil, fmt.Errorf("none of the methods can have degree %v", d)
+			return nil, fmt.Errorf("none of the methods can have degree %v; add remez to --method, or leave that degree out", d)
 		}
 	}
 	switch {
@@ -60,7 +60,7 @@ func (c Choice) recipes() (recipes []fit.Recipe, err error) {
 	case c.searches() && len(recipes) > 1:
 		return nil, errors.New("a search for the lowest degree takes one method and one point; give --degree to compare several")
 	case len(recipes) > mostFits:
-		return nil, fmt.Errorf("that is %d fits, and the limit is %d", len(recipes), mostFits)
+		return nil, fmt.Errorf("that is %d fits, and the limit is %d; give fewer methods, degrees or points", len(recipes), mostFits)
 	}
 	return recipes, nil
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"everyfloat.example/everyfloat/internal/fit"
+	"everyfloat.example/everyfloat/internal/fit/steptext"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/suites"
 )
@@ -109,7 +110,7 @@ func (f *Fit) coefficients() string {
 	rows := [][]string{{f.Name, "real", "float32", ""}}
 	exact, rounded := f.Real.Free(), f.Float32.Free()
 	for i, name := range f.Real.Degree().CoefficientNames() {
-		rows = append(rows, []string{"  " + name, fmt.Sprint(exact[i] + 0), fmt.Sprint(float32(rounded[i])), fit.Hex(rounded[i])})
+		rows = append(rows, []string{"  " + name, fmt.Sprint(exact[i] + 0), fmt.Sprint(float32(rounded[i])), steptext.Hex(rounded[i])})
 	}
 	return words.Table(rows)
 }

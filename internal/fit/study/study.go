@@ -8,11 +8,13 @@ import (
 	"math"
 	"slices"
 
+	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/fit"
 	"everyfloat.example/everyfloat/internal/fit/curves"
 	"everyfloat.example/everyfloat/internal/fit/model"
 	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/session"
+	"everyfloat.example/everyfloat/oracle"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/runner"
@@ -63,10 +65,11 @@ func newStudy(request Request) (*Study, error) {
 		return nil, fmt.Errorf("a fit is for a function of one float32 that gives a float32, and %s takes %s and gives %s", spec.CName(), spec.Args[0], spec.Result)
 	}
 	if suite.Unary() == nil {
-		return nil, fmt.Errorf("a fit needs the true values of a function of one float32, and %s has none", suite.Name())
+		return nil, fmt.Errorf("a fit needs the true values of a function of one float32, and %s has none; give them with --formula", suite.Name())
 	}
 	s := &Study{request: request}
 	spec := fit.Spec{Name: suite.Name(), F: suite.Unary().Value, Absolute: request.Absolute}
+	spec.Undecided = func(x float64) bool { return undecided(suite.Unary(), x) }
 	var err error
 	switch {
 	case request.Inputs != nil:
@@ -94,14 +97,23 @@ func newStudy(request Request) (*Study, error) {
 	return s, nil
 }
 
+// undecided reports whether the oracle of a formula leaves its value at x undecided.
+func undecided(f *oracle.Unary, x float64) bool {
+	var nearest [1]uint32
+	var residual [1]float32
+	f.Fill(math.Float32bits(float32(x)), nearest[:], residual[:])
+	return math.IsNaN(float64(residual[0]))
+}
+
+// hull returns the least and the greatest of the inputs.
 func hull(inputs ranges.Set) (lo, hi float64, err error) {
 	if outside := inputs.Minus(ranges.Values(-math.MaxFloat32, math.MaxFloat32)); len(outside) > 0 {
-		return 0, 0, fmt.Errorf("a fit needs finite inputs, and %v are not", outside)
+		return 0, 0, fmt.Errorf("a fit needs finite inputs, and %v are not; give a --range such as 0..0.5", outside)
 	}
 	lo, hi = math.Inf(1), math.Inf(-1)
 	for _, v := range inputs {
 		for _, bits := range []uint64{v.Lo, v.Hi - 1} {
-			x := float64(math.Float32frombits(uint32(bits))) + 0 // adding 0 turns -0 into 0
+			x := number.Float32Value(uint32(bits)) + 0 // adding 0 turns -0 into 0
 			lo, hi = min(lo, x), max(hi, x)
 		}
 	}
@@ -270,11 +282,9 @@ func (s *Study) model(f *Fit, fma bool) (*model.Model, error) {
 	}
 	inputs, symmetry := s.request.Inputs, model.None
 	// Computing on |x| keeps the sign of zero, which x + x*w loses if w is negative.
-	if negative := ranges.Span(number.SignBit, 1<<32); form.IsOdd() && s.request.Suite.Symmetry() == suites.Odd {
-		inputs, symmetry = inputs.Minus(negative), model.Odd
-		for _, v := range s.request.Inputs.Intersect(negative) {
-			inputs = inputs.Union(ranges.Span(v.Lo-number.SignBit, v.Hi-number.SignBit))
-		}
+	if form.IsOdd() && s.request.Suite.Symmetry() == suites.Odd {
+		positives, magnitudes := block.Float32Sign.Split(inputs)
+		inputs, symmetry = positives.Union(magnitudes), model.Odd
 	}
 	var pieces []model.Piece
 	for _, v := range inputs {
