@@ -155,6 +155,9 @@ func (p *printer) expression(n model.Node) expression {
 		e.text = p.globals[n.Routine] + "(" + args[0].text + ")"
 	case p.dialect == goCode:
 		e = fill(p.spell(n.Op.Go), n.Op.Name, args)
+	case p.dialect == plainC && n.Op.Name == "-" && len(args) == 1 && mayBeLoneFMA(p.Program, n.Args[0]):
+		// Even with -frounding-math GCC makes one instruction of -fma(a, b, c), which swaps rounding up and down.
+		e = expression{text: "-" + p.barrier(n.Type, args[0].text), binding: prefixed}
 	default:
 		e = p.operationInC(n, args)
 	}
@@ -163,6 +166,27 @@ func (p *printer) expression(n model.Node) expression {
 		return expression{text: p.barrier(n.Type, e.text), binding: whole}
 	}
 	return e
+}
+
+// mayBeLoneFMA reports whether a node's value can come straight from an fma, and is used at most once.
+func mayBeLoneFMA(p *model.Program, node int) bool {
+	uses := 0
+	for _, n := range p.Nodes {
+		for _, arg := range n.Args {
+			uses += truth(arg == node)
+		}
+	}
+	switch n := p.Nodes[node]; {
+	case uses > 1:
+		return false
+	case n.Op == model.Call:
+		steps := n.Routine.Program
+		return steps == nil || mayBeLoneFMA(steps, steps.Result)
+	case n.Op.Name == "where":
+		return mayBeLoneFMA(p, n.Args[1]) || mayBeLoneFMA(p, n.Args[2])
+	default:
+		return n.Op.Name == "fma"
+	}
 }
 
 func (l *language) barrier(t model.Type, value string) string {

@@ -61,7 +61,8 @@ func rawSamples(read outputs, v ranges.Interval) ([]sample, error) {
 			if !number.Float32.IsFinite(y) || !number.Float32.IsFinite(first) {
 				return nil, errNotFinite
 			}
-			samples = append(samples, sample{number.Float32Value(first + uint32(j)), number.Float32Value(y), number.Float32.SpacingAt(number.Float32Value(y)) / math.Sqrt(12)})
+			value := number.Float32Value(y)
+			samples = append(samples, sample{number.Float32Value(first + uint32(j)), value, number.Float32.SpacingAt(value) / math.Sqrt(12)})
 		}
 	}
 	return samples, nil

@@ -10,7 +10,8 @@ import (
 	"everyfloat.example/everyfloat/ranges"
 )
 
-// literalSteps returns the steps that give a constant in nearest. All but the first compute it, so that it depends on the rounding mode.
+// literalSteps returns the steps that give a constant in nearest. All but the first compute it, so that it
+// depends on the rounding mode.
 func literalSteps(x, y uint32) []string {
 	steps, v := []string{fmt.Sprintf("y = bits(0x%08x)\n", y)}, number.Float32Value(y)
 	sign := ""

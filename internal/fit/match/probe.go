@@ -133,7 +133,8 @@ func (m *matcher) longestRun(c *candidate, probes []*probe, few probe, modes []r
 	best.candidate = c
 	for lo, i := 0, 0; i < len(probes); i++ {
 		p, wrong := probes[i], 1
-		if slices.Equal(got[screenLength*i:][:screenLength], few.out[ranges.Nearest][screenLength*i:][:screenLength]) && c.Inputs.Contains(p.first()) {
+		from, to := i*screenLength, (i+1)*screenLength
+		if slices.Equal(got[from:to], few.out[ranges.Nearest][from:to]) && c.Inputs.Contains(p.first()) {
 			if wrong, err = m.misses(r, p, 0, len(p.in), modes); err != nil {
 				return best, err
 			}

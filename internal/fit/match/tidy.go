@@ -43,6 +43,16 @@ func merged(segments []segment) (all []segment) {
 	return all
 }
 
+// neighbours returns the segments on each side of the i'th that are not gaps.
+func neighbours(segments []segment, i int) (found []segment) {
+	for _, k := range []int{i - 1, i + 1} {
+		if 0 <= k && k < len(segments) && segments[k].candidate != nil {
+			found = append(found, segments[k])
+		}
+	}
+	return found
+}
+
 // withoutTinySegments gives a gap or a segment of a few inputs to a long neighbour as exceptions, so that they are counted.
 func withoutTinySegments(segments []segment) []segment {
 	for i := range segments {
@@ -50,9 +60,9 @@ func withoutTinySegments(segments []segment) []segment {
 		if s.inputs.Count() > tinySegment || s.candidate != nil && !s.short {
 			continue
 		}
-		for _, k := range []int{i - 1, i + 1} {
-			if 0 <= k && k < len(segments) && segments[k].candidate != nil && len(segments[k].exceptions)+int(s.inputs.Count()) <= allowedOn(segments[k].inputs) {
-				s.candidate, s.short = segments[k].candidate, false
+		for _, next := range neighbours(segments, i) {
+			if len(next.exceptions)+int(s.inputs.Count()) <= allowedOn(next.inputs) {
+				s.candidate, s.short = next.candidate, false
 				for x := s.inputs.Lo; x < s.inputs.Hi; x++ {
 					s.exceptions = append(s.exceptions, uint32(x))
 				}
@@ -86,9 +96,9 @@ func (m *matcher) simplify(segments []segment, i int, modes []ranges.Mode) error
 	// Only another literal may replace this kind of literal.
 	trusted := s.literal && len(s.exceptions) == 0 && (s.inputs.Count() >= longLiteral || !s.short && s.inputs.Count() < fit.Binade)
 	var others []*candidate
-	for _, k := range []int{i - 1, i + 1} {
-		if 0 <= k && k < len(segments) && segments[k].candidate != nil && segments[k].candidate != s.candidate && (segments[k].literal || !trusted) {
-			others = append(others, segments[k].candidate)
+	for _, next := range neighbours(segments, i) {
+		if next.candidate != s.candidate && (next.literal || !trusted) {
+			others = append(others, next.candidate)
 		}
 	}
 	probes, err := m.probesOf(s.inputs, modes)

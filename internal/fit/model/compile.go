@@ -293,7 +293,7 @@ func (c *compiler) apply(name string, args []operand) (operand, error) {
 	}
 	if !slices.ContainsFunc(args, func(v operand) bool { return !v.untyped() }) {
 		if slices.ContainsFunc(args, func(v operand) bool { return v.choice != nil }) {
-			return operand{}, errors.New("a choice of two numbers takes the type of what it meets, and here it meets no value; write it as a result, or combine it with a value")
+			return operand{}, errors.New("a choice of two numbers takes the type of what it meets, and here it meets no value; combine it with one")
 		}
 		return operand{}, errConstants
 	}
