@@ -163,7 +163,7 @@ func (r *Report) writeVerdict(b *strings.Builder) {
 	}
 	worst := slices.MaxFunc(r.Modes, func(a, b results.Mode) int { return cmp.Compare(a.MaxError, b.MaxError) })
 	fmt.Fprintf(b, "FAIL: no exact match; the closest has %s in %s", words.Plural(r.Mismatches, "mismatch"), words.Plural(r.Inputs, "input"))
-	if worst.MaxError > 0 {
+	if worst.MaxError >= 1 { // against exact it can be a fraction, which is no count of steps
 		fmt.Fprintf(b, ", the largest of %s at %s", words.Plural(uint64(worst.MaxError), "step"), worst.WorstInput)
 	}
 	b.WriteString("\n")
