@@ -22,13 +22,13 @@ func Merge(parts ...*Result) (*Result, error) {
 	for i, p := range parts {
 		named[i] = merging.Part{Name: fmt.Sprintf("result %d", i+1), Index: p.Shard.Index, Count: p.Shard.Count}
 		if err := parts[fullest].SameSweep(p); err != nil {
-			return nil, fmt.Errorf("results %d and %d are not of one sweep: %w", fullest+1, i+1, err)
+			return nil, fmt.Errorf("results %d and %d are not of one sweep: %w; merge joins only the shards of one command, and report shows any results together", fullest+1, i+1, err)
 		}
 		if p.Fault != nil {
 			return nil, fmt.Errorf("result %d is unfinished: %w", i+1, p.Fault)
 		}
 		if !p.Complete {
-			return nil, fmt.Errorf("result %d is unfinished, which leaves a gap: it has %d of its %d inputs", i+1, p.Inputs, p.Planned)
+			return nil, fmt.Errorf("result %d is unfinished, which leaves a gap: it has %d of its %d inputs; run that shard to its end", i+1, p.Inputs, p.Planned)
 		}
 	}
 	order, err := merging.Order(named)
@@ -56,7 +56,7 @@ func Merge(parts ...*Result) (*Result, error) {
 	}
 	whole.note(merging.MixedCPUs(candidates), merging.MixedCPUs(references))
 	if !whole.Complete {
-		return nil, fmt.Errorf("the shards overlap or leave a gap: they hold %d inputs, and their plan has %d", whole.Inputs, whole.Planned)
+		return nil, fmt.Errorf("the shards overlap or leave a gap: they hold %d inputs, and their plan has %d; run the shards again with one command", whole.Inputs, whole.Planned)
 	}
 	if profile := whole.Plan.Policy.Profile; (profile != "" || whole.Plan.Suite.Formula != "") &&
 		!slices.ContainsFunc(whole.Modes, func(m Mode) bool { return m.Unjudged < m.Inputs }) {

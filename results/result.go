@@ -178,7 +178,7 @@ func ReadJSON(from io.Reader) (*Result, error) {
 func checkVersion(version int) error {
 	switch {
 	case version < 1:
-		return errors.New("not an everyfloat result: it has no format_version")
+		return errors.New("not an everyfloat result: it has no format_version; write one with --format json")
 	case version > formatVersion:
 		return fmt.Errorf("the result has format %d, and this release reads up to %d; upgrade everyfloat", version, formatVersion)
 	}
@@ -190,7 +190,7 @@ func (r *Result) Check() error {
 	if err := checkVersion(r.Version); err != nil || r.addsUp() {
 		return err
 	}
-	return errors.New("the result is damaged: its counts do not add up")
+	return errors.New("the result is damaged: its counts do not add up; run the sweep again")
 }
 
 func (r *Result) addsUp() bool {

@@ -59,7 +59,7 @@ func dumpCoverage(path string, size uint64, request *session.Request) (ranges.Se
 	}
 	if function == "" {
 		if want := uint64(rawdump.Width(request.Suite)) * request.Ranges.Count(); size != want {
-			return nil, fmt.Errorf("%s: %w, nor a raw dump named FUNC-LO-HI-LABEL.dat; it has %d bytes, and a dump of %s has %d",
+			return nil, fmt.Errorf("%s: %w, nor a raw dump named FUNC-LO-HI-LABEL.dat; it has %d bytes, and a dump of %s has %d; name a file that everyfloat record or dump wrote",
 				path, refdata.ErrNotRecording, size, request.Ranges, want)
 		}
 		return request.Ranges, nil

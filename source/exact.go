@@ -29,7 +29,7 @@ func (exact) Traits() session.Traits { return session.Traits{Named: true, Oracle
 
 func (exact) Open(_ context.Context, request *session.Request) (session.Session, error) {
 	if !request.Suite.HasOracle() {
-		return nil, fmt.Errorf("%s has no oracle: compare it with a recording or another implementation", request.Suite.Name())
+		return nil, fmt.Errorf("%s has no oracle: compare it with a recording or another implementation (--ref), or give its formula (--formula)", request.Suite.Name())
 	}
 	return &exactSession{suite: request.Suite, environment: request.Environment, takesUndecided: request.TakesUndecided}, nil
 }

@@ -71,12 +71,12 @@ func replay(source Source, r *refdata.Recording, request *session.Request) (sess
 		if h.Suite.Own && !wanted.Own && h.Suite.Function == wanted.Function {
 			return nil, fmt.Errorf("%s is a recording of %s as a function of your own; give --own to use it, or record it again", source, h.Suite)
 		}
-		return nil, fmt.Errorf("%s is a recording of %s, not of %s", source, h.Suite, wanted)
+		return nil, fmt.Errorf("%s is a recording of %s, not of %s; name that function, or another recording", source, h.Suite, wanted)
 	}
 	// Tininess is not set but only judged, so a recording serves for either.
 	if h.Environment.Tininess = request.Environment.Tininess; h.Environment != request.Environment {
 		r.Close()
-		return nil, fmt.Errorf("%s was recorded with %s, not with %s", source, h.Environment, request.Environment)
+		return nil, fmt.Errorf("%s was recorded with %s, not with %s; ask for the state that it has, or record it again", source, h.Environment, request.Environment)
 	}
 	info := session.Info{
 		Side:  results.Side{Source: source.String(), Origin: h.Origin, Recording: r.Checksum()},
@@ -84,7 +84,7 @@ func replay(source Source, r *refdata.Recording, request *session.Request) (sess
 	}
 	if len(info.Coverage) == 0 {
 		r.Close()
-		return nil, fmt.Errorf("%s holds no input", source)
+		return nil, fmt.Errorf("%s holds no input; record it again", source)
 	}
 	if h.Depth == suites.Quick {
 		info.Sampling = &h.Sampling

@@ -62,7 +62,7 @@ func Go() Source {
 			return nil, fmt.Errorf("the package math has no %s; to compute a function in float32 and then round it, name float32:go", small)
 		}
 		if s.GoFunc() == nil {
-			return nil, fmt.Errorf("%w: Go's math package lacks %s", session.ErrLacks, s.Spec().CName())
+			return nil, fmt.Errorf("%w: Go's math package lacks %s; choose another function or source", session.ErrLacks, s.Spec().CName())
 		}
 		if narrows(s) {
 			return loop(narrowOnCPU), nil

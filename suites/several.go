@@ -76,7 +76,7 @@ func (s *Suite) operation() (*operation, error) {
 	if s.op != nil {
 		return s.op, nil
 	}
-	return nil, argumentsError{fmt.Errorf("%s takes one argument, so there is none to fix and no need to sample", s.spec.CName())}
+	return nil, argumentsError{fmt.Errorf("%s takes one argument, so there is none to fix and no need to sample; leave that option out", s.spec.CName())}
 }
 
 func floatsOf(args *block.Args) (a, b, c float32) {

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -12,8 +13,6 @@ import (
 	"everyfloat.example/everyfloat/internal/vectors"
 	"everyfloat.example/everyfloat/suites"
 )
-
-func init() { register(newCheck) }
 
 type checkCommand struct {
 	requestFlags
@@ -28,23 +27,26 @@ func newCheck() *cobra.Command {
 	var c checkCommand
 	cmd := &cobra.Command{
 		Use:   "check FILE... --impl SRC",
-		Short: "Run files of test vectors on an implementation",
-		Long: `Check runs the cases in files of test vectors: Arm .tst, glibc auto-libm-test-out, libc-test, CORE-MATH .wc,
-TestFloat lines, NumPy's validation sets, or a CSV or text list of inputs with optional expected results.
-"-" is standard input. Cases for other types and for functions that everyfloat lacks are skipped and counted.
-An input with no expected result is judged against exact, in every mode. An expected result with no mode is
-for nearest, unless --mode names exactly one.
+		Short: "Run an implementation on files of test vectors",
+		Long: `Check runs the candidate on the cases in files of test vectors. To run every input, use sweep.
 
-` + sourcesHelp(),
-		Example: `  everyfloat check expf.tst logf.tst --impl libm --max-ulp 1 --flags
-  everyfloat check cases.csv --function asinf --impl lib:./libmine.so`,
+It reads Arm's .tst, glibc's auto-libm-test-out, libc-test, CORE-MATH's .wc, TestFloat's lines,
+NumPy's validation sets, and CSV or text lists of inputs, which may have expected results. The FILE
+"-" is standard input. Cases of other types, or of unknown functions, are skipped and counted.
+
+An input with no expected result is compared with the correctly rounded result, in every mode. An
+expected result with no mode is taken to be for nearest, unless --mode names exactly one mode.
+
+Exit status: 0 if every case passes, 1 if there is a mismatch, and 2 if it could not tell.`,
+		Example: `  everyfloat check cases.csv --function asinf --impl lib:./libmine.so
+  everyfloat check expf.tst logf.tst --impl libm --max-ulp 1 --flags`,
 		Args: needs(1, -1, "files of test vectors"),
 		RunE: c.run,
 	}
 	c.addTo(cmd)
 	c.add(cmd, "nan", "max-ulp", "max-abs", "max-rel", "flags", "no-errno", "tininess")
 	addTextOrJSON(cmd, &c.format)
-	cmd.Flags().StringVar(&c.functionName, "function", "", "the `FUNC` that the files are for (default: what each file or its name says)")
+	cmd.Flags().StringVar(&c.functionName, "function", "", "the function `FUNC` that the files are for (default: what each file or its name says)")
 	mustRegister(cmd.RegisterFlagCompletionFunc("function", func(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 		return completeFunctions(cmd, nil, typed)
 	}))
@@ -94,7 +96,7 @@ func (c *checkCommand) run(cmd *cobra.Command, paths []string) error {
 func (c *checkCommand) chosenFunction(cmd *cobra.Command, r request.Request) (*suites.Suite, error) {
 	for _, name := range notForCheck {
 		if cmd.Flags().Changed(name) {
-			return nil, fmt.Errorf("check takes its inputs from the files, so it has no --%s", name)
+			return nil, fmt.Errorf("check takes its inputs from the files, so it has no --%s; leave it out, or use sweep", name)
 		}
 	}
 	if cmd.Flags().Changed("function") {
@@ -113,6 +115,9 @@ func readVectors(cmd *cobra.Command, path string, function *suites.Suite, t suit
 		text, err = textfile.ReadFrom(cmd.InOrStdin(), path, vectors.MaxFileMiB)
 	} else {
 		text, err = textfile.Read(path, vectors.MaxFileMiB)
+	}
+	if errors.Is(err, fs.ErrNotExist) && isFunction(path) {
+		return nil, fmt.Errorf("%w; check takes files of test vectors, and everyfloat sweep %s tests the function", err, path)
 	}
 	if err != nil {
 		return nil, err

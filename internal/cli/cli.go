@@ -1,4 +1,4 @@
-// Package cli is the everyfloat command. Each file holds one subcommand, which it registers.
+// Package cli is the everyfloat command. Each subcommand has a file, and a place in groups.go.
 package cli
 
 import (
@@ -34,11 +34,6 @@ var (
 // version is set for a release with -ldflags "-X .../internal/cli.version=...".
 var version string
 
-var commands []func() *cobra.Command
-
-// register adds a subcommand. Call it from an init function.
-func register(newCommand func() *cobra.Command) { commands = append(commands, newCommand) }
-
 // Main runs the command with the given arguments, and returns its exit status.
 func Main(args []string, stdout, stderr io.Writer) int {
 	ctx, stop := interruptible()
@@ -56,7 +51,7 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	case errors.Is(err, errMismatch):
 		return exitMismatch
 	}
-	fmt.Fprintln(stderr, "everyfloat:", nameFlag(cmd, err))
+	fmt.Fprintln(stderr, "everyfloat:", withNextStep(cmd, args, nameFlag(cmd, err)))
 	return exitCannotTell
 }
 
@@ -80,24 +75,35 @@ func newRoot() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "everyfloat",
 		Short: "Test float32 functions on every input, in every rounding mode",
-		Long: `everyfloat runs a float32 function on all 2^32 inputs in each rounding mode, and compares it bit for bit
-with the correctly rounded result, a recording or another implementation. It does the same for float16,
-bfloat16 and fp8: name a function such as asinf16 or f32_to_e4m3, or give --type.
+		Long: `everyfloat runs a float32 function on all 2^32 inputs in each rounding mode. It compares each output
+with the correctly rounded result, a recording or another implementation. It does the same for
+float16, bfloat16 and fp8.
 
-Exit status: 0 conforms, 1 does not, 2 could not tell.`,
-		Example: `  everyfloat sweep asinf --impl libm --range core
+Exit status: 0 if the implementation passes, 1 if it fails, and 2 if everyfloat could not tell.`,
+		Example: `  # Check a C file, then a whole library. Leave out --quick to run every input.
+  everyfloat sweep expf --impl compile:mine.c#my_expf --max-ulp 1 --mode nearest --quick
+  everyfloat sweep all --impl lib:./libmine.so --max-ulp 1 --mode nearest --quick
+
+  # Check NumPy.
+  everyfloat sweep all --impl python:numpy --max-ulp 4 --mode nearest --quick
+
+  # Check that a new build is no worse than the old one.
+  everyfloat compare all --base lib:old/libmine.so --impl lib:./libmine.so --quick
+
+  # Write a plan, then run it each night to learn whether any output changed.
+  everyfloat nightly init
+  everyfloat nightly
+
+  # Record one platform, then check that another gives the same bits.
   everyfloat record asinf --impl libm -o asinf.efr
-  everyfloat eval asinf 0.5 --impl libm`,
+  everyfloat sweep asinf --impl libm --ref file:asinf.efr`,
 		Version:       describeVersion(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
-	})
-	for _, newCommand := range commands {
-		root.AddCommand(newCommand())
-	}
+	root.SetUsageFunc(writeUsage)
+	root.SetFlagErrorFunc(explainFlagError)
+	addCommands(root)
 	return root
 }
 
@@ -118,14 +124,4 @@ func shieldNegativeNumbers(args []string) []string {
 		}
 	}
 	return shielded
-}
-
-// needs checks the number of arguments, and names them if it is wrong. A negative most means no limit.
-func needs(least, most int, what string) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if len(args) < least || most >= 0 && len(args) > most {
-			return fmt.Errorf("%s takes %s, and got %d argument(s); see %s --help", cmd.Name(), what, len(args), cmd.CommandPath())
-		}
-		return nil
-	}
 }

@@ -12,8 +12,6 @@ import (
 	"everyfloat.example/everyfloat/internal/sweep/compare"
 )
 
-func init() { register(newCompare) }
-
 type compareCommand struct {
 	requestFlags
 	bases  []string
@@ -25,21 +23,22 @@ func newCompare() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "compare FUNC... --base SRC --impl SRC",
 		Short: "Check that an implementation is no worse than an earlier one",
-		Long: `Compare judges two implementations against the true value under one policy, input by input. An input is worse if it
-conformed and now does not, or if it does not conform and its error grew. Old faults alone do not fail.
+		Long: `Compare runs an earlier implementation (the base) and a new one (the candidate) on the same inputs,
+and judges both against the reference. An input got worse if it passed and now fails, or if it still
+fails and its error grew. Faults that the base already had do not fail the comparison.
 
-Exit status: 0 if nothing got worse, 1 if something did, 2 if it could not tell.
-
-` + sourcesHelp(),
-		Example: `  everyfloat compare powf --base lib:old/libmine.so --impl lib:new/libmine.so --max-ulp 1
+Exit status: 0 if nothing got worse, 1 if something did, and 2 if it could not tell.`,
+		Example: `  everyfloat compare all --base lib:old/libmine.so --impl lib:./libmine.so --quick
+  everyfloat compare powf --base lib:old/libmine.so --impl lib:./libmine.so --max-ulp 1
   everyfloat compare asinf --base file:asinf.efr --impl libm --mode nearest`,
+		SuggestFor:        []string{"diff"},
 		Args:              needs(1, -1, "the names of functions, or all"),
 		ValidArgsFunction: completeFunctions,
 		RunE:              c.run,
 	}
 	c.add(cmd, slices.DeleteFunc(option.Names(), func(name string) bool { return name == "worst" })...)
 	cmd.Flags().Lookup("search").Hidden = true // it is taken only to be refused with the reason
-	cmd.Flags().StringArrayVar(&c.bases, "base", nil, "the earlier implementation or its recording, a `SRC`")
+	cmd.Flags().StringArrayVar(&c.bases, "base", nil, "the base: the `SRC` of the earlier implementation, or of its recording")
 	mustRegister(cmd.RegisterFlagCompletionFunc("base", optionCompletions["impl"]))
 	addTextOrJSON(cmd, &c.format)
 	return cmd

@@ -80,7 +80,7 @@ func completeSources(_ *cobra.Command, _ []string, typed string) (names []string
 		return names, cobra.ShellCompDirectiveNoFileComp
 	}
 	for _, k := range sources.Kinds() {
-		names = append(names, cobra.CompletionWithDesc(strings.SplitAfter(k.Form, ":")[0], k.About))
+		names = append(names, cobra.CompletionWithDesc(k.Prefix(), k.About))
 	}
 	return names, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
 }

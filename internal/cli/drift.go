@@ -20,8 +20,6 @@ import (
 	"everyfloat.example/everyfloat/internal/wire/child"
 )
 
-func init() { register(newDrift) }
-
 // longestWait is how long a run looks for a value, unless the user says.
 const longestWait = "100d"
 
@@ -39,38 +37,36 @@ func newDrift() *cobra.Command {
 	var c driftCommand
 	cmd := &cobra.Command{
 		Use:   "drift",
-		Short: "Run a recurrence under two conversions, and see how far apart they drift",
-		Long: `Drift moves Super Mario 64's bobbing platform, y = narrow(float64(y) - float64(sine(t)) * amplitude), frame by frame
-under two conversions from float64 to float32. It gives the first step at which they part, the drift for each cycle and
-hour, where that rate changes, and the time to reach a value. It judges nothing. The Go package drift does the same for
-any recurrence.
+		Short: "Show how far two float64-to-float32 conversions drift apart over time",
+		Long: `Drift simulates the bobbing platform of Super Mario 64, whose height changes in each frame as
+  y = convert(float64(y) - float64(sine(t)) * amplitude)
+It runs this twice, with two conversions from float64 to float32. Each is a source of f64_to_f32 in
+a rounding mode. The arithmetic in float64 always rounds to nearest.
 
-Each side is a source of f64_to_f32, run in a rounding mode; the arithmetic in float64 is always to nearest.
-
-` + sourcesHelp(),
+It prints the first step at which the two differ, the drift in each cycle and hour, where that rate
+changes, and the time to reach a height. It gives no verdict. The Go package drift does the same for
+any recurrence.`,
 		Example: `  everyfloat drift --csv platform.csv -o platform.png
   everyfloat drift --reach -2048 --reach -1024
   everyfloat drift --impl lib:./libemu.so#narrow --time 1h`,
-		Args: needs(0, 0, "only flags"),
+		Args: needs(0, 0, "no arguments"),
 		RunE: c.run,
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&c.impl, "impl", "truncate", "the candidate's conversion, a `SRC`")
-	flags.StringVar(&c.ref, "ref", "exact", "the reference's conversion, a `SRC`")
-	flags.StringVar(&c.mode, "mode", "nearest", "the rounding `mode` that the candidate's conversion runs in")
-	flags.StringVar(&c.refMode, "ref-mode", "nearest", "the rounding `mode` that the reference's conversion runs in")
-	flags.Float32Var(&c.plan.Start, "start", -3065, "the platform's first `height`")
-	flags.Float64Var(&c.amplitude, "amplitude", 0.58, "the farthest `distance` that it moves in one frame")
-	flags.Uint64Var(&c.plan.Period, "period", 256, "the `frames` in a cycle")
-	flags.Float64Var(&c.plan.StepsPerSecond, "frame-rate", 30, "the `frames` in a second")
-	flags.StringVar(&c.time, "time", "", "the game `time` to run, such as 90m, 12h or 30d (default: 8d; with --reach, until it is reached or "+longestWait+")")
-	flags.Uint64Var(&c.plan.Cycles, "cycles", 0, "run this `many` cycles, in place of --time")
-	flags.Float64SliceVar(&c.plan.Reach, "reach", nil, "give the time to reach this `height`; repeatable")
-	flags.Lookup("reach").DefValue = ""
-	flags.DurationVar(&c.timeout, "timeout", 20*time.Second, "how long a source may take over a conversion before it counts as hung")
-	flags.StringVar(&c.csv, "csv", "", "write a row for each cycle to this `FILE`")
-	flags.StringVarP(&c.output, "output", "o", "", "draw a plot in this `FILE`, ending in .png or .svg")
-	cmd.MarkFlagsMutuallyExclusive("time", "cycles")
+	flags.StringVar(&c.impl, "impl", "truncate", "the candidate: the `SRC` of the conversion under test")
+	flags.StringVar(&c.ref, "ref", "exact", "the reference: the `SRC` of the conversion to compare with")
+	flags.StringVar(&c.mode, "mode", "nearest", "run the candidate in this rounding `MODE`")
+	flags.StringVar(&c.refMode, "ref-mode", "nearest", "run the reference in this rounding `MODE`")
+	flags.Float32Var(&c.plan.Start, "start", -3065, "start the platform at height `X`")
+	flags.Float64Var(&c.amplitude, "amplitude", 0.58, "move it by at most `X` in one frame")
+	flags.Uint64Var(&c.plan.Period, "period", 256, "a cycle has `N` frames")
+	flags.Float64Var(&c.plan.StepsPerSecond, "frame-rate", 30, "a second has `N` frames")
+	flags.StringVar(&c.time, "time", "", "simulate this much game `TIME`, such as 90m, 12h or 30d (default: 8d; with --reach, until that height is reached, for at most "+longestWait+")")
+	flags.Uint64Var(&c.plan.Cycles, "cycles", 0, "simulate `N` cycles, in place of --time")
+	flags.Float64SliceVar(&c.plan.Reach, "reach", nil, "print the time to reach height `X`; repeatable")
+	flags.DurationVar(&c.timeout, "timeout", 20*time.Second, "count a source as hung if one conversion takes more than this `TIME`")
+	flags.StringVar(&c.csv, "csv", "", "write a row for each cycle to `FILE`")
+	flags.StringVarP(&c.output, "output", "o", "", "draw a plot in `FILE`, which ends in .png or .svg")
 	for side, mode := range map[string]string{"impl": "mode", "ref": "ref-mode"} {
 		mustRegister(cmd.RegisterFlagCompletionFunc(side, completeSources))
 		completeWith(cmd, mode, "nearest", "zero", "up", "down")
@@ -87,12 +83,14 @@ func (c *driftCommand) run(cmd *cobra.Command, _ []string) (err error) {
 		}
 	}
 	if c.output != "" && c.output == c.csv {
-		return fmt.Errorf("the plot and the CSV cannot both be %s", c.csv)
+		return fmt.Errorf("the plot and the CSV cannot both be %s; give each its own file", c.csv)
 	}
 	if !cmd.Flags().Changed("cycles") {
 		if err := c.countCycles(); err != nil {
 			return err
 		}
+	} else if cmd.Flags().Changed("time") {
+		return errors.New("--time and --cycles both say how long to run; give only one")
 	}
 	result, stopped := c.simulate(cmd)
 	if result == nil {

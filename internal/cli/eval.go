@@ -11,21 +11,22 @@ import (
 	"everyfloat.example/everyfloat/internal/vectors/eval"
 )
 
-func init() { register(newEval) }
-
 func newEval() *cobra.Command {
 	var flags requestFlags
 	var format string
 	cmd := &cobra.Command{
 		Use:   "eval FUNC INPUT...",
-		Short: "Show a function's result in every mode, beside the true value",
-		Long: `Eval shows what a source returns for a few inputs. It judges nothing.
-An INPUT is 8 hex digits of bits (4 for a 16-bit format, 2 for fp8), or a number such as 0.5, 0x1.8p3f, FLT_MIN
-or pi/2; several arguments are joined by commas. With --fix it is the one argument left.
+		Short: "Show the outputs for a few inputs, beside the true value",
+		Long: `Eval shows what a source returns for each input in each rounding mode, beside the true value. It
+gives no verdict.
 
-` + sourcesHelp(),
-		Example: "  everyfloat eval asinf 0.5 -1 3f7fffff\n  everyfloat eval asinf 0x1.00c7ccp-1 --impl libm",
-		Args:    needs(2, -1, "a function and at least one input"),
+An INPUT is a number such as 0.5, 0x1.8p3f, FLT_MIN or pi/2, or its bits as 8 hex digits (4 in a
+16-bit format, 2 in fp8). Join the arguments of a function such as powf with commas. With --fix,
+give only the argument that is not fixed.`,
+		Example: `  everyfloat eval asinf 0.5 -1 3f7fffff
+  everyfloat eval asinf 0x1.00c7ccp-1 --impl libm
+  everyfloat eval powf 2,0.5 --impl libm`,
+		Args: needs(2, -1, "a function and at least one input"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			r, plan, err := flags.planWithNotes(cmd, args[0])
 			if err != nil {

@@ -9,20 +9,27 @@ import (
 	"everyfloat.example/everyfloat/suites"
 )
 
-func init() { register(newExplain) }
-
 func newExplain() *cobra.Command {
 	var flags requestFlags
 	var modes roundingFlags
 	var format string
 	cmd := &cobra.Command{
 		Use:   "explain FUNC (--impl SRC | --observed FILE)",
-		Short: "Infer how a function is computed, from its outputs alone",
-		Long: `Explain says where an implementation changes method, which last operation fits it, what error its approximation
-has, how it treats the rounding mode, whether it is symmetric, and which shipped recording it equals. With --ref it also
-says where two sources differ. It gives the evidence for each, or says that it cannot tell.
+		Short: "Infer from its outputs how an implementation computes",
+		Long: `Explain studies an implementation's outputs. It says where the implementation changes method, which
+last operation fits, how large the approximation's error is, how the rounding mode is treated,
+whether the outputs are symmetric, and which shipped recording they equal. With --ref it also says
+where two sources differ. It gives the evidence for each finding, or says that it cannot tell.
 
-` + roundingHelp + "\n\n" + sourcesHelp(),
+With --rounding or --observed it answers only these questions: which rounding modes fit the outputs
+bit for bit, whether the code follows the CPU's mode or sets its own, and which inputs would tell
+the remaining modes apart. It does the same for any function that is not from one float32 to a
+float32, or that has no oracle. A source is compared with --ref, or else with exact, or else with
+itself.
+
+The file of --observed is compared with --impl, or else with exact. Each line holds the arguments,
+the output and optionally the CPU's mode, separated by commas, semicolons or spaces. --mode gives
+the CPU's mode for the lines that have none.`,
 		Example: `  everyfloat explain asinf --impl libm --range core
   everyfloat explain asinf --impl file:asinf.efr --ref shipped:musl --range core --format json
   everyfloat explain f64_to_f32 --impl truncate --quick

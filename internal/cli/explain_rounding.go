@@ -12,12 +12,6 @@ import (
 	"everyfloat.example/everyfloat/runner"
 )
 
-const roundingHelp = `With --rounding or --observed, and for any function but one from float32 to float32 with an oracle, it says only which
-rounding modes fit the outputs bit for bit, whether the code follows the CPU's mode or forces its own, and which inputs
-would tell the remaining modes apart. A source is compared with --ref, or exact, or failing both with itself.
-Observations are compared with --impl, or exact. Each line of their file holds the arguments, the output and optionally
-the CPU's mode, parted by commas, semicolons or spaces; --mode gives the CPU's mode for the lines that have none.`
-
 // roundingFlags turn explain to the rounding mode alone.
 type roundingFlags struct {
 	only     bool
@@ -26,7 +20,7 @@ type roundingFlags struct {
 
 func (f *roundingFlags) addTo(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.only, "rounding", false, "say only which rounding modes fit the outputs bit for bit")
-	cmd.Flags().StringVar(&f.observed, "observed", "", "say which rounding modes fit a `FILE` of inputs and the outputs seen for them")
+	cmd.Flags().StringVar(&f.observed, "observed", "", "say which rounding modes fit the inputs and outputs that are listed in `FILE`")
 }
 
 // applies reports whether the rounding mode is all that is asked for, or all that can be explained.
@@ -63,7 +57,7 @@ func (f *roundingFlags) fit(cmd *cobra.Command, plan runner.Plan) (*rounding.Rep
 	case !plan.Suite.HasOracle() && !cmd.Flags().Changed("impl"):
 		return nil, fmt.Errorf("%s has no oracle: name the code that made the outputs with --impl", plan.Suite.Name())
 	case len(plan.Modes) > 1:
-		return nil, errors.New("with --observed, --mode is the one mode that the CPU was in")
+		return nil, errors.New("with --observed, --mode is the one mode that the CPU was in; name only one")
 	}
 	seen, err := observed.Read(f.observed, plan.Suite.Spec())
 	if err != nil {

@@ -15,8 +15,6 @@ import (
 	"everyfloat.example/everyfloat/internal/fit/model"
 )
 
-func init() { register(newFit) }
-
 type fitCommand struct {
 	requestFlags
 	form, output, format string
@@ -43,17 +41,22 @@ var (
 func newFit() *cobra.Command {
 	var c fitCommand
 	cmd := &cobra.Command{
-		Use:   "fit FUNC [--range R] [--degree D | --max-ulp X | --match SRC] [-o MODEL]",
-		Short: "Fit an approximation to embed, or recover another library's from its outputs",
-		Long: `Fit approximates a function by a polynomial or a ratio R with float32 coefficients, and sweeps the result.
-With no --degree it finds the lowest that meets --max-ulp. With no --range it makes a whole asinf.
+		Use:   "fit FUNC [--degree DEGREE | --max-ulp X | --match SRC] [-o FILE]",
+		Short: "Make an approximation to embed, or recover another library's from its outputs",
+		Long: `Fit approximates a function by a polynomial or a ratio of polynomials, called R, with float32
+coefficients, and then sweeps the result. Without --degree it finds the lowest degree that meets
+--max-ulp. Every function but asinf needs a --range.
 
-With --match it looks instead for the reductions, tables, coefficients and thresholds that give a source's very bits.
+With --match it recovers another implementation instead. It looks for the reductions, tables,
+coefficients and thresholds that give the same bits as that source.
 
-Forms: plain R(x), even R(x^2), odd x*R(x^2), x+xR x + x*R(x^2), x+x3R x + x^3*R(x^2),
-x+x2R x + x^2*R(x), 1+x+x2R 1 + x + x^2*R(x).
+Either way the result is a model, which -o saves and "everyfloat fit emit" turns into C or Go.
 
-` + sourcesHelp(),
+--form says how R is used:
+  plain    R(x)                x+x2R     x + x^2*R(x)
+  even     R(x^2)              x+x3R     x + x^3*R(x^2)
+  odd      x*R(x^2)            1+x+x2R   1 + x + x^2*R(x)
+  x+xR     x + x*R(x^2)`,
 		Example: `  everyfloat fit asinf --max-ulp 1 -o asinf.toml
   everyfloat fit emit asinf.toml -o asinf.go
   everyfloat fit expf --range -0.35..0.35 --method taylor,remez --degree 3,4 --plot errors.png
@@ -62,25 +65,27 @@ x+x2R x + x^2*R(x), 1+x+x2R 1 + x + x^2*R(x).
 		ValidArgsFunction: completeFunctions,
 		RunE:              c.run,
 	}
+	c.Take("range").Usage = "cover the inputs in `RANGE`, such as 0..0.5, written as for sweep; repeatable"
+	c.Take("quick").Usage = "measure the error on the quick sample, not on every input"
 	c.add(cmd, functionOptions...)
 	c.add(cmd, rangeOptions...)
 	c.add(cmd, "quick", "timeout", "mode")
 	flags := cmd.Flags()
-	flags.StringVar(&c.form, "form", "", "the `form` around R (default: the one that suits the function)")
+	flags.StringVar(&c.form, "form", "", "use R in this `FORM`, from the list above (default: the one that suits the function)")
 	flags.Float32Var(&c.centre, "centre", 0, "use x - `C` in place of x in the form")
-	flags.StringSliceVar(&c.degrees, "degree", nil, "`degrees` of R, as in 4 or 2/1 or a comma list; at most 16/8")
-	flags.StringSliceVar(&c.methods, "method", []string{"remez"}, "`methods`: taylor, pade, chebyshev, least-squares, remez, or a comma list")
-	flags.Float64SliceVar(&c.at, "at", nil, "`points` about which taylor and pade expand, as values of R's argument (default 0)")
-	flags.Float64Var(&c.maxULP, "max-ulp", 1, "find the lowest degree whose float32 evaluation is within so many `ULP`")
-	flags.IntVar(&c.denominator, "denominator", 0, "the `degree` of the denominator, for --max-ulp")
-	flags.BoolVar(&c.absolute, "absolute", false, "make the absolute error small, not the relative error")
-	flags.BoolVar(&c.fma, "fma", false, "judge and write the evaluation with FMA")
-	flags.StringVar(&c.reduction, "reduction", "float64", "`how` a whole asinf computes above 0.5: float64, compensated, split or float32")
-	flags.StringVar(&c.plot, "plot", "", "draw the error curves to a .png or .svg `FILE`")
-	flags.StringVar(&c.impl, "match", "", "recover the computation of this `SRC`")
-	flags.DurationVar(&c.budget, "budget", time.Minute, "how long --match may search for float32 coefficients")
-	flags.StringArrayVar(&c.using, "using", nil, "a `MODEL` of a function that the recovered one may call, such as expm1f for tanhf; may be repeated")
-	flags.Lookup("mode").Usage = "the rounding `modes` to match (default: all that a recording has, and otherwise nearest)"
+	flags.StringSliceVar(&c.degrees, "degree", nil, "give R this `DEGREE`, such as 4 or the ratio 2/1, up to 16/8; a comma list tries each")
+	flags.StringSliceVar(&c.methods, "method", []string{"remez"}, "fit by this `METHOD`: taylor, pade, chebyshev, least-squares or remez; a comma list tries each")
+	flags.Float64SliceVar(&c.at, "at", nil, "expand taylor and pade about `X`, a value of R's argument; a comma list tries each (default: 0)")
+	flags.Float64Var(&c.maxULP, "max-ulp", 1, "find the lowest degree whose error in float32 is at most `X` ULP")
+	flags.IntVar(&c.denominator, "denominator", 0, "with --max-ulp, give the denominator this `DEGREE`")
+	flags.BoolVar(&c.absolute, "absolute", false, "minimize the absolute error, not the relative error")
+	flags.BoolVar(&c.fma, "fma", false, "evaluate with fused multiply-add, in the sweep and in the model")
+	flags.StringVar(&c.reduction, "reduction", "float64", "for a whole asinf, compute inputs above 0.5 by this `METHOD`: float64, compensated, split or float32")
+	flags.StringVar(&c.plot, "plot", "", "draw the error curves in `FILE`, which ends in .png or .svg")
+	flags.StringVar(&c.impl, "match", "", "recover the implementation whose outputs `SRC` gives")
+	flags.DurationVar(&c.budget, "budget", time.Minute, "search for float32 coefficients for at most this `TIME`")
+	flags.StringArrayVar(&c.using, "using", nil, "let the recovered function call the model in `FILE`, as tanhf may call expm1f; repeatable")
+	flags.Lookup("mode").Usage = "match in this rounding `MODE`, a comma list, or all (default: every mode that a recording has, and otherwise nearest)"
 	flags.StringVarP(&c.output, "output", "o", "", "write the best model to `FILE`")
 	addTextOrJSON(cmd, &c.format)
 	completeWith(cmd, "form", "plain", "even", "odd", "x+xR", "x+x3R", "x+x2R", "1+x+x2R")
@@ -100,7 +105,7 @@ func (c *fitCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	c.Take("impl").Default = cmp.Or(c.impl, "exact") // a plan needs a candidate, which each sweep of a fit replaces
 	if cmd.Flags().Changed("match") {
-		if err := refuseFlags(cmd, "does not go with --match", onlyForFitting...); err != nil {
+		if err := refuseFlags(cmd, "does not go with --match; leave one of them out", onlyForFitting...); err != nil {
 			return err
 		}
 		return c.recover(cmd, args[0])
@@ -124,7 +129,7 @@ func refuseFlags(cmd *cobra.Command, why string, names ...string) error {
 func checkFolders(paths ...string) error {
 	for _, path := range paths {
 		if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
-			return fmt.Errorf("cannot write %s: there is no folder %s", path, filepath.Dir(path))
+			return fmt.Errorf("cannot write %s: there is no folder %s; make it first", path, filepath.Dir(path))
 		}
 		if path == "-" {
 			return fmt.Errorf("cannot write %s: standard output is for the report, so name a file", path)

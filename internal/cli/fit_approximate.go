@@ -17,7 +17,7 @@ import (
 
 func (c *fitCommand) approximate(cmd *cobra.Command, function string) error {
 	if len(c.degrees) > 0 {
-		if err := refuseFlags(cmd, "is for finding a degree, and does not go with --degree", "max-ulp", "denominator"); err != nil {
+		if err := refuseFlags(cmd, "is for finding a degree, and does not go with --degree; leave one of them out", "max-ulp", "denominator"); err != nil {
 			return err
 		}
 	}
@@ -65,7 +65,7 @@ func (c *fitCommand) studyRequest(cmd *cobra.Command, function string) (r study.
 		return r, err
 	}
 	if base.Ranges != nil {
-		if err := refuseFlags(cmd, "is for a whole asinf, and does not go with --range", "reduction"); err != nil {
+		if err := refuseFlags(cmd, "is for a whole asinf, and does not go with --range; leave one of them out", "reduction"); err != nil {
 			return r, err
 		}
 	}

@@ -28,14 +28,14 @@ func newFitEmit() *cobra.Command {
 	var c emitCommand
 	cmd := &cobra.Command{
 		Use:   "emit MODEL -o FILE",
-		Short: "Write a model as Go or C that gives its bits on every platform",
-		Long: `Emit writes a model as Go if FILE ends in .go, and as C if it ends in .c.
-Beside NAME.go it writes NAME_test.go, which pins the function to digests of the model's results.
+		Short: "Write a model as C or Go that gives the same bits on every platform",
+		Long: `Emit turns a model that fit wrote into code: Go if FILE ends in .go, and C if it ends in .c. Beside
+NAME.go it writes NAME_test.go, which checks the function against digests of the model's outputs.
 
-Defensive code gives the model's bits under any compiler flags short of fast math.
-Plain C is for people to read and maintain, and names at its top the flags that it needs.`,
-		Example: `  everyfloat fit emit asinf.toml -o mymath/asinf.go --package mymath
-  everyfloat fit emit asinf.toml -o asinf.c --name my_asinf
+The defensive style gives the model's bits under any compiler flags except fast math. The plain
+style is C for people to read and maintain, and its first lines name the compiler flags it needs.`,
+		Example: `  everyfloat fit emit asinf.toml -o asinf.c --name my_asinf
+  everyfloat fit emit asinf.toml -o mymath/asinf.go --package mymath
   everyfloat fit emit asinf.toml -o asinf.c --name asinf --style plain --flags`,
 		Args: needs(1, 1, "the path of one model"),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -52,11 +52,11 @@ Plain C is for people to read and maintain, and names at its top the flags that 
 			return nil
 		},
 	}
-	cmd.Flags().StringVarP(&c.output, "output", "o", "", "the .go or .c `FILE` to write")
-	cmd.Flags().StringVar(&c.name, "name", "", "the function's `name` (default: as in Asin for Go, and fitted_asinf for C)")
-	cmd.Flags().StringVar(&c.pkg, "package", "", "the Go package's `name` (default fitted)")
-	cmd.Flags().StringVar(&c.style, "style", emitStyles[0], "the code's `style`: defensive, or plain for C")
-	cmd.Flags().BoolVar(&c.flags, "flags", false, "make the C raise exceptions and set errno as the standard requires")
+	cmd.Flags().StringVarP(&c.output, "output", "o", "", "write the code to `FILE`, which ends in .c or .go")
+	cmd.Flags().StringVar(&c.name, "name", "", "give the function this `NAME` (default: like Asin in Go, and like fitted_asinf in C)")
+	cmd.Flags().StringVar(&c.pkg, "package", "", "for Go, give the package this `NAME` (default: fitted)")
+	cmd.Flags().StringVar(&c.style, "style", emitStyles[0], "write in this `STYLE`: defensive, or for C also plain")
+	cmd.Flags().BoolVar(&c.flags, "flags", false, "for C, raise exception flags and set errno as the standard requires")
 	return cmd
 }
 

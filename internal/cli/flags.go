@@ -10,7 +10,6 @@ import (
 	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/request"
 	"everyfloat.example/everyfloat/internal/request/option"
-	"everyfloat.example/everyfloat/internal/request/sources"
 	"everyfloat.example/everyfloat/internal/wire/child"
 	"everyfloat.example/everyfloat/runner"
 )
@@ -90,14 +89,4 @@ func nameFlag(cmd *cobra.Command, err error) error {
 		return err
 	}
 	return fmt.Errorf("--%s: %w", blamed.Field, err)
-}
-
-// sourcesHelp lists the forms of SRC for a command's help.
-func sourcesHelp() string {
-	text := "SRC is one of:"
-	for _, k := range sources.Kinds() {
-		text += fmt.Sprintf("\n  %-31s  %s", k.Form, k.About)
-	}
-	return text + "\nIn any of them, {function} stands for the function's C name, such as asinf, and {name} for asin." +
-		"\nA setting comes from the environment, or stands before one source, as in 'CFLAGS=-O0 compile:mine.c'."
 }

@@ -10,7 +10,7 @@ import (
 type exportFlag struct{ path string }
 
 func (f *exportFlag) addTo(cmd *cobra.Command, howMany string) {
-	cmd.Flags().StringVar(&f.path, "export", "", "write the worst cases and their right results to a `FILE` that ends in .csv, .tst, .wc, .c, .h or .go ("+howMany+")")
+	cmd.Flags().StringVar(&f.path, "export", "", "write the worst cases and their expected results to `FILE`, which ends in .csv, .tst, .wc, .c, .h or .go ("+howMany+")")
 }
 
 // file returns nil if the flag was not given.

@@ -25,10 +25,10 @@ type partFlags struct {
 }
 
 func (f *partFlags) addTo(cmd *cobra.Command) {
-	cmd.Flags().Func("shard", "run only part `I/N`, from 1/N to N/N, for merge to join", func(text string) error {
+	cmd.Flags().Func("shard", "run only shard `I/N` of the work, from 1/N to N/N; merge joins the shards", func(text string) error {
 		return f.shard.UnmarshalText([]byte(text))
 	})
-	cmd.Flags().DurationVar(&f.limit, "for", 0, "stop after this `time`, such as 6h; the same command then goes on")
+	cmd.Flags().DurationVar(&f.limit, "for", 0, "stop after this `TIME`, such as 6h; running the same command again resumes")
 }
 
 func (f *partFlags) startClock(cmd *cobra.Command) error {
@@ -48,7 +48,7 @@ type resumeFlags struct {
 
 func (f *resumeFlags) addTo(cmd *cobra.Command) {
 	f.partFlags.addTo(cmd)
-	cmd.Flags().StringVar(&f.folder, "checkpoint", "", "keep finished work in this `folder`, and go on from it")
+	cmd.Flags().StringVar(&f.folder, "checkpoint", "", "keep finished work in `FOLDER`, and resume from it")
 }
 
 // begin starts the clock and takes the folder.

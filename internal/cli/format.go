@@ -28,7 +28,7 @@ func (f format) write(o *survey.Output, w io.Writer) error {
 }
 
 var formats = map[string]format{
-	"text":     {(*results.Result).WriteText, (*survey.Survey).WriteText},
+	"text":     {survey.WriteResultText, (*survey.Survey).WriteText},
 	"json":     {(*results.Result).WriteJSON, (*survey.Survey).WriteJSON},
 	"junit":    {cireport.ResultJUnit, cireport.SurveyJUnit},
 	"markdown": {cireport.ResultMarkdown, cireport.SurveyMarkdown},
@@ -38,8 +38,11 @@ var formats = map[string]format{
 type formatFlag struct{ name string }
 
 func (f *formatFlag) addTo(cmd *cobra.Command) {
-	names := slices.Sorted(maps.Keys(formats))
-	cmd.Flags().StringVar(&f.name, "format", "text", "the output's `format`: "+strings.Join(names, ", "))
+	addFormat(cmd, &f.name, slices.Sorted(maps.Keys(formats))...)
+}
+
+func addFormat(cmd *cobra.Command, format *string, names ...string) {
+	cmd.Flags().StringVar(format, "format", "text", "print in this `FORMAT`: "+strings.Join(names, ", "))
 	completeWith(cmd, "format", names...)
 }
 

@@ -14,12 +14,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"everyfloat.example/everyfloat/internal/recording/rawdump"
+	"everyfloat.example/everyfloat/internal/recording/set"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/refdata"
 	"everyfloat.example/everyfloat/refdata/shipped"
 )
-
-func init() { register(newInfo) }
 
 // fileInfo is what info prints.
 type fileInfo struct {
@@ -35,7 +34,10 @@ func newInfo() *cobra.Command {
 	var format string
 	cmd := &cobra.Command{
 		Use:   "info FILE",
-		Short: "Check a recording, and say what it holds and where it came from",
+		Short: "Say what a recording holds and where it came from",
+		Long: `Info checks that a recording is intact, and prints its function, inputs, modes and origin. FILE may
+also be a file of digests, a raw dump, or shipped:NAME/FUNC for a recording that comes with
+everyfloat.`,
 		Example: `  everyfloat info asinf.efr
   everyfloat info shipped:glibc/asinf --format json`,
 		Args: needs(1, 1, "one file, or shipped:NAME/FUNC"),
@@ -53,8 +55,7 @@ func newInfo() *cobra.Command {
 
 // addTextOrJSON adds --format to a command whose output is not a sweep's result.
 func addTextOrJSON(cmd *cobra.Command, format *string) {
-	cmd.Flags().StringVar(format, "format", "text", "the output's `format`: text or json")
-	completeWith(cmd, "format", "text", "json")
+	addFormat(cmd, format, "text", "json")
 	cmd.PreRunE = func(*cobra.Command, []string) error {
 		if *format != "text" && *format != "json" {
 			return words.Unknown("format", *format, []string{"text", "json"})
@@ -74,6 +75,9 @@ func printAs(cmd *cobra.Command, format string, value any, writeText func(io.Wri
 }
 
 func inspect(path string) (info fileInfo, err error) {
+	if folder := strings.TrimPrefix(path, "file:"); set.IsFolder(folder) {
+		return info, fmt.Errorf("%s is a folder, not a regular file; name one recording in it", folder)
+	}
 	var r *refdata.Recording
 	if rest, ok := strings.CutPrefix(path, "shipped:"); ok {
 		name, function, named := strings.Cut(rest, "/")
@@ -102,7 +106,7 @@ func inspectDump(path string, notRecording error) (info fileInfo, err error) {
 	}
 	function, inputs, err := rawdump.Holds(path, stat.Size(), nil)
 	if err == nil && function == "" {
-		err = fmt.Errorf("%w, nor a raw dump named FUNC-LO-HI-LABEL.dat", notRecording)
+		err = fmt.Errorf("%w, nor a raw dump named FUNC-LO-HI-LABEL.dat; name a file that everyfloat record wrote", notRecording)
 	}
 	info = fileInfo{Function: function, Holds: "raw outputs", Inputs: inputs.Count()}
 	info.Ranges = append(info.Ranges, inputs)

@@ -16,8 +16,6 @@ import (
 	"everyfloat.example/everyfloat/suites"
 )
 
-func init() { register(newList) }
-
 type listedFunction struct {
 	suites.Spec
 	Description string          `json:"description"`
@@ -32,9 +30,15 @@ func newList() *cobra.Command {
 	var devices bool
 	var flags requestFlags
 	cmd := &cobra.Command{
-		Use:               "list [FUNC]",
-		Short:             "List the functions and their shipped references, one function's ranges, or the OpenCL devices",
-		Example:           "  everyfloat list\n  everyfloat list asinf\n  everyfloat list powf --fix y=2.4\n  everyfloat list --type float16\n  everyfloat list --devices",
+		Use:   "list [FUNC]",
+		Short: "List the functions, one function's ranges, or the OpenCL devices",
+		Long: `List shows the functions that everyfloat knows, with their ranges and the shipped recordings that
+have them. With FUNC it shows that function's ranges, which --range can name.`,
+		Example: `  everyfloat list
+  everyfloat list asinf
+  everyfloat list powf --fix y=2.4
+  everyfloat list --type float16
+  everyfloat list --devices`,
 		Args:              needs(0, 1, "at most the name of one function"),
 		ValidArgsFunction: completeFunctions,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -65,7 +69,7 @@ func newList() *cobra.Command {
 		},
 	}
 	flags.add(cmd, functionOptions...)
-	cmd.Flags().BoolVar(&devices, "devices", false, "list the OpenCL devices, for opencl:DEVICE")
+	cmd.Flags().BoolVar(&devices, "devices", false, "list the OpenCL devices that opencl:DEVICE can name")
 	addTextOrJSON(cmd, &format)
 	return cmd
 }

@@ -13,7 +13,7 @@ import (
 
 func listDevices(cmd *cobra.Command, args []string, format string) error {
 	if len(args) > 0 {
-		return errors.New("--devices takes no function")
+		return errors.New("--devices takes no function; leave one of them out")
 	}
 	devices, err := opencl.Devices()
 	if err != nil {

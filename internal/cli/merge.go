@@ -16,8 +16,6 @@ import (
 	"everyfloat.example/everyfloat/internal/text/terminal"
 )
 
-func init() { register(newMerge) }
-
 type mergeCommand struct {
 	format formatFlag
 	export exportFlag
@@ -29,11 +27,14 @@ func newMerge() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "merge FILE...",
 		Short: "Join the shards of a sweep or of a recording",
-		Long: `Merge joins the JSON results, or the recordings, of shards 1/N to N/N into what one run would have given.
-It refuses a gap, an overlap, and shards of different plans or libraries. For results, its exit status is the sweep's.
-Folders of recordings are joined function by function, into the folder that -o names.`,
-		Example: `  everyfloat merge shard-*.json --format junit
-  everyfloat merge shard-*.json --export worst.csv
+		Long: `Merge joins shards 1/N to N/N into what one run would have given. Each FILE is what "sweep --shard"
+printed with --format json, or what "record --shard" wrote. Folders of recordings are joined
+function by function, into the folder that -o names.
+
+It refuses a gap, an overlap, and shards that ran different flags or code. For a sweep, the exit
+status is that of the whole sweep.`,
+		Example: `  everyfloat merge shard-*.json
+  everyfloat merge shard-*.json --format junit --export worst.csv
   everyfloat merge shard-*.efr -o asinf.efr
   everyfloat merge golden-1 golden-2 -o golden`,
 		Args: needs(1, -1, "the files of the shards"),
@@ -41,7 +42,7 @@ Folders of recordings are joined function by function, into the folder that -o n
 	}
 	c.format.addTo(cmd)
 	c.export.addTo(cmd, "as many as the shards' --worst kept")
-	cmd.Flags().StringVarP(&c.output, "output", "o", "", "the `FILE` to write; - is standard output (the default for results)")
+	cmd.Flags().StringVarP(&c.output, "output", "o", "", "write to `FILE`, or to a folder; - is standard output, which is the default for results")
 	return cmd
 }
 
@@ -50,7 +51,7 @@ func (c *mergeCommand) run(cmd *cobra.Command, paths []string) error {
 		return set.Merge(paths, c.output, func(paths []string, output string) error {
 			shards, err := merge.OpenRecordings(paths)
 			if shards == nil {
-				return cmp.Or(err, fmt.Errorf("%s is not a recording", paths[0]))
+				return cmp.Or(err, fmt.Errorf("%s is not a recording; move it out of the folder", paths[0]))
 			}
 			return c.mergeRecordings(cmd, shards, output)
 		})
@@ -69,9 +70,9 @@ func (c *mergeCommand) mergeRecordings(cmd *cobra.Command, shards *merge.Recordi
 	defer shards.Close()
 	switch {
 	case cmd.Flags().Changed("format"):
-		return errors.New("--format is for results, and these are recordings")
+		return errors.New("--format is for results, and these are recordings; leave it out")
 	case cmd.Flags().Changed("export"):
-		return errors.New("--export is for results, and these are recordings")
+		return errors.New("--export is for results, and these are recordings; leave it out")
 	case output == "":
 		return errors.New("-o is required for recordings: name the file to write, or - for standard output")
 	}
@@ -98,7 +99,7 @@ func (c *mergeCommand) mergeResults(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 	if exported != nil && (filepath.Clean(c.export.path) == filepath.Clean(c.output) || sameFile(c.export.path, c.output)) {
-		return fmt.Errorf("the result and the export cannot both be %s", c.output)
+		return fmt.Errorf("the result and the export cannot both be %s; give each its own file", c.output)
 	}
 	whole, err := merge.Results(paths)
 	if err == nil && exported != nil {

@@ -17,8 +17,6 @@ import (
 	"everyfloat.example/everyfloat/runner"
 )
 
-func init() { register(newNightly) }
-
 type nightlyCommand struct {
 	planFile string
 	jobs     int
@@ -33,50 +31,91 @@ func newNightly() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "nightly",
 		Short: "Run a plan of sweeps, and report what changed since the baseline",
-		Long: `Nightly runs the build and every sweep in everyfloat.toml, keeps the result, and compares every output with the
-accepted baseline. After a kill, a reboot or --for, the same command goes on.
+		Long: `Nightly runs the build and every sweep that a plan lists, and stores the result as a night. It
+compares every output with the baseline, which is the outputs that you last accepted. If the run is
+stopped, by a kill, a reboot or --for, running the same command again resumes it.
 
-Exit status: 1 for a changed bit or a broken policy, and 2 if the build failed, a check could not be run or the night
-is unfinished.`,
+Exit status: 0 if every check passes, and 1 for a changed output or a mismatch. It is 2 if the build
+failed, a check could not be run, or the night is unfinished.`,
 		Example: `  everyfloat nightly init
-  everyfloat nightly --for 6h --junit report.xml
+  everyfloat nightly
   everyfloat nightly accept
-  everyfloat nightly bisect
+  everyfloat nightly --for 6h --junit report.xml
   everyfloat nightly --slurm --tasks 64 --wait`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return nil
+			}
+			if cmd.Flags().Changed("restart") && (args[0] == string(nightly.RestartAll) || args[0] == string(nightly.RestartStale)) {
+				return fmt.Errorf("write --restart=%s, with the = and no space", args[0])
 			}
 			err := words.Unknown("nightly command", args[0], []string{"init", "accept", "merge", "show", "recheck", "bisect"})
 			return fmt.Errorf("%w; --plan FILE names a plan", err)
 		},
 		RunE: c.run,
 	}
-	cmd.PersistentFlags().StringVar(&c.planFile, "plan", nightly.DefaultPlan, "the plan's `FILE`")
-	cmd.Flags().StringVar(&c.restart, "restart", "", "discard unfinished work: `all` of it, or only what is stale, since the plan or a library changed")
+	cmd.PersistentFlags().StringVar(&c.planFile, "plan", nightly.DefaultPlan, "the plan is in `FILE`")
+	cmd.Flags().StringVar(&c.restart, "restart", "", "discard unfinished work; `WHICH` is all (the default), or stale for only the work whose plan or library has changed")
 	cmd.Flags().Lookup("restart").NoOptDefVal = string(nightly.RestartAll)
 	completeWith(cmd, "restart", string(nightly.RestartAll), string(nightly.RestartStale))
 	c.part.addTo(cmd)
 	c.slurm.addTo(cmd)
-	merge := &cobra.Command{
-		Use: "merge", Short: "Join the finished shards into a night, and report it", Args: needs(0, 0, "no argument"), RunE: c.merge,
-	}
-	show := &cobra.Command{
-		Use: "show [NIGHT.json]", Short: "Report the last night, or a stored one, again", Args: needs(0, 1, "at most one file"), RunE: c.show,
-	}
+	merge, show := c.newMerge(), c.newShow()
 	recheck, bisect := c.newRecheck(), c.newBisect()
 	for _, runs := range []*cobra.Command{cmd, merge, recheck, bisect} {
-		runs.Flags().IntVar(&c.jobs, "jobs", 0, "how many jobs run at once (default: the plan's, or one for each core)")
+		runs.Flags().IntVar(&c.jobs, "jobs", 0, "run `N` jobs at once (default: what the plan says, or one for each core)")
 	}
 	for _, reports := range []*cobra.Command{cmd, merge, show} {
 		c.reports.addTo(reports)
 	}
-	cmd.AddCommand(merge, show, recheck, bisect, &cobra.Command{
-		Use: "init", Short: "Write a commented plan to start from", Args: needs(0, 0, "no argument"), RunE: c.init,
-	}, &cobra.Command{
-		Use: "accept [NAME | NAME/FUNC]...", Short: "Make the last finished night the baseline", RunE: c.accept,
-	})
+	cmd.AddCommand(c.newInit(), c.newAccept(), show, recheck, bisect, merge)
 	return cmd
+}
+
+func (c *nightlyCommand) newInit() *cobra.Command {
+	return &cobra.Command{
+		Use:     "init",
+		Short:   "Write a plan to start from",
+		Long:    "Init writes a small plan, with comments that explain its keys. It never replaces a file.",
+		Example: "  everyfloat nightly init",
+		Args:    needs(0, 0, "no arguments"),
+		RunE:    c.init,
+	}
+}
+
+func (c *nightlyCommand) newAccept() *cobra.Command {
+	return &cobra.Command{
+		Use:   "accept [NAME | NAME/FUNC]...",
+		Short: "Make the last finished night the baseline",
+		Long: `Accept makes the outputs of the last finished night the baseline, with which later nights are
+compared. With arguments it accepts only some checks: NAME is an entry [sweep.NAME] of the plan, and
+NAME/FUNC is one function of that entry.`,
+		Example: "  everyfloat nightly accept\n  everyfloat nightly accept mine/sinf",
+		RunE:    c.accept,
+	}
+}
+
+func (c *nightlyCommand) newShow() *cobra.Command {
+	return &cobra.Command{
+		Use:     "show [FILE]",
+		Short:   "Print the report of a night again",
+		Long:    "Show prints the report of the last finished night, or of the night that is stored in FILE.",
+		Example: "  everyfloat nightly show\n  everyfloat nightly show --html night.html",
+		Args:    needs(0, 1, "at most one file"),
+		RunE:    c.show,
+	}
+}
+
+func (c *nightlyCommand) newMerge() *cobra.Command {
+	return &cobra.Command{
+		Use:   "merge",
+		Short: "Join the finished shards into a night, and report it",
+		Long: `Merge joins the shards that "everyfloat nightly --shard" left in the plan's folder. It stores and
+reports the night, and exits as one run of the whole plan would have.`,
+		Example: "  everyfloat nightly merge --junit report.xml",
+		Args:    needs(0, 0, "no arguments"),
+		RunE:    c.merge,
+	}
 }
 
 // withPlan reads the plan, and calls use in the plan's folder.

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -14,9 +15,10 @@ func (c *nightlyCommand) newBisect() *cobra.Command {
 	var ask nightly.Bisection
 	cmd := &cobra.Command{
 		Use:   "bisect [NAME/FUNC]",
-		Short: "Find the commit that changed a bit",
-		Long: `Bisect finds the commit that made a change of the last night. It drives git bisect in a temporary working tree,
-where it runs the plan's build and the first changed input or block. Your checkout is left as it is.
+		Short: "Find the commit that changed an output",
+		Long: `Bisect finds the commit that caused a change in the last night. It runs git bisect in a temporary
+working tree, so your checkout is left as it is. At each commit it runs the plan's build, and then
+the first input or block that changed. NAME/FUNC chooses one function of the entry [sweep.NAME].
 
 Exit status: 0 if it names one commit, and 2 if it cannot.`,
 		Example: `  everyfloat nightly bisect
@@ -32,23 +34,28 @@ Exit status: 0 if it names one commit, and 2 if it cannot.`,
 			})
 		},
 	}
-	cmd.Flags().StringVar(&ask.Good, "good", "", "a `commit` that has the baseline's bits (default: the baseline's revision)")
-	cmd.Flags().StringVar(&ask.Bad, "bad", "", "a `commit` that has the change (default: the last night's revision)")
+	cmd.Flags().StringVar(&ask.Good, "good", "", "a `COMMIT` that gives the baseline's outputs (default: the baseline's revision)")
+	cmd.Flags().StringVar(&ask.Bad, "bad", "", "a `COMMIT` that has the change (default: the last night's revision)")
 	return cmd
 }
 
 func (c *nightlyCommand) newRecheck() *cobra.Command {
 	var part nightly.Part
+	var modes []string
 	var onlyWorse bool
 	cmd := &cobra.Command{
 		Use:   "recheck NAME/FUNC",
-		Short: "Build, and compare one check or a part of it with its baseline",
-		Long: `Recheck runs the plan's build and one check, and compares its bits with the baseline. It stores no night.
+		Short: "Build, and compare one check with its baseline",
+		Long: `Recheck runs the plan's build and one check, and compares the outputs with the baseline. NAME/FUNC
+is one function of the plan's entry [sweep.NAME]. It stores no night.
 
-Exit status: 1 for a changed bit, whatever the gate and the policy, and 2 if it could not tell.`,
-		Example: `  everyfloat nightly recheck mine/sinf --mode nearest --range 3f800123:3f800124`,
-		Args:    needs(1, 1, "one check"),
+Exit status: 0 if no output changed, 1 if one did, and 2 if it could not tell. The plan's gate and
+limits do not excuse a change, unless you give --worse.`,
+		Example: `  everyfloat nightly recheck mine/sinf
+  everyfloat nightly recheck mine/sinf --mode nearest --range 3f800123:3f800124`,
+		Args: needs(1, 1, "one check"),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			part.Mode = strings.Join(modes, ",")
 			return c.withPlan(cmd, func(plan *nightly.Plan) error {
 				o, err := plan.Recheck(cmd.Context(), args[0], part, cmd.ErrOrStderr())
 				if err != nil {
@@ -71,8 +78,8 @@ Exit status: 1 for a changed bit, whatever the gate and the policy, and 2 if it 
 			})
 		},
 	}
-	cmd.Flags().BoolVar(&onlyWorse, "worse", false, "fail only for a result that is worse than the baseline's, and not for every changed bit")
-	cmd.Flags().StringVar(&part.Mode, "mode", "", "only these rounding `modes` (default: the plan's)")
-	cmd.Flags().StringArrayVar(&part.Ranges, "range", nil, "only these `inputs`, as sweep takes them; repeatable (default: the plan's)")
+	cmd.Flags().BoolVar(&onlyWorse, "worse", false, "fail only if an output is worse than the baseline's, not whenever one changed")
+	cmd.Flags().StringArrayVar(&modes, "mode", nil, "run only this rounding `MODE`, or a comma list; repeatable (default: what the plan says)")
+	cmd.Flags().StringArrayVar(&part.Ranges, "range", nil, "run only the inputs in `RANGE`, written as for sweep; repeatable (default: what the plan says)")
 	return cmd
 }

@@ -34,11 +34,10 @@ type reportFlags struct {
 
 func (f *reportFlags) addTo(cmd *cobra.Command) {
 	names := slices.Sorted(maps.Keys(nightFormats))
-	cmd.Flags().StringVar(&f.format, "format", "text", "the output's `format`: "+strings.Join(names, ", "))
-	completeWith(cmd, "format", names...)
+	addFormat(cmd, &f.format, names...)
 	f.files = map[string]string{}
 	for _, name := range slices.DeleteFunc(names, func(name string) bool { return name == "text" }) {
-		cmd.Flags().Func(name, "also write the report as "+name+" to this `FILE`", func(path string) (err error) {
+		cmd.Flags().Func(name, "also write the report to `FILE`, as "+name, func(path string) (err error) {
 			if path == "" || path == "-" {
 				return fmt.Errorf("name a file, or use --format %s for standard output", name)
 			}
@@ -58,7 +57,7 @@ func (f *reportFlags) check() error {
 			return fmt.Errorf("cannot write %s: %w", path, err)
 		}
 		if info, err := os.Stat(path); err == nil && info.IsDir() {
-			return fmt.Errorf("cannot write %s: it is a folder", path)
+			return fmt.Errorf("cannot write %s: it is a folder; name a file", path)
 		}
 	}
 	return nil
@@ -99,5 +98,5 @@ func statusError(status nightly.Status) error {
 	case nightly.Fail:
 		return errMismatch
 	}
-	return errors.New("not every check could be run")
+	return errors.New("not every check could be run; the report says why")
 }

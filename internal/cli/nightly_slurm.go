@@ -21,12 +21,12 @@ type slurmFlags struct {
 
 func (f *slurmFlags) addTo(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.BoolVar(&f.submit, "slurm", false, "submit the shards that are missing as a Slurm job array, and a merge after them")
-	flags.BoolVar(&f.wait, "wait", false, "with --slurm: show progress, resubmit what goes missing, and print the report")
-	flags.IntVar(&f.Tasks, "tasks", 0, "with --slurm: the `number` of shards (default: the plan's, or 16)")
-	flags.StringVar(&f.Partition, "partition", "", "with --slurm: the `partition`")
-	flags.StringVar(&f.Time, "time", "", "with --slurm: each job's time `limit`, such as 2:00:00 or 2h")
-	flags.StringVar(&f.Account, "account", "", "with --slurm: the `account` to charge")
+	flags.BoolVar(&f.submit, "slurm", false, "submit the unfinished shards as a job array, and a merge to run after them")
+	flags.BoolVar(&f.wait, "wait", false, "wait for the jobs: show progress, resubmit lost shards, and print the report")
+	flags.IntVar(&f.Tasks, "tasks", 0, "split the night into `N` shards (default: what the plan says, or 16)")
+	flags.StringVar(&f.Partition, "partition", "", "submit to the partition with this `NAME`")
+	flags.StringVar(&f.Time, "time", "", "limit each job to this `TIME`, such as 2:00:00 or 2h")
+	flags.StringVar(&f.Account, "account", "", "charge the account with this `NAME`")
 }
 
 func (f *slurmFlags) check(cmd *cobra.Command) error {

@@ -9,9 +9,8 @@ import (
 
 	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/render/plot"
+	"everyfloat.example/everyfloat/internal/request/option"
 )
-
-func init() { register(newPlot) }
 
 type plotCommand struct {
 	requestFlags
@@ -24,25 +23,24 @@ func newPlot() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "plot FUNC --impl SRC -o FILE",
 		Short: "Draw the error of every input, as PNG or SVG",
-		Long: `Plot draws an error signature: the density of every input's error from the true value, in ULP, against x.
-With --ref it draws the difference from that source instead. Each source and mode gets a panel, on shared axes.
-
-` + sourcesHelp(),
+		Long: `Plot draws the error of every input against x, in ULP from the true value, as a density. With --ref
+it draws the difference from that source instead. Each candidate and mode gets a panel, and the
+panels share their axes.`,
 		Example: `  everyfloat plot asinf --impl libm --range core --mode nearest -o asinf.png
   everyfloat plot asinf --impl libm --impl last:muladd --range 0.4..0.5 --mode nearest -o last.svg
   everyfloat plot asinf --impl libm --ref shipped:musl --range core -o difference.png`,
 		Args: needs(1, 1, "the name of one function"),
 		RunE: c.run,
 	}
-	c.takeSeveral(fmt.Sprintf("a candidate, a `SRC`; repeatable, up to %d", plot.MostSources))
+	c.takeSeveral(fmt.Sprintf("%s; repeatable, up to %d", option.CandidateUsage, plot.MostSources))
 	c.addTo(cmd)
 	c.add(cmd, rangeOptions...)
 	c.add(cmd, referenceOptions...)
 	flags := cmd.Flags()
-	flags.StringArrayVar(&c.labels, "label", nil, "the `TEXT` above a candidate's panels; give one for each --impl (default: its name and version)")
-	flags.StringVar(&c.x, "x", "", "the x `axis`: value or bits (default: value, unless the range runs to huge values or NaNs)")
-	flags.StringVar(&c.y, "y", "", "the ends of the y axis, as `LO..HI` in ULP (default: to fit all but outliers)")
-	flags.StringVarP(&c.output, "output", "o", "", "the `FILE` to write, ending in .png or .svg")
+	flags.StringArrayVar(&c.labels, "label", nil, "put `TEXT` above a candidate's panels; give one for each --impl (default: its name and version)")
+	flags.StringVar(&c.x, "x", "", "lay out the x axis by this `SCALE`: value or bits (default: value, unless the range has huge values or NaNs)")
+	flags.StringVar(&c.y, "y", "", "draw the y axis over `LO..HI`, in ULP (default: enough for all but outliers)")
+	flags.StringVarP(&c.output, "output", "o", "", "draw the plot in `FILE`, which ends in .png or .svg")
 	completeWith(cmd, "x", plot.Value, plot.Bits)
 	return cmd
 }

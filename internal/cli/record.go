@@ -17,8 +17,6 @@ import (
 	"everyfloat.example/everyfloat/runner"
 )
 
-func init() { register(newRecord) }
-
 type recordCommand struct {
 	requestFlags
 	resume     resumeFlags
@@ -31,10 +29,11 @@ func newRecord() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "record FUNC... --impl SRC -o FILE",
 		Short: "Record an implementation's outputs, to compare with later or elsewhere",
-		Long: `Record stores a function's outputs, compressed, with their origin. Use the file as file:FILE.
-With several functions, or "all", -o names a folder, which gets a file for each. Use that as file:FOLDER.
+		Long: `Record stores a function's outputs in a compressed file, with a description of the code that gave
+them. The recording is then a source, written file:FILE, on this machine or any other.
 
-` + sourcesHelp(),
+With several functions, or "all", -o names a folder, which gets a file for each function. That
+source is written file:FOLDER.`,
 		Example: `  everyfloat record asinf --impl libm -o asinf.efr
   everyfloat record asinf --impl libm --digest-only -o asinf-digests.efr
   everyfloat record all --impl lib:./libmine.so --quick -o golden`,
@@ -43,11 +42,11 @@ With several functions, or "all", -o names a folder, which gets a file for each.
 	}
 	c.addTo(cmd)
 	c.add(cmd, rangeOptions...)
-	c.Take("nan").Usage = "with --digest-only: hash `any` NaN alike, or its bits (default: any for exact, otherwise bits)"
+	c.Take("nan").Usage = "with --digest-only, hash NaNs by this `RULE`: any makes all NaNs alike, and bits keeps their bits (default: any for exact, otherwise bits)"
 	c.add(cmd, "quick", "nan")
 	c.resume.addTo(cmd)
-	cmd.Flags().StringVarP(&c.output, "output", "o", "", "the `FILE` to write, a folder, or a pattern such as golden/{function}.efr; - is standard output")
-	cmd.Flags().BoolVar(&c.digestOnly, "digest-only", false, "keep only a digest of each block, in a file small enough to commit")
+	cmd.Flags().StringVarP(&c.output, "output", "o", "", "write the recording to `FILE`, a folder, or a pattern such as golden/{function}.efr; - is standard output")
+	cmd.Flags().BoolVar(&c.digestOnly, "digest-only", false, "keep only a hash of each block of outputs, so that the file is small enough to commit")
 	return cmd
 }
 

@@ -15,8 +15,6 @@ import (
 	"everyfloat.example/everyfloat/internal/wire/child"
 )
 
-func init() { register(newReport) }
-
 type reportCommand struct {
 	output, title   string
 	baselines, zoom []string
@@ -27,12 +25,15 @@ type reportCommand struct {
 func newReport() *cobra.Command {
 	var c reportCommand
 	cmd := &cobra.Command{
-		Use:   "report RESULT.json|FOLDER... -o FILE",
-		Short: "Write results as one HTML file that works offline",
-		Long: `Report reads what sweep printed with --format json, or a stored night, and writes a page: the failures, each with a
-command to reproduce it, and a matrix of implementation by function by mode, which leads to the tallies and the origin.
-Several nights, or their folder, give a history: each check's trend, and the nights on which it changed.
-It exits 0 if it wrote the page, whatever the results say.`,
+		Use:   "report FILE... -o FILE",
+		Short: "Turn results into one HTML page that works offline",
+		Long: `Report writes results as an HTML page. Each FILE is what sweep printed with --format json, a stored
+night, or a folder of these. The page lists the failures, each with a command that reproduces it,
+and has a table by implementation, function and mode that leads to the details.
+
+Several nights give a history instead: each check's trend, and the nights on which it changed.
+
+Exit status: 0 if it wrote the page, whatever the results say, and otherwise 2.`,
 		Example: `  everyfloat report glibc.json musl.json -o report.html
   everyfloat report new.json --baseline old.json --plots --range core -o report.html
   everyfloat report everyfloat-nightly/nights -o history.html`,
@@ -40,12 +41,12 @@ It exits 0 if it wrote the page, whatever the results say.`,
 		RunE: c.run,
 	}
 	flags := cmd.Flags()
-	flags.StringVarP(&c.output, "output", "o", "", "the `FILE` to write; - is standard output")
-	flags.StringVar(&c.title, "title", "", "the page's `TITLE`")
-	flags.StringArrayVar(&c.baselines, "baseline", nil, "earlier results to compare the tallies with, a `FILE`; repeatable")
-	flags.BoolVar(&c.plots, "plots", false, "add error signatures; this loads the libraries and runs the commands that the results name")
-	flags.StringArrayVar(&c.zoom, "range", nil, "the `inputs` of the signatures; repeatable (default: those swept)")
-	flags.IntVar(&c.jobs, "jobs", 0, "how many jobs run at once for --plots (default: one for each core)")
+	flags.StringVarP(&c.output, "output", "o", "", "write the page to `FILE`; - is standard output")
+	flags.StringVar(&c.title, "title", "", "use `TEXT` as the page's title")
+	flags.StringArrayVar(&c.baselines, "baseline", nil, "show what changed since the earlier results in `FILE`; repeatable")
+	flags.BoolVar(&c.plots, "plots", false, "add plots of the errors; this loads the libraries and runs the commands that the results name")
+	flags.StringArrayVar(&c.zoom, "range", nil, "plot only the inputs in `RANGE`, written as for sweep; repeatable (default: those that were swept)")
+	flags.IntVar(&c.jobs, "jobs", 0, "run `N` jobs at once (default: one for each core)")
 	return cmd
 }
 
@@ -67,7 +68,7 @@ func (c *reportCommand) run(cmd *cobra.Command, paths []string) error {
 	}
 	for _, path := range slices.Concat(paths, c.baselines) {
 		if sameFile(path, c.output) {
-			return fmt.Errorf("-o would replace %s, which is one of the results", path)
+			return fmt.Errorf("-o would replace %s, which is one of the results; name another file", path)
 		}
 	}
 	r, err := report.Read(paths)
@@ -89,7 +90,7 @@ func (c *reportCommand) run(cmd *cobra.Command, paths []string) error {
 			return errors.New("--baseline takes sweeps or one night, not several nights")
 		}
 		if r.CompareWith(earlier.Entries) == 0 {
-			return errors.New("--baseline has no result for any function here that lacks a baseline")
+			return errors.New("--baseline has no result for any function here that lacks a baseline; name earlier results of the same functions")
 		}
 	}
 	write := func(w io.Writer) error {

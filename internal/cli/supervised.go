@@ -7,11 +7,9 @@ import (
 	"everyfloat.example/everyfloat/runner"
 )
 
-func init() {
-	register(func() *cobra.Command {
-		return &cobra.Command{
-			Use: "supervised", Short: "Run C libraries for another everyfloat process", Hidden: true, Args: cobra.NoArgs,
-			RunE: func(*cobra.Command, []string) error { return runner.Serve(sources.Parse) },
-		}
-	})
+func newSupervised() *cobra.Command {
+	return &cobra.Command{
+		Use: "supervised", Short: "Run C libraries for another everyfloat process", Hidden: true, Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error { return runner.Serve(sources.Parse) },
+	}
 }

@@ -13,8 +13,6 @@ import (
 	"everyfloat.example/everyfloat/internal/vectors/export"
 )
 
-func init() { register(newSweep) }
-
 type sweepCommand struct {
 	requestFlags
 	resume resumeFlags
@@ -27,25 +25,29 @@ func newSweep() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "sweep FUNC... --impl SRC",
 		Short: "Compare an implementation with a reference on every input",
-		Long: `Sweep runs a function on every input in each rounding mode, and compares it with a reference.
-With several functions, or "all", or several candidates, it prints one table.
+		Long: `Sweep runs the candidate on every input in each rounding mode, and compares each output with the
+reference. By default the reference is the correctly rounded result, and the bits must be equal.
 
-` + sourcesHelp(),
-		Example: `  everyfloat sweep asinf --impl libm --range core --max-ulp 1
-  everyfloat sweep asinf --impl lib:./libmine.so#my_asinf --ref shipped:glibc
-  everyfloat sweep all --impl libm --mode nearest --quick
+FUNC is a function's name, such as asinf; "everyfloat list" shows them. With several functions,
+"all" or several candidates, sweep prints one table.
+
+Exit status: 0 if every output passes, 1 if there is a mismatch, and 2 if it could not tell.`,
+		Example: `  everyfloat sweep asinf --impl libm --max-ulp 1 --mode nearest --quick
+  everyfloat sweep asinf --impl lib:./libmine.so#my_asinf --ref libm
+  everyfloat sweep all --impl 'lib:./libcr.so#cr_{function}' --quick
   everyfloat sweep all --type float16 --impl float32:libm --quick
-  everyfloat sweep all --impl 'lib:./libcr.so#cr_{function}' --ref file:golden --quick
+  everyfloat sweep myact --formula 'x/(1+exp(-x))' --impl compile:act.c#silu --max-ulp 4
   everyfloat sweep asinf --impl libm --range core --export worst.csv`,
+		SuggestFor:        []string{"test", "run", "verify"},
 		Args:              needs(1, -1, "the names of functions, or all"),
 		ValidArgsFunction: completeFunctions,
 		RunE:              c.run,
 	}
-	c.takeSeveral("the candidate, a `SRC`; repeatable, and then the reference is computed once for all")
+	c.takeSeveral(option.CandidateUsage + "; repeatable")
 	c.add(cmd, option.Names()...)
 	c.resume.addTo(cmd)
 	c.output.addTo(cmd)
-	c.export.addTo(cmd, fmt.Sprintf("%d a mode, or as many as --worst says", export.DefaultWorst))
+	c.export.addTo(cmd, fmt.Sprintf("%d for each mode, or as many as --worst says", export.DefaultWorst))
 	return cmd
 }
 
@@ -99,7 +101,7 @@ func functionsIn(args []string) []string { return strings.Split(strings.Join(arg
 func verdictError(complete bool, mismatches uint64) error {
 	switch {
 	case !complete:
-		return errors.New("the run is incomplete")
+		return errors.New("the run is incomplete, so there is no verdict; run it again to its end")
 	case mismatches > 0:
 		return errMismatch
 	}

@@ -16,8 +16,6 @@ import (
 	"everyfloat.example/everyfloat/source"
 )
 
-func init() { register(newWorker) }
-
 type workerCommand struct {
 	impl   string
 	printC bool
@@ -26,27 +24,29 @@ type workerCommand struct {
 func newWorker() *cobra.Command {
 	var c workerCommand
 	cmd := &cobra.Command{
-		Use:   "worker --impl SRC",
-		Short: "Serve a source on standard input and output, or print the C worker",
-		Long: `Worker serves a source to another everyfloat, which starts it as exec:COMMAND. A copy built for another
-system or CPU serves under Wine, qemu or ssh. Where there is only a C compiler, use the worker that --print-c prints.
+		Use:   "worker (--impl SRC | --print-c)",
+		Short: "Compute outputs for an everyfloat on another system or CPU",
+		Long: `Worker computes a source's outputs for another everyfloat, over standard input and output. The other
+everyfloat starts it as the source exec:COMMAND. So a copy of everyfloat that was built for another
+system or CPU can be tested through Wine, qemu or ssh.
 
-` + sourcesHelp(),
+For a system that has only a C compiler, --print-c prints a worker in C.`,
 		Example: `  everyfloat sweep asinf --impl 'exec:qemu-aarch64 ./everyfloat-arm64 worker --impl go'
   everyfloat worker --print-c > worker.c && musl-gcc -O2 -static worker.c -o worker -lm
   everyfloat sweep asinf --impl exec:./worker`,
 		Args: needs(0, 0, "no arguments"),
 		RunE: c.run,
 	}
-	cmd.Flags().StringVar(&c.impl, "impl", "", "the `SRC` to serve")
-	cmd.Flags().BoolVar(&c.printC, "print-c", false, "print a worker in one file of C")
-	cmd.MarkFlagsMutuallyExclusive("impl", "print-c")
-	cmd.MarkFlagsOneRequired("impl", "print-c")
+	cmd.Flags().StringVar(&c.impl, "impl", "", "the candidate: the `SRC` whose outputs to compute")
+	cmd.Flags().BoolVar(&c.printC, "print-c", false, "print a worker that is one file of C")
 	mustRegister(cmd.RegisterFlagCompletionFunc("impl", completeSources))
 	return cmd
 }
 
 func (c *workerCommand) run(cmd *cobra.Command, _ []string) error {
+	if cmd.Flags().Changed("impl") == c.printC {
+		return errors.New("worker needs either --impl or --print-c, as in --impl libm; see everyfloat worker --help")
+	}
 	if c.printC {
 		_, err := io.WriteString(cmd.OutOrStdout(), cworker.Source())
 		return err

@@ -104,7 +104,7 @@ func begin(ctx context.Context, plan runner.Plan) (*study, error) {
 		return nil, err
 	}
 	if info.Digests != nil {
-		return nil, fmt.Errorf("%s holds only digests, not outputs", plan.Candidate)
+		return nil, fmt.Errorf("%s holds only digests, not outputs; record it without --digest-only", plan.Candidate)
 	}
 	if plan.Ranges == nil {
 		plan.Ranges = info.Coverage

@@ -75,5 +75,8 @@ func named(path string, err error) error {
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		err = cause.Err
 	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("cannot write %s: %w; make its folder first", path, err)
+	}
 	return fmt.Errorf("cannot write %s: %w", path, err)
 }

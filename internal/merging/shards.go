@@ -28,9 +28,9 @@ func Order(parts []Part) ([]int, error) {
 		index := max(p.Index, 1)
 		switch {
 		case max(p.Count, 1) != count || index > count:
-			return nil, fmt.Errorf("%s is %s but %s is %s, so they overlap or leave a gap", parts[0].Name, parts[0].share(), p.Name, p.share())
+			return nil, fmt.Errorf("%s is %s but %s is %s, so they overlap or leave a gap; name the shards of one run", parts[0].Name, parts[0].share(), p.Name, p.share())
 		case order[index-1] >= 0:
-			return nil, fmt.Errorf("%s and %s overlap: both are %s", parts[order[index-1]].Name, p.Name, p.share())
+			return nil, fmt.Errorf("%s and %s overlap: both are %s; name each shard once", parts[order[index-1]].Name, p.Name, p.share())
 		}
 		order[index-1] = i
 	}
@@ -41,7 +41,7 @@ func Order(parts []Part) ([]int, error) {
 		}
 	}
 	if len(missing) > 0 {
-		return nil, fmt.Errorf("there is a gap: missing %s", NameShards(missing, count))
+		return nil, fmt.Errorf("there is a gap: missing %s; name the file of every shard", NameShards(missing, count))
 	}
 	return order, nil
 }

@@ -114,7 +114,7 @@ func (p *Plan) acceptOne(o Outcome, revision *Revision) error {
 	}
 	defer r.Close()
 	if r.Checksum() != o.Recording {
-		return fmt.Errorf("%s is not the recording that the night made", from)
+		return fmt.Errorf("%s is not the recording that the night made; run everyfloat nightly again", from)
 	}
 	file, err := os.Open(from)
 	if err != nil {

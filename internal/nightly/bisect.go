@@ -103,7 +103,7 @@ func (p *Plan) newBisector(ctx context.Context, n *Night, ask Bisection) (b *bis
 		}
 	}
 	if changed = slices.DeleteFunc(changed, func(o Outcome) bool { return !o.Changed() }); len(changed) == 0 {
-		return nil, fmt.Errorf("no bit of %s differed from its baseline in %s", cmp.Or(ask.Check, "any check"), n.Title())
+		return nil, fmt.Errorf("no bit of %s differed from its baseline in %s, so there is nothing to bisect", cmp.Or(ask.Check, "any check"), n.Title())
 	}
 	b = &bisector{changed: changed[max(0, slices.IndexFunc(changed, Outcome.BreaksBaseline))], log: ask.Log, seen: map[string]Outcome{}}
 	if len(changed) > 1 {
@@ -181,7 +181,7 @@ func (b *bisector) ends(ctx context.Context, n *Night, ask Bisection) (good, bad
 	case good.Commit == bad.Commit:
 		return nil, nil, fmt.Errorf("both ends are %s, so no commit made the change; %s", bad, notFromACommit)
 	case ancestor == bad.Commit:
-		return nil, nil, fmt.Errorf("the good commit %s comes after the bad one, %s", good, bad)
+		return nil, nil, fmt.Errorf("the good commit %s comes after the bad one, %s; swap --good and --bad", good, bad)
 	case ancestor != good.Commit:
 		fmt.Fprintf(b.log, "%s is not an ancestor of the bad commit, so the nearest that both have stands for it.\n", good)
 		if good, err = b.revision(ctx, ancestor); err != nil {

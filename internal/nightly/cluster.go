@@ -101,7 +101,7 @@ func (c *Cluster) stableQueue(ctx context.Context, restart Restart) (slurm.Queue
 			return q, err
 		}
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, endingPatience, fmt.Errorf("earlier jobs named %s do not end", c.jobs().Name))
+	ctx, cancel := context.WithTimeoutCause(ctx, endingPatience, fmt.Errorf("earlier jobs named %s do not end; cancel them with scancel, and submit again", c.jobs().Name))
 	defer cancel()
 	return c.poll(ctx, func(q slurm.Queue) bool { return q.Empty() || restart == Resume && !q.Ending })
 }

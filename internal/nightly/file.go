@@ -227,7 +227,7 @@ func (f *File) readEntry(table tomlfile.Node, defaults []tomlfile.Node) {
 	case len(e.Functions) == 0:
 		f.Refuse(e.Line, fmt.Errorf(`%s names no function, as in functions = ["asinf"]`, e.Name))
 	case e.Gate == GateBits && e.Baseline.Text == "none":
-		f.Refuse(e.Baseline.Line, fmt.Errorf("%s gates on bits alone, so it needs a baseline", e.Name))
+		f.Refuse(e.Baseline.Line, fmt.Errorf("%s gates on bits alone, so it needs a baseline; change its gate or its baseline", e.Name))
 	case e.Gate == GateNoWorse && e.Baseline.Text != "" && e.Baseline.Text != "full":
 		f.Refuse(e.Baseline.Line, fmt.Errorf("%s must be no worse than its baseline, so that must be full", e.Name))
 	default:

@@ -78,7 +78,7 @@ func (p *Plan) states(count int) (states []shardState, missing []int, err error)
 func (p *Plan) finishedShards(ctx context.Context) ([]shardState, error) {
 	begun := p.begun()
 	if len(begun) == 0 {
-		return nil, fmt.Errorf("there is no shard to merge in %s", p.path(workFolder))
+		return nil, fmt.Errorf("there is no shard to merge in %s; run everyfloat nightly --shard I/N for each first", p.path(workFolder))
 	}
 	count := begun[0].Count
 	if err := p.clearOtherSplits(ctx, count, Resume); err != nil {
@@ -86,7 +86,7 @@ func (p *Plan) finishedShards(ctx context.Context) ([]shardState, error) {
 	}
 	states, missing, err := p.states(count)
 	if len(missing) > 0 {
-		err = fmt.Errorf("there is a gap: missing %s", merging.NameShards(missing, count))
+		err = fmt.Errorf("there is a gap: missing %s; run each with --shard, and merge again", merging.NameShards(missing, count))
 	}
 	return states, err
 }
@@ -213,7 +213,7 @@ func (p *Plan) mergeCheck(ctx context.Context, o *Outcome, c Check, states []sha
 		paths[i] = p.checkpointOf(c, s)
 		if parts[i], err = checkpoint.ReadSweep(paths[i]); err != nil || !parts[i].Complete {
 			state.Done = false // so that it is run again
-			return errors.Join(fmt.Errorf("there is a gap: the checkpoint of shard %s is lost or torn", s), p.setState(s, state))
+			return errors.Join(fmt.Errorf("there is a gap: the checkpoint of shard %s is lost or torn; run that shard again", s), p.setState(s, state))
 		}
 		if !c.judgedAlike(parts[i].Plan) {
 			return profileChanged(s)

@@ -207,7 +207,7 @@ func ReadNight(path string) (*Night, error) {
 }
 
 // ErrNotNight is the error of JSON that may be a sweep's.
-var ErrNotNight = errors.New("it is not the result of a night")
+var ErrNotNight = errors.New("it is not the result of a night; name a file in the plan's nights folder, or use everyfloat report for a sweep")
 
 func versionOf(text []byte) int {
 	var head struct {

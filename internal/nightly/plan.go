@@ -111,7 +111,7 @@ func (f *File) checksOf(ctx context.Context, e Entry) (checks []Check, skipped [
 			return err
 		}
 		if slices.ContainsFunc(checks, func(other Check) bool { return other.id() == c.id() }) {
-			return fmt.Errorf("%s is listed twice", c.Plan.Suite.Name())
+			return fmt.Errorf("%s is listed twice; remove one", c.Plan.Suite.Name())
 		}
 		c.Optional = all
 		checks = append(checks, c)

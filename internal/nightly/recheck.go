@@ -43,7 +43,7 @@ func (p *Plan) only(id string) (*Plan, error) {
 	for _, e := range p.file.Entries {
 		if function, ok := strings.CutPrefix(id, e.Name+"/"); ok && !strings.Contains(function, "/") {
 			if !files.Exists(fileIn(p.Baselines, e.Name, function, recordingExtension)) {
-				return nil, fmt.Errorf("%s has no baseline in %s", id, p.Baselines)
+				return nil, fmt.Errorf("%s has no baseline in %s; run everyfloat nightly, then everyfloat nightly accept", id, p.Baselines)
 			}
 			only, f := *p, *p.file
 			only.file, f.Entries = &f, []Entry{e}

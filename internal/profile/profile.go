@@ -74,7 +74,7 @@ func Load(nameOrPath string) (*Profile, error) {
 // should be nil unless the user named one. A NaN policy that the plan already has is kept.
 func (p *Profile) Apply(ctx context.Context, plan *runner.Plan) error {
 	if len(plan.Policy.Limits) > 0 {
-		return errors.New("a profile sets its own limits, so it cannot go with --max-ulp, --max-abs or --max-rel")
+		return errors.New("a profile sets its own limits, so it cannot go with --max-ulp, --max-abs or --max-rel; leave out one or the other")
 	}
 	adjusted := *plan
 	adjusted.Policy.Profile = p.name
@@ -132,7 +132,7 @@ func fromTruth(adjust func(*runner.Plan) error) adjuster {
 			return uncovered("it measures from the true value, and %s has no oracle", plan.Suite.Name())
 		}
 		if r := plan.Reference; r != nil && !session.TraitsOf(r).Correct {
-			return fmt.Errorf("it measures from the true value, so the reference must be exact, not %s", r)
+			return fmt.Errorf("it measures from the true value, so the reference must be exact, not %s; leave out --ref", r)
 		}
 		return adjust(plan)
 	}

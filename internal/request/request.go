@@ -165,7 +165,7 @@ func (r Request) plansOf(ctx context.Context, suite *suites.Suite) (plans []engi
 	}
 	// Among several functions some have no order, and their values must still be checked. Their results have a note.
 	if r.Monotonic && !r.All() && len(r.Functions) <= 1 && suite.Spec().Results == nil && !hasOrder(suite, common.Ranges) {
-		return nil, engine.InField("monotonic", fmt.Errorf("the order of %s is not known on any of these inputs, so --monotonic would check nothing", suite.Spec()))
+		return nil, engine.InField("monotonic", fmt.Errorf("the order of %s is not known on any of these inputs, so --monotonic would check nothing; leave it out", suite.Spec()))
 	}
 	common.Notes = r.notes(suite)
 	for _, candidate := range r.Candidates {

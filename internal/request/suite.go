@@ -21,12 +21,12 @@ func (r Request) Suite(name string) (*suites.Suite, error) {
 	var field string
 	switch sampled := r.Samples != nil || r.Seed != nil; {
 	case r.Search != nil && (len(r.Fixed) > 0 || r.Samples != nil):
-		return nil, engine.InField("search", errors.New("--search chooses its own inputs, so it cannot go with --fix or --samples"))
+		return nil, engine.InField("search", errors.New("--search chooses its own inputs, so it cannot go with --fix or --samples; leave out one or the other"))
 	case r.Search != nil:
 		field = "search"
 		suite, err = suite.Search(*r.Search, *cmp.Or(r.Seed, new(uint64)))
 	case sampled && len(r.Fixed) > 0:
-		return nil, engine.InField("fix", errors.New("--fix runs every value of one argument, so it cannot go with --samples or --seed"))
+		return nil, engine.InField("fix", errors.New("--fix runs every value of one argument, so it cannot go with --samples or --seed; leave out one or the other"))
 	case len(r.Fixed) > 0:
 		field = "fix"
 		if suite, err = suite.Fix(r.held()...); err != nil {
@@ -55,6 +55,9 @@ func (r Request) function(name string) (*suites.Suite, error) {
 	if r.IsOwn() {
 		return r.ownFunction(name)
 	}
+	if name == "all" {
+		return nil, errors.New(`unknown function "all" here; write it with no other name, and only where several functions may stand`)
+	}
 	if len(r.DefinedRanges) > 0 {
 		return nil, engine.InField("define-range", errors.New("--define-range needs --own or --formula"))
 	}
@@ -75,6 +78,9 @@ func (r Request) ownFunction(name string) (*suites.Suite, error) {
 	}
 	plain, err := suites.Own(name, suites.Type(arg), suites.Type(result))
 	if err != nil {
+		if strings.Contains(name, ":") {
+			err = fmt.Errorf("%w; for types, write --own=%s, with the = and no space", err, name)
+		}
 		return nil, engine.InField("own", err)
 	}
 	defined, err := defineRanges(plain, r.DefinedRanges)
@@ -93,7 +99,7 @@ func defineRanges(suite *suites.Suite, definitions []string) (defined []ranges.R
 	for _, definition := range definitions {
 		name, text, ok := strings.Cut(definition, "=")
 		if !ok {
-			return nil, fmt.Errorf("--define-range %q must be NAME=R", definition)
+			return nil, fmt.Errorf("--define-range %q must be NAME=RANGE, as in small=0..1", definition)
 		}
 		set, err := suite.ParseRange(text)
 		if err != nil {

@@ -134,10 +134,10 @@ type Digester interface {
 func (i Info) Check(inputs ranges.Set, modes []ranges.Mode) error {
 	lacking := slices.DeleteFunc(slices.Clone(modes), func(m ranges.Mode) bool { return slices.Contains(i.Modes, m) })
 	if len(lacking) > 0 {
-		return fmt.Errorf("%s lacks the mode %s: it has only %s", i.Side.Source, words.List(lacking), words.List(i.Modes))
+		return fmt.Errorf("%s lacks the mode %s: it has only %s; leave out the other modes", i.Side.Source, words.List(lacking), words.List(i.Modes))
 	}
 	if missing := inputs.Minus(i.Coverage); i.Coverage != nil && len(missing) > 0 {
-		return fmt.Errorf("%s does not cover %s: it covers %s", i.Side.Source, missing, i.Coverage)
+		return fmt.Errorf("%s does not cover %s: it covers %s; run only those inputs (--range, --quick), or record the others", i.Side.Source, missing, i.Coverage)
 	}
 	return nil
 }

@@ -81,7 +81,11 @@ func (c *checker) run(ctx context.Context, cases []testCase) error {
 		}
 	}
 	if c.Inputs == 0 && len(c.Errors) == 0 && len(cases) > 0 {
-		return suggestions.Explain(c.Skips.noUsableCase(c.Path))
+		err := c.Skips.noUsableCase(c.Path)
+		if len(suggestions) == 0 {
+			return fmt.Errorf("%w; name a file of cases that the candidate can run", err)
+		}
+		return suggestions.Explain(err)
 	}
 	c.Notes = append(c.Notes, suggestions.Notes()...)
 	return nil
@@ -129,7 +133,7 @@ func (c *checker) runBatch(ctx context.Context, cases []*testCase) error {
 	var needed [4]bool
 	for _, tc := range cases {
 		if !tc.expected && !suite.HasOracle() {
-			return fmt.Errorf("line %d has no expected result, and %s has no oracle", tc.line, suite.Name())
+			return fmt.Errorf("line %d has no expected result, and %s has no oracle; add the result, or give --formula", tc.line, suite.Name())
 		}
 		for _, m := range c.modesOf(tc) {
 			needed[m] = true

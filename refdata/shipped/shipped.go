@@ -50,7 +50,7 @@ func Open(name, function string) (*refdata.Recording, error) {
 	}
 	data, err := files.ReadFile(path.Join(fullName(name), function+".efr"))
 	if err != nil {
-		return nil, fmt.Errorf("%w: shipped:%s lacks %s", session.ErrLacks, name, function)
+		return nil, fmt.Errorf("%w: shipped:%s lacks %s; everyfloat list shows which functions it has", session.ErrLacks, name, function)
 	}
 	return refdata.Load("shipped:"+name, bytes.NewReader(data), int64(len(data)))
 }

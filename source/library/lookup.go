@@ -59,7 +59,7 @@ func (m module) advise(err error, l library, spec suites.Spec) error {
 	for i := range patterns {
 		patterns[i] += lanes + l.convention.Suffix()
 	}
-	if patterns == nil {
+	if patterns == nil && (session.SmallSuite(spec.CName()) != nil || !errors.Is(err, session.ErrLacks)) {
 		return m.adviseFloat32(err, l, spec)
 	}
 	return symbols.Advise(err, "lib:"+l.path+"#", patterns)

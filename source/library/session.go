@@ -15,6 +15,7 @@ import (
 
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/fenv"
+	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
@@ -55,8 +56,10 @@ func (l library) openHere(path string, request *session.Request) (_ session.Sess
 	}
 	changed := fenv.Guard(request.State(ranges.Nearest), func() { s.module, err = load(path) })
 	switch {
+	case err != nil && !files.Exists(path):
+		return nil, fmt.Errorf("cannot load %s: %w; check the path", path, err)
 	case err != nil:
-		return nil, fmt.Errorf("cannot load %s: %w", path, err)
+		return nil, fmt.Errorf("cannot load %s: %w; lib: needs a shared library for this system, and all that it links (compile: takes source files)", path, err)
 	case changed != nil:
 		return nil, fmt.Errorf("loading %s changed the floating-point control register: %w; "+
 			"to sweep it in the state that it sets, ask for that state, as with --ftz --daz", path, changed)

@@ -68,7 +68,7 @@ func vectorShape(name string, spec suites.Spec) (symbol string, lanes int, err e
 	}
 	for _, feature := range needs {
 		if !cpuHas(feature) {
-			return "", 0, fmt.Errorf("%s needs %s, which this CPU lacks", symbol, feature)
+			return "", 0, fmt.Errorf("%s needs %s, which this CPU lacks; name a narrower version, or run it on another CPU", symbol, feature)
 		}
 	}
 	return symbol, lanes, nil

@@ -58,7 +58,7 @@ type instance struct {
 
 func (m module) Open(ctx context.Context, request *session.Request) (session.Session, error) {
 	if request.Environment != (results.Environment{}) {
-		return nil, fmt.Errorf("%s cannot run with %s: WebAssembly has only the default floating-point state", m, request.Environment)
+		return nil, fmt.Errorf("%s cannot run with %s: WebAssembly has only the default floating-point state; leave out --ftz, --daz and --x87-precision", m, request.Environment)
 	}
 	code, err := readModule(m.path)
 	if err != nil {

@@ -59,7 +59,7 @@ func (f *File) checkPrefix(size int64) error {
 		return fmt.Errorf("%s: %w", f.Name, ErrNotRecording)
 	}
 	if n < prefixSize || size < int64(prefixSize+trailerSize) {
-		return f.Damaged(errors.New("it is truncated"))
+		return f.Damaged(errors.New("it is truncated; copy or record it again"))
 	}
 	if version := binary.LittleEndian.Uint32(prefix[len(magic):]); version > formatVersion {
 		return fmt.Errorf("%s has format %d, and this release reads up to %d; upgrade everyfloat", f.Name, version, formatVersion)
@@ -79,7 +79,7 @@ func (f *File) index(size int64) (index []byte, start uint64, err error) {
 		return nil, 0, err
 	}
 	if !bytes.Equal(hash.Sum(nil), trailer[8:]) {
-		return nil, 0, errors.New("its checksum is wrong, so it was truncated or altered")
+		return nil, 0, errors.New("its checksum is wrong, so it was truncated or altered; copy or record it again")
 	}
 	f.Checksum = hex.EncodeToString(trailer[8:])
 

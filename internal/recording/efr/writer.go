@@ -41,7 +41,7 @@ func NewWriter(to io.Writer, h any, modes int) (*Writer, error) {
 // Fits returns an error if a recording cannot hold so many inputs in each mode.
 func Fits(inputs uint64) error {
 	if most := uint64(maxChunks) * chunk.MaxInputs / 2; inputs > most {
-		return fmt.Errorf("a recording holds at most %d inputs a mode, not %d", most, inputs)
+		return fmt.Errorf("a recording holds at most %d inputs a mode, not %d; record fewer", most, inputs)
 	}
 	return nil
 }
@@ -75,7 +75,7 @@ func (w *Writer) Add(c chunk.Chunk) error {
 	w.index, w.end = s.appendTo(w.index, w.end), c.Inputs.Bounds().Hi
 	w.chunks, w.intervals = w.chunks+1, w.intervals+len(c.Inputs)
 	if w.chunks > maxChunks || w.intervals > maxIntervals || len(w.index) > maxIndexSize {
-		return errors.New("the inputs are too many or too scattered for one recording")
+		return errors.New("the inputs are too many or too scattered for one recording; record fewer ranges")
 	}
 	return nil
 }

@@ -49,7 +49,7 @@ func Holds(path string, size int64, suite *suites.Suite) (function string, input
 	width := uint64(wordSize)
 	switch {
 	case suite != nil && !strings.EqualFold(function, suite.Name()):
-		return function, inputs, fmt.Errorf("%s is a dump of %s, not of %s", path, function, suite.Name())
+		return function, inputs, fmt.Errorf("%s is a dump of %s, not of %s; name that function, or another file", path, function, suite.Name())
 	case suite != nil:
 		width = uint64(Width(suite))
 	case uint64(size) == inputs.Count() || uint64(size) == 2*inputs.Count(): // a user's own function may have any type

@@ -25,13 +25,13 @@ func Merge(folders []string, output string, merge func(shards []string, path str
 		}
 	}
 	if functions == nil {
-		return fmt.Errorf("%s holds no recording", folders[0])
+		return fmt.Errorf("%s holds no recording; name the folders that record --shard wrote", folders[0])
 	}
 	shards := map[string][]string{}
 	for _, function := range functions {
 		for _, folder := range folders {
 			if !has(InFolder(folder), function) {
-				return fmt.Errorf("%s lacks %s, which another folder has", folder, function)
+				return fmt.Errorf("%s lacks %s, which another folder has; record that shard again", folder, function)
 			}
 			shards[function] = append(shards[function], session.FillIn(InFolder(folder), function))
 		}

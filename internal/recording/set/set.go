@@ -57,5 +57,5 @@ func Explain(err error, pattern, function string) error {
 	case hasAny(pattern):
 		return fmt.Errorf("%w: there is no %s", session.ErrLacks, session.FillIn(pattern, function))
 	}
-	return fmt.Errorf("no file matches %s: %w", pattern, err)
+	return fmt.Errorf("no file matches %s: %w; check the folder and the pattern", pattern, err)
 }

@@ -102,7 +102,7 @@ func Merge(to io.Writer, parts ...Stream) error {
 	}
 	planned, got := suite.InputsOf(header.Depth, header.Sampling, header.Ranges), ranges.NewSet(covered...)
 	if !slices.Equal(planned, got) {
-		return fmt.Errorf("there is a gap: the shards hold %s, and their plan has %s", got, planned)
+		return fmt.Errorf("there is a gap: the shards hold %s, and their plan has %s; name the file of every shard", got, planned)
 	}
 	return w.Close()
 }

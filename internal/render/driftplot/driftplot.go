@@ -28,7 +28,7 @@ var (
 // Draw returns the picture as "png" or "svg".
 func Draw(r *drift.Result, format string) ([]byte, error) {
 	if len(r.Cycles) < 2 {
-		return nil, errors.New("there is no whole cycle to plot")
+		return nil, errors.New("there is no whole cycle to plot; run longer, with --time or --cycles")
 	}
 	unit, seconds := timeUnit(r.End.Seconds)
 	candidate, reference, rate := curves(r, seconds)

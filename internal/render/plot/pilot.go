@@ -52,7 +52,7 @@ func (f *Figure) pilot(ctx context.Context, r Request) (shared []ranges.Mode, li
 		reaches = append(reaches, reach)
 	}
 	if len(shared) == 0 {
-		return nil, limits, errors.New("the sources share no mode")
+		return nil, limits, errors.New("the sources share no mode; plot each by itself")
 	}
 	for _, reach := range reaches {
 		for _, m := range shared {

@@ -123,7 +123,7 @@ func (r *Request) complete() error {
 	case !plan.Suite.HasOracle() && session.TraitsOf(plan.Reference).Oracle:
 		return fmt.Errorf("%s has no oracle, so its true value is unknown; --ref plots the difference from another source", plan.Suite.Name())
 	case len(plan.Ranges) == 0:
-		return errors.New("the range is empty")
+		return errors.New("the range is empty; give another --range")
 	}
 	plan.Candidate = r.Sources[0]
 	return plan.Check()

@@ -81,7 +81,7 @@ func (e *Entry) draw(ctx context.Context, how Drawing) error {
 		return err
 	}
 	if changes := r.Candidate.CodeChanges(figure.Sides[0]); len(changes) > 0 {
-		return fmt.Errorf("%s is not the code that was swept: %s", r.Candidate.Source, strings.Join(changes, "; "))
+		return fmt.Errorf("%s is not the code that was swept: %s; sweep it again, or leave out --plots", r.Candidate.Source, strings.Join(changes, "; "))
 	}
 	var picture bytes.Buffer
 	if err := figure.Write(&picture, "png"); err != nil {

@@ -21,6 +21,21 @@ type kind struct {
 	set  func(r *request.Request, values []string) error
 }
 
+// HowToWrite replaces the error of Go's parser for a type of flag, as package pflag names it, with what to type.
+func HowToWrite(typeName string, err error) error {
+	switch typeName {
+	case "bool":
+		return errors.New("write true or false")
+	case "int", "uint64":
+		return errors.New("write a whole number, such as 4")
+	case "float32", "float64", "float64Slice":
+		return errors.New("write a number, such as 1.5 or 1e-6")
+	case "duration":
+		return errors.New("write a time with its unit, such as 90s, 20m or 6h")
+	}
+	return err
+}
+
 // many says what becomes of a second value.
 type many int
 

@@ -19,7 +19,7 @@ import (
 // Option is one flag, or one key of a plan file.
 type Option struct {
 	Name    string
-	Usage   string // a word in backquotes stands for the value
+	Usage   string // a word in capitals and backquotes stands for the value
 	Default string
 	Choices []string // for completion
 
@@ -31,80 +31,80 @@ type Option struct {
 // table is in the order in which the options are applied.
 var table = []Option{
 	{
-		Name: "type", Usage: "the `format` of all, of a name such as asin, and of a formula: " + strings.Join(request.Types, ", ") + " (default float32)",
+		Name: "type", Usage: "the number `TYPE` for \"all\", a formula, or a bare name such as asin: " + strings.Join(request.Types, ", ") + " (default: float32)",
 		Choices: request.Types,
 		kind:    text(func(r *request.Request, name string) (err error) { r.Type, err = request.ParseType(name); return err }),
 	},
 	{
-		Name: "own", Usage: "FUNC is your own function, with no oracle; --own=`ARG:RESULT` gives its types: int32, uint32, fixed16.16 or any of --type",
+		Name: "own", Usage: "FUNC is your own function, whose true value is unknown; `ARG:RESULT` are its types, each int32, uint32, fixed16.16 or a type of --type (default: float32:float32)",
 		kind: text(func(r *request.Request, types string) error { r.Own = types; return nil }).orAlone("float32:float32"),
 	},
 	{
-		Name: "formula", Usage: "FUNC is your own function, and its true value is this `EXPRESSION` in x, such as 'x/(1+exp(-x))'",
+		Name: "formula", Usage: "FUNC is your own function, and its true value is this `FORMULA` in x, such as 'x/(1+exp(-x))'",
 		kind: text(setFormula),
 	},
 	{
-		Name: "define-range", Usage: "name a range of your own function, as `NAME=R`; repeatable",
+		Name: "define-range", Usage: "give a name to a range of your own function, as `NAME=RANGE`; repeatable",
 		kind: list(func(r *request.Request, defined []string) error { r.DefinedRanges = defined; return nil }),
 	},
 	{
-		Name: "fix", Usage: "hold an argument fixed, as `NAME=VALUE` such as y=2.4, and run every value of the one left; repeatable",
+		Name: "fix", Usage: "hold one argument at a value, as `NAME=VALUE` such as y=2.4, and run every value of the argument that is left; repeatable",
 		kind: list(func(r *request.Request, fixed []string) error { r.Fixed = fixed; return nil }),
 	},
 	{
-		Name: "samples", Usage: "for several arguments: how many inputs the seeded stream has, up to 2^40 (default 2^26)",
+		Name: "samples", Usage: "run a repeatable random sample of `N` inputs, up to 2^40 (default: 2^26)",
 		kind: count(func(r *request.Request, n uint64) error { r.Samples = &n; return nil }),
 	},
 	{
-		Name: "search", Usage: "for several arguments: spend this many inputs, from 2^20 to 2^40, looking for the largest error",
+		Name: "search", Usage: "search for the largest error with `N` inputs, from 2^20 to 2^40",
 		kind: count(func(r *request.Request, n uint64) error { r.Search = &n; return nil }),
 	},
 	{
-		Name: "seed", Usage: "for several arguments: the seed of the stream or the search (default 0)",
+		Name: "seed", Usage: "use `N` as the seed of the sample or the search (default: 0)",
 		kind: count(func(r *request.Request, n uint64) error { r.Seed = &n; return nil }),
 	},
 	{
-		Name: "jobs", Usage: "how many jobs run at once (default: one for each core)", partial: true,
+		Name: "jobs", Usage: "run `N` jobs at once (default: one for each core)", partial: true,
 		kind: integer(setJobs),
 	},
 	{
-		Name: "timeout", Usage: "how long a source may take over 4096 inputs before it counts as hung", Default: "20s", partial: true,
+		Name: "timeout", Usage: "count a source as hung if 4096 inputs take more than this `TIME`", Default: "20s", partial: true,
 		kind: duration(func(r *request.Request, d time.Duration) error { r.Patience = d; return nil }),
 	},
 	{
-		Name: "quick", Usage: "run only the edges, the hard cases, everyday values and a fixed sample, as go test does",
+		Name: "quick", Usage: "run only the quick sample: edge cases, hard cases, everyday values and a fixed sample of the rest",
 		kind: boolean(setQuick),
 	},
 	{
-		Name: "mode", Usage: "rounding `modes`: nearest, zero, up, down, a comma list, or all; repeatable (default: all that the sources have)",
+		Name: "mode", Usage: "run in this rounding `MODE`: nearest, zero, up, down, a comma list, or all; repeatable (default: every mode that the sources have)",
 		Choices: []string{"nearest", "zero", "up", "down", "all"}, partial: true,
 		kind: text(setModes).joiningLists(),
 	},
 	{
-		Name: "range", Usage: "`inputs`: a range's name, LO:HI in hex bits with HI left out, or values A..B; repeatable (default: all)", partial: true,
+		Name: "range", Usage: "run only the inputs in `RANGE`: values such as 0.5..1, a name that everyfloat list FUNC shows, or hex bits LO:HI with HI left out; repeatable (default: every input)", partial: true,
 		kind: list(func(r *request.Request, inputs []string) error { r.Ranges = inputs; return nil }),
 	},
 	{
-		Name: "ftz", Usage: "run with flush-to-zero on",
+		Name: "ftz", Usage: "run with flush-to-zero on: subnormal results become zero",
 		kind: boolean(func(r *request.Request, on bool) error { r.Environment.FlushToZero = on; return nil }),
 	},
 	{
-		Name: "daz", Usage: "run with denormals-are-zero on",
+		Name: "daz", Usage: "run with denormals-are-zero on: subnormal arguments are read as zero",
 		kind: boolean(func(r *request.Request, on bool) error { r.Environment.DenormalsAreZero = on; return nil }),
 	},
 	{
-		Name: "x87-precision", Usage: "run with the x87 precision set to 24, 53 or 64 `bits`",
+		Name: "x87-precision", Usage: "run with the x87 precision set to `N` bits: 24, 53 or 64",
 		kind: integer(func(r *request.Request, bits int) error { r.Environment.X87Precision = bits; return nil }),
 	},
 	{
-		Name: "tininess", Usage: "with --ftz or --flags: tininess must be detected `before` or after rounding (default: either)", Choices: []string{"before", "after"},
+		Name: "tininess", Usage: "with --ftz or --flags, `WHEN` tininess must be detected: before or after rounding (default: either)", Choices: []string{"before", "after"},
 		kind: text(func(r *request.Request, when string) error {
 			r.Environment.Tininess = results.Tininess(strings.ToLower(when))
 			return nil
 		}),
 	},
 	{
-		Name: "impl", Usage: "the candidate, a `SRC`",
+		Name: "impl", Usage: CandidateUsage,
 		kind: candidates(setCandidates),
 	},
 	{
@@ -112,7 +112,7 @@ var table = []Option{
 		kind: commaList(setCandidatesWithout),
 	},
 	{
-		Name: "ref", Usage: "the reference, a `SRC`", Default: "exact",
+		Name: "ref", Usage: "the reference: the `SRC` that the candidate is compared with", Default: "exact",
 		kind: text(setReference),
 	},
 	{
@@ -120,51 +120,54 @@ var table = []Option{
 		kind: commaList(setReferenceWithout),
 	},
 	{
-		Name: "nan", Usage: "when NaNs are equal: `any` or bits (default: any against exact, otherwise bits)", Choices: []string{"any", "bits"},
+		Name: "nan", Usage: "compare NaNs by this `RULE`: any lets every NaN equal every other, and bits needs the same bits (default: any against exact, otherwise bits)", Choices: []string{"any", "bits"},
 		kind: text(func(r *request.Request, nan string) error {
 			r.NaN = results.NaNPolicy(strings.ToLower(nan))
 			return nil
 		}),
 	},
 	{
-		Name: "max-ulp", Usage: "let a result pass if its error is at most this many `ULP` (default: bit for bit)",
+		Name: "max-ulp", Usage: "let an output pass if its error is at most `X` ULP (default: the bits must be equal)",
 		kind: decimal(func(r *request.Request, ulp float64) error { r.MaxULP = &ulp; return nil }),
 	},
 	{
-		Name: "max-abs", Usage: "let a result pass if its absolute error is at most `X`, whatever the other limits say",
+		Name: "max-abs", Usage: "also let an output pass if its absolute error is at most `X`",
 		kind: decimal(func(r *request.Request, abs float64) error { r.MaxAbs = &abs; return nil }),
 	},
 	{
-		Name: "max-rel", Usage: "let a result pass if its relative error is at most `X`, whatever the other limits say",
+		Name: "max-rel", Usage: "also let an output pass if its relative error is at most `X`",
 		kind: decimal(func(r *request.Request, rel float64) error { r.MaxRel = &rel; return nil }),
 	},
 	{
-		Name: "flags", Usage: "also check exception flags and errno against IEEE 754 and C's Annex F",
+		Name: "flags", Usage: "also check exception flags and errno, by IEEE 754 and C's Annex F",
 		kind: boolean(func(r *request.Request, on bool) error { r.Flags = on; return nil }),
 	},
 	{
-		Name: "no-errno", Usage: "with --flags, check the exception flags only",
+		Name: "no-errno", Usage: "with --flags, do not check errno",
 		kind: boolean(func(r *request.Request, on bool) error { r.NoErrno = on; return nil }),
 	},
 	{
-		Name: "all-lanes", Usage: "run every input of vector code beside unlike values, not only a share of them",
+		Name: "all-lanes", Usage: "for vector code, run every input with unlike values in the other lanes, not only a share of the inputs",
 		kind: boolean(func(r *request.Request, on bool) error { r.AllLanes = on; return nil }),
 	},
 	{
-		Name: "monotonic", Usage: "also check that results keep the function's order",
+		Name: "monotonic", Usage: "also check that the outputs are monotonic wherever the function is",
 		kind: boolean(func(r *request.Request, on bool) error { r.Monotonic = on; return nil }),
 	},
 	{
-		Name: "profile", Usage: "judge by a `profile`: " + strings.Join(profile.Names(), ", ") + ", or a TOML file of limits",
+		Name: "profile", Usage: "take the limits from a `PROFILE`: " + strings.Join(profile.Names(), ", ") + ", or a TOML file of your own",
 		kind: text(func(r *request.Request, name string) (err error) { r.Profile, err = profile.Load(name); return err }),
 	},
 	{
-		Name: "worst", Usage: "list the `N` results with the largest errors in each mode, up to 10,000", partial: true,
+		Name: "worst", Usage: "list the `N` outputs with the largest errors in each mode, up to 10,000", partial: true,
 		kind: integer(setWorst),
 	},
 }
 
-var withoutUsage = " with these CPU `features` switched off: " + strings.Join(features.Names(), ", ")
+// CandidateUsage describes --impl.
+const CandidateUsage = "the candidate: the `SRC` under test"
+
+var withoutUsage = " with these CPU `FEATURES` switched off, as a comma list: " + strings.Join(features.Names(), ", ")
 
 // Names returns the names of all options, sorted. A sweep takes every one.
 func Names() (names []string) {
@@ -241,7 +244,7 @@ func setReferenceWithout(r *request.Request, off []string) (err error) {
 
 func setFormula(r *request.Request, formula string) error {
 	if r.Formula = formula; strings.TrimSpace(formula) == "" {
-		return errors.New("the formula is empty")
+		return errors.New("the formula is empty; write one in x, as in 'x/(1+exp(-x))'")
 	}
 	return nil
 }

@@ -17,9 +17,9 @@ func (v *Value) Set(text string) error {
 	values, err := v.kind.read(text)
 	switch {
 	case err != nil:
-		return err
+		return HowToWrite(v.kind.name, err)
 	case v.kind.many == refused && len(v.given) > 0:
-		return errors.New("this command takes one candidate")
+		return errors.New("this command takes one candidate, so run it once for each")
 	case v.kind.many == appended:
 		v.given = append(v.given, values...)
 	case v.kind.many == joined:
@@ -40,7 +40,7 @@ func (v *Value) SetKey(texts []string) error {
 	}
 	for _, text := range texts {
 		if err := v.Set(text); err != nil {
-			return fmt.Errorf(`invalid argument %q for "--%s" flag: %w`, text, v.Name, err)
+			return fmt.Errorf(`invalid argument %q for %s: %w`, text, v.Name, err)
 		}
 	}
 	return nil

@@ -15,7 +15,6 @@ import (
 	"everyfloat.example/everyfloat/internal/source/compile"
 	"everyfloat.example/everyfloat/internal/source/opencl"
 	"everyfloat.example/everyfloat/internal/source/runtimes"
-	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/internal/wire/child"
 	"everyfloat.example/everyfloat/refdata/shipped"
 	"everyfloat.example/everyfloat/source"
@@ -26,10 +25,24 @@ import (
 
 // Kind is one form of name. A source's String must parse back to the same source.
 type Kind struct {
+	Group Group
 	Form  string // "libm", or a prefix and what follows it, as in "lib:PATH[#SYMBOL]"
 	About string
 	parse parser
 }
+
+// Prefix returns the form as far as its first colon, or all of it.
+func (k Kind) Prefix() string { return prefixOf(k.Form) }
+
+// Group is the heading under which the help lists a kind.
+type Group string
+
+// The groups.
+const (
+	YourCode     Group = "Your code"
+	References   Group = "References"
+	RarelyNeeded Group = "Rarely needed"
+)
 
 // A parser reads what follows a kind's prefix.
 type parser func(with settings.List, rest string) (source.Source, error)
@@ -44,28 +57,28 @@ func plain(parse func(rest string) (source.Source, error)) parser {
 	}
 }
 
-// Kinds returns every kind, in order of form.
+// Kinds returns every kind, in the order of the help.
 func Kinds() []Kind {
 	return []Kind{
-		{"compile:FILE[,FILE...][#SYMBOL]", "C, C++ or Rust sources, objects and archives; set CC, CFLAGS or RUNNER", compile.Parse},
-		{"exact", "the correctly rounded result", always(source.Exact())},
-		{"exec:COMMAND", "a worker: another program, runtime, CPU or machine", plain(parseCommand)},
-		{"file:PATH", "a recording, a file of digests, a raw dump, or a folder of recordings", plain(parseFile)},
-		{"float32:SRC", "for a 16-bit function: SRC's float32 function, with its result rounded", plain(parseFloat32)},
-		{"go", "Go's math package, as float32(math.Asin(float64(x)))", always(source.Go())},
-		{"java:CLASS[#NAME]", "a static method of a Java class; set JAVA or CLASSPATH", runtimes.Java.Parse},
-		{"js:MODULE[#NAME]", "a JavaScript function, as in js:Math or js:./mine.mjs; set NODE", runtimes.JavaScript.Parse},
-		{"last:OP", "a model that is exact up to its last operation: add, muladd, fma or wide", plain(lastop.Source)},
-		{"lib:PATH[#SYMBOL]", "a function of a shared library, or of another glibc's libm", withSymbol(library.Open)},
-		{"libm", "this system's C math library", always(library.Host())},
-		{"model:PATH", "a model, as fit writes it", plain(parseModel)},
-		{"opencl:[DEVICE][#NAME]", "a built-in of an OpenCL device, or a function of your own; set CLFLAGS", opencl.Parse},
-		{"python:MODULE[#NAME]", "a Python function, as in python:numpy or python:./mine.py; set PYTHON", runtimes.Python.Parse},
-		{"shipped:NAME", "a reference that comes with everyfloat", plain(parseShipped)},
-		{"truncate", "for f64_to_f32: drop the low bits in every mode, as the Wii's N64 emulator does", always(source.Truncation())},
-		{"wasm:PATH[#EXPORT]", "a function of a WebAssembly module; nearest only", withSymbol(wasm.Open)},
-		{"windows:SRC", "Windows' rules for asinf, with SRC where they give no value; --profile windows sets it up", plain(parseWindows)},
-		{"without:FEATURES:SRC", "SRC with CPU features switched off, as in without:fma,avx2:libm", plain(parseWithout)},
+		{YourCode, "lib:PATH[#SYMBOL]", "a shared library, or another glibc's libm", withSymbol(library.Open)},
+		{YourCode, "compile:FILE[,FILE...][#SYMBOL]", "C, C++ or Rust files, objects or static archives; the settings include CC, CFLAGS and RUNNER", compile.Parse},
+		{YourCode, "python:MODULE[#NAME]", "a Python function, as in python:numpy or python:./mine.py; the setting PYTHON names the interpreter", runtimes.Python.Parse},
+		{YourCode, "js:MODULE[#NAME]", "a JavaScript function, as in js:Math or js:./mine.mjs; the setting NODE names the interpreter", runtimes.JavaScript.Parse},
+		{YourCode, "java:CLASS[#NAME]", "a static method of a Java class; the settings include JAVA and CLASSPATH", runtimes.Java.Parse},
+		{YourCode, "wasm:PATH[#EXPORT]", "a function of a WebAssembly module, in the mode nearest only", withSymbol(wasm.Open)},
+		{YourCode, "opencl:[DEVICE][#NAME]", "a built-in function of an OpenCL device, or your own function on it; the setting CLFLAGS has the build options", opencl.Parse},
+		{YourCode, "exec:COMMAND", "a worker: a program in any language, on any CPU or machine, that computes outputs over a pipe", plain(parseCommand)},
+		{References, "exact", "the correctly rounded result", always(source.Exact())},
+		{References, "libm", "this system's C math library", always(library.Host())},
+		{References, "go", "Go's math package, as in float32(math.Asin(float64(x)))", always(source.Go())},
+		{References, "file:PATH", "a recording, a folder of recordings, a file of digests, or a raw dump", plain(parseFile)},
+		{References, "shipped:NAME", "a recording that comes with everyfloat, as in shipped:glibc", plain(parseShipped)},
+		{RarelyNeeded, "model:PATH", "a model that fit wrote", plain(parseModel)},
+		{RarelyNeeded, "float32:SRC", "for a 16-bit function: SRC's float32 function, with its result rounded to 16 bits", plain(parseFloat32)},
+		{RarelyNeeded, "without:FEATURES:SRC", "SRC with CPU features switched off, as in without:fma,avx2:libm", plain(parseWithout)},
+		{RarelyNeeded, "last:OP", "a model whose only error comes from its last operation, which is add, muladd, fma or wide", plain(lastop.Source)},
+		{RarelyNeeded, "truncate", "for f64_to_f32: a conversion that drops the low bits in every mode, as the Wii's N64 emulator does", always(source.Truncation())},
+		{RarelyNeeded, "windows:SRC", "the values that Windows' asinf is known to give, and SRC's for the other inputs; --profile windows sets it up", plain(parseWindows)},
 	}
 }
 
@@ -73,9 +86,8 @@ func Kinds() []Kind {
 func Parse(text string) (source.Source, error) {
 	with, text := settings.Cut(text)
 	prefix := prefixOf(text)
-	var prefixes []string
 	for _, k := range Kinds() {
-		if prefixes = append(prefixes, prefixOf(k.Form)); prefixOf(k.Form) != prefix {
+		if k.Prefix() != prefix {
 			continue
 		}
 		rest := text[len(prefix):]
@@ -88,13 +100,7 @@ func Parse(text string) (source.Source, error) {
 		}
 		return k.parse(with, rest)
 	}
-	err := words.Unknown("source", text, prefixes)
-	if with != "" {
-		err = fmt.Errorf("%w; a setting with spaces needs quotes of its own, as in CFLAGS='-O2 -g' compile:mine.c", err)
-	} else if strings.ContainsAny(text, `./\`) {
-		err = fmt.Errorf("%w; a path needs a prefix, as in lib:PATH or file:PATH", err)
-	}
-	return nil, err
+	return nil, unknown(with, text)
 }
 
 // prefixOf returns a name as far as its first colon, or all of it.

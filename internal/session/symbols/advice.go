@@ -17,10 +17,10 @@ var (
 )
 
 // Advise adds sources to try to the error of one that lacks a function. Each is prefix, such as "lib:libcr.so#", and
-// one of the patterns.
+// one of the patterns. With no pattern, the advice is only to name the symbol.
 func Advise(err error, prefix string, patterns []string) error {
 	if len(patterns) == 0 {
-		return err
+		return fmt.Errorf("%w; if it has another name, give that after #", err)
 	}
 	var all []string
 	for _, pattern := range patterns {
@@ -99,8 +99,11 @@ func (s Suggestion) covers(other Suggestion) bool {
 	return !slices.ContainsFunc(other.Finds, func(function string) bool { return !slices.Contains(s.Finds, function) })
 }
 
-// Explain adds the notes to the error of a run that found no function.
+// Explain adds the notes, or else general advice, to the error of a run that found no function.
 func (all Suggestions) Explain(err error) error {
+	if len(all) == 0 {
+		return fmt.Errorf("%w; check their names, or give a pattern such as #my_{function}", err)
+	}
 	for _, note := range all.Notes() {
 		err = fmt.Errorf("%w\n%s", err, note)
 	}

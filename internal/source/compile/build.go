@@ -59,9 +59,9 @@ func (s compiled) build(ctx context.Context, spec suites.Spec) (_ *program, err 
 	}
 	for _, file := range s.files {
 		if _, err := os.Stat(file); err != nil {
-			return nil, err
+			return nil, fmt.Errorf("%w; check the path", err)
 		} else if !files.IsRegular(file) {
-			return nil, fmt.Errorf("%s is not a regular file", file)
+			return nil, fmt.Errorf("%s is not a regular file; name each file, as in compile:a.c,b.c", file)
 		}
 	}
 	driver := c

@@ -41,7 +41,7 @@ func Results(paths []string) (whole *survey.Output, err error) {
 	case len(singles) == 0:
 		whole.Several, err = survey.Merge(surveys...)
 	default:
-		err = errors.New("the results are not of one sweep: some have one function, and some several")
+		err = errors.New("the results are not of one sweep: some have one function, and some several; name the shards of one run")
 	}
 	return whole, err
 }

@@ -35,7 +35,7 @@ type Sweeper struct {
 func (s Sweeper) Run(ctx context.Context) (*Output, error) {
 	for i, name := range s.Names {
 		if slices.Contains(s.Names[:i], name) {
-			return nil, fmt.Errorf("--impl %s is given twice", name)
+			return nil, fmt.Errorf("--impl %s is given twice; name each candidate once", name)
 		}
 	}
 	plans, skipped, err := s.Request.Plans(ctx)
@@ -102,8 +102,9 @@ func (s Sweeper) survey(ctx context.Context, all []runner.Plan, table *Survey) (
 	}
 	// A candidate with none of the functions would otherwise pass untested, among others that pass.
 	if at := slices.Index(ran, false); at >= 0 && len(table.Errors) == 0 {
-		failures = append(failures, fmt.Errorf("%s has none of the functions", s.Names[at]))
-		table.Add(nil, failures[len(failures)-1])
+		err := fmt.Errorf("%s has none of the functions", s.Names[at])
+		failures = append(failures, table.Suggestions.Explain(err))
+		table.Add(nil, err)
 	}
 	return &Output{Several: table}, cmp.Or(errors.Join(failures...), context.Cause(ctx))
 }

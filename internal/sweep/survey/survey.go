@@ -210,6 +210,9 @@ func (s *Survey) WriteText(w io.Writer) error {
 	for _, note := range s.Footnotes() {
 		fmt.Fprintln(&text, note)
 	}
+	if note := hint(s.Results); note != "" {
+		fmt.Fprintf(&text, "Note: %s.\n", note)
+	}
 	fmt.Fprintln(&text, s.Verdict())
 	_, err := io.WriteString(w, text.String())
 	return err
@@ -223,7 +226,7 @@ func Merge(parts ...*Survey) (*Survey, error) {
 		case !p.Complete:
 			return nil, fmt.Errorf("result %d is unfinished, which leaves a gap: %s", i+1, strings.Join(p.Errors, "; "))
 		case len(p.Results) != len(parts[0].Results) || !slices.Equal(p.Missing, parts[0].Missing) || !slices.Equal(p.Skipped, parts[0].Skipped):
-			return nil, fmt.Errorf("results 1 and %d are not of one sweep: they have different functions", i+1)
+			return nil, fmt.Errorf("results 1 and %d are not of one sweep: they have different functions; name the shards of one run", i+1)
 		}
 		whole.Missing, whole.Skipped, whole.Suggestions = p.Missing, p.Skipped, parts[0].Suggestions
 	}

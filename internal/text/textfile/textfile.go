@@ -15,7 +15,7 @@ import (
 
 var (
 	errNotText = errors.New("it is not text in UTF-8, or in UTF-16 with a byte order mark; save it as UTF-8")
-	errNotJSON = errors.New("not an everyfloat result: it is not a JSON object")
+	errNotJSON = errors.New("not an everyfloat result: it is not a JSON object; write one with --format json")
 )
 
 // Read returns the decoded text of the file at path, which may have at most limit MiB.

@@ -20,7 +20,7 @@ func Unknown(kind, name string, known []string) error {
 		name = name[:longestName] + "..."
 	}
 	text := fmt.Sprintf("unknown %s %q", kind, name)
-	if near, ok := nearest(name, known); ok {
+	if near, ok := Nearest(name, known); ok {
 		text += fmt.Sprintf("; did you mean %q?", near)
 	}
 	if 0 < len(known) && len(known) <= mostListed {
@@ -29,7 +29,8 @@ func Unknown(kind, name string, known []string) error {
 	return errors.New(text)
 }
 
-func nearest(name string, known []string) (best string, found bool) {
+// Nearest returns the one of known that name is most likely a misspelling of.
+func Nearest(name string, known []string) (best string, found bool) {
 	name = strings.ToLower(name)
 	least := len(name)/2 + 1
 	for _, k := range known {

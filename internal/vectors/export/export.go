@@ -74,8 +74,8 @@ func New(path string) (*File, error) {
 }
 
 var (
-	errDigests    = errors.New("--export needs the right results, and the reference holds only digests")
-	errCandidates = errors.New("--export takes one candidate")
+	errDigests    = errors.New("--export needs the right results, and the reference holds only digests; use a full recording, or exact")
+	errCandidates = errors.New("--export takes one candidate; sweep each by itself")
 )
 
 // Accepts refuses plans whose results the file could not hold. It runs no code of any source.

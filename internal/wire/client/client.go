@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
+	"os/exec"
 	"slices"
 	"strings"
 	"syscall"
@@ -40,6 +42,8 @@ func Open(ctx context.Context, name string, argv []string, request *session.Requ
 	w, err := start(ctx, name, argv, request, Own{Env: env}, false)
 	if errors.Is(err, syscall.ENOEXEC) {
 		err = fmt.Errorf("%w; a program for another system needs wine or qemu before it, and a script needs its interpreter", err)
+	} else if errors.Is(err, fs.ErrNotExist) || errors.Is(err, exec.ErrNotFound) {
+		err = fmt.Errorf("%w; check the program's path", err)
 	}
 	if err != nil {
 		return nil, err
@@ -170,7 +174,7 @@ func (w *worker) ask(frame []byte, wanted ...wire.Tag) (int64, wire.Tag, error) 
 		err = fmt.Errorf("%w: %s", session.ErrLacks, text)
 	case tag == wire.Failed && wanted[0] == wire.Info && strings.HasPrefix(text, "unknown function "):
 		// A worker in Go looks for the suite before the function.
-		err = fmt.Errorf("%w: %s was built with a release of everyfloat that does not know it", session.ErrLacks, w.name)
+		err = fmt.Errorf("%w: %s was built with a release of everyfloat that does not know it; build it again with this release", session.ErrLacks, w.name)
 	case tag == wire.Control:
 		err = &results.Fault{Kind: results.ControlRegister, Detail: text}
 	case tag == wire.Aborted:

@@ -95,9 +95,10 @@ write(Buffer.from("everyfloat worker 1\n"));
 const [target, ...names] = process.argv.slice(2);
 const order = Object.fromEntries([...receive().payload.toString().matchAll(/^(\w+)=(.*)$/gm)].map((line) => [line[1], line[2]]));
 const shared = hasMemory(order.memory);
-const { library, roots } = await load(target).catch((error) => quit("FAIL", error));
+const { library, roots } = await load(target).catch((error) =>
+  quit("FAIL", String(error).replace(/^.*Cannot find module.*/, "$&; check the path, or install the package")));
 const [found] = names.flatMap((name) => roots.flatMap((root) => find(root, name)));
-if (!found) quit("LACK", `${target} has no function ${names.join(" or ")}`);
+if (!found) quit("LACK", `${target} has no function ${names.join(" or ")}; give its name after #`);
 if (!roundsToNearest()) quit("FAIL", `after loading ${target} the CPU does not round to nearest, or flushes to zero`);
 const info = {
   function: order.function, args: order.args, result: order.result, modes: "nearest", lanes: 1, batch: BATCH,

@@ -356,9 +356,13 @@ def serve(stream: Stream, caller: Scalars, modes: dict[str, Callable[[], object]
 def explain(error: Exception) -> str:
     if isinstance(error, (WrongResultError, LackError)):
         return str(error)
+    if isinstance(error, ModuleNotFoundError):
+        advice = f"; install it for {sys.executable}, or name another interpreter in PYTHON"
+    else:
+        advice = "; check the path" if isinstance(error, FileNotFoundError) else ""
     places = [f for f in traceback.extract_tb(error.__traceback__) if f.filename != __file__ and f.filename[:1] != "<"]
     text = " ".join("".join(traceback.format_exception_only(type(error), error)).split())
-    return f"{text} ({places[-1].filename}, line {places[-1].lineno})" if places else text
+    return (f"{text} ({places[-1].filename}, line {places[-1].lineno})" if places else text) + advice
 
 
 def main(stream: Stream, target: str, names: list[str]) -> NoReturn:
@@ -371,7 +375,7 @@ def main(stream: Stream, target: str, names: list[str]) -> NoReturn:
     module, signature = load(target), Signature(order)
     name = next((name for name in names if callable(find(module, name, signature))), None)
     if name is None:
-        raise LackError(f"{target} has no function {' or '.join(names)} of its own")
+        raise LackError(f"{target} has no function {' or '.join(names)} of its own; give its name after #")
     caller = choose_caller(find(module, name, signature), signature)
     if rounding() != "nearest":
         stream.quit(b"FAIL", f"loading and trying {name} left the CPU in the state {rounding()}")
