@@ -101,14 +101,20 @@ func (e *Expected) Bits(m ranges.Mode) []uint32 {
 }
 
 // at returns what the reference says of the i'th input, without working out the others.
-func (e *Expected) at(m ranges.Mode, i int) Truth {
+func (e *Expected) at(m ranges.Mode, i int) (t Truth) {
+	e.read(&t, m, i)
+	return t
+}
+
+// read is [Expected.at] in place, for [Rules.decide].
+func (e *Expected) read(t *Truth, m ranges.Mode, i int) {
 	out := e.outputs()
 	if out.Upper != nil {
 		e.Bits(m)
 	} else if e.pending[m] {
 		kernel.Direct(e.format, out.Bits[m][i:i+1], out.Bits[ranges.Nearest][i:], out.Residual[i:], m)
 	}
-	return TruthAt(out, m, i)
+	t.read(out, m, i)
 }
 
 // resultAt returns the reference's result for the i'th input. Unlike a true value, that is worth asking for alone.
@@ -120,17 +126,22 @@ func (e *Expected) resultAt(m ranges.Mode, i int) uint32 {
 }
 
 // TruthAt returns what a reference's outputs say of the i'th input.
-func TruthAt(reference *block.Outputs, m ranges.Mode, i int) Truth {
-	if !reference.HasResidual {
-		return Truth{Want: reference.Bits[m][i]}
+func TruthAt(reference *block.Outputs, m ranges.Mode, i int) (t Truth) {
+	t.read(reference, m, i)
+	return t
+}
+
+func (t *Truth) read(reference *block.Outputs, m ranges.Mode, i int) {
+	*t = Truth{}
+	if t.Want = reference.Bits[m][i]; !reference.HasResidual {
+		return
 	}
-	t := Truth{reference.Bits[m][i], true, reference.Bits[ranges.Nearest][i], reference.Residual[i], nil}
+	t.Measured, t.Nearest, t.Residual = true, reference.Bits[ranges.Nearest][i], reference.Residual[i]
 	if reference.Upper != nil {
-		if upper := TruthAt(reference.Upper, m, i); upper != t {
+		if upper := TruthAt(reference.Upper, m, i); upper != *t {
 			t.Upper = &upper
 		}
 	}
-	return t
 }
 
 // isUniform reports whether the reference says the same of every input.

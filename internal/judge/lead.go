@@ -82,7 +82,7 @@ func (j *Judge) leadSize(i int) float64 {
 	}
 	abs, rel := j.rules.OtherErrors(got, j.want.at(j.mode, i))
 	share := math.Inf(1)
-	for _, s := range [...]float64{v.Error / j.rules.allowedULP(j.b.Args[i]), abs / l.Absolute, rel / l.Relative} {
+	for _, s := range [...]float64{v.Error / j.rules.allowedULP(&j.b.Args[i]), abs / l.Absolute, rel / l.Relative} {
 		if s >= 0 && s < share {
 			share = s
 		}

@@ -43,7 +43,7 @@ func resolvePart(plan *results.Plan, reference session.Info) (notes []string) {
 }
 
 // beyondLong reports whether the result of a call is too large for the candidate's long, though 64 bits may hold it.
-func (r *Rules) beyondLong(args block.Args) bool {
+func (r *Rules) beyondLong(args *block.Args) bool {
 	if !r.NarrowLong {
 		return false
 	}

@@ -49,7 +49,7 @@ func (r *Rules) AnnexF(args block.Args, mode ranges.Mode, got uint32, t Truth) S
 }
 
 func (r *Rules) signals(args block.Args, mode ranges.Mode, got uint32, t Truth) (required, optional block.Flags) {
-	if r.beyondLong(args) {
+	if r.beyondLong(&args) {
 		return block.Invalid, errnoFlags
 	}
 	if rule := sealed.Of(r.suite).Signals; rule != nil {

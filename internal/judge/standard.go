@@ -32,7 +32,7 @@ func ignoresMode(plan results.Plan) bool {
 }
 
 // requiresNothing reports whether any result of a call conforms.
-func (r *Rules) requiresNothing(args block.Args, t Truth) bool {
+func (r *Rules) requiresNothing(args *block.Args, t *Truth) bool {
 	l := r.Limit
 	if l == nil {
 		return false
@@ -51,7 +51,7 @@ func (r *Rules) requiresNothing(args block.Args, t Truth) bool {
 }
 
 // sizeAndAllowance returns the magnitude of a finite true value, and how far from it a result may be.
-func (r *Rules) sizeAndAllowance(args block.Args, t Truth) (size, allowed float64) {
+func (r *Rules) sizeAndAllowance(args *block.Args, t *Truth) (size, allowed float64) {
 	size = math.Abs(r.result.Value(uint64(t.Nearest)))
 	ulp := r.ulp(t)
 	return size + float64(float64(t.Residual)*ulp), max(float64(r.allowedULP(args)*ulp), r.Limit.Absolute, float64(r.Limit.Relative*size))
@@ -81,7 +81,9 @@ func (r *Rules) excused(args block.Args, got uint32, t Truth) bool {
 	}
 	return slices.ContainsFunc(readings[1:], func(reading block.Args) bool {
 		t := r.truthOf(reading, r.Mode)
-		return r.requiresNothing(reading, t) || r.underLimit(reading, got, t).Kind == "" || r.excusedAsRead(reading, got, t, true)
+		var v Verdict
+		r.underLimit(&v, &reading, got, &t)
+		return r.requiresNothing(&reading, &t) || v.Kind == "" || r.excusedAsRead(reading, got, t, true)
 	})
 }
 
@@ -101,14 +103,14 @@ func (r *Rules) excusedAsRead(args block.Args, got uint32, t Truth, argumentFlus
 	case f.IsZero(got) && f.IsZero(t.Nearest) && t.Residual == 0:
 		return !openCL || argumentFlushed
 	case f.IsZero(got) && f.IsFinite(t.Nearest):
-		size, allowed := r.sizeAndAllowance(args, t)
+		size, allowed := r.sizeAndAllowance(&args, &t)
 		return size-allowed < 0x1p-126 || f.IsLeastNormal(t.Nearest) && t.Residual < 0
 	case !openCL || !t.Measured || r.Limit.Faithful || (got^t.Nearest)&number.SignBit != 0:
 		return false
 	}
 	// Near overflow the conformance suite reads an infinity as 2^128, and measures from a true value of any size.
 	stepsUnder := func(bits uint32) float64 { return float64(number.Infinity - bits&number.Magnitude) }
-	allowed := r.allowedULP(args)
+	allowed := r.allowedULP(&args)
 	switch {
 	case f.IsFinite(t.Nearest):
 		return (f.IsInf(got) || f.IsInf(t.Want)) && math.Abs(stepsUnder(t.Nearest)-float64(t.Residual)-stepsUnder(got)) <= allowed

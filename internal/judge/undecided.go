@@ -54,7 +54,7 @@ func isBetter(a, b Verdict) bool {
 
 // isOtherZero reports whether a formula's value is exactly zero, and the output a zero. The sign of such a zero depends on
 // the steps taken and on the rounding mode, and a formula gives neither.
-func (r *Rules) isOtherZero(args block.Args, got uint32, t Truth) bool {
+func (r *Rules) isOtherZero(args *block.Args, got uint32, t *Truth) bool {
 	if !r.hasFormula || !r.result.IsZero(got) || !r.result.IsZero(t.Nearest) || t.Residual != 0 {
 		return false
 	}
@@ -62,6 +62,6 @@ func (r *Rules) isOtherZero(args block.Args, got uint32, t Truth) bool {
 		return true
 	}
 	// A value that was flushed has lost its residual.
-	t = r.truthOf(r.asRead(args), ranges.Nearest)
-	return t.Upper == nil && r.result.IsZero(t.Nearest) && t.Residual == 0
+	whole := r.truthOf(r.asRead(*args), ranges.Nearest)
+	return whole.Upper == nil && r.result.IsZero(whole.Nearest) && whole.Residual == 0
 }

@@ -44,7 +44,7 @@ func (j *Judge) values() bool {
 		return false
 	case byPairAlone && j.want.isUniform(j.mode) && kernel.Uniform(j.got):
 		v := j.rules.One(j.b.ArgsAt(0), j.got[0], j.want.at(j.mode, 0))
-		if j.count(v, 0, uint64(n)); v.Kind != "" {
+		if j.count(&v, 0, uint64(n)); v.Kind != "" {
 			j.of(v.Kind).mask.SetFirst(n)
 		} else if v.Misrounded {
 			j.checkBounds(j.takeAll())
@@ -59,20 +59,22 @@ func (j *Judge) values() bool {
 		kernel.Differ(others, j.got, j.want.Bits(j.mode))
 		others.Set(0)
 	}
-	var last Truth
+	var truths [2]Truth
+	truth, last := &truths[0], &truths[1]
 	var lastGot uint32
 	var v Verdict
 	var mask *kernel.Mask
 	fresh := true
 	for i := range others.Each {
-		if truth := j.want.at(j.mode, i); fresh || truth != last || j.got[i] != lastGot {
-			kind := v.Kind
-			v, last, lastGot, fresh = j.rules.One(j.b.ArgsAt(i), j.got[i], truth), truth, j.got[i], !byPairAlone
+		if j.want.read(truth, j.mode, i); fresh || j.got[i] != lastGot || *truth != *last {
+			kind, args := v.Kind, j.b.ArgsAt(i)
+			j.rules.decide(&v, &args, j.got[i], truth)
+			truth, last, lastGot, fresh = last, truth, j.got[i], !byPairAlone
 			if v.Kind != kind && v.Kind != "" {
 				mask = &j.of(v.Kind).mask
 			}
 		}
-		if j.count(v, i, 1); v.Kind != "" {
+		if j.count(&v, i, 1); v.Kind != "" {
 			mask.Set(i)
 		}
 	}
@@ -217,7 +219,7 @@ func (j *Judge) measure(err float64, i int) {
 }
 
 // count tallies a verdict that holds for n inputs from the i'th.
-func (j *Judge) count(v Verdict, i int, n uint64) {
+func (j *Judge) count(v *Verdict, i int, n uint64) {
 	if v.Differs {
 		j.counts.Differences += n
 	}

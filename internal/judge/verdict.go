@@ -77,34 +77,41 @@ func (r *Rules) Alike(a, b uint32) bool {
 }
 
 // One is the whole rule for one output. The kernels only get to the same verdicts faster.
-func (r *Rules) One(args block.Args, got uint32, t Truth) Verdict {
-	if t.Upper != nil {
-		return r.between(args, got, t)
-	}
-	if r.requiresNothing(args, t) {
-		return Verdict{Error: -1, Differs: got != t.Want, Unjudged: true}
-	}
-	v := r.underLimit(args, got, t)
-	if v.Kind != "" && r.standard() != "" && r.excused(args, got, t) {
-		return Verdict{Error: -1, Differs: true, Excused: true}
-	}
+func (r *Rules) One(args block.Args, got uint32, t Truth) (v Verdict) {
+	r.decide(&v, &args, got, &t)
 	return v
 }
 
-func (r *Rules) underLimit(args block.Args, got uint32, t Truth) Verdict {
-	v := Verdict{Error: -1, Differs: got != t.Want, Misrounded: got != t.Want}
-	if r.FromOracle && (v.Differs && (r.suite.Allows(args, got) || r.beyondLong(args) || r.isOtherZero(args, got, t)) ||
-		r.Environment.FlushToZero && r.flushesRightly(got, t)) {
+// decide is [Rules.One] in place. In a loop, copying the structs would take longer than the rule does.
+func (r *Rules) decide(v *Verdict, args *block.Args, got uint32, t *Truth) {
+	switch {
+	case t.Upper != nil:
+		*v = r.between(*args, got, *t)
+	case r.requiresNothing(args, t):
+		*v = Verdict{Error: -1, Differs: got != t.Want, Unjudged: true}
+	default:
+		r.underLimit(v, args, got, t)
+		if v.Kind != "" && r.standard() != "" && r.excused(*args, got, *t) {
+			*v = Verdict{Error: -1, Differs: true, Excused: true}
+		}
+	}
+}
+
+func (r *Rules) underLimit(v *Verdict, args *block.Args, got uint32, t *Truth) {
+	*v = Verdict{}
+	v.Error, v.Differs, v.Misrounded = -1, got != t.Want, got != t.Want
+	if r.FromOracle && (v.Differs && (r.suite.Allows(*args, got) || r.beyondLong(args) || r.isOtherZero(args, got, t)) ||
+		r.Environment.FlushToZero && r.flushesRightly(got, *t)) {
 		v.Misrounded = false
-		return v
+		return
 	}
 	f := r.result
-	if v.Differs && r.mayIgnoreFlushing() && r.isUnflushed(args, got, t) {
+	if v.Differs && r.mayIgnoreFlushing() && r.isUnflushed(*args, got, *t) {
 		v.Misrounded = false
-		return v
+		return
 	}
 	if !t.Measured || !f.IsFloat() {
-		t.Measured, t.Nearest, t.Residual = false, t.Want, 0
+		t = &Truth{Want: t.Want, Nearest: t.Want}
 	}
 	steps := f.Position(got) - f.Position(t.Want)
 	v.distance = lengthOf(steps)
@@ -137,7 +144,7 @@ func (r *Rules) underLimit(args block.Args, got uint32, t Truth) Verdict {
 		v.Kind = results.InfinityForNumber
 	case r.takesNoLimit:
 		v.Kind = results.StepsKind(steps)
-	case r.Limit != nil && r.Limit.Faithful && isNeighbour(got, t):
+	case r.Limit != nil && r.Limit.Faithful && isNeighbour(got, *t):
 	case r.Limit != nil && !r.Limit.Faithful && v.Error >= 0 && r.within(args, got, t, offset, above, ulp):
 	case f.IsZero(got) && f.IsTiny(t.Want):
 		v.Kind = results.Flushed
@@ -146,7 +153,6 @@ func (r *Rules) underLimit(args block.Args, got uint32, t Truth) Verdict {
 	default:
 		v.Kind = results.StepsKind(steps)
 	}
-	return v
 }
 
 // mayIgnoreFlushing reports whether subnormals would be flushed in a function such as fabs. Mostly that only changes bits,
@@ -194,21 +200,21 @@ func isNeighbour(got uint32, t Truth) bool {
 }
 
 // ulp returns the unit of error at a finite true value. At a power of two itself the standards take the spacing below.
-func (r *Rules) ulp(t Truth) float64 {
+func (r *Rules) ulp(t *Truth) float64 {
 	if t.Residual == 0 && r.standard() != "" && !r.result.IsZero(t.Nearest) {
 		return r.result.ULP(t.Nearest, -1)
 	}
 	return r.result.ULP(t.Nearest, t.Residual)
 }
 
-func (r *Rules) allowedULP(args block.Args) float64 {
+func (r *Rules) allowedULP(args *block.Args) float64 {
 	if r.Limit.ULPPerX == 0 {
 		return r.Limit.ULP
 	}
 	return r.Limit.ULP + float64(r.Limit.ULPPerX*math.Abs(r.args[0].Value(args[0])))
 }
 
-func (r *Rules) within(args block.Args, got uint32, t Truth, offset, above, ulp float64) bool {
+func (r *Rules) within(args *block.Args, got uint32, t *Truth, offset, above, ulp float64) bool {
 	if allowed := r.allowedULP(args); offset-allowed <= above && above <= offset+allowed {
 		return true
 	}

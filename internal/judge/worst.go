@@ -72,7 +72,7 @@ func (j *Judge) SetFloors(floors [4]float64) {
 }
 
 // size returns the error by which a verdict ranks, which is negative if it has none.
-func (v Verdict) size() float64 {
+func (v *Verdict) size() float64 {
 	if v.Error < 0 && v.Misrounded {
 		return math.Inf(1)
 	}
