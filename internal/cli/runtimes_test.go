@@ -205,6 +205,7 @@ func TestIntegrationJavaTakesNoOtherMethod(t *testing.T) {
 		runtimeCase{nearThreeQuarters, 1, `gave 42280000`},
 		runtimeCase{nearThreeQuarters + "#sqrt", 0, `PASS`},
 		runtimeCase{nearThreeQuarters + "#instance", 2, `instance\(float\), which is not a static method`},
+		runtimeCase{nearThreeQuarters + "#boxed", 2, `boxed\(java.lang.Float\), which takes a boxed Float`},
 		runtimeCase{"sweep fmaximumf --quick --impl SRC", 2, `no such function`},
 	)
 	f.run(t, "JAVA='java -Xint' java:Mine", runtimeCase{nearThreeQuarters, 0, `JAVA options -Xint`})

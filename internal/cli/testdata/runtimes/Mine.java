@@ -34,4 +34,6 @@ class Derived extends Base {
   static int max(int m, int n) { return m; }
   float instance(float x) { return 42; }
   static double instance(double x) { return Math.sqrt(x); }
+  static Float boxed(Float x) { return 42f; }
+  private static double boxed(double x) { return Math.sqrt(x); }
 }

@@ -121,11 +121,14 @@ final class EveryfloatWorker {
       }
     }
     for (String name : names) {
-      for (Class<?> float32 : List.of(float.class, double.class)) {
+      for (Class<?> float32 : List.of(float.class, Float.class, double.class)) {
         List<Class<?>> parameters = Collections.nCopies(args.length, typeOf(args[0], float32));
         for (Method method : methods) {
           if (!method.getName().equals(name) || !List.of(method.getParameterTypes()).equals(parameters)) {
             continue;
+          }
+          if (float32 == Float.class) {
+            quit("FAIL", "it has " + method + ", which takes a boxed Float; name a wrapper that takes float");
           }
           Class<?> given = method.getReturnType();
           if (!Modifier.isStatic(method.getModifiers()) || given != typeOf(result, float.class) && given != typeOf(result, double.class)) {
