@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/text/textfile"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
@@ -40,6 +41,9 @@ func parse(text string, spec suites.Spec) (seen []rounding.Observation, err erro
 		row++
 		fields := split(line)
 		if len(fields) == 0 || len(seen) == 0 && !slices.ContainsFunc(fields, isValue) {
+			if len(fields) >= len(types) && len(fields) <= len(types)+1 && outputHeading.MatchString(fields[0]) {
+				return nil, fmt.Errorf("row %d: the first column is headed %s; put the arguments first, and then the output", row, fields[0])
+			}
 			continue
 		}
 		o, err := parseRow(fields, spec)
@@ -56,12 +60,17 @@ func parse(text string, spec suites.Spec) (seen []rounding.Observation, err erro
 		if c.isAmbiguous(types[i]) {
 			return nil, fmt.Errorf("row %d: %s may be hex or decimal: write 0x%[2]s or %[2]s.0", c.row, c.digits)
 		}
+		if c.mayHaveLostZeros(types[i]) {
+			return nil, fmt.Errorf("row %d: %s among hex bits may be a decimal, or bits that lost their zeros: write all their digits, or %[2]s.0", c.shortRow, c.short)
+		}
 	}
 	if len(seen) == 0 {
 		return nil, errors.New("it has no observations: write an input and its output on each line")
 	}
 	return seen, nil
 }
+
+var outputHeading = regexp.MustCompile(`(?i)^(out(put)?|result|got|observed)s?$`)
 
 // A comment is not a spreadsheet's #N/A, or the 1.#INF of an old C runtime.
 var comment = regexp.MustCompile(`(?s)(^|\s)#($|[^A-Z]|[A-Z][a-z]).*`)
@@ -108,18 +117,30 @@ func parseRow(fields []string, spec suites.Spec) (o rounding.Observation, err er
 type column struct {
 	row              int    // of the first field that could be either
 	digits           string // that field
+	shortRow         int    // of the first field with fewer plain digits, such as a spreadsheet leaves of 0001
+	short            string
 	hasHex, hasOther bool
+	hasDecimal       bool
 }
 
 func (c *column) note(row int, field string, digits int) {
 	switch {
 	case len(field) != digits || strings.Trim(field, "0123456789abcdefABCDEF") != "":
 		c.hasOther = true
+		if len(field) > digits || strings.Trim(field, "0123456789") != "" {
+			c.hasDecimal = true
+		} else if c.shortRow == 0 && strings.Trim(field, "0") != "" {
+			c.shortRow, c.short = row, field
+		}
 	case field[0] == '0' || strings.Trim(field, "0123456789") != "":
 		c.hasHex = true
 	case c.row == 0:
 		c.row, c.digits = row, field
 	}
+}
+
+func (c column) mayHaveLostZeros(t suites.Type) bool {
+	return c.shortRow > 0 && c.hasHex && !c.hasDecimal && number.Of(t).IsFloat()
 }
 
 func (c column) isAmbiguous(t suites.Type) bool {

@@ -27,6 +27,8 @@ func TestParse(t *testing.T) {
 		{integers, "10000000 1", "row 1: 10000000 may be hex or decimal: write 0x10000000 or 10000000.0"},
 		{suites.Sqrt, "40800000 40000000", "1: 40800000 40000000"},
 		{suites.Sqrt, "4 2\n16777216 4096", "row 2: 16777216 may be hex or decimal"},
+		{suites.Sqrt, "3f800000 3f800000\n1 1a3504f3", "row 2: 1 among hex bits"},
+		{suites.FromFloat64, "Output,Input\n0.699999988,0.7", "row 1: the first column is headed Output"},
 		{suites.FromFloat64, "#a remark\n−0.1 −0.1", "2: bfb999999999999a bdcccccd"},
 		{suites.FromFloat64, "1e300 1.#INF", `row 1: "1.#inf" is not a float32`},
 		{suites.FromFloat64, "#N/A,1", `row 1: "#n/a" is not a float64`},

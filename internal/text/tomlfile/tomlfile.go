@@ -55,6 +55,9 @@ func locate(err error) error {
 		err = fmt.Errorf("unknown key %q", strings.Join(unknown.Errors[0].Key(), "."))
 	} else if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ = bad.Position()
+		if strings.Contains(err.Error(), "escape") {
+			err = fmt.Errorf(`%w; write a path that has backslashes in single quotes, as in 'C:\libs'`, err)
+		}
 	}
 	return &Error{line, err}
 }

@@ -61,3 +61,9 @@ func FuzzParse(f *testing.F) {
 		check(file)
 	})
 }
+
+func TestAWindowsPathGetsAdvice(t *testing.T) {
+	if _, err := Parse(`impl = "lib:C:\Users\m.dll"`); err == nil || !strings.Contains(err.Error(), "in single quotes") {
+		t.Errorf("got %v", err)
+	}
+}
