@@ -29,8 +29,21 @@ import (
 const mostSweeps = 3
 
 // Recover looks for a model of a plan's candidate, and then sweeps the one against the other. With no ranges in the
-// plan, it takes every input that the candidate has. With no modes, it takes all of a recording's, and otherwise nearest.
+// plan, it takes every input that the candidate has. With no modes, it requires only nearest, and tries all of a recording's.
 func Recover(ctx context.Context, plan runner.Plan, o Options) (*Report, error) {
+	r, err := recoverOnce(ctx, plan, o)
+	if err != nil || plan.Modes != nil || r.Mismatches == 0 ||
+		slices.ContainsFunc(r.Modes, func(m results.Mode) bool { return m.Mode == ranges.Nearest && m.Mismatches > 0 }) {
+		return r, err
+	}
+	if o.Decided != nil {
+		o.Decided("only nearest matches, so it is recovered alone; to require the recording's other modes, name them with --mode")
+	}
+	plan.Modes = nearest
+	return recoverOnce(ctx, plan, o)
+}
+
+func recoverOnce(ctx context.Context, plan runner.Plan, o Options) (*Report, error) {
 	if !model.Suits(plan.Suite) {
 		return nil, fmt.Errorf("a model takes one float32 and gives one, and %s does not", plan.Suite.Name())
 	}
