@@ -4,7 +4,6 @@ import (
 	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/kernel"
 	"everyfloat.example/everyfloat/internal/merging"
-	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/results"
 )
 
@@ -21,19 +20,13 @@ func (j *Judge) regions(marked *kernel.Mask) []results.Region {
 	if n == 1 {
 		return nil
 	}
-	second := j.rules.args[1]
-	kinds := [3]results.Bounds{1: {Integer: !second.IsFloat()}}
+	kinds := [3]results.Bounds{1: {Integer: !j.rules.args[1].IsFloat()}}
 	for k, f := range j.rules.args {
 		if f.IsSmall() {
 			kinds[k].Type = j.plan.Suite.Args[k]
 		}
 	}
-	argOf := func(i, k int) uint64 {
-		if k == 1 && second == number.Int32 {
-			return uint64(int32(j.b.Args[i][k]))
-		}
-		return j.b.Args[i][k]
-	}
+	argOf := func(i, k int) uint64 { return j.rules.args[k].Extend(j.b.Args[i][k]) }
 	classOf := func(i int) (class int) {
 		for k := range n {
 			class = merging.WithArgument(class, argOf(i, k), j.rules.args[k])

@@ -139,10 +139,7 @@ func (w windowsRules) Open(ctx context.Context, request *session.Request) (sessi
 	s.info.Side.Source = w.String()
 	core, sign := has.Intersect(asinCore), has.Intersect(asinSign)
 	if s.mirrored {
-		sign = nil
-		for _, v := range core {
-			sign = append(sign, ranges.Interval{Lo: v.Lo + number.SignBit, Hi: v.Hi + number.SignBit})
-		}
+		sign = block.Float32Sign.Negated(core)
 	}
 	s.info.Coverage = ranges.Span(0, request.Suite.Size()).Minus(asinCore.Minus(core)).Minus(asinSign.Minus(sign))
 	if w.mirror {
