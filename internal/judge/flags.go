@@ -128,7 +128,7 @@ func (j *Judge) wrongSignals(i int, signalled block.Flags) []results.Kind {
 	if len(kinds) == 0 {
 		return nil
 	}
-	if args, t := j.b.ArgsAt(i), j.want.at(j.mode, i); t.Upper != nil || j.rules.requiresNothing(&args, &t) {
+	if args, t := j.b.ArgsAt(i), j.want.at(j.mode, i); j.rules.requiresNothing(&args, &t) {
 		return nil
 	}
 	return kinds

@@ -36,6 +36,9 @@ func Resolve(suite *suites.Suite, plan *results.Plan, inputs ranges.Set, candida
 	if policy.Monotonic && len(Unordered(suite, inputs)) > 0 {
 		notes = append(notes, fmt.Sprintf("the order of %s was not checked in %s, where it is not known", suite.Name(), Unordered(suite, plan.Ranges)))
 	}
+	if plan.Suite.Formula != "" && !reference.Exact && !candidate.Exact && reference.Live {
+		notes = append(notes, fmt.Sprintf("the formula gives only the ranges, since the reference is %s", reference.Side.Source))
+	}
 	if policy.AllLanes && candidate.Lanes <= 1 {
 		notes = append(notes, fmt.Sprintf("--all-lanes has no effect, since %s takes no vectors", candidate.Side.Source))
 	}
@@ -50,8 +53,10 @@ func Resolve(suite *suites.Suite, plan *results.Plan, inputs ranges.Set, candida
 		return nil, errors.New("tininess can only be judged against exact")
 	case !policy.Flags:
 		return notes, nil
-	case !reference.Exact && !reference.Rules || !HasSignals(suite):
-		return nil, errors.New("exception flags are checked against Annex F, which needs exact as the reference and a float result of 16 or 32 bits")
+	case !reference.Exact && !reference.Rules:
+		return nil, errors.New("exception flags are checked against Annex F, which needs exact as the reference; leave out --ref or --flags")
+	case !HasSignals(suite):
+		return nil, fmt.Errorf("everyfloat has no rules for the exception flags of %s; leave out --flags", suite.Name())
 	}
 	unchecked, err := CheckFlags(candidate)
 	if policy.NoErrno || sealed.Of(suite).Conduct&block.NoErrno != 0 {

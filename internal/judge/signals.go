@@ -37,6 +37,14 @@ func (r *Rules) AnnexF(args block.Args, mode ranges.Mode, got uint32, t Truth) S
 		asIs, mayAsIs := r.signals(args, mode, got, r.truthOf(args, mode))
 		required, optional = required&asIs&^mostlyOptional, required|optional|asIs|mayAsIs
 	}
+	if t.Upper != nil {
+		// The true value lies between two bounds, and may be exact.
+		atUpper, mayAtUpper := r.signals(r.asRead(args), mode, got, *t.Upper)
+		required, optional = required&atUpper&^mostlyOptional, required|optional|atUpper|mayAtUpper
+		if r.result.IsNaN(t.Nearest) { // there are no bounds
+			required, optional = 0, ^block.Flags(0)
+		}
+	}
 	if conduct&block.ExactFlags == 0 {
 		// For the other functions Annex F leaves open when inexact is raised, and allows an underflow that is not deserved.
 		required, optional = required&^block.Inexact, optional|mostlyOptional

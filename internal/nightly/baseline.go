@@ -133,6 +133,8 @@ func sharedPlan(c Check, tonight, baseline opened) (runner.Plan, error) {
 		why = fmt.Sprintf("was made with %s, not with %s", then.Environment, now.Environment)
 	case (now.DigestsOnly || then.DigestsOnly) && now.Depth == then.Depth && !reflect.DeepEqual(now.Sampling, then.Sampling):
 		why = "has a quick sample of other ranges or of another version, and digests compare only equal inputs"
+	case c.Plan.Modes == nil && len(plan.Modes) < len(then.Modes):
+		why = fmt.Sprintf("has the modes %s, and the sources now have only %s", words.List(then.Modes), words.List(now.Modes))
 	case len(plan.Modes) == 0 || len(tonight.Coverage().Intersect(plan.Ranges)) == 0:
 		why = "has none of these inputs in these modes"
 	default:

@@ -152,7 +152,7 @@ func (j *batchJudge) whoIsRight(tc *testCase, call call, at int) string {
 		return "C also allows " + tc.resultText(correct)
 	}
 	note := "the correct result is " + tc.resultText(correct)
-	if modes := slices.DeleteFunc(ranges.AllModes(), func(m ranges.Mode) bool { return j.truth.Bits[m][at] != call.Want }); len(modes) > 0 {
+	if modes := slices.DeleteFunc(ranges.AllModes(), func(m ranges.Mode) bool { return j.truth.Bits[m] == nil || j.truth.Bits[m][at] != call.Want }); len(modes) > 0 {
 		note += ", and the file has that of " + words.List(modes)
 	}
 	return note

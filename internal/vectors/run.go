@@ -163,6 +163,9 @@ func (c *checker) runBatch(ctx context.Context, cases []*testCase) error {
 	}
 	if suite.HasOracle() {
 		plan.Candidate, plan.Modes, plan.Policy = source.Exact(), allModes, results.Policy{}
+		if suite.Spec().Formula != "" && !c.plan.Policy.Flags { // which may be undecided in a mode that is not run
+			plan.Modes = slices.DeleteFunc(ranges.AllModes(), func(m ranges.Mode) bool { return m != ranges.Nearest && !slices.Contains(modes, m) })
+		}
 		if !plan.Environment.FlushToZero {
 			plan.Environment.Tininess = "" // it is for the flags, which the oracle is not asked for
 		}

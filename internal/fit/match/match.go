@@ -36,6 +36,7 @@ type Options struct {
 type subject struct {
 	function string
 	source   proposal.Source
+	vector   bool                        // an output may depend on the inputs beside it
 	exact    *oracle.Unary               // may be nil
 	explain  func(ranges.Interval) hints // may be nil
 	// inner recovers another function of the same source. It may be nil.

@@ -194,6 +194,7 @@ func open(ctx context.Context, plan *runner.Plan, o Options) (m *matcher, done f
 		function: plan.Suite.Name(),
 		source:   proposal.Source{Inputs: plan.Ranges, Modes: plan.Modes, Read: readFrom(ctx, pool)},
 		exact:    plan.Suite.Unary(),
+		vector:   info.Lanes > 1,
 		explain:  func(v ranges.Interval) hints { return hintsFrom(ctx, filled, v) },
 		inner: func(function string) (*model.Model, error) {
 			asked.Modes = filled.Modes

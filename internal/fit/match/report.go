@@ -30,6 +30,7 @@ type Report struct {
 	OutOfTime  bool           `json:"out_of_time"`
 	Modes      []results.Mode `json:"modes"`
 	Given      []string       `json:"given,omitempty"` // the functions that it calls and that were not recovered here
+	Notes      []string       `json:"notes,omitempty"`
 	Model      *model.Model   `json:"-"`
 	narrow     bool           // a search for coefficients failed on few inputs
 }
@@ -83,6 +84,10 @@ func newReport(m *matcher, found *model.Model, segments []segment, result *resul
 			r.Given = append(r.Given, given.Function)
 			found.About += ", with a given model of " + given.Function
 		}
+	}
+	if m.vector {
+		r.Notes = append(r.Notes, "the source takes vectors, and was matched only with its inputs in order; "+
+			"to run it beside unlike values, sweep it with the model as --ref")
 	}
 	r.narrow = found.Match.Inputs < fit.Binade && len(m.attempts) > 0
 	found.Match.Digest = found.Digest()
@@ -149,12 +154,15 @@ func (r *Report) writeVerdict(b *strings.Builder) {
 	if len(r.Given) > 0 {
 		fmt.Fprintf(b, "\nThe model of %s in it was given, and not recovered here.\n", words.List(r.Given))
 	}
+	for _, note := range r.Notes {
+		fmt.Fprintf(b, "\nNote: %s.\n", note)
+	}
 	same := fmt.Sprintf("the same bits on all %s in %s%s", words.Plural(match.Inputs, "input"), words.List(match.Modes), listed)
 	if r.Mismatches == 0 {
 		fmt.Fprintf(b, "\nPASS: the model gives %s\n", same)
 		return
 	}
-	fmt.Fprintf(b, "\nThe search tried %s.\n", words.Plural(uint64(r.Tried), "candidate"))
+	fmt.Fprintf(b, "\nThe search tried %s.\n", words.Plural(uint64(r.Tried), "proposal"))
 	if r.narrow {
 		b.WriteString("Less than a binade of inputs seldom settles the coefficients, so try a wider --range.\n")
 	}
