@@ -1,12 +1,16 @@
 package runner_test
 
 import (
+	"context"
 	"math"
 	"math/big"
+	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
+	"everyfloat.example/everyfloat/internal/session"
 	job "everyfloat.example/everyfloat/internal/sweep"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/results"
@@ -102,6 +106,92 @@ func TestVectorCodeIsComparedByItsWorstAnswer(t *testing.T) {
 		plan.Candidate = besideNaN(steps)
 		if c, err := job.Compare(t.Context(), plan, besideNaN(20)); err != nil || [2]uint64{c.Better, c.Worse} != want {
 			t.Errorf("%d steps gave %+v, want %d better and worse: %v", steps, c, want, err)
+		}
+	}
+}
+
+// besideValue is a sine that does something else in a vector that holds a value.
+func besideValue(value float32, then func() float32) source.Source {
+	return sixteenWide(func(v []float32, _ int, y float32) float32 {
+		if slices.Contains(v, value) {
+			return then()
+		}
+		return y
+	})
+}
+
+func spoil() float32 { return 7 }
+func crash() float32 { panic("planted") }
+
+func TestANeighbourThatOneSideCannotTakeHidesNoFault(t *testing.T) {
+	t.Parallel()
+	spoils, crashes := besideValue(1e20, spoil), besideValue(1e20, crash)
+	plan := sinePlan(sixteenWide(func(_ []float32, _ int, y float32) float32 { return y }), suites.Full, ranges.Span(0x30000000, 0x30000004))
+	for name, c := range map[string]struct {
+		base, candidate source.Source
+		worse           uint64
+		baseNote, note  string
+	}{
+		"a crash becomes a wrong answer": {crashes, spoils, 4, "fails on (1e+20), so only the candidate", ""},
+		"a crash is mended":              {crashes, plan.Candidate, 0, "fails on (1e+20), so only the candidate", ""},
+		"a wrong answer becomes a crash": {spoils, crashes, 0, "", "fails on (1e+20), so no input"},
+		"both crash":                     {crashes, crashes, 0, "", "fails on (1e+20), so no input"},
+		"the candidate is scalar":        {crashes, source.Go(), 0, "fails on (1e+20), so no input", ""},
+		"the candidate is a recording":   {spoils, recordTo(t, runner.Record, runner.Plan{Suite: plan.Suite, Candidate: spoils, Ranges: plan.Ranges, Modes: plan.Modes}), 0, "is a recording", ""},
+	} {
+		plan.Candidate = c.candidate
+		got, err := job.Compare(t.Context(), plan, c.base)
+		if err != nil {
+			t.Fatal(name, err)
+		}
+		has := func(notes []string, want string) bool {
+			return (len(notes) == 0) == (want == "") && strings.Contains(strings.Join(notes, "\n"), want)
+		}
+		if got.Worse != c.worse || got.Better != 0 || !has(got.Base.Notes, c.baseNote) || !has(got.Candidate.Notes, c.note) {
+			t.Errorf("%s: %d worse and %d better, with notes %q on the base and %q", name, got.Worse, got.Better, got.Base.Notes, got.Candidate.Notes)
+		}
+	}
+}
+
+// ofWidth is a source that declares vectors of so many lanes.
+type ofWidth struct {
+	source.Source
+	lanes int
+}
+
+type sessionOfWidth struct {
+	session.Session
+	lanes int
+}
+
+func (s ofWidth) Open(ctx context.Context, request *session.Request) (session.Session, error) {
+	opened, err := s.Source.Open(ctx, request)
+	return sessionOfWidth{opened, s.lanes}, err
+}
+
+func (s sessionOfWidth) Info() session.Info {
+	info := s.Session.Info()
+	info.Lanes = s.lanes
+	return info
+}
+
+func TestBothSidesMixTheSameInputsWhateverTheirWidths(t *testing.T) {
+	t.Parallel()
+	narrow := besideValue(1e20, spoil)
+	wide := ofWidth{narrow, 32}
+	for _, sides := range [][2]source.Source{{narrow, wide}, {wide, narrow}} {
+		plan := sinePlan(sides[1], suites.Full, ranges.Span(0x30000000, 0x30000100))
+		c, err := job.Compare(t.Context(), plan, sides[0])
+		if err != nil {
+			t.Fatal(err)
+		}
+		alone := sweep(t, plan)
+		if c.Worse+c.Better != 0 || alone.Mismatches == 0 || c.Candidate.Mismatches != alone.Mismatches || c.Base.Mismatches != alone.Mismatches {
+			t.Errorf("%d worse and %d better; mismatches: %d before, %d after and %d in a sweep", c.Worse, c.Better, c.Base.Mismatches, c.Candidate.Mismatches, alone.Mismatches)
+		}
+		together, errs := runner.SweepEach(t.Context(), plan, source.Go(), sides[0], sides[1])
+		if errs[2] != nil || asJSON(t, together[2]) != asJSON(t, alone) {
+			t.Errorf("a sweep beside another width differs from one alone: %v", errs)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"slices"
@@ -25,6 +26,7 @@ const widestStride = 65521
 type Mixing struct {
 	Inputs     uint64 // of the whole plan
 	Neighbours []block.Args
+	ChosenFor  int // if set, the inputs are those that code of so many lanes would get
 }
 
 // lanes is what a judge keeps to check vector code.
@@ -55,7 +57,8 @@ func (j *Judge) Mix(how Mixing) {
 		j.lanes.binade = uint64(f.LeastNormal())
 	}
 	if !j.plan.Policy.AllLanes {
-		least := uint64(block.Size / (width * width))
+		chosenFor := cmp.Or(how.ChosenFor, width)
+		least := uint64(block.Size / (chosenFor * chosenFor))
 		j.lanes.stride = min(widestStride, (max(how.Inputs/least, 1)-1)|1)
 	}
 }

@@ -36,13 +36,14 @@ func Compare(ctx context.Context, plan engine.Plan, base source.Source) (*moved.
 	}
 	mixing, notes := r.mixing(ctx)
 	r.notes = append(r.notes, notes...)
+	baseMixing, unmixedNotes := r.baseMixing(ctx, mixing)
 	c := &moved.Comparison{Function: plan.Suite.Name(), Candidate: r.emptyResult(), Base: r.emptyResult()}
-	c.Base.Candidate, c.Base.Notes = r.Others[0].Side, slices.Concat(r.Others[0].Notes, baseNotes)
+	c.Base.Candidate, c.Base.Notes = r.Others[0].Side, slices.Concat(r.Others[0].Notes, baseNotes, unmixedNotes)
 	for _, m := range r.Plan.Modes {
 		c.Modes = append(c.Modes, moved.Tally{Mode: m})
 	}
 	began := time.Now()
-	err = engine.Each(ctx, r.Pool, &job{Mixing: mixing, Contrast: true}, 0, func(t engine.Task, p part) error {
+	err = engine.Each(ctx, r.Pool, &job{Mixing: mixing, BaseMixing: baseMixing, Contrast: true}, 0, func(t engine.Task, p part) error {
 		c.Add(p.Moved)
 		c.Candidate.Seconds, c.Base.Seconds = secondsSince(began), secondsSince(began)
 		return errors.Join(addTask(c.Candidate, t, p.Tallies[0]), addTask(c.Base, t, p.Tallies[1]))

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"everyfloat.example/everyfloat/internal/engine"
+	"everyfloat.example/everyfloat/internal/judge"
 	"everyfloat.example/everyfloat/internal/recording/chunk"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/results"
@@ -98,9 +99,15 @@ func (t group) sweep(ctx context.Context, plan engine.Plan) error {
 		return err
 	}
 	began := time.Now()
-	mixing, notes := r.mixing(ctx)
-	if notes != nil {
-		return nil // each goes on alone, so that one's limits are not put on the others
+	var mixing judge.Mixing
+	for side := range t.candidates {
+		own, notes := r.mixingOf(ctx, side)
+		if notes != nil {
+			return nil // each goes on alone, so that one's limits are not put on the others
+		}
+		if own.Neighbours != nil {
+			mixing = own
+		}
 	}
 	floors := r.floors(ctx)
 	return engine.Each(ctx, r.Pool, &job{Mixing: mixing, Floors: floors}, 0, func(done engine.Task, p part) error {

@@ -17,10 +17,12 @@ func init() { engine.Register(new(job)) }
 
 // job shows each block of the reference, filled once, to a judge for each candidate.
 type job struct {
-	Keep     *recording.Builder // if set, it gets the first candidate's outputs
-	Mixing   judge.Mixing
-	Floors   [][4]float64 // of the worst cases, for each candidate; may be nil
-	Contrast bool         // compare the first candidate with the second, which is its base
+	Keep   *recording.Builder // if set, it gets the first candidate's outputs
+	Mixing judge.Mixing
+	Floors [][4]float64 // of the worst cases, for each candidate; may be nil
+
+	Contrast   bool         // compare the first candidate with the second, which is its base
+	BaseMixing judge.Mixing // in place of Mixing, for that base
 
 	sides      *engine.Sides
 	candidates []*candidate
@@ -70,7 +72,11 @@ func (j *job) open(sides *engine.Sides) {
 	j.want = judge.NewExpected(sides.Suite, sides.Reference.Out, sides.Plan, sides.Reference.Info)
 	for i, side := range slices.Concat([]*engine.Side{sides.Candidate}, sides.Others) {
 		tallier := judge.New(sides.Suite, sides.Plan, side.Info, sides.Reference.Info, side.Fill)
-		tallier.Mix(j.Mixing)
+		if j.Contrast && i > 0 {
+			tallier.Mix(j.BaseMixing)
+		} else {
+			tallier.Mix(j.Mixing)
+		}
 		if j.Floors != nil {
 			tallier.SetFloors(j.Floors[i])
 		}

@@ -17,92 +17,113 @@ import (
 
 func init() { engine.Register(new(trial)) }
 
-// trial only calls the candidates that take vectors, to see whether they survive some arguments.
+// trial only calls one candidate, to see whether it survives some arguments.
 type trial struct {
+	Side  int // 0 is the plan's candidate, and the others follow
 	Calls []block.Args
 	Run   ranges.Interval // planned inputs, as many as the calls; may be empty
 }
 
-// Do reports whether a candidate answered the calls just as it does the run. Sweeps of long runs never sent it a list,
+// Do reports whether the candidate answered the calls just as it does the run. Sweeps of long runs never sent it a list,
 // so a worker may take one for a run.
 func (j *trial) Do(t engine.Task, sides *engine.Sides) (ignoresLists bool, err error) {
-	for _, side := range slices.Concat([]*engine.Side{sides.Candidate}, sides.Others) {
-		if side.Lanes <= 1 {
-			continue
-		}
-		if err := side.Fill(&block.Block{First: j.Run.Lo, N: len(j.Calls), Args: j.Calls, Mixed: true}, t.Modes, side.Out); err != nil {
-			return false, err
-		}
-		if j.Run.Count() == 0 {
-			continue
-		}
-		listed := slices.Clone(side.Out.Bits[t.Modes[0]])
-		if err := side.Fill(&block.Block{First: j.Run.Lo, N: len(j.Calls)}, t.Modes, side.Out); err != nil {
-			return false, err
-		}
-		ignoresLists = ignoresLists || slices.Equal(listed, side.Out.Bits[t.Modes[0]])
+	side := slices.Concat([]*engine.Side{sides.Candidate}, sides.Others)[j.Side]
+	err = side.Fill(&block.Block{First: j.Run.Lo, N: len(j.Calls), Args: j.Calls, Mixed: true}, t.Modes, side.Out)
+	if err != nil || j.Run.Count() == 0 {
+		return false, err
 	}
-	return ignoresLists, nil
+	listed := slices.Clone(side.Out.Bits[t.Modes[0]])
+	if err := side.Fill(&block.Block{First: j.Run.Lo, N: len(j.Calls)}, t.Modes, side.Out); err != nil {
+		return false, err
+	}
+	return slices.Equal(listed, side.Out.Bits[t.Modes[0]]), nil
 }
 
-// ignoresLists reports whether a candidate that is a worker takes a list of calls for a run of inputs.
-func (r *run) ignoresLists(ctx context.Context, calls []block.Args) bool {
+// ignoresLists reports whether a side that is a worker takes a list of calls for a run of inputs.
+func (r *run) ignoresLists(ctx context.Context, side int, calls []block.Args) bool {
 	at := slices.IndexFunc(r.Inputs, func(v ranges.Interval) bool { return v.Count() >= uint64(len(calls)) })
 	if at < 0 || !r.Plan.Suite.IndexIsArgument() || len(r.Others) == 0 && session.TraitsOf(r.plan.Candidate).Command == nil {
 		return false
 	}
 	// A vector that a NaN spoils could match a run by chance, so the first few neighbours, which are finite, must too.
-	for _, some := range [][]block.Args{calls, calls[:4]} {
+	for _, some := range [][]block.Args{calls, calls[:min(4, len(calls))]} {
 		run := ranges.Interval{Lo: r.Inputs[at].Lo, Hi: r.Inputs[at].Lo + uint64(len(some))}
 		// The sweep meets a fault in the run itself.
-		if ignores, err := engine.OnDemand(ctx, r.Pool, &trial{some, run})(engine.Task{Modes: r.Plan.Modes}); err != nil || !ignores {
+		if ignores, err := engine.OnDemand(ctx, r.Pool, &trial{side, some, run})(engine.Task{Modes: r.Plan.Modes}); err != nil || !ignores {
 			return false
 		}
 	}
 	return true
 }
 
-// mixing returns how vector code is run beside unlike values, with notes on what that leaves out. A user may have chosen
-// the ranges because the candidate dies elsewhere, so the neighbours that it cannot take even alone are left out.
-func (r *run) mixing(ctx context.Context) (how judge.Mixing, notes []string) {
-	name := r.Candidate.Side.Source
-	if r.Candidate.Lanes <= 1 && len(r.Others) > 0 {
-		name = r.Others[0].Side.Source
-	}
-	switch takesVectors := func(i session.Info) bool { return i.Lanes > 1 }; {
-	case !takesVectors(r.Candidate) && !slices.ContainsFunc(r.Others, takesVectors):
+// mixing returns how the plan's candidate is run beside unlike values, with notes on what that leaves out.
+func (r *run) mixing(ctx context.Context) (judge.Mixing, []string) {
+	return r.mixingOf(ctx, 0)
+}
+
+// mixingOf is mixing for any side, as if that were swept alone.
+func (r *run) mixingOf(ctx context.Context, side int) (judge.Mixing, []string) {
+	neighbours, notes := r.usableNeighbours(ctx, side, judge.Neighbours(r.plan.Suite), "no input was run")
+	return judge.Mixing{Inputs: r.Inputs.Count(), Neighbours: neighbours}, notes
+}
+
+// baseMixing returns how a base is mixed, given how its candidate is. The base gets the same inputs and no further
+// neighbours, since a fault that only the base was tried for would count as fixed, and could hide a new one.
+func (r *run) baseMixing(ctx context.Context, candidate judge.Mixing) (how judge.Mixing, notes []string) {
+	switch {
+	case r.Others[0].Lanes <= 1:
 		return how, nil
-	case r.Digests() != nil:
-		return how, []string{fmt.Sprintf("%s was not run beside unlike values, since digests cannot judge single results", name)}
-	case r.Plan.Sampling.Version < r.plan.Suite.SamplingOf(r.Plan.Depth, nil).Version && !r.Plan.Policy.AllLanes:
-		return how, []string{fmt.Sprintf("%s was not run beside unlike values, which the first version of the quick sample lacks", name)}
+	case r.Candidate.Side.Recording != "":
+		return how, []string{fmt.Sprintf("the base %s was not run beside unlike values, since the candidate is a recording", r.Others[0].Side.Source)}
+	case r.Candidate.Lanes <= 1: // its one answer holds beside every neighbour
+		return r.mixingOf(ctx, 1)
 	}
-	how = judge.Mixing{Inputs: r.Inputs.Count(), Neighbours: judge.Neighbours(r.plan.Suite)}
+	how = judge.Mixing{Inputs: candidate.Inputs, ChosenFor: r.Candidate.Lanes}
+	how.Neighbours, notes = r.usableNeighbours(ctx, 1, candidate.Neighbours, "only the candidate was run")
+	for i, note := range notes {
+		notes[i] = "the base " + note + "; the candidate's outputs there were compared with the base's other outputs"
+	}
+	return how, notes
+}
+
+// usableNeighbours returns those of some neighbours that a side can be run beside. A user may have chosen the ranges
+// because it dies elsewhere, so those that it cannot take even alone are left out. A note then gives the consequence.
+func (r *run) usableNeighbours(ctx context.Context, side int, wanted []block.Args, consequence string) (usable []block.Args, notes []string) {
+	info := slices.Concat([]session.Info{r.Candidate}, r.Others)[side]
+	name := info.Side.Source
+	switch {
+	case info.Lanes <= 1 || len(wanted) == 0:
+		return nil, nil
+	case r.Digests() != nil:
+		return nil, []string{fmt.Sprintf("%s was not run beside unlike values, since digests cannot judge single results", name)}
+	case r.Plan.Sampling.Version < r.plan.Suite.SamplingOf(r.Plan.Depth, nil).Version && !r.Plan.Policy.AllLanes:
+		return nil, []string{fmt.Sprintf("%s was not run beside unlike values, which the first version of the quick sample lacks", name)}
+	}
 	try := func(calls ...block.Args) error {
-		_, err := engine.OnDemand(ctx, r.Pool, &trial{Calls: calls})(engine.Task{Modes: r.Plan.Modes})
+		_, err := engine.OnDemand(ctx, r.Pool, &trial{Side: side, Calls: calls})(engine.Task{Modes: r.Plan.Modes})
 		return err
 	}
-	err := try(how.Neighbours...)
-	if err == nil && r.ignoresLists(ctx, how.Neighbours) {
-		return judge.Mixing{}, []string{fmt.Sprintf("%s does not read the arguments of a LIST, so no input was run beside unlike values", name)}
+	err := try(wanted...)
+	if err == nil && r.ignoresLists(ctx, side, wanted) {
+		return nil, []string{fmt.Sprintf("%s does not read the arguments of a LIST, so %s beside unlike values", name, consequence)}
 	} else if err == nil {
-		return how, nil
+		return wanted, nil
 	}
 	// Each further trial could be another wait.
 	if fault, ok := errors.AsType[*results.Fault](err); ok && fault.Kind == results.Hang {
-		return judge.Mixing{}, []string{fmt.Sprintf("%s hangs on one of the unlike values, so no input was run beside them", name)}
+		return nil, []string{fmt.Sprintf("%s hangs on one of the unlike values, so %s beside them", name, consequence)}
 	}
 	var refused []string
-	how.Neighbours = slices.DeleteFunc(how.Neighbours, func(args block.Args) bool {
+	for _, args := range wanted {
 		if try(args) == nil {
-			return false
+			usable = append(usable, args)
+			continue
 		}
 		_, decimal := r.plan.Suite.Arguments(args)
 		refused = append(refused, "("+decimal+")")
-		return true
-	})
-	if refused != nil {
-		notes = []string{fmt.Sprintf("%s fails on %s, so no input was run beside that", name, words.List(refused))}
 	}
-	return how, notes
+	if refused != nil {
+		notes = []string{fmt.Sprintf("%s fails on %s, so %s beside that", name, words.List(refused), consequence)}
+	}
+	return usable, notes
 }
