@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"everyfloat.example/everyfloat/internal/engine"
+	"everyfloat.example/everyfloat/internal/profile"
 	"everyfloat.example/everyfloat/internal/request"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/ranges"
@@ -49,18 +50,19 @@ func configure(ctx context.Context, suite *suites.Suite, candidate any, shared, 
 	if engine.IsSearch(suite) || session.IsSmall(suite.Spec().Args[0]) && suite.Size() <= 1<<16 {
 		c.request.Depth = suites.Full
 	}
-	var table request.Request // a row's ranges and limits replace its table's
-	for i, option := range slices.Concat(shared, own) {
-		if c.sharing = i < len(shared); i == len(shared) {
-			table = c.request
-			c.request.Ranges, c.request.Limits, c.request.Profile = nil, request.Limits{}, nil
-		}
-		if err := option(c); err != nil {
-			return nil, err
-		}
+	c.sharing = true
+	if err := c.apply(shared); err != nil {
+		return nil, err
+	}
+	table := c.request // a row's ranges and limits replace its table's
+	c.sharing, c.request.Ranges, c.request.Limits, c.request.Profile = false, nil, request.Limits{}, nil
+	if err := c.apply(own); err != nil {
+		return nil, err
 	}
 	if c.request.Ranges == nil {
-		c.request.Ranges = table.Ranges
+		if c.request.Ranges, err = rangesOfTable(table.Ranges, suite); err != nil {
+			return nil, err
+		}
 	}
 	if c.request.Limits == (request.Limits{}) && c.request.Profile == nil {
 		c.request.Limits, c.request.Profile = table.Limits, table.Profile
@@ -94,20 +96,46 @@ func configure(ctx context.Context, suite *suites.Suite, candidate any, shared, 
 	return c, nil
 }
 
-// parseRanges returns the inputs that an option names.
-func (c *config) parseRanges(texts []string) (all ranges.Set, err error) {
+func (c *config) apply(options []Option) error {
+	for _, option := range options {
+		if err := option(c); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// rangesOfTable rewrites a table's [Ranges] for one of its functions, which must have them all.
+func rangesOfTable(texts []string, suite *suites.Suite) (own []string, err error) {
 	for _, text := range texts {
-		set, err := c.suite.ParseRange(text)
-		// Bits in a shared option are an argument's, and the indexes of a stream are not those.
-		if err == nil && c.sharing && c.suite.Spec().Sampled && strings.Contains(text, ":") {
-			set, err = nil, fmt.Errorf("the range %s is of bits, and %s is sampled", text, c.suite.Name())
-		}
-		if err != nil && !c.sharing {
+		set, err := profile.ParseSharedRange(text, suite)
+		switch {
+		case err != nil:
 			return nil, err
-		} else if err != nil {
-			c.lacked[text] = err
+		case strings.Contains(text, ":"):
+			own = append(own, set.Texts()...)
+		default:
+			own = append(own, text) // the request notes how it read the numbers
 		}
-		all = all.Union(set)
+	}
+	return own, nil
+}
+
+// parseRanges returns the inputs that [Exclude] or [Known] names.
+func (c *config) parseRanges(texts []string) (all ranges.Set, err error) {
+	parse := profile.ParseRange
+	if c.sharing {
+		parse = profile.ParseSharedRange
+	}
+	for _, text := range texts {
+		switch set, err := parse(text, c.suite); {
+		case err == nil:
+			all = all.Union(set)
+		case c.sharing && errors.Is(err, profile.ErrNotCovered):
+			c.lacked[text] = err
+		default:
+			return nil, err
+		}
 	}
 	return all, nil
 }

@@ -35,7 +35,8 @@ func Modes(modes ...ranges.Mode) Option {
 func AllModes() Option { return Modes(ranges.AllModes()...) }
 
 // Ranges runs only some inputs. Each is a range's name ("core"), hex bits with the upper end left out
-// ("38800000:3f800000"), or values ("0.5..1").
+// ("38800000:3f800000"), or values ("0.5..1"). For a whole table the bits are those of float32s, and a function of a small
+// format gets the inputs with the same values.
 func Ranges(inputs ...string) Option {
 	return func(c *config) error {
 		if len(inputs) == 0 {

@@ -46,7 +46,7 @@ func init() {
 			"Own":     everyfloat.Row(own, inHalf(square), everyfloat.Against(square)),
 			"Rounded": everyfloat.Row(formula, inFloat32),
 			"Both":    everyfloat.Row(own, inFloat32, everyfloat.Against(square)),
-		}, everyfloat.Exclude("fc00:fc01")) // Go's Lgamma of -Inf is not C's
+		}, everyfloat.Exclude("ff800000:ff800001")) // Go's Lgamma of -Inf is not C's
 	}
 	scenarios["onehalf"] = func(t *testing.T) {
 		sqrt, err := suites.Sqrt.In(suites.Float16)

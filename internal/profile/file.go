@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"everyfloat.example/everyfloat/internal/block"
 	"everyfloat.example/everyfloat/internal/number"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
@@ -141,11 +140,11 @@ func (f *file) parseSelector(t table) selector {
 	}
 	for _, text := range s.ranges {
 		has := func(suite *suites.Suite) bool {
-			_, err := parseRange(text, suite)
+			_, err := ParseRange(text, suite)
 			return err == nil
 		}
 		if !t.has("function") && len(f.own) == 0 && !slices.ContainsFunc(suites.All(), has) && !slices.ContainsFunc(smallSuites(), has) {
-			_, err := parseRange(text, suites.Asin)
+			_, err := ParseRange(text, suites.Asin)
 			t.check("range", text, err)
 		}
 	}
@@ -162,41 +161,27 @@ func smallSuites(named ...string) (list []*suites.Suite) {
 	return list
 }
 
-func parseRange(text string, suite *suites.Suite) (ranges.Set, error) {
-	set, err := suite.ParseRange(text)
-	if err == nil && set.Bounds().Hi > suite.Size() {
-		err = fmt.Errorf("range %q runs past the last input of %s", text, suite.Name())
-	}
-	return set, err
-}
-
 // scope returns where the rule holds for a suite, if it does. A rule for all functions passes over those that lack its
 // ranges.
 func (s selector) scope(suite *suites.Suite) (scope results.Scope, holds bool, err error) {
 	if len(s.functions) > 0 && !slices.Contains(s.functions, suite.Name()) && !slices.Contains(s.functions, suite.Spec().CName()) {
 		return scope, false, nil
 	}
+	// For a function of one integer, the first release read the bits in any rule as that integer's.
+	ofInteger := variesOneArgument(suite) && !number.Of(suite.Spec().Args[0]).IsFloat()
+	parse := ParseRange
+	if len(s.functions) == 0 && !ofInteger {
+		parse = ParseSharedRange
+	}
 	var intervals []ranges.Interval
 	for _, text := range s.ranges {
-		if len(s.functions) == 0 && (suite.Spec().Sampled || suite.Spec().Mapping == block.Pairs) && strings.Contains(text, ":") {
-			continue // it means an argument's bits, and the indexes of a stream or of pairs are not those
-		}
-		set, err := parseRange(text, suite)
-		if err != nil && len(s.functions) > 0 {
+		set, err := parse(text, suite)
+		if err != nil && (len(s.functions) > 0 || !ofInteger && !errors.Is(err, ErrNotCovered)) {
 			return scope, false, s.table.locate("range", text, fmt.Errorf("%s: %w", suite.Name(), err))
-		}
-		if len(s.functions) == 0 && strings.Contains(text, ":") && number.Of(suite.Spec().Args[0]).IsSmall() {
-			set = sameValues(suite, set) // the bits are a float32's
 		}
 		intervals = append(intervals, set...)
 	}
 	return results.Scope{Inputs: ranges.NewSet(intervals...), Modes: s.modes}, len(s.ranges) == 0 || len(intervals) > 0, nil
-}
-
-// sameValues returns the inputs of a suite whose index is a small float that are among some float32s.
-func sameValues(s *suites.Suite, float32s ranges.Set) ranges.Set {
-	format := number.Of(s.Spec().Args[0])
-	return where(ranges.Span(0, s.Size()), func(index uint64) bool { return float32s.Contains(uint64(format.ToFloat32(uint32(index)))) })
 }
 
 func (s selector) String() (text string) {

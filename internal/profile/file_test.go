@@ -71,6 +71,32 @@ func TestBitsInARuleForAllPassOverStreams(t *testing.T) {
 	}
 }
 
+func TestBitsInARuleForAllAreFloat32s(t *testing.T) {
+	half, err := suites.Lookup("sqrtf16")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct {
+		suite      *suites.Suite
+		text, want string
+	}{
+		{half, "3f800000:40000000", "00003c00:00004000"},
+		{half, "3c00:4000", "looks like those of a float16"},
+		// The first release took these two.
+		{suites.FromInt32, "01000000:02000000", "01000000:02000000"},
+		{suites.Sin, "ff800000:100000001", "ff800000:100000001"},
+	} {
+		f, err := parseFile("p.toml", "[[known]]\nrange = '"+c.text+"'")
+		if err != nil {
+			t.Fatal(err)
+		}
+		scope, _, err := f.known[0].scope(c.suite)
+		if scope.Inputs.String() != c.want && (err == nil || !strings.Contains(err.Error(), c.want)) {
+			t.Errorf("%s is %s in %s, want %s: %v", c.text, scope.Inputs, c.suite.Name(), c.want, err)
+		}
+	}
+}
+
 var badFiles = map[string]string{
 	"\nlimits = 1": `line 2: unknown key "limits"; did you mean "limit"?`,
 	"[[limit]]\nulp = 1\n\n[[limit]]\nulps = 2":                   `line 5: unknown key "ulps"`,
