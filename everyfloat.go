@@ -24,6 +24,7 @@ import (
 	"time"
 
 	"everyfloat.example/everyfloat/internal/engine"
+	"everyfloat.example/everyfloat/internal/merging"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/ranges"
 	"everyfloat.example/everyfloat/runner"
@@ -73,24 +74,43 @@ func testPart(t *testing.T, suite *suites.Suite, candidate any, options []Option
 	for _, mode := range c.plan.Modes {
 		t.Run(mode.String(), func(t *testing.T) {
 			t.Helper()
-			classes := suite.Ranges()
-			if engine.IsSearch(suite) {
-				classes = []ranges.Range{{Name: "search", Set: c.plan.Ranges}}
+			c.testMode(ctx, t, mode, blocks)
+		})
+	}
+	if !t.Failed() && c.covered > 0 && c.unjudged == c.covered {
+		t.Error("everyfloat:", merging.NothingJudged(c.plan.Policy.Profile, suite.Name()))
+	}
+}
+
+// testMode has a subtest for each range. One that judges nothing is skipped, since the other ranges may be judged.
+func (c *config) testMode(ctx context.Context, t *testing.T, mode ranges.Mode, blocks []ranges.Interval) {
+	t.Helper()
+	classes := c.suite.Ranges()
+	if engine.IsSearch(c.suite) {
+		classes = []ranges.Range{{Name: "search", Set: c.plan.Ranges}}
+	}
+	var ran, skipped int
+	for _, class := range classes {
+		plan, ok := c.part(mode, class, blocks)
+		if !ok {
+			continue
+		}
+		t.Run(class.Name, func(t *testing.T) {
+			t.Helper()
+			found := c.run(ctx, plan)
+			c.add(found)
+			ran++
+			if found.judgedNothing() {
+				skipped++
+				t.Skip("no input of this range was judged")
 			}
-			for _, class := range classes {
-				plan, ok := c.part(mode, class, blocks)
-				if !ok {
-					continue
-				}
-				t.Run(class.Name, func(t *testing.T) {
-					t.Helper()
-					found := c.run(ctx, plan)
-					if c.add(found); !found.passed() {
-						t.Errorf("%s\nrerun: %s", found.failure(), rerun(t.Name(), c.plan.Depth))
-					}
-				})
+			if !found.passed() {
+				t.Errorf("%s\nrerun: %s", found.failure(), rerun(t.Name(), c.plan.Depth))
 			}
 		})
+	}
+	if ran > 0 && skipped == ran {
+		t.Skip("no input was judged in this mode")
 	}
 }
 
@@ -134,12 +154,19 @@ func beforeDeadline(t *testing.T) (context.Context, context.CancelFunc) {
 
 func (c *config) coverage() string {
 	spec := c.plan.Suite.Spec()
+	var counts string
+	if c.undecided > 0 {
+		counts += fmt.Sprintf("; %s undecided", words.Count(c.undecided))
+	}
+	if c.unjudged > 0 {
+		counts += fmt.Sprintf("; %s not judged", words.Count(c.unjudged))
+	}
 	if engine.IsSearch(c.plan.Suite) {
-		return fmt.Sprintf("everyfloat: %s: ran %s inputs in %s", spec, words.Count(c.covered), words.List(c.plan.Modes))
+		return fmt.Sprintf("everyfloat: %s: ran %s inputs in %s%s", spec, words.Count(c.covered), words.List(c.plan.Modes), counts)
 	}
 	all := spec.Size * uint64(len(c.plan.Modes))
-	text := fmt.Sprintf("everyfloat: %s: ran %s of %s inputs (%.3g%%) in %s",
-		spec, words.Count(c.covered), words.Count(all), 100*float64(c.covered)/float64(all), words.List(c.plan.Modes))
+	text := fmt.Sprintf("everyfloat: %s: ran %s of %s inputs (%.3g%%%s) in %s",
+		spec, words.Count(c.covered), words.Count(all), 100*float64(c.covered)/float64(all), counts, words.List(c.plan.Modes))
 	if c.plan.Depth != suites.Full {
 		text += fmt.Sprintf(" at depth %s; %s=full runs them all", c.plan.Depth, depthVariable)
 	}

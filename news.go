@@ -17,6 +17,8 @@ import (
 type news struct {
 	notes      []string
 	covered    uint64
+	undecided  uint64
+	unjudged   uint64
 	better     uint64
 	fixed      string // an example of that
 	mismatched bool
@@ -39,6 +41,8 @@ func (n *news) add(o outcome) {
 	n.covered += o.result.Inputs
 	n.note(o.result.Remarks()...)
 	for _, m := range o.result.Modes {
+		n.undecided += m.Undecided
+		n.unjudged += m.Unjudged
 		if n.byKnown == nil {
 			n.byKnown = make([]uint64, len(m.ByKnown))
 		}

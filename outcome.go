@@ -2,6 +2,7 @@ package everyfloat
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -22,13 +23,33 @@ type outcome struct {
 }
 
 // run runs a part of the test's plan.
-func (c *config) run(ctx context.Context, plan runner.Plan) (o outcome) {
+func (c *config) run(ctx context.Context, plan runner.Plan) outcome {
 	if c.base == nil {
-		o.result, o.err = runner.Sweep(ctx, plan)
-	} else if o.comparison, o.err = sweep.Compare(ctx, plan, c.base); o.comparison != nil {
-		o.result = o.comparison.Candidate
+		return sweepAlone(ctx, plan)
+	}
+	comparison, err := sweep.Compare(ctx, plan, c.base)
+	if comparison != nil {
+		return outcome{comparison.Candidate, comparison, err}
+	}
+	// A comparison that judged nothing gives no counts, and neither does one that could not start.
+	if alone := sweepAlone(ctx, plan); alone.judgedNothing() {
+		return alone
+	}
+	return outcome{err: err}
+}
+
+func sweepAlone(ctx context.Context, plan runner.Plan) (o outcome) {
+	o.result, o.err = runner.Sweep(ctx, plan)
+	if nothing, ok := errors.AsType[sweep.NothingJudgedError](o.err); ok {
+		o.result = nothing.Result
 	}
 	return o
+}
+
+// judgedNothing reports whether the only thing wrong is that no input was judged.
+func (o outcome) judgedNothing() bool {
+	_, ok := errors.AsType[sweep.NothingJudgedError](o.err)
+	return ok && o.result.Conforms()
 }
 
 func (o outcome) passed() bool {
@@ -90,6 +111,8 @@ func (o outcome) why() string {
 	switch c := o.comparison; {
 	case o.result == nil:
 		return "could not start"
+	case o.judgedNothing():
+		return "no input was judged"
 	case c == nil || !c.Complete:
 		return survey.Why(o.result)
 	case c.Worse+c.Better > 0:

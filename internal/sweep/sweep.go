@@ -98,9 +98,17 @@ func Run(ctx context.Context, plan engine.Plan, keep *recording.Builder, earlier
 		result.Fault.Detail += "; it may need the unlike values that inputs are run beside"
 	}
 	if result.Add(nil); judgedNothing(result) {
-		return nil, merging.NothingJudged(result.Plan.Policy.Profile, result.Function)
+		return nil, NothingJudgedError{result}
 	}
 	return result, err
+}
+
+// NothingJudgedError is the error of a finished sweep in which no input was judged. It holds the result for a caller
+// whose sweep is only a part of a test.
+type NothingJudgedError struct{ Result *results.Result }
+
+func (e NothingJudgedError) Error() string {
+	return merging.NothingJudged(e.Result.Plan.Policy.Profile, e.Result.Function).Error()
 }
 
 func judgedNothing(r *results.Result) bool {
