@@ -50,10 +50,11 @@ var keyedSetting = words.Pattern(`^(CC|CXX|RUSTC|RUNNER|(C|CXX|CPP|LD|RUST)FLAGS
 func (b *builder) cached(key []string, build func(*step) error) (_ *step, err error) {
 	key = slices.Concat([]string{stepFormat}, slices.DeleteFunc(b.with.Env(), keyedSetting().MatchString), b.values(toolVariables), key)
 	for {
-		s, built := new(step), false
+		var built *step
+		s := new(step)
 		if s.folder, err = cache.Folder(key, func(folder string) error {
-			built = true
-			return b.fill(&step{folder: folder}, build)
+			built = &step{folder: folder}
+			return b.fill(built, build)
 		}); err != nil {
 			return nil, err
 		}
@@ -65,7 +66,8 @@ func (b *builder) cached(key []string, build func(*step) error) (_ *step, err er
 			return nil, fmt.Errorf("the cache is damaged, so delete %s: %w", filepath.Dir(s.folder), err)
 		}
 		state := b.state(s)
-		if built || slices.Equal(state, s.State) {
+		// Another run may have filled the folder first, from other files of the same names.
+		if built != nil && slices.Equal(built.State, s.State) || slices.Equal(state, s.State) {
 			b.steps = append(b.steps, s)
 			return s, nil
 		}
