@@ -87,7 +87,7 @@ func (s inFloat32) Open(ctx context.Context, request *session.Request) (session.
 	r.flags = request.Flags && inner.Flags
 	switch {
 	case inner.Digests != nil:
-		err = fmt.Errorf("%s holds only digests, so it has no outputs to round", s.inner)
+		err = fmt.Errorf("%s holds only digests, so it has no outputs to round; record it without --digest-only", s.inner)
 	case !r.byIndex && !inner.Live && !inner.Exact, inner.Coverage != nil && (!r.byIndex || !r.formats[0].IsSmall()):
 		err = fmt.Errorf("%w: %s answers only for the inputs of %s, and those of %s are others", session.ErrLacks, s.inner, wide.Spec(), spec.CName())
 	case inner.Coverage != nil:

@@ -137,14 +137,14 @@ func (p *Pool) resolve() error {
 		p.Notes = append(p.Notes, note)
 	}
 	if p.Inputs = Inputs(p.plan); len(p.Inputs) == 0 {
-		return fmt.Errorf("the %s sample has no input in %s", p.Plan.Depth, p.Plan.Ranges)
+		return fmt.Errorf("the %s sample has no input in %s; widen the range, or run every input", p.Plan.Depth, p.Plan.Ranges)
 	}
 	for side, info := range p.infos {
 		if err := info.Check(p.Inputs, p.opening.modesOf(side, p.Plan.Modes)); err != nil {
 			return err
 		}
 		if info.Digests != nil && !p.options.Digests {
-			return fmt.Errorf("%s holds only digests, not outputs", info.Side.Source)
+			return fmt.Errorf("%s holds only digests, not outputs; record it without --digest-only", info.Side.Source)
 		}
 	}
 	// One digest covers neighbouring inputs of one sign.

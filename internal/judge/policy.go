@@ -44,13 +44,13 @@ func Resolve(suite *suites.Suite, plan *results.Plan, inputs ranges.Set, candida
 	}
 	switch hasStandard := slices.ContainsFunc(policy.Limits, func(l results.Limit) bool { return l.Standard != "" }); {
 	case !reference.Exact && slices.ContainsFunc(policy.Limits, func(l results.Limit) bool { return l.Faithful }):
-		return nil, errors.New("faithful rounding can only be judged against exact")
+		return nil, errors.New("faithful rounding can only be judged against exact; leave out --ref, or give --max-ulp instead")
 	case !reference.Exact && hasStandard:
-		return nil, errors.New("a standard's limits can only be judged against exact")
+		return nil, errors.New("a standard's limits can only be judged against exact; leave out --ref or --profile")
 	case session.SmallType(plan.Suite) != "" && hasStandard:
 		return nil, fmt.Errorf("a standard's limits are for float32, and do not apply to %s", suite.Name())
 	case plan.Environment.Tininess != "" && !reference.Exact && !candidate.Exact:
-		return nil, errors.New("tininess can only be judged against exact")
+		return nil, errors.New("tininess can only be judged against exact; leave out --ref or --tininess")
 	case !policy.Flags:
 		return notes, nil
 	case !reference.Exact && !reference.Rules:
@@ -69,7 +69,7 @@ func Resolve(suite *suites.Suite, plan *results.Plan, inputs ranges.Set, candida
 func CheckFlags(candidate session.Info) (notes []string, err error) {
 	switch {
 	case !candidate.Flags:
-		return nil, fmt.Errorf("%s cannot report exception flags", candidate.Side.Source)
+		return nil, fmt.Errorf("%s cannot report exception flags; leave out --flags", candidate.Side.Source)
 	case !candidate.Errno:
 		return []string{fmt.Sprintf("errno was not checked, since %s does not set it or cannot report it", candidate.Side.Source)}, nil
 	}
@@ -88,7 +88,7 @@ func resolveDigests(policy *results.Policy, inputs ranges.Set, info session.Info
 		return fmt.Errorf("the digests of %s were made with --nan %s, so they cannot judge --nan %s", name, hashed, policy.NaN)
 	}
 	if len(policy.Limits) > 0 || policy.AllUnits || len(policy.Known) > 0 || policy.Monotonic || policy.Flags {
-		return fmt.Errorf("%s holds only digests, which tell equal from unequal and cannot judge --max-ulp or any other allowance", name)
+		return fmt.Errorf("%s holds only digests, which tell equal from unequal and cannot judge --max-ulp or any other allowance; leave that out, or use a full recording", name)
 	}
 	for _, b := range info.Digests {
 		span := ranges.NewSet(b)

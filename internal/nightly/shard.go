@@ -207,8 +207,8 @@ func (p *Plan) sweepShard(ctx context.Context, s results.Shard, o Options) (Stat
 			f.Fault, _ = errors.AsType[*results.Fault](err)
 			if state.Failures[c.id()] = f; !p.isLeftOut(c, f) {
 				status = Error
+				fmt.Fprintf(o.Log, "%s: %v\n", step, err)
 			}
-			fmt.Fprintf(o.Log, "%s: %v\n", step, err)
 		default:
 			if result.Mismatches > 0 && c.Gate.needsPolicy() && status == Pass {
 				status = Fail

@@ -128,7 +128,7 @@ func (w windowsRules) Open(ctx context.Context, request *session.Request) (sessi
 	}
 	info := inner.Info()
 	if info.Digests != nil {
-		return nil, errors.Join(fmt.Errorf("%s holds only digests, and Windows' rules need outputs", w.inner), inner.Close())
+		return nil, errors.Join(fmt.Errorf("%s holds only digests, and Windows' rules need outputs; record it without --digest-only", w.inner), inner.Close())
 	}
 	has := inputsOr(info.Coverage, request.Suite)
 	s := &windowsSession{

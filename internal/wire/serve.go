@@ -136,7 +136,7 @@ func (s *server) work(ctx context.Context, frames <-chan frame, pick func(string
 	}
 	info := s.session.Info()
 	if info.Digests != nil {
-		return fmt.Errorf("%s holds only digests, not outputs", from)
+		return fmt.Errorf("%s holds only digests, not outputs; record it without --digest-only", from)
 	}
 	s.offer = Offer{Info: info, Indexes: !info.Live, Batch: info.LongestBlock, Shared: s.shared != nil}
 	if s.offer.Shared {

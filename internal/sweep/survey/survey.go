@@ -172,20 +172,26 @@ func (s *Survey) Footnotes() (notes []string) {
 	return notes
 }
 
-// Verdict says in one line how many functions conform.
+// Verdict says in one line how many functions conform, or how many failed.
 func (s *Survey) Verdict() string {
-	var conforming uint64
+	var conforming, failed uint64
 	functions := Functions(s.Results)
 	for _, parts := range functions {
 		if !slices.ContainsFunc(parts, func(r *results.Result) bool { return !r.Conforms() }) {
 			conforming++
+		} else {
+			failed++
 		}
 	}
 	unit := "function"
 	if len(s.candidates()) > 1 {
 		unit = "sweep"
 	}
-	text := fmt.Sprintf("%d of %s conform, on %s", conforming, words.Plural(uint64(len(functions)), unit), words.Plural(s.Inputs, "input"))
+	count, did := conforming, "conform"
+	if s.Complete && failed > 0 {
+		count, did = failed, "failed"
+	}
+	text := fmt.Sprintf("%d of %s %s, on %s", count, words.Plural(uint64(len(functions)), unit), did, words.Plural(s.Inputs, "input"))
 	text += Shortfalls(s.Results) + words.Skipped(len(s.Missing), s.Suggestions.Found(), len(s.Skipped))
 	return words.Verdict(s.Complete, s.Mismatches) + ": " + text
 }
