@@ -23,23 +23,12 @@ type outcome struct {
 }
 
 // run runs a part of the test's plan.
-func (c *config) run(ctx context.Context, plan runner.Plan) outcome {
+func (c *config) run(ctx context.Context, plan runner.Plan) (o outcome) {
 	if c.base == nil {
-		return sweepAlone(ctx, plan)
+		o.result, o.err = runner.Sweep(ctx, plan)
+	} else if o.comparison, o.err = sweep.Compare(ctx, plan, c.base); o.comparison != nil {
+		o.result = o.comparison.Candidate
 	}
-	comparison, err := sweep.Compare(ctx, plan, c.base)
-	if comparison != nil {
-		return outcome{comparison.Candidate, comparison, err}
-	}
-	// A comparison that judged nothing gives no counts, and neither does one that could not start.
-	if alone := sweepAlone(ctx, plan); alone.judgedNothing() {
-		return alone
-	}
-	return outcome{err: err}
-}
-
-func sweepAlone(ctx context.Context, plan runner.Plan) (o outcome) {
-	o.result, o.err = runner.Sweep(ctx, plan)
 	if nothing, ok := errors.AsType[sweep.NothingJudgedError](o.err); ok {
 		o.result = nothing.Result
 	}

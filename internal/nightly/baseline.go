@@ -109,7 +109,7 @@ func compareWithBaseline(ctx context.Context, o *Outcome, c Check, tonight opene
 	if all := baseline.Coverage().Count() * uint64(len(baseline.Header().Modes)); all > o.Change.Compared {
 		o.Notes = append(o.Notes, fmt.Sprintf("the baseline has %s more, which were not run", words.Plural(all-o.Change.Compared, "input")))
 	}
-	o.Change.Faults = sortFaults(o, accepted, judged)
+	o.Change.Faults = sortFaults(o, accepted, judged, lanesCompared)
 	return nil
 }
 

@@ -15,7 +15,10 @@ var unrecorded = []results.Kind{
 
 // sortFaults tells new faults from old ones. Where changed outputs were judged, that is exact. All else comes from the
 // counts of the accepted result, which may be nil. It returns nil if there is nothing to go by.
-func sortFaults(o *Outcome, accepted *results.Result, judged bool) *Faults {
+func sortFaults(o *Outcome, accepted *results.Result, judged, lanesCompared bool) *Faults {
+	if accepted != nil && !lanesCompared && len(countsByCell(accepted, func(k results.Kind) bool { return k == results.Position })) > 0 {
+		return nil // a fault that was not looked for is not fixed
+	}
 	f := &Faults{ByInput: judged}
 	for _, m := range o.Change.Modes {
 		f.New, f.Fixed = f.New+m.New, f.Fixed+m.Fixed

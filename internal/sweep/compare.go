@@ -9,7 +9,6 @@ import (
 
 	"everyfloat.example/everyfloat/internal/engine"
 	"everyfloat.example/everyfloat/internal/judge"
-	"everyfloat.example/everyfloat/internal/merging"
 	"everyfloat.example/everyfloat/internal/recording/chunk"
 	"everyfloat.example/everyfloat/internal/sweep/moved"
 	"everyfloat.example/everyfloat/results"
@@ -52,7 +51,7 @@ func Compare(ctx context.Context, plan engine.Plan, base source.Source) (*moved.
 		err = r.blame(ctx, c, base, fault)
 	}
 	if c.Complete = err == nil && c.Candidate.Complete; judgedNothing(c.Candidate) {
-		return nil, merging.NothingJudged(r.Plan.Policy.Profile, c.Function)
+		return nil, NothingJudgedError{c.Candidate}
 	}
 	return c, err
 }
