@@ -25,7 +25,7 @@ type evidence struct {
 type forms struct {
 	bits, decimal sighting
 	either        sighting // "16777216"
-	whole         sighting // "1" or "3.00E+10", which are also what a spreadsheet leaves of 00000001 and 3e000010
+	whole         sighting // "1", which is also what a spreadsheet leaves of 00000001
 }
 
 type sighting struct {
@@ -41,7 +41,6 @@ func (e *evidence) see(s *sighting, text string) {
 
 var (
 	grouped      = regexp.MustCompile(`^[-+]?[1-9]\d{0,2},\d{3}$`)
-	scientific   = regexp.MustCompile(`^\d[.,]\d\de\+\d\d+$`)
 	commaDecimal = regexp.MustCompile(`^[-+]?\d{1,7}(,\d+)?(e[-+]?\d+)?$`)
 )
 
@@ -71,11 +70,7 @@ func (t *table) noting(f *forms, read reader) reader {
 		case strings.Trim(text, "0123456789") == "":
 			t.see(&f.whole, text)
 		default:
-			form := &f.decimal
-			if strings.Contains(text, "+") && scientific.MatchString(text) {
-				form = &f.whole
-			}
-			if t.see(form, text); strings.Contains(text, ".") && startsLikeNumber(text) && !strings.HasPrefix(unsigned, "0x") {
+			if t.see(&f.decimal, text); strings.Contains(text, ".") && startsLikeNumber(text) && !strings.HasPrefix(unsigned, "0x") {
 				t.see(&t.point, text)
 			}
 		}
@@ -111,10 +106,6 @@ func (e *evidence) doubt() (int, error) {
 		case f.either.line > 0 && f.bits.line == 0 && f.decimal.line+f.whole.line > 0:
 			return f.either.line, fmt.Errorf("%q could be hex bits or a decimal; put 0x before bits, or a point in a decimal", f.either.text)
 		case f.whole.line > 0 && f.bits.line > 0 && f.decimal.line == 0:
-			if scientific.MatchString(f.whole.text) {
-				return f.whole.line, fmt.Errorf(
-					"%q among hex bits could be a decimal, or bits that a spreadsheet took for one; put 0x before bits, or write the decimal in another form", f.whole.text)
-			}
 			return f.whole.line, fmt.Errorf(
 				"%q among hex bits could be a decimal, or bits that lost their zeros; write all their digits, or a point in a decimal", f.whole.text)
 		}

@@ -20,7 +20,7 @@ func (p *parser) load(text string) error {
 	labels := labels{numbers: p.numbers}
 	for line := range strings.SplitSeq(text, "\n") {
 		number++
-		line = typography.Replace(lowerCase(line))
+		line = typography.Replace(strings.ToLower(line))
 		if opened == 0 {
 			p.noteMark(number, line)
 		}
@@ -68,21 +68,7 @@ func (p *parser) lines() iter.Seq2[int, string] {
 }
 
 // spreadsheetError is what stands in a cell whose formula failed, such as #NUM!. It must not pass for a comment.
-// One in another language, such as #ZAHL! or #NV, is known by its capitals, and a cell that was too narrow by the number after it.
-var (
-	spreadsheetError = regexp.MustCompile(`^#(n/a\b|div/0!|name\?|(num|value|ref|null)!|[¡¿]?\p{Lu}|##+[,;\t][-+.]?\d)`)
-	errorInCapitals  = regexp.MustCompile(`#([¡¿]?\p{Lu}[\p{Lu}/0_]*[!?]|NV|N/[BD])("|[,;\t]|\s*$)`)
-)
-
-// lowerCase leaves the capitals only in a line's first [spreadsheetError] that needs them.
-func lowerCase(line string) string {
-	if strings.Contains(line, "#") {
-		if at := errorInCapitals.FindStringIndex(line); at != nil {
-			return strings.ToLower(line[:at[0]]) + line[at[0]:at[1]] + strings.ToLower(line[at[1]:])
-		}
-	}
-	return strings.ToLower(line)
-}
+var spreadsheetError = regexp.MustCompile(`^#(n/a\b|div/0!|name\?|(num|value|ref|null)!)`)
 
 func startsComment(text string) bool {
 	return strings.HasPrefix(text, "//") || strings.HasPrefix(text, "#") && !spreadsheetError.MatchString(text)

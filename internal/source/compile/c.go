@@ -45,6 +45,7 @@ func (b *builder) compileSource(u *unit) error {
 			}
 			s.Own = append(s.Own, prerequisites(string(rule))...)
 			s.Bodies, s.Words = namesIn(text)
+			s.Sought = captured(hasInclude(), s.ownText(""))
 		}
 		for i := 0; i < len(s.Own); i++ { // the list grows
 			s.Own = append(s.Own, assemblerInputs(s.Own[i], s.Searched, s.Own)...)
@@ -82,12 +83,14 @@ func (b *builder) translate(s *step, t *tool, input []string) error {
 		}
 		s.Inputs = prerequisites(string(rule))
 	}
-	s.Own, s.Searched = filesIn(t.flags), valuesOf(t.flags, "-I", "-iquote", "-isystem")
+	passedOn := strings.Split(strings.Join(valuesOf(t.flags, "-Wp,"), ","), ",")
+	s.Own, s.Searched = filesIn(t.flags), valuesOf(slices.Concat(t.flags, passedOn), "-I", "-iquote", "-isystem", "-idirafter")
 	s.Searched = append(s.Searched, b.foldersIn("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH")...)
 	return nil
 }
 
 var (
+	hasInclude       = words.Pattern(`__has_include(?:_next)?\s*\(\s*[<"]([^>"]+)`)
 	warning          = words.Pattern(`(?m)^(.*: warning: .*?)\s*$`)
 	assemblerInclude = words.Pattern(`\.(?:include|incbin)\s+\\?"([^"\\]+)`)
 )

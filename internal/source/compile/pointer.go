@@ -120,7 +120,7 @@ func (b *builder) compilePointer(s *step, u *unit, code string) error {
 	}
 	t, input := b.tools[u.language], []string{"-w", "-fno-lto", "-include", u.file, "-x", dialect(u.language), s.path("pointer")}
 	err := b.translate(s, t, input)
-	s.Inputs, s.Searched = append(s.Inputs, u.Inputs...), u.Searched
+	s.Inputs, s.Searched, s.Sought = append(s.Inputs, u.Inputs...), u.Searched, u.Sought
 	if err != nil && strings.Contains(err.Error(), "everyfloat's call") {
 		s.Failure = err.Error() // it is kept, so that it is not tried again
 		return nil

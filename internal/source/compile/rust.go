@@ -3,12 +3,14 @@ package compile
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/klauspost/cpuid/v2"
 
+	"everyfloat.example/everyfloat/internal/files"
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/suites"
@@ -30,6 +32,8 @@ var (
 	rustLibraries   = words.Pattern(`native-static-libs: (.*)`)
 	rustCannotFind  = words.Pattern(`error\[E04(23|25|33)\]`)
 	rustHasF16      = words.Pattern(`#!\[feature\([^)]*\bf16\b`)
+	rustSearchKind  = words.Pattern(`^(dependency|crate|native|framework|all)=`)
+	rustLibraryName = words.Pattern(`\.(rlib|a|lib|so|dylib|dll)$`)
 	rustEditionFlag = words.Pattern(`^(--edition(=.*)?|20\d\d)$`)
 )
 
@@ -57,7 +61,8 @@ func (b *builder) compileCrate(u *unit) error {
 		}
 		// Unlike a C compiler, rustc escapes nothing but spaces.
 		s.Own = append(prerequisites(strings.ReplaceAll(string(rule), "$", "$$")), filesIn(t.flags)...)
-		s.Variables, s.Bodies = captured(rustVariable(), string(rule)), captured(rustBody(), s.rustText())
+		s.Inputs = rustDependencies(t.flags)
+		s.Variables, s.Bodies = captured(rustVariable(), string(rule)), captured(rustBody(), s.ownText(".rs"))
 		return b.listSymbols(s, s.path(crateFile))
 	})
 	if err == nil {
@@ -66,20 +71,23 @@ func (b *builder) compileCrate(u *unit) error {
 	return err
 }
 
-func (s *step) rustText() string {
-	var all []byte
-	for _, path := range s.Own {
-		if strings.HasSuffix(path, ".rs") {
-			text, _ := os.ReadFile(path) // rustc has read it
-			all = append(all, text...)
+// rustDependencies returns the libraries in the folders of -L. rustc does not say which of them it read.
+func rustDependencies(flags []string) (paths []string) {
+	for _, value := range valuesOf(flags, "-L") {
+		folder := rustSearchKind().ReplaceAllString(value, "")
+		entries, _ := os.ReadDir(folder) // one that is missing holds nothing
+		for _, entry := range entries {
+			if path := filepath.Join(folder, entry.Name()); rustLibraryName().MatchString(path) && files.IsRegular(path) {
+				paths = append(paths, path)
+			}
 		}
 	}
-	return string(all)
+	return paths
 }
 
 // mentions reports whether a crate may define a function, perhaps by a macro. One that it only declares is a C library's.
 func (u *unit) mentions(n name) bool {
-	text := u.rustText()
+	text := u.ownText(".rs")
 	return slices.Contains(u.Bodies, n.last()) ||
 		regexp.MustCompile(`\b`+n.last()+`\b`).MatchString(text) && !regexp.MustCompile(`\bfn\s+`+n.last()+`\b`).MatchString(text)
 }
@@ -95,11 +103,11 @@ func (b *builder) rustCaller(u *unit, f function) (code string, err error) {
 	if f.name.lanes != "" {
 		return "", fmt.Errorf("%s takes vectors, so it must be #[no_mangle] and extern \"C\"", f.name)
 	}
-	if regexp.MustCompile(`\bsafe\s+fn\s+`+f.name.last()+`\b`).MatchString(u.rustText()) && f.name.path == f.name.last() {
+	if regexp.MustCompile(`\bsafe\s+fn\s+`+f.name.last()+`\b`).MatchString(u.ownText(".rs")) && f.name.path == f.name.last() {
 		return "", fmt.Errorf("%s declares a C library's %s as safe, so the name may mean that one; give yours with its module, or another name", u.file, f.name)
 	}
 	if b.convention == session.AsFloat {
-		if session.SmallType(b.spec) != suites.Float16 || !rustHasF16().MatchString(u.rustText()) {
+		if session.SmallType(b.spec) != suites.Float16 || !rustHasF16().MatchString(u.ownText(".rs")) {
 			return "", session.ErrLacks
 		}
 		code = "#![feature(f16)]\n" + code
@@ -109,7 +117,7 @@ func (b *builder) rustCaller(u *unit, f function) (code string, err error) {
 		params, args = append(params, fmt.Sprintf("%c: %s", "xyz"[i], b.spell(t).rust)), append(args, "xyz"[i:i+1])
 	}
 	call := fmt.Sprintf("%s::%s(%s)", userCrate, f.name.path, strings.Join(args, ", "))
-	if regexp.MustCompile(`\bunsafe\s+(extern\s+"C"\s+)?fn\s+` + f.name.last() + `\b[^;{]*\{`).MatchString(u.rustText()) {
+	if regexp.MustCompile(`\bunsafe\s+(extern\s+"C"\s+)?fn\s+` + f.name.last() + `\b[^;{]*\{`).MatchString(u.ownText(".rs")) {
 		call = "unsafe { " + call + " }"
 	}
 	// Where C has pointers, Rust returns a tuple.

@@ -22,6 +22,7 @@ type step struct {
 	Inputs    []string // every file that was read
 	Own       []string // those of them that are the user's, and not the system's
 	Searched  []string // further folders in which inputs were looked for
+	Sought    []string // the names of headers that the code asked after, which may not exist
 	Variables []string // of the environment, which the code read as it was compiled
 	State     []string // of all those, as [builder.state] gave it
 
@@ -106,6 +107,18 @@ func (b *builder) fill(s *step, build func(*step) error) error {
 
 func (s *step) path(file string) string { return filepath.Join(s.folder, file) }
 
+// ownText returns the text of the user's files whose names have a suffix.
+func (s *step) ownText(suffix string) string {
+	var all []byte
+	for _, path := range s.Own {
+		if strings.HasSuffix(path, suffix) {
+			text, _ := os.ReadFile(path) // the compiler has read it
+			all = append(all, text...)
+		}
+	}
+	return string(all)
+}
+
 // state returns the hashes of a step's inputs, in order. After them comes every file that a search could find in place
 // of one, so that a new header or library which hides an old one is noticed.
 func (b *builder) state(s *step) (state []string) {
@@ -115,13 +128,15 @@ func (b *builder) state(s *step) (state []string) {
 			b.hashes[path], _ = files.Hash(path) // one that is gone has changed
 		}
 		state, folders[filepath.Dir(path)] = append(state, b.hashes[path]), true
-		for part := range strings.SplitSeq(filepath.ToSlash(path), "/") {
-			names[part] = true
-		}
 		if stem, ok := strings.CutSuffix(filepath.Base(path), ".a"); ok {
 			names[stem+".so"], names[stem+".dylib"] = true, true
 		} else if stem, ok := strings.CutSuffix(filepath.Base(path), ".so"); ok {
 			names[stem+".a"] = true
+		}
+	}
+	for _, path := range slices.Concat(s.Inputs, s.Sought) {
+		for part := range strings.SplitSeq(filepath.ToSlash(path), "/") {
+			names[part] = true
 		}
 	}
 	for _, folder := range slices.Concat(slices.Sorted(maps.Keys(folders)), s.Searched) {

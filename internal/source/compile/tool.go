@@ -21,6 +21,8 @@ type tool struct {
 	// identity is all that it says of itself. A C compiler's has the flags as it understands them, so it differs between
 	// CPUs under -march=native, and when a wrapper adds others.
 	identity string
+	// folder is the working one, in which relative paths start. Two projects must not share a step.
+	folder string
 }
 
 var (
@@ -64,6 +66,9 @@ func (b *builder) tool(l *language) (*tool, error) {
 		return nil, err
 	}
 	t.identity = out + said
+	if t.folder, err = os.Getwd(); err != nil {
+		return nil, err
+	}
 	t.version, t.target = strings.TrimSpace(versionLine().FindString(t.identity)), strings.Join(captured(targetLine(), t.identity), "")
 	if t.version == "" {
 		return nil, fmt.Errorf("%s=%s is not gcc, clang or rustc, or does not give its version", l.compiler, child.Join(command))
@@ -97,7 +102,9 @@ func dialect(l *language) string {
 	return "c"
 }
 
-func (t *tool) key() []string { return slices.Concat(t.command, t.flags, []string{t.identity}) }
+func (t *tool) key() []string {
+	return slices.Concat(t.command, t.flags, []string{t.identity, t.folder})
+}
 
 func isWindows(target string) bool {
 	return strings.Contains(target, "mingw") || strings.Contains(target, "windows")
