@@ -16,6 +16,9 @@ import (
 // mostSuggested is enough for a pattern of each vector width.
 const mostSuggested = 4
 
+// mostWords is more than any function's name has. It keeps a symbol of very many words from taking cubic time.
+const mostWords = 6
+
 // Table is the functions that a library defines.
 type Table struct {
 	Names []string
@@ -168,7 +171,7 @@ func (t Table) patternOf(symbol string, known catalog) (pattern, function string
 		}
 	}
 	for i, start := range edges {
-		for _, end := range slices.Backward(edges[i+1:]) { // lgammaf_r comes before lgammaf
+		for _, end := range slices.Backward(edges[i+1 : min(i+1+mostWords, len(edges))]) { // lgammaf_r comes before lgammaf
 			head, word := symbol[:start+1], symbol[start+1:end]
 			if strings.HasPrefix(head, "Sleef_") {
 				word = strings.TrimRight(word, "0123456789")

@@ -71,6 +71,7 @@ func TestARunsAdviceIsCountedByFunction(t *testing.T) {
 // Each suggestion finds a symbol that the library has, and comes out of an error's text as it went in.
 func FuzzSuggestions(f *testing.F) {
 	f.Add("Sleef_sinf8_u10avx2 Sleef_floorf8_avx2 _ZGVdN8v_sinf sin_f32 x.sinf", "lib:it's or 'x'; try 'y.so#")
+	f.Add("sin"+strings.Repeat("-", 500), "lib:")
 	f.Fuzz(func(t *testing.T, list, prefix string) {
 		names := strings.Fields(list)
 		patterns := Table{Names: names}.Suggest("sinf", "sinf")
