@@ -38,11 +38,11 @@ func (r *Rules) AnnexF(args block.Args, mode ranges.Mode, got uint32, t Truth) S
 		required, optional = required&asIs&^mostlyOptional, required|optional|asIs|mayAsIs
 	}
 	if t.Upper != nil {
-		// The true value lies between two bounds, and may be exact.
+		// The true value lies between two bounds, and may need none of their flags.
 		atUpper, mayAtUpper := r.signals(r.asRead(args), mode, got, *t.Upper)
-		required, optional = required&atUpper&^mostlyOptional, required|optional|atUpper|mayAtUpper
+		required, optional = 0, required|optional|atUpper|mayAtUpper
 		if r.result.IsNaN(t.Nearest) { // there are no bounds
-			required, optional = 0, ^block.Flags(0)
+			optional = ^block.Flags(0)
 		}
 	}
 	if conduct&block.ExactFlags == 0 {

@@ -196,3 +196,10 @@ func hexDigits(text string) string {
 	}
 	return strings.ReplaceAll(strings.ReplaceAll(digits, "_", ""), "'", "")
 }
+
+// IsSpreadsheetScientific reports whether text is written as a spreadsheet writes bits such as 3e000010: 3.00E+10.
+func IsSpreadsheetScientific(text string) bool {
+	return strings.Contains(text, "+") && spreadsheetScientific.MatchString(text)
+}
+
+var spreadsheetScientific = regexp.MustCompile(`^\d[.,]\d\d[eE]\+\d\d+$`)

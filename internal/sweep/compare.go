@@ -33,7 +33,7 @@ func Compare(ctx context.Context, plan engine.Plan, base source.Source) (*moved.
 	if policy := &r.Plan.Policy; policy.Flags && r.Candidate.Errno != r.Others[0].Errno {
 		policy.NoErrno = true
 	}
-	mixing, notes := r.mixing(ctx)
+	mixing, notes := r.mixingOf(ctx, 0)
 	r.notes = append(r.notes, notes...)
 	baseMixing, unmixedNotes := r.baseMixing(ctx, mixing)
 	c := &moved.Comparison{Function: plan.Suite.Name(), Candidate: r.emptyResult(), Base: r.emptyResult()}

@@ -56,12 +56,8 @@ func (r *run) ignoresLists(ctx context.Context, side int, calls []block.Args) bo
 	return true
 }
 
-// mixing returns how the plan's candidate is run beside unlike values, with notes on what that leaves out.
-func (r *run) mixing(ctx context.Context) (judge.Mixing, []string) {
-	return r.mixingOf(ctx, 0)
-}
-
-// mixingOf is mixing for any side, as if that were swept alone.
+// mixingOf returns how a side would be run beside unlike values if it were swept alone, with notes on what that leaves
+// out. Side 0 is the candidate.
 func (r *run) mixingOf(ctx context.Context, side int) (judge.Mixing, []string) {
 	neighbours, notes := r.usableNeighbours(ctx, side, judge.Neighbours(r.plan.Suite), "no input was run")
 	return judge.Mixing{Inputs: r.Inputs.Count(), Neighbours: neighbours}, notes

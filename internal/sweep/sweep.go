@@ -75,7 +75,7 @@ func Run(ctx context.Context, plan engine.Plan, keep *recording.Builder, earlier
 		}
 	}
 	began, before := time.Now(), result.Seconds
-	mixing, notes := r.mixing(ctx)
+	mixing, notes := r.mixingOf(ctx, 0)
 	if result.Notes = append(result.Notes, notes...); unmixed(earlier) && len(mixing.Neighbours) > 0 {
 		result.Notes = append(result.Notes, "the part that the first release ran was not run beside unlike values")
 	}

@@ -26,6 +26,8 @@ type forms struct {
 	bits, decimal sighting
 	either        sighting // "16777216"
 	whole         sighting // "1", which is also what a spreadsheet leaves of 00000001
+	scientific    sighting // "3.00E+10", which it leaves of 3e000010
+	bare          sighting // bits with no 0x before them
 }
 
 type sighting struct {
@@ -66,11 +68,18 @@ func (t *table) noting(f *forms, read reader) reader {
 			} else if strings.Trim(text, "0") != "" {
 				t.see(&f.bits, text)
 			}
+			if !strings.HasPrefix(text, "0x") && strings.Trim(text, "0") != "" {
+				t.see(&f.bare, text)
+			}
 		case !startsLikeNumber(text) && !strings.Contains(text, "float") || strings.Trim(text, "0") == "":
 		case strings.Trim(text, "0123456789") == "":
 			t.see(&f.whole, text)
 		default:
-			if t.see(&f.decimal, text); strings.Contains(text, ".") && startsLikeNumber(text) && !strings.HasPrefix(unsigned, "0x") {
+			form := &f.decimal
+			if number.IsSpreadsheetScientific(text) {
+				form = &f.scientific
+			}
+			if t.see(form, text); strings.Contains(text, ".") && startsLikeNumber(text) && !strings.HasPrefix(unsigned, "0x") {
 				t.see(&t.point, text)
 			}
 		}
@@ -103,9 +112,12 @@ func (e *evidence) doubt() (int, error) {
 	}
 	for _, f := range []forms{e.inputs, e.results} {
 		switch {
-		case f.either.line > 0 && f.bits.line == 0 && f.decimal.line+f.whole.line > 0:
+		case f.either.line > 0 && f.bits.line == 0 && f.decimal.line+f.whole.line+f.scientific.line > 0:
 			return f.either.line, fmt.Errorf("%q could be hex bits or a decimal; put 0x before bits, or a point in a decimal", f.either.text)
-		case f.whole.line > 0 && f.bits.line > 0 && f.decimal.line == 0:
+		case f.scientific.line > 0 && f.bare.line > 0 && f.decimal.line == 0:
+			return f.scientific.line, fmt.Errorf(
+				"%q among hex bits could be a decimal, or bits that a spreadsheet took for one; put 0x before bits", f.scientific.text)
+		case f.whole.line > 0 && f.bits.line > 0 && f.decimal.line+f.scientific.line == 0:
 			return f.whole.line, fmt.Errorf(
 				"%q among hex bits could be a decimal, or bits that lost their zeros; write all their digits, or a point in a decimal", f.whole.text)
 		}

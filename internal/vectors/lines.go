@@ -20,6 +20,7 @@ func (p *parser) load(text string) error {
 	labels := labels{numbers: p.numbers}
 	for line := range strings.SplitSeq(text, "\n") {
 		number++
+		mayHaveFailed := opened == 0 && strings.Contains(line, "#") && otherSpreadsheetError.MatchString(line)
 		line = typography.Replace(strings.ToLower(line))
 		if opened == 0 {
 			p.noteMark(number, line)
@@ -29,6 +30,8 @@ func (p *parser) load(text string) error {
 		} else if opened == 0 && labels.isCommentedCase(line) {
 			p.skipped.add(number, skipComment)
 			line = ""
+		} else if mayHaveFailed && startsComment(strings.TrimPrefix(line, `"`)) && !labels.startsCase(line) {
+			p.skipped.add(number, skipComment)
 		}
 		line, inBlock := withoutComments(line, opened > 0, &labels)
 		if opened = cmp.Or(opened, number); !inBlock {
@@ -69,6 +72,10 @@ func (p *parser) lines() iter.Seq2[int, string] {
 
 // spreadsheetError is what stands in a cell whose formula failed, such as #NUM!. It must not pass for a comment.
 var spreadsheetError = regexp.MustCompile(`^#(n/a\b|div/0!|name\?|(num|value|ref|null)!)`)
+
+// otherSpreadsheetError starts a row with such a cell in another language, as #ZAHL! or #NV, or with one that was too
+// narrow. It could be a comment too, so it is only counted.
+var otherSpreadsheetError = regexp.MustCompile(`^"?#([¡¿]?\p{Lu}[\p{Lu}/0_]*([!?]|/\p{Lu})"?[,;\s]*$|NV[,;\s]*$|([¡¿]?\p{Lu}[\p{Lu}/0_]*[!?]?|#+)"?[,;\t]+[^,;\s])`)
 
 func startsComment(text string) bool {
 	return strings.HasPrefix(text, "//") || strings.HasPrefix(text, "#") && !spreadsheetError.MatchString(text)

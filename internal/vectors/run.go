@@ -169,7 +169,9 @@ func (c *checker) runBatch(ctx context.Context, cases []*testCase) error {
 		if !plan.Environment.FlushToZero {
 			plan.Environment.Tininess = "" // it is for the flags, which the oracle is not asked for
 		}
-		if _, j.truth, err = observe(ctx, plan); err != nil {
+		if _, j.truth, err = observe(ctx, plan); err != nil && suite.Spec().Formula != "" && c.plan.Policy.Flags {
+			return fmt.Errorf("check --flags needs a formula that is decided in every mode, and sweep --flags does not: %w", err)
+		} else if err != nil {
 			return err
 		}
 	}

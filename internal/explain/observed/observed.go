@@ -41,7 +41,7 @@ func parse(text string, spec suites.Spec) (seen []rounding.Observation, err erro
 		row++
 		fields := split(line)
 		if len(fields) == 0 || len(seen) == 0 && !slices.ContainsFunc(fields, isValue) {
-			if len(fields) >= len(types) && len(fields) <= len(types)+1 && outputHeading.MatchString(fields[0]) {
+			if len(fields) > 1 && outputHeading.MatchString(fields[0]) && inputHeading.MatchString(fields[1]) {
 				return nil, fmt.Errorf("row %d: the first column is headed %s; put the arguments first, and then the output", row, fields[0])
 			}
 			continue
@@ -60,8 +60,8 @@ func parse(text string, spec suites.Spec) (seen []rounding.Observation, err erro
 		if c.isAmbiguous(types[i]) {
 			return nil, fmt.Errorf("row %d: %s may be hex or decimal: write 0x%[2]s or %[2]s.0", c.row, c.digits)
 		}
-		if c.mayHaveLostZeros(types[i]) {
-			return nil, fmt.Errorf("row %d: %s among hex bits may be a decimal, or bits that lost their zeros: write all their digits, or %[2]s.0", c.shortRow, c.short)
+		if c.mayBeSpoiltBits(types[i]) {
+			return nil, fmt.Errorf("row %d: %s among hex bits may be a decimal, or bits that a spreadsheet took for one: put 0x before bits", c.shortRow, c.short)
 		}
 	}
 	if len(seen) == 0 {
@@ -70,10 +70,13 @@ func parse(text string, spec suites.Spec) (seen []rounding.Observation, err erro
 	return seen, nil
 }
 
-var outputHeading = regexp.MustCompile(`(?i)^(out(put)?|result|got|observed)s?$`)
+var (
+	outputHeading = regexp.MustCompile(`(?i)^(out(put)?|result|got|observed)s?$`)
+	inputHeading  = regexp.MustCompile(`(?i)^(input|in|x|arg(ument)?)s?$`)
+)
 
 // A comment is not a spreadsheet's #N/A, or the 1.#INF of an old C runtime.
-var comment = regexp.MustCompile(`(?s)(^|\s)#($|[^A-Z]|[A-Z][a-z]).*`)
+var comment = regexp.MustCompile(`(?s)(^|\s)#($|[^A-Z¡¿]|[A-Z][a-z]).*`)
 
 func split(line string) []string {
 	if strings.Contains(line, "#") {
@@ -117,7 +120,7 @@ func parseRow(fields []string, spec suites.Spec) (o rounding.Observation, err er
 type column struct {
 	row              int    // of the first field that could be either
 	digits           string // that field
-	shortRow         int    // of the first field with fewer plain digits, such as a spreadsheet leaves of 0001
+	shortRow         int    // of the first field that a spreadsheet may have made of bits, as 1 of 0001
 	short            string
 	hasHex, hasOther bool
 	hasDecimal       bool
@@ -127,7 +130,7 @@ func (c *column) note(row int, field string, digits int) {
 	switch {
 	case len(field) != digits || strings.Trim(field, "0123456789abcdefABCDEF") != "":
 		c.hasOther = true
-		if len(field) > digits || strings.Trim(field, "0123456789") != "" {
+		if (len(field) > digits || strings.Trim(field, "0123456789") != "") && !number.IsSpreadsheetScientific(field) {
 			c.hasDecimal = true
 		} else if c.shortRow == 0 && strings.Trim(field, "0") != "" {
 			c.shortRow, c.short = row, field
@@ -139,7 +142,7 @@ func (c *column) note(row int, field string, digits int) {
 	}
 }
 
-func (c column) mayHaveLostZeros(t suites.Type) bool {
+func (c column) mayBeSpoiltBits(t suites.Type) bool {
 	return c.shortRow > 0 && c.hasHex && !c.hasDecimal && number.Of(t).IsFloat()
 }
 

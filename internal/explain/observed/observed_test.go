@@ -28,6 +28,8 @@ func TestParse(t *testing.T) {
 		{suites.Sqrt, "40800000 40000000", "1: 40800000 40000000"},
 		{suites.Sqrt, "4 2\n16777216 4096", "row 2: 16777216 may be hex or decimal"},
 		{suites.Sqrt, "3f800000 3f800000\n1 1a3504f3", "row 2: 1 among hex bits"},
+		{suites.Sqrt, "3f800000 3f800000\n3.00E+10 3eb504fe", "row 2: 3.00E+10 among hex bits"},
+		{suites.FromFloat64, "Observed on console\n0.1 0.1", "2: " + tenth},
 		{suites.FromFloat64, "Output,Input\n0.699999988,0.7", "row 1: the first column is headed Output"},
 		{suites.FromFloat64, "#a remark\n−0.1 −0.1", "2: bfb999999999999a bdcccccd"},
 		{suites.FromFloat64, "1e300 1.#INF", `row 1: "1.#inf" is not a float32`},

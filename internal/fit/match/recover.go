@@ -36,11 +36,11 @@ func Recover(ctx context.Context, plan runner.Plan, o Options) (*Report, error) 
 		slices.ContainsFunc(r.Modes, func(m results.Mode) bool { return m.Mode == ranges.Nearest && m.Mismatches > 0 }) {
 		return r, err
 	}
-	if o.Decided != nil {
-		o.Decided("only nearest matches, so it is recovered alone; to require the recording's other modes, name them with --mode")
-	}
 	plan.Modes = nearest
-	return recoverOnce(ctx, plan, o)
+	if r, err = recoverOnce(ctx, plan, o); err == nil {
+		r.Notes = append(r.Notes, "the recording's other modes did not match, so nearest was recovered alone; to require them, name them with --mode")
+	}
+	return r, err
 }
 
 func recoverOnce(ctx context.Context, plan runner.Plan, o Options) (*Report, error) {
