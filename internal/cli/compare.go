@@ -15,7 +15,7 @@ import (
 type compareCommand struct {
 	requestFlags
 	bases  []string
-	format string
+	output formatFlag
 }
 
 func newCompare() *cobra.Command {
@@ -40,13 +40,17 @@ Exit status: 0 if nothing got worse, 1 if something did, and 2 if it could not t
 	cmd.Flags().Lookup("search").Hidden = true // it is taken only to be refused with the reason
 	cmd.Flags().StringArrayVar(&c.bases, "base", nil, "the base: the `SRC` of the earlier implementation, or of its recording")
 	mustRegister(cmd.RegisterFlagCompletionFunc("base", optionCompletions["impl"]))
-	addTextOrJSON(cmd, &c.format)
+	c.output.addTo(cmd)
 	return cmd
 }
 
 func (c *compareCommand) run(cmd *cobra.Command, args []string) error {
 	if len(c.bases) != 1 || c.bases[0] == "" {
 		return errors.New("compare needs one --base: the earlier implementation, as in --base lib:old/libmine.so")
+	}
+	format, err := c.output.format()
+	if err != nil {
+		return err
 	}
 	base, err := sources.Parse(c.bases[0])
 	if err != nil {
@@ -62,7 +66,7 @@ func (c *compareCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	report, err := compare.Comparer{Request: r, Base: base, Progress: progressOn(cmd), Command: command}.Run(cmd.Context())
 	if report != nil {
-		err = errors.Join(printAs(cmd, c.format, report, report.WriteText), err)
+		err = errors.Join(format.compared(report, cmd.OutOrStdout()), err)
 	}
 	if err != nil {
 		return err

@@ -9,15 +9,17 @@ import (
 	"github.com/spf13/cobra"
 
 	"everyfloat.example/everyfloat/internal/render/cireport"
+	"everyfloat.example/everyfloat/internal/sweep/compare"
 	"everyfloat.example/everyfloat/internal/sweep/survey"
 	"everyfloat.example/everyfloat/internal/text/words"
 	"everyfloat.example/everyfloat/results"
 )
 
-// A format prints the result of one function, or those of several.
+// A format prints the result of one function, those of several, or a comparison.
 type format struct {
-	one     func(*results.Result, io.Writer) error
-	several func(*survey.Survey, io.Writer) error
+	one      func(*results.Result, io.Writer) error
+	several  func(*survey.Survey, io.Writer) error
+	compared func(*compare.Report, io.Writer) error
 }
 
 func (f format) write(o *survey.Output, w io.Writer) error {
@@ -28,10 +30,10 @@ func (f format) write(o *survey.Output, w io.Writer) error {
 }
 
 var formats = map[string]format{
-	"text":     {survey.WriteResultText, (*survey.Survey).WriteText},
-	"json":     {(*results.Result).WriteJSON, (*survey.Survey).WriteJSON},
-	"junit":    {cireport.ResultJUnit, cireport.SurveyJUnit},
-	"markdown": {cireport.ResultMarkdown, cireport.SurveyMarkdown},
+	"text":     {survey.WriteResultText, (*survey.Survey).WriteText, (*compare.Report).WriteText},
+	"json":     {(*results.Result).WriteJSON, (*survey.Survey).WriteJSON, (*compare.Report).WriteJSON},
+	"junit":    {cireport.ResultJUnit, cireport.SurveyJUnit, cireport.ComparisonJUnit},
+	"markdown": {cireport.ResultMarkdown, cireport.SurveyMarkdown, cireport.ComparisonMarkdown},
 }
 
 // formatFlag is --format.

@@ -12,6 +12,7 @@ import (
 	"everyfloat.example/everyfloat/internal/session"
 	"everyfloat.example/everyfloat/internal/sweep"
 	"everyfloat.example/everyfloat/internal/sweep/survey"
+	"everyfloat.example/everyfloat/results"
 	"everyfloat.example/everyfloat/source"
 )
 
@@ -41,6 +42,9 @@ func (c Comparer) Run(ctx context.Context) (*Report, error) {
 		switch wipe(); {
 		case found != nil:
 			found.SetCommand(c.Command(name))
+			if isSameCode(found.Base.Candidate.Origin, found.Candidate.Candidate.Origin) {
+				found.Base.Notes = append(found.Base.Notes, "the base and the candidate are the same code; if they should differ, check the paths of both, and of their headers")
+			}
 			if len(plans) > 1 {
 				survey.NameByPattern(found.Base, c.Base, plan.Reference)
 				survey.NameByPattern(found.Candidate, plan.Candidate, plan.Reference)
@@ -48,12 +52,15 @@ func (c Comparer) Run(ctx context.Context) (*Report, error) {
 			report.add(found)
 		case errors.Is(err, session.ErrLacks):
 			// To have lost a function is no reason to pass.
-			if c.isLost(ctx, plan) {
+			if inBase, inCandidate := c.whoHas(ctx, plan); inBase && !inCandidate {
 				err = fmt.Errorf("the base has it, but the candidate does not: %w", err)
 			} else if c.Request.All() {
 				name = plan.Suite.Spec().CName()
 				report.Suggestions.Add(name, err.Error())
 				report.Missing, err = slices.Compact(append(report.Missing, name)), nil
+				if inCandidate && !inBase {
+					report.New = slices.Compact(append(report.New, name))
+				}
 			}
 		case len(report.Comparisons) == 0:
 			return nil, err
@@ -79,10 +86,16 @@ func (c Comparer) Run(ctx context.Context) (*Report, error) {
 	return report, errors.Join(failures...)
 }
 
-// isLost reports whether the base has the plan's function, and the candidate has not.
-func (c Comparer) isLost(ctx context.Context, plan engine.Plan) bool {
+// whoHas reports which sides have the plan's function.
+func (c Comparer) whoHas(ctx context.Context, plan engine.Plan) (base, candidate bool) {
 	_, candidateErr := engine.Inspect(ctx, plan)
 	plan.Candidate = c.Base
 	_, baseErr := engine.Inspect(ctx, plan)
-	return candidateErr != nil && !errors.Is(baseErr, session.ErrLacks)
+	return !errors.Is(baseErr, session.ErrLacks), candidateErr == nil
+}
+
+// isSameCode reports whether two origins differ at most in where the library lies.
+func isSameCode(a, b results.Origin) bool {
+	a.Library = b.Library
+	return a.SHA256 != "" && len(a.Changes(b)) == 0
 }
