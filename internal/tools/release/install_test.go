@@ -43,6 +43,7 @@ func TestIntegrationInstallFromAnArchive(t *testing.T) {
 		tar -xzf everyfloat*.tar.gz --strip-components=1
 		test -s docs/images/asinf.png
 		test -s docs/guides/nightly.md
+		test -s examples/pod-clock/c/pod.c
 		./everyfloat --version | grep v9.9.9
 		./`+mainJob)
 }

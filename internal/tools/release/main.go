@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -19,7 +20,7 @@ import (
 	"everyfloat.example/everyfloat/internal/text/words"
 )
 
-const maxCommandSize = 40_000_000
+const maxCommandSize = 45_000_000
 
 var targets = []string{"linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64", "windows/arm64"}
 
@@ -82,16 +83,22 @@ func release(version, folder string) error {
 	return files.WriteBytes(filepath.Join(folder, "SHA256SUMS"), []byte(sums.String()))
 }
 
+var localLink = regexp.MustCompile(`\]\(([^):#]+)[#)]`)
+
+// readManual returns the licence, the README and every file that its links lead to.
 func readManual() (files []file, err error) {
-	pages, _ := filepath.Glob("docs/*.md")
-	guides, _ := filepath.Glob("docs/guides/*.md")
-	images, _ := filepath.Glob("docs/images/*")
-	for _, name := range slices.Concat([]string{"README.md", "LICENSE"}, pages, guides, images) {
-		data, err := os.ReadFile(name)
+	names := []string{"LICENSE", "README.md"}
+	for i := 0; i < len(names); i++ { // the list grows
+		data, err := os.ReadFile(names[i])
 		if err != nil {
 			return nil, err
 		}
-		files = append(files, file{filepath.ToSlash(name), 0o644, data})
+		files = append(files, file{names[i], 0o644, data})
+		for _, link := range localLink.FindAllSubmatch(data, -1) {
+			if target := path.Join(path.Dir(names[i]), string(link[1])); path.Ext(names[i]) == ".md" && !slices.Contains(names, target) {
+				names = append(names, target)
+			}
+		}
 	}
 	return files, nil
 }
@@ -113,11 +120,11 @@ func build(version, system, arch string) (command, notices file, err error) {
 	if system == "windows" {
 		command.name += ".exe"
 	}
-	path := filepath.Join(scratch, command.name)
-	if _, err := run("build", "-trimpath", "-o", path, "-ldflags=-s -w -X everyfloat.example/everyfloat/internal/cli.version="+version); err != nil {
+	built := filepath.Join(scratch, command.name)
+	if _, err := run("build", "-trimpath", "-o", built, "-ldflags=-s -w -X everyfloat.example/everyfloat/internal/cli.version="+version); err != nil {
 		return command, notices, err
 	}
-	if command.data, err = os.ReadFile(path); err != nil {
+	if command.data, err = os.ReadFile(built); err != nil {
 		return command, notices, err
 	}
 	if len(command.data) > maxCommandSize {
