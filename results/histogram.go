@@ -46,7 +46,7 @@ func (m *Mode) binsAddUp() bool {
 
 // histogramRows returns a row for each bin that some mode has. The gross errors share one, as their kinds do.
 func (r *Result) histogramRows() (rows [][]string) {
-	const gross = 1 << (grossBits - 1)
+	const gross = words.GrossSteps
 	var all []Bin
 	for _, m := range r.Modes {
 		all = addBins(all, m.Histogram)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"math/bits"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -14,10 +15,7 @@ import (
 	"everyfloat.example/everyfloat/suites"
 )
 
-const (
-	shownExamples, shownIntervals, shownRegions = 2, 4, 4
-	grossBits                                   = 11 // of a distance in steps
-)
+const shownExamples, shownIntervals, shownRegions = 2, 4, 4
 
 // WriteText writes the result for a person: what ran, a table of mismatches, their kinds, and the verdict.
 func (r *Result) WriteText(w io.Writer) error {
@@ -139,7 +137,7 @@ func (r *Result) Findings(m Mode) string {
 
 // gatherGross joins the kinds of distance into one, from where they are too many to be worth reading.
 func (r *Result) gatherGross(findings []Finding) (gathered []Finding) {
-	gross, name := stepKinds[grossBits:], Kind(fmt.Sprintf("%d-ulp-or-more", 1<<(grossBits-1)))
+	gross, name := stepKinds[bits.Len(words.GrossSteps):], Kind(words.GrossKind)
 	float := number.Of(r.Plan.Suite.Result).IsFloat()
 	if !float {
 		gross, name = stepKinds[2:], "wrong-by-2-or-more"

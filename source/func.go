@@ -196,7 +196,11 @@ func bind(f any, spec suites.Spec) (loop, *sliceRunner, error) {
 			return nil, r, nil
 		}
 	}
-	return nil, nil, wrongType(f, spec, scalar)
+	err := wrongType(f, spec, scalar)
+	if t := reflect.TypeOf(f); t != nil && t.Kind() == reflect.Func && t.NumIn() > 0 && t.In(0).Kind() == reflect.Slice {
+		err = fmt.Errorf("%w; a function of slices must be a %s, with the results first", err, reflect.FuncOf(lists, nil, false))
+	}
+	return nil, nil, err
 }
 
 func wrongType(f any, spec suites.Spec, wanted reflect.Type) error {

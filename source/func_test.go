@@ -145,6 +145,7 @@ func TestAFunctionOfOtherTypesIsRefused(t *testing.T) {
 		{"asinf16", (func(half) half)(nil), needs},
 		{"asinf16", nil, needs},
 		{"f32_to_e4m3", func(float32) half { return 0 }, "needs a func(float32) uint8"},
+		{"asinf", func(x []float32) []float32 { return x }, "must be a func([]float32, []float32), with the results first"},
 		{"asinf", func(x half) half { return x }, "needs a func(float32) float32"},
 	} {
 		if _, err := runner.Sweep(t.Context(), runner.Plan{Suite: lookUp(c.function), Candidate: source.Func(c.f)}); err == nil || !strings.Contains(err.Error(), c.want) {

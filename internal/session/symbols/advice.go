@@ -102,7 +102,7 @@ func (s Suggestion) covers(other Suggestion) bool {
 // Explain adds the notes, or else general advice, to the error of a run that found no function.
 func (all Suggestions) Explain(err error) error {
 	if len(all) == 0 {
-		return fmt.Errorf("%w; check their names, or give a pattern such as #my_{function}", err)
+		return fmt.Errorf("%w; check their names, or give a pattern such as #my_{function} for my_expf, or #my_{name} for my_exp", err)
 	}
 	for _, note := range all.Notes() {
 		err = fmt.Errorf("%w\n%s", err, note)

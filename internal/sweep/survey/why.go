@@ -39,10 +39,11 @@ func mainKinds(r *results.Result) string {
 	counts := map[string]uint64{}
 	for _, m := range r.Modes {
 		for _, f := range m.Kinds {
-			if !slices.Contains(kinds, string(f.Kind)) {
-				kinds = append(kinds, string(f.Kind))
+			kind := words.Kind(string(f.Kind))
+			if !slices.Contains(kinds, kind) {
+				kinds = append(kinds, kind)
 			}
-			counts[string(f.Kind)] += f.Count
+			counts[kind] += f.Count
 		}
 	}
 	slices.SortStableFunc(kinds, func(a, b string) int { return cmp.Compare(counts[b], counts[a]) })
