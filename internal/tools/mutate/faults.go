@@ -160,7 +160,7 @@ var faults = []fault{
 	{"compare: other lanes are not compared", "internal/judge/contrast.go", "s.moved = f.mask\n", "", runner},
 	{"compare: outputs of two signs are told by their bits", "internal/kernel/further.go", "(a^w)|(b^w)|notFinite", "notFinite", kernel},
 	{"compare: two answers are not worse", "internal/sweep/contrast.go", "Finding(results.TwoAnswers)", "Finding(results.OtherDigest)", scripts},
-	{"compare: a lost function is only missing", "internal/sweep/compare/compare.go", "return candidateErr != nil &&", "return false && candidateErr != nil &&", scripts},
+	{"compare: a lost function is only missing", "internal/sweep/compare/compare.go", "inBase && !inCandidate {", "false && inBase {", scripts},
 	{"compare: a second wrong flag is not worse", "internal/judge/contrast.go", "if !sameFlags {", "if false {", scripts},
 	{"gate: a changed answer in another lane is no worse", "internal/nightly/gate.go", "lanesCompared && c.Lanes == 0 ||", "lanesCompared ||", scripts},
 	{"gate: mismatches with no baseline are no worse", "internal/nightly/gate.go", "o.Gate != GateNoWorse || !o.Broken()", "o.Gate != GateNoWorse || o.Change == nil || !o.Broken()", scripts},
