@@ -38,7 +38,9 @@ func (b *bench) library() {
 	var logSum float64
 	fmt.Printf("%-12s %14s %14s\n", "function", "bare ns a call", "sweep ÷ bare")
 	for _, s := range suites.All() {
-		if !s.Spec().IndexIsArgument() || !libmHas(s) || len(names) > 0 && !slices.Contains(names, s.Name()) {
+		// The bare loop calls only a function from one float32 to one.
+		spec := s.Spec()
+		if !spec.IndexIsArgument() || !session.IsPlain(spec) || spec.Result != suites.Float32 || !libmHas(s) || len(names) > 0 && !slices.Contains(names, s.Name()) {
 			continue
 		}
 		var times, measured []float64
