@@ -31,7 +31,7 @@ func (f format) write(o *survey.Output, w io.Writer) error {
 
 var formats = map[string]format{
 	"text":     {survey.WriteResultText, (*survey.Survey).WriteText, (*compare.Report).WriteText},
-	"json":     {(*results.Result).WriteJSON, (*survey.Survey).WriteJSON, (*compare.Report).WriteJSON},
+	"json":     {(*results.Result).WriteJSON, (*survey.Survey).WriteJSON, writeJSON[*compare.Report]},
 	"junit":    {cireport.ResultJUnit, cireport.SurveyJUnit, cireport.ComparisonJUnit},
 	"markdown": {cireport.ResultMarkdown, cireport.SurveyMarkdown, cireport.ComparisonMarkdown},
 }

@@ -69,7 +69,11 @@ func printAs(cmd *cobra.Command, format string, value any, writeText func(io.Wri
 	if format == "text" {
 		return writeText(cmd.OutOrStdout())
 	}
-	encoder := json.NewEncoder(cmd.OutOrStdout())
+	return writeJSON(value, cmd.OutOrStdout())
+}
+
+func writeJSON[T any](value T, w io.Writer) error {
+	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", " ")
 	return encoder.Encode(value)
 }

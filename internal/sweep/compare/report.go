@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
@@ -35,13 +34,6 @@ type Report struct {
 func (r *Report) add(c *moved.Comparison) {
 	r.Comparisons = append(r.Comparisons, c)
 	r.Inputs, r.Better, r.Worse = r.Inputs+c.Candidate.Inputs, r.Better+c.Better, r.Worse+c.Worse
-}
-
-// WriteJSON writes the report as indented JSON.
-func (r *Report) WriteJSON(w io.Writer) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", " ")
-	return encoder.Encode(r)
 }
 
 // WriteText writes a table, examples of what changed, and the verdict.
