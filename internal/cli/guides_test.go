@@ -31,7 +31,7 @@ func TestIntegrationGuides(t *testing.T) {
 	}
 	scripts := map[string]string{}
 	for _, page := range guides() {
-		script, files := scriptOfPage(readFromRoot(t, page))
+		script, files := scriptOfPage(readFromRoot(t, page), true)
 		if !strings.Contains(script, "\nstdout ") {
 			t.Errorf("%s shows no output", page)
 		}

@@ -21,8 +21,12 @@ var (
 )
 
 // scriptOfPage turns a page's console blocks into a script. A command must print each line that the page shows for it,
-// in which "..." stands for any text. "cat FILE" writes the file.
-func scriptOfPage(page string) (script, files string) {
+// and "cat FILE" writes the file. If mayShorten is set, "..." inside a line stands for any text.
+func scriptOfPage(page string, mayShorten bool) (script, files string) {
+	pattern := strings.NewReplacer("'", "''")
+	if mayShorten {
+		pattern = strings.NewReplacer("'", "''", `\.\.\.`, ".*")
+	}
 	for _, block := range consoleBlock.FindAllStringSubmatch(page, -1) {
 		for _, call := range strings.Split("\n"+strings.ReplaceAll(block[1], "\\\n", ""), "\n$ ")[1:] {
 			command, output, _ := strings.Cut(call, "\n")
@@ -43,7 +47,7 @@ func scriptOfPage(page string) (script, files string) {
 			script += fmt.Sprintf("status %d %s\n", code, unquotedHash.ReplaceAllString(command, "$1'$2'"))
 			for line := range strings.SplitSeq(output, "\n") {
 				if line != "" && line != "..." {
-					script += fmt.Sprintf("stdout '^%s$'\n", strings.NewReplacer("'", "''", `\.\.\.`, ".*").Replace(regexp.QuoteMeta(line)))
+					script += fmt.Sprintf("stdout '^%s$'\n", pattern.Replace(regexp.QuoteMeta(line)))
 				}
 			}
 		}
@@ -91,7 +95,7 @@ func TestPagesShowWhatIsPrinted(t *testing.T) {
 	needs := map[string]string{"README": "[!glibc2.36] skip\n", "pod-clock": "[!linux] skip\n[!amd64] skip\n[!exec:gcc] skip\n"}
 	scripts := map[string]string{}
 	for _, page := range pages() {
-		if script, files := scriptOfPage(readFromRoot(t, page)); script != "" {
+		if script, files := scriptOfPage(readFromRoot(t, page), false); script != "" {
 			name := strings.TrimSuffix(path.Base(page), ".md")
 			scripts[name] = fmt.Sprintf("%s%s%s-- %s --\n%s", needs[name], script, files, pod, readFromRoot(t, pod))
 		}
