@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"everyfloat.example/everyfloat/internal/text/words"
 )
 
 // Hex returns bits with a digit for every four that the format has.
@@ -199,7 +201,7 @@ func hexDigits(text string) string {
 
 // IsSpreadsheetScientific reports whether text is written as a spreadsheet writes bits such as 3e000010: 3.00E+10.
 func IsSpreadsheetScientific(text string) bool {
-	return strings.Contains(text, "+") && spreadsheetScientific.MatchString(text)
+	return strings.Contains(text, "+") && spreadsheetScientific().MatchString(text)
 }
 
-var spreadsheetScientific = regexp.MustCompile(`^\d[.,]\d\d[eE]\+\d\d+$`)
+var spreadsheetScientific = words.Pattern(`^\d[.,]\d\d[eE]\+\d\d+$`)

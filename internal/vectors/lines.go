@@ -20,7 +20,7 @@ func (p *parser) load(text string) error {
 	labels := labels{numbers: p.numbers}
 	for line := range strings.SplitSeq(text, "\n") {
 		number++
-		mayHaveFailed := opened == 0 && strings.Contains(line, "#") && otherSpreadsheetError.MatchString(line)
+		mayHaveFailed := opened == 0 && strings.Contains(line, "#") && otherSpreadsheetError().MatchString(line)
 		line = typography.Replace(strings.ToLower(line))
 		if opened == 0 {
 			p.noteMark(number, line)
@@ -75,7 +75,7 @@ var spreadsheetError = regexp.MustCompile(`^#(n/a\b|div/0!|name\?|(num|value|ref
 
 // otherSpreadsheetError starts a row with such a cell in another language, as #ZAHL! or #NV, or with one that was too
 // narrow. It could be a comment too, so it is only counted.
-var otherSpreadsheetError = regexp.MustCompile(`^"?#([¡¿]?\p{Lu}[\p{Lu}/0_]*([!?]|/\p{Lu})"?[,;\s]*$|NV[,;\s]*$|([¡¿]?\p{Lu}[\p{Lu}/0_]*[!?]?|#+)"?[,;\t]+[^,;\s])`)
+var otherSpreadsheetError = words.Pattern(`^"?#([¡¿]?\p{Lu}[\p{Lu}/0_]*([!?]|/\p{Lu})"?[,;\s]*$|NV[,;\s]*$|([¡¿]?\p{Lu}[\p{Lu}/0_]*[!?]?|#+)"?[,;\t]+[^,;\s])`)
 
 func startsComment(text string) bool {
 	return strings.HasPrefix(text, "//") || strings.HasPrefix(text, "#") && !spreadsheetError.MatchString(text)

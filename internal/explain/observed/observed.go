@@ -41,7 +41,7 @@ func parse(text string, spec suites.Spec) (seen []rounding.Observation, err erro
 		row++
 		fields := split(line)
 		if len(fields) == 0 || len(seen) == 0 && !slices.ContainsFunc(fields, isValue) {
-			if len(fields) > 1 && outputHeading.MatchString(fields[0]) && inputHeading.MatchString(fields[1]) {
+			if len(fields) > 1 && outputHeading().MatchString(fields[0]) && inputHeading().MatchString(fields[1]) {
 				return nil, fmt.Errorf("row %d: the first column is headed %s; put the arguments first, and then the output", row, fields[0])
 			}
 			continue
@@ -71,8 +71,8 @@ func parse(text string, spec suites.Spec) (seen []rounding.Observation, err erro
 }
 
 var (
-	outputHeading = regexp.MustCompile(`(?i)^(out(put)?|result|got|observed)s?$`)
-	inputHeading  = regexp.MustCompile(`(?i)^(input|in|x|arg(ument)?)s?$`)
+	outputHeading = words.Pattern(`(?i)^(out(put)?|result|got|observed)s?$`)
+	inputHeading  = words.Pattern(`(?i)^(input|in|x|arg(ument)?)s?$`)
 )
 
 // A comment is not a spreadsheet's #N/A, or the 1.#INF of an old C runtime.

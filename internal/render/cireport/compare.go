@@ -45,12 +45,9 @@ func ComparisonJUnit(r *compare.Report, w io.Writer) error {
 		}
 		suites = append(suites, suite)
 	}
-	rest := NotRun(r.Missing, r.Skipped, r.Suggestions)
+	var failure *Problem
 	if !r.Complete {
-		rest.Cases = append(rest.Cases, Case{Name: "compare", Class: rest.Name, Error: &Problem{r.Verdict(), strings.Join(r.Errors, "\n")}})
+		failure = &Problem{r.Verdict(), strings.Join(r.Errors, "\n")}
 	}
-	if len(rest.Cases) > 0 {
-		suites = append(suites, rest)
-	}
-	return WriteJUnit(w, suites...)
+	return writeWithRest(w, suites, NotRun(r.Missing, r.Skipped, r.Suggestions), "compare", failure)
 }

@@ -137,9 +137,17 @@ func SurveyJUnit(s *survey.Survey, w io.Writer) error {
 	for _, r := range s.Results {
 		suites = append(suites, Suite{r.Function, Cases(r.Candidate.Source, r)})
 	}
-	rest := NotRun(s.Missing, s.Skipped, s.Suggestions)
+	var failure *Problem
 	if len(s.Errors) > 0 || len(s.Results) == 0 {
-		rest.Cases = append(rest.Cases, Case{Name: "sweep", Class: rest.Name, Error: &Problem{s.Verdict(), strings.Join(s.Errors, "\n")}})
+		failure = &Problem{s.Verdict(), strings.Join(s.Errors, "\n")}
+	}
+	return writeWithRest(w, suites, NotRun(s.Missing, s.Skipped, s.Suggestions), "sweep", failure)
+}
+
+// writeWithRest writes suites, and then that of what was not run, if it has a case. A command's failure, which may be nil, is one.
+func writeWithRest(w io.Writer, suites []Suite, rest Suite, command string, failure *Problem) error {
+	if failure != nil {
+		rest.Cases = append(rest.Cases, Case{Name: command, Class: rest.Name, Error: failure})
 	}
 	if len(rest.Cases) > 0 {
 		suites = append(suites, rest)

@@ -174,13 +174,11 @@ func (s *Survey) Footnotes() (notes []string) {
 
 // Verdict says in one line how many functions conform, or how many failed.
 func (s *Survey) Verdict() string {
-	var conforming, failed uint64
+	var conforming int
 	functions := Functions(s.Results)
 	for _, parts := range functions {
 		if !slices.ContainsFunc(parts, func(r *results.Result) bool { return !r.Conforms() }) {
 			conforming++
-		} else {
-			failed++
 		}
 	}
 	unit := "function"
@@ -188,7 +186,7 @@ func (s *Survey) Verdict() string {
 		unit = "sweep"
 	}
 	count, did := conforming, "conform"
-	if s.Complete && failed > 0 {
+	if failed := len(functions) - conforming; s.Complete && failed > 0 {
 		count, did = failed, "failed"
 	}
 	text := fmt.Sprintf("%d of %s %s, on %s", count, words.Plural(uint64(len(functions)), unit), did, words.Plural(s.Inputs, "input"))
